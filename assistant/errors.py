@@ -1,0 +1,5 @@
+"""The error that is meant to be read."""
+
+
+class UserError(Exception):
+    """A problem told in one line, with its cause and remedy, and never as a traceback."""

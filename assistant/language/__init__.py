@@ -1,0 +1,1 @@
+"""Text in, dates and tool calls out."""

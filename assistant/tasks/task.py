@@ -1,0 +1,105 @@
+"""The task, and a change to one."""
+
+from datetime import date, datetime, time, tzinfo
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from assistant.errors import UserError
+from assistant.text import clip
+
+Status = Literal["pending", "completed", "deleted"]
+Priority = Literal["low", "medium", "high"]
+
+MAX_TITLE = 500
+MAX_NOTES = 20_000
+MAX_ID = 10**12
+
+
+class Task(Struct, frozen=True, kw_only=True, gc=False):
+    """One row of the list. Encoded as JSON, this is the object that `--json` and `export` print."""
+
+    id: int = 0  # 0 until it is stored
+    title: str
+    description: str = ""
+    status: Status = "pending"
+    priority: Priority = "medium"
+    due_date: date | None = None  # the planned day, on the local wall clock
+    due_time: str | None = None  # HH:MM; None means all day
+    repeat: str | None = None  # an RRULE, counted from this occurrence
+    project: str | None = None
+    tags: tuple[str, ...] = ()
+    created_at: datetime  # instants are UTC, to the second
+    completed_at: datetime | None = None
+    deleted_at: datetime | None = None
+    due_at: datetime | None = None  # set when the time keeps its instant on travel
+    deadline: date | None = None
+    hidden_until: date | None = None
+    estimate: int | None = None  # minutes
+    parent_id: int | None = None
+    blocked_by: tuple[int, ...] = ()
+    repeat_after_done: bool = False  # the repeat counts from completion
+    repeat_zone: str | None = None  # the zone whose clock the series follows, if not the user's
+    slot_date: date | None = None  # where the series had this occurrence before it was moved
+    slot_time: str | None = None
+    reminders: tuple[int, ...] = (0,)  # minutes before the due time
+    remind_at: tuple[datetime, ...] = ()  # extra reminders and snoozes
+    postponed: int = 0  # how often it was moved to a later day
+    source: str | None = None  # its identity in the file that it was imported from
+
+    @property
+    def day(self) -> date | None:
+        """The day that it is listed under: the planned day or the deadline, whichever is first."""
+        if self.due_date and self.deadline:
+            return min(self.due_date, self.deadline)
+        return self.due_date or self.deadline
+
+    def due_moment(self, zone: tzinfo | None) -> datetime | None:
+        """The instant at which a task with a time falls due."""
+        if self.due_at or not (self.due_date and self.due_time):
+            return self.due_at
+        return datetime.combine(self.due_date, time.fromisoformat(self.due_time), zone)
+
+    def is_overdue(self, now: datetime) -> bool:
+        if self.status != "pending" or self.day is None:
+            return False
+        if self.due_time and self.day == self.due_date == now.date():
+            return self.due_time < f"{now:%H:%M}"
+        return self.day < now.date()
+
+    def seen_from(self, zone: tzinfo | None) -> "Task":
+        """This task with a fixed instant put on the wall clock of `zone`."""
+        if self.due_at is None:
+            return self
+        local = self.due_at.astimezone(zone)
+        return replace(self, due_date=local.date(), due_time=f"{local:%H:%M}")
+
+    def check_limits(self) -> None:
+        if not self.title.strip():
+            raise UserError("A task needs a title.")
+        if len(self.title) > MAX_TITLE:
+            raise UserError(
+                f'The title "{clip(self.title, 30)}" has {len(self.title):,} characters; '
+                f"the limit is {MAX_TITLE}. Put the rest in a note."
+            )
+        if len(self.description) > MAX_NOTES:
+            raise UserError(
+                f'The notes of "{clip(self.title, 30)}" would have {len(self.description):,} '
+                f"characters; the limit is {MAX_NOTES:,}."
+            )
+
+
+class Change(Struct, frozen=True, gc=False):
+    """A task before and after a write. None is "not there": before an add, or after its undo."""
+
+    before: Task | None
+    after: Task | None
+
+    @property
+    def task(self) -> Task:
+        """The task as it is now; one that is gone reads as deleted."""
+        if self.after:
+            return self.after
+        assert self.before
+        return replace(self.before, status="deleted")
