@@ -1,0 +1,247 @@
+"""The markers that can stand beside a title: "#home", "p1", "due:fri", "takes 20 minutes"."""
+
+import re
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from typing import Any
+
+from assistant.language.dates import DateError, read_duration, read_when
+from assistant.language.dates.finder import mask_quotes
+
+Arguments = dict[str, Any]
+# What a marker says, and how many words it takes up.
+Marker = tuple[Arguments, int]
+
+_PRIORITIES = {
+    word: level
+    for level, words in {
+        "high": "high highest top h p1 urgent important",
+        "medium": "medium normal med m p2",
+        "low": "low lowest l p3 p4",
+    }.items()
+    for word in words.split()
+}
+_KEYS = {
+    key: name
+    for name, keys in {
+        "due_date": "due recur repeat",
+        "priority": "priority pri",
+        "project": "project proj pro",
+        "tags": "tag tags",
+        "deadline": "deadline",
+        "hidden_until": "wait hide",
+        "estimate": "estimate est",
+        "remind": "remind",
+        "parent": "parent",
+        "blocked_by": "depends dep",
+    }.items()
+    for key in keys.split()
+}
+# Words that announce a value, which is taken only if it reads as that kind of value.
+_PHRASES = {
+    tuple(phrase.split()): name
+    for name, phrases in {
+        "deadline": "deadline, deadline is, deadline of, with a deadline of, with deadline,"
+        "hard deadline",
+        "hidden_until": "hidden until, hide until, hide it until, hidden till",
+        "estimate": "takes, it takes, will take, should take, estimate, estimated, estimated at",
+        "remind": "remind me, and remind me, with a reminder, reminder",
+        "parent": "under task, as a subtask of, as a subtask of task, subtask of, subtask of task",
+        "blocked_by": "blocked by, blocked by task, blocked by tasks, depends on task, after task",
+    }.items()
+    for phrase in phrases.split(",")
+}
+_OPENERS = {phrase[0] for phrase in _PHRASES}
+_LONGEST_VALUE = 8  # words
+_PUNCTUATION = ",;.:()"
+
+
+class _Words:
+    """The words of a text, outside its quotations."""
+
+    def __init__(self, text: str, masked: str, now: datetime) -> None:
+        self.now = now
+        self.spans = [word.span() for word in re.finditer(r"\S+", masked)]
+        self.typed = [text[start:end] for start, end in self.spans]
+        self.plain = [masked[start:end].lower().strip(_PUNCTUATION) for start, end in self.spans]
+
+    def get(self, at: int) -> str:
+        return self.plain[at] if 0 <= at < len(self.plain) else ""
+
+    def text(self, start: int, end: int) -> str:
+        return " ".join(self.typed[start:end]).strip(_PUNCTUATION)
+
+    def opens_clause(self, at: int) -> bool:
+        return at == 0 or self.typed[at - 1][-1] in ",;:.-–—" or self.typed[at][0] in "(["
+
+    def ends_clause(self, end: int) -> bool:
+        return (
+            end >= len(self.typed)
+            or self.typed[end - 1][-1] in ",;:.)"
+            or self.get(end)[:1] in "#@+~-"
+        )
+
+
+def read_attributes(text: str, now: datetime) -> tuple[Arguments, str]:
+    """The arguments that a text's markers stand for, and the text without them."""
+    arguments: Arguments = {}
+    masked = mask_quotes(text)
+    if note := re.search(r"(?i)(?<!\S)(?://|(?<=\s)notes?:)\s", masked):
+        if description := text[note.end() :].strip():
+            arguments["description"] = description
+        text, masked = text[: note.start()].rstrip(" ,;-"), masked[: note.start()].rstrip(" ,;-")
+    words = _Words(text, masked, now)
+    cuts = []
+    for at, (found, size) in _markers(words):
+        for name, value in found.items():
+            if name in ("tags", "blocked_by"):
+                value = list(dict.fromkeys([*arguments.get(name, ()), *value]))
+            elif name == "due_date" and name in arguments:
+                value = f"{arguments[name]} {value}"
+            arguments[name] = value
+        cuts.append((words.spans[at][0], words.spans[at + size - 1][1]))
+    return arguments, without(text, cuts)
+
+
+def without(text: str, cuts: list[tuple[int, int]]) -> str:
+    """A text with some spans taken out, along with the punctuation that set them apart."""
+    if not cuts:
+        return text.strip()
+    edges = [0, *(edge for cut in cuts for edge in cut), len(text)]
+    pieces = [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    left = pieces[0]
+    for piece in pieces[1:]:
+        left = left.rstrip(" ,;-–—")
+        if left.endswith("(") and piece.startswith(")"):
+            left, piece = left[:-1].rstrip(), piece[1:]
+        left += piece if piece[:1] in " ,;.:!?" else f" {piece}"
+    return left.strip(" ,;")
+
+
+def _markers(words: _Words) -> Iterator[tuple[int, Marker]]:
+    at = 0
+    while at < len(words.plain):
+        marker = _sigil(words, at) or _pair(words, at) or _phrase(words, at) or _priority(words, at)
+        if marker:
+            yield at, marker
+        at += marker[1] if marker else 1
+
+
+def _sigil(words: _Words, at: int) -> Marker | None:
+    """ "#home", "@phone", "+phone", "~20m" and "{fri}"."""
+    sign, name = words.get(at)[:1], words.text(at, at + 1)[1:]
+    if sign in ("#", "@", "+") and re.fullmatch(r"[^\W\d_][\w/.-]*", name):
+        return {"project": name} if sign == "#" else {"tags": [name]}, 1
+    if sign == "~":
+        return _longest(words, at, "estimate", lambda text: text[1:].strip())
+    if sign == "{":
+        return _longest(words, at, "deadline", lambda text: text[1:-1] if text[-1] == "}" else "")
+    return None
+
+
+def _pair(words: _Words, at: int) -> Marker | None:
+    """Taskwarrior's "key:value". A date may run on over several words."""
+    key, colon, typed = words.typed[at].partition(":")
+    name = _KEYS.get(key.lower()) if colon and words.get(at)[:1] != '"' else None
+    if name is None:
+        return None
+    if name in ("due_date", "deadline", "hidden_until", "estimate", "remind"):
+        marker = _longest(words, at, name, lambda text: text.partition(":")[2].strip(" \"'"))
+        # A value that cannot be read is passed on, so that the tool says why.
+        return marker or (({name: typed}, 1) if typed else None)
+    if not typed and name == "priority":
+        typed, size = words.get(at + 1), 2
+    else:
+        size = 1
+    value = _value(name, typed.strip(_PUNCTUATION + "\"'"), words.now)
+    return ({name: value}, size) if value else None
+
+
+def _phrase(words: _Words, at: int) -> Marker | None:
+    if words.get(at) in ("no", "without") and words.get(at + 1) in ("reminder", "reminders"):
+        return ({"remind": "none"}, 2) if words.ends_clause(at + 2) else None
+    if words.get(at) not in _OPENERS:
+        return None
+    for size in range(5, 0, -1):
+        name = _PHRASES.get(tuple(words.plain[at : at + size]))
+        if name and (marker := _longest(words, at + size, name, str)):
+            end = at + size + marker[1]
+            if name != "estimate" or words.opens_clause(at) or words.ends_clause(end):
+                return marker[0], end - at
+    return None
+
+
+def _longest(words: _Words, at: int, name: str, inner: Callable[[str], str]) -> Marker | None:
+    """The most words from `at` whose `inner` text is a value for `name`."""
+    for end in range(min(at + _LONGEST_VALUE, len(words.plain)), at, -1):
+        text = words.text(at, end)
+        if text and (value := _value(name, inner(text), words.now)):
+            return {name: value}, end - at
+    return None
+
+
+def _value(name: str, text: str, now: datetime) -> Any:
+    """The argument that a text gives for `name`, or None."""
+    if name in ("parent", "blocked_by"):
+        numbers = text.replace(",", " ").replace("#", "").replace(" and ", " ").split()
+        ids = [int(n) for n in numbers if n.isdecimal() and len(n) < 13]
+        if not ids or len(ids) < len(numbers):
+            return None
+        return ids if name == "blocked_by" else ids[0] if len(ids) == 1 else None
+    if name == "priority":
+        return _PRIORITIES.get(text.lower())
+    if name == "tags":
+        return [tag for tag in text.split(",") if tag]
+    length, _, last = text.rpartition(" ")
+    try:
+        if name == "estimate":
+            read_duration(text)
+        elif name == "remind" and last.lower() in ("before", "beforehand", "earlier", "early"):
+            read_duration(length.replace("the ", "a "))
+        elif name != "project":
+            read_when(text, now)
+    except DateError:
+        return None
+    return text
+
+
+def _priority(words: _Words, at: int) -> Marker | None:
+    word = words.get(at)
+    if word in ("p1", "p2", "p3", "p4"):
+        return {"priority": _PRIORITIES[word]}, 1
+    if word in ("!!", "!!!"):
+        return {"priority": "high"}, 1
+    # "with high priority", "it's urgent", "make it top priority"
+    end = at
+    while end < at + 3 and words.get(end) in _PRIORITY_LEADS:
+        end += 1
+    led = end > at and words.get(at) not in ("a", "is", "very", "really")
+    first, second = words.get(end).rstrip("!"), words.get(end + 1).rstrip("!")
+    if first.endswith("-priority"):
+        level, end = first.removesuffix("-priority"), end + 1
+    elif "priority" in (first, second):
+        level, end = second if first == "priority" else first, end + 2
+    elif (first, second) in (("not", "urgent"), ("not", "important")):
+        level, end = "low", end + 2
+    elif first in ("urgent", "urgently", "important", "asap"):
+        level, end = "high", end + 1
+        if first == "important" and not (words.opens_clause(at) or led):
+            return None
+    else:
+        return None
+    apart = words.ends_clause(end) or (at == 0 and first not in ("important", "not"))
+    apart = apart or words.get(end) in ("due", "by", "on", "today", "tomorrow", "tonight")
+    subject = words.get(at - 1) in ("is", "are", "not", "as", "anything", "something", "what's")
+    if (
+        level in _PRIORITIES
+        and len(level) > 1
+        and apart
+        and not subject
+        and words.get(at) != "is"
+        and (at or words.get(end) != "care")
+    ):
+        return {"priority": _PRIORITIES[level]}, end - at
+    return None
+
+
+_PRIORITY_LEADS = frozenset("with as at a it's its it this is make mark very really".split())

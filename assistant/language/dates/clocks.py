@@ -1,0 +1,183 @@
+"""Times of day, and the zones that they are given in."""
+
+from datetime import timedelta, timezone, tzinfo
+from zoneinfo import ZoneInfo
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from assistant.language.dates.grammar import DateError, Grammar, Scan, Weight
+
+PART_HOURS = {"morning": 9, "afternoon": 14, "evening": 19, "night": 21}
+_AREAS = ("Europe", "America", "Asia", "Australia", "Africa", "Pacific", "Atlantic", "Indian")
+
+
+class Clock(Struct, frozen=True):
+    """A time as it was said. Hour 24 is the midnight that ends a day."""
+
+    hour: int
+    minute: int = 0
+    exact: bool = False  # False while it could be either half of the day
+    early: int = 0  # the minutes of "ten to six", taken off once the half is known
+
+    def minutes(self, part: str | None) -> list[int]:
+        """The minutes after midnight that it can mean, earliest first."""
+        return [hour * 60 + self.minute - self.early for hour in self._hours(part)]
+
+    def _hours(self, part: str | None) -> list[int]:
+        hour = self.hour % 12
+        if part == "night" and (self.hour < 5 or (self.hour == 12 and not self.exact)):
+            return [24 + hour]  # Friday night runs on into Saturday
+        if self.exact:
+            if part and self.hour < 24 and (part == "morning") != (self.hour < 12):
+                raise DateError(f"{self.hour:02}:{self.minute:02} is not in the {part}")
+            return [self.hour]
+        if part:
+            return [hour if part == "morning" else hour + 12]
+        return [hour + 12] if hour < 7 else [hour, hour + 12]
+
+
+# The face of a clock, with nothing to say that it is a time: "5", "5.30", "five thirty".
+FACE = Grammar[Clock]("face")
+CLOCK = Grammar[Clock]("clock")
+ZONE = Grammar[tzinfo]("timezone")
+
+_AT = "at|@|around|by|before|after|until|till"
+
+
+@FACE.form("{hour}", "{hour:spelled} -? {minute} minutes?", "{hour} oh|o {minute:spelled}")
+@FACE.form("{hour} {oclock}", "{hour} h {minute}?")
+def _face(scan: Scan, hour: int, minute: int = 0, oclock: bool = False) -> Clock:
+    if minute > 59 or hour * 60 + minute > 24 * 60:
+        raise DateError(f"there is no time {hour}:{minute:02}")
+    return Clock(hour, minute, exact=not 1 <= hour <= 12)
+
+
+@FACE.form("{time}", "{time:dotted}")
+def _figures(scan: Scan, time: str) -> Clock:
+    hour, minute = time.split(":")[:2]
+    clock = _face(scan, int(hour), int(minute))
+    return replace(clock, exact=True) if hour[0] == "0" else clock
+
+
+@FACE.form("{digits}")
+def _run_together(scan: Scan, digits: str) -> Clock | None:
+    """ "530", "0730" and "07"."""
+    if len(digits) == 2 and digits[0] == "0":
+        return _figures(scan, f"{digits}:00")
+    if len(digits) in (3, 4) and int(digits[:-2]) < 24 and int(digits[-2:]) < 60:
+        return _figures(scan, f"{digits[:-2]}:{digits[-2:]}")
+    return None
+
+
+@FACE.form("{named}", "12|twelve {oclock}? {named}")
+def _named(scan: Scan, named: int, oclock: bool = False) -> Clock:
+    return Clock(named, exact=True)
+
+
+SPOKEN = Grammar[Clock]("spoken")
+
+
+@SPOKEN.form("{minutes:offset} past|after {face}")
+def _past(scan: Scan, minutes: int, face: Clock) -> Clock | None:
+    return None if face.minute else replace(face, minute=minutes)
+
+
+@SPOKEN.form("{minutes:offset} to|till|til|before {face}")
+def _to(scan: Scan, minutes: int, face: Clock) -> Clock | None:
+    return None if face.minute or minutes == 30 else replace(face, early=minutes)
+
+
+@SPOKEN.form("{number} past {face}", "half -? past? {face}")
+def _figures_past(scan: Scan, face: Clock, number: int = 30) -> Clock | None:
+    return _past(scan, number, face) if number < 60 and face.hour <= 24 else None
+
+
+OFFSET = Grammar[int]("offset")
+
+
+@OFFSET.form("a? quarter", "{number} minutes|minute|mins|min")
+def _offset(scan: Scan, number: int = 15) -> int | None:
+    return number if number < 60 else None
+
+
+@OFFSET.form("{spelled}")
+def _spelled_offset(scan: Scan, spelled: int) -> int | None:
+    return spelled if spelled in (5, 10, 20, 25) else None
+
+
+@CLOCK.form("{face} {half}", "{face:spoken} {half}")
+def _with_half(scan: Scan, face: Clock, half: str) -> Clock:
+    if face.hour > 12 and (half == "am" or face.hour == 24):
+        raise DateError(f"there is no time {face.hour} {half}")
+    hour = face.hour % 12 + (12 if half == "pm" else 0)
+    return replace(face, hour=hour, exact=True)
+
+
+@CLOCK.form("{hour} {minute} {half}")
+def _spaced(scan: Scan, hour: int, minute: int, half: str) -> Clock | None:
+    return _with_half(scan, Clock(hour, minute), half) if hour <= 12 else None
+
+
+@CLOCK.form("{face} {letter}", weight=Weight.TERSE)
+@CLOCK.form(f"{_AT} {{face}} {{letter}}", weight=Weight.WEAK)
+def _with_letter(scan: Scan, face: Clock, letter: str) -> Clock:
+    return _with_half(scan, face, letter)
+
+
+@CLOCK.form("from|between? {face} {half}? -|to|until|till {end:face} {end_half:half}")
+@CLOCK.form("between {face} {half}? and {end:face} {end_half:half}")
+def _range(scan: Scan, face: Clock, end: Clock, end_half: str, half: str | None = None) -> Clock:
+    """Something that runs from 11 to 1pm is due when it starts."""
+    if face.exact and not half:
+        return face
+    same_half = face.hour % 12 <= end.hour % 12
+    return _with_half(scan, face, half or ("pm" if (end_half == "pm") == same_half else "am"))
+
+
+@CLOCK.form("{face:spoken}", f"{_AT} about|around? {{face}} -? ish?", weight=Weight.WEAK)
+@CLOCK.form("{face} -? ish", weight=Weight.WEAK)
+@CLOCK.form("{face} hrs|hours|h?", weight=Weight.TERSE)
+def _plain(scan: Scan, face: Clock) -> Clock:
+    return face
+
+
+CLOCK.form("{hour} {oclock}")(_face)
+CLOCK.form("{time}", weight=Weight.WEAK)(_figures)
+CLOCK.form("{named}", "12|twelve {oclock}? {named}", weight=Weight.WEAK)(_named)
+
+
+@CLOCK.form("the? end of? the? day", "the? eod")
+def _end_of_day(scan: Scan) -> Clock:
+    return Clock(23, 59, exact=True)
+
+
+@CLOCK.form("cob|eob", "close|end of business", weight=Weight.WEAK)
+def _close_of_business(scan: Scan) -> Clock:
+    return Clock(17, exact=True)
+
+
+@CLOCK.form("lunchtime", "lunch time", weight=Weight.WEAK)
+def _lunchtime(scan: Scan) -> Clock:
+    return Clock(12, exact=True)
+
+
+@ZONE.form("{zone} standard|daylight? time?", "( {zone} time? )", "{zone:city} standard? time")
+def _listed(scan: Scan, zone: str) -> tzinfo:
+    return ZoneInfo(zone)
+
+
+@ZONE.form("utc|gmt {sign} {face}")
+def _utc_offset(scan: Scan, sign: int, face: Clock) -> tzinfo:
+    return timezone(sign * timedelta(hours=face.hour, minutes=face.minute))
+
+
+@ZONE.form("{word} time", "{area:word} / {word}")
+def _city(scan: Scan, word: str, area: str | None = None) -> tzinfo | None:
+    for name in _AREAS:
+        if area in (None, name.lower()) and word.isascii() and len(word) < 30:
+            try:
+                return ZoneInfo(f"{name}/{word.title()}")
+            except (KeyError, ValueError, OSError):
+                continue
+    return None

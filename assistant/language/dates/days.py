@@ -1,0 +1,223 @@
+"""Days named by the calendar: "17 Aug", "3/4", "Friday", "the 4th", "Easter"."""
+
+from collections.abc import Callable, Iterable
+from datetime import date, timedelta
+
+from msgspec import Struct
+
+from assistant.language.dates.grammar import DateError, Grammar, Scan, Weight
+from assistant.language.dates.holidays import holiday_in
+from assistant.language.dates.lengths import Length
+from assistant.tasks.repeats import add_months, month_end
+
+
+class Days(Struct, frozen=True):
+    """A day, or a run of days such as "next week"."""
+
+    first: date
+    last: date
+    due: date  # the one that a task gets
+    again: date | None = None  # the one meant instead, if the time has passed on `due`
+    weekday: int | None = None  # set when only a weekday was said
+    number: int | None = None  # set when only a day of the month was said
+    turn: Length | None = None  # for "the month" or "March": how soon it comes round again
+
+    @property
+    def loose(self) -> bool:
+        return self.weekday is not None or self.number is not None
+
+
+DAYS = Grammar[Days]("days")
+
+
+def single(day: date) -> Days:
+    return Days(day, day, day)
+
+
+def narrow(scan: Scan, one: Days, other: Days) -> Days:
+    """The day that two phrases agree on: "Friday" and "the 13th", "next week" and "Tuesday"."""
+    if other.weekday is not None or not one.loose:
+        one, other = other, one
+    if one.weekday is not None and other.number:
+        days = _each_month(scan, other.number)
+        return single(_nearest(scan, (day for day in days if day.weekday() == one.weekday)))
+    if one.first == other.first == other.last == one.last:
+        return single(one.first)
+    if not one.loose or other.loose:
+        raise DateError("it names two different days")
+    run = (other.first + timedelta(n) for n in range((other.last - other.first).days + 1))
+    fits = [day for day in run if one.weekday == day.weekday() or one.number == day.day]
+    if len(fits) == 1:
+        return single(fits[0])
+    if other.first == other.last:
+        raise DateError(f"{other.due.day} {other.due:%B %Y} is a {other.due:%A}")
+    raise DateError("it does not come to one day")
+
+
+def yearly(scan: Scan, day_in: Callable[[int], date], year: int | None, which: int | None) -> date:
+    """Something that comes once a year: in the year given, or else the nearest."""
+    if year:
+        return day_in(year)
+    step = -1 if which == -1 or (which is None and scan.look == "back") else 1
+    for later in range(9):  # leap days can be eight years apart
+        try:
+            day = day_in(scan.today.year + step * later)
+        except DateError:
+            if later == 8:
+                raise
+            continue
+        if (day - scan.today).days * step >= (1 if which else 0):
+            return day
+    raise DateError("there is no such day")
+
+
+def calendar_day(year: int, month: int, day: int) -> date:
+    if not 1 <= month <= 12:
+        raise DateError(f"there is no month {month}")
+    last = month_end(date(year, month, 1))
+    if not 1 <= day <= last.day:
+        raise DateError(f"{last:%B} has only {last.day} days" if day else "there is no day 0")
+    return date(year, month, day)
+
+
+def _nearest(scan: Scan, days: Iterable[date]) -> date:
+    for day in days:
+        if day <= scan.today if scan.look == "back" else day >= scan.today:
+            return day
+    raise DateError("there is no such day")
+
+
+def _each_month(scan: Scan, number: int) -> list[date]:
+    """That day in each month that has it, going away from this month."""
+    step = -1 if scan.look == "back" else 1
+    months = (add_months(scan.today.replace(day=1), step * n) for n in range(22))
+    return [month.replace(day=number) for month in months if 0 < number <= month_end(month).day]
+
+
+def _full_year(scan: Scan, year: int) -> int:
+    if year >= 100:
+        return year
+    return year + (2000 if 2000 + year <= scan.today.year + 50 else 1900)
+
+
+@DAYS.form("{weekday:dayname} .?")
+@DAYS.form("{weekday} .?", weight=Weight.WEAK)
+def _weekday(scan: Scan, weekday: int) -> Days:
+    ahead = (weekday - scan.today.weekday()) % 7
+    if scan.look == "back":
+        ahead = -(-ahead % 7)
+    elif scan.look == "after_today":
+        ahead = ahead or 7
+    day = scan.today + timedelta(ahead)
+    return Days(day, day, day, again=day + timedelta(7), weekday=weekday)
+
+
+@DAYS.form("{weekday} {day}", weight=Weight.WEAK)
+def _weekday_and_number(scan: Scan, weekday: int, day: int) -> Days | None:
+    """ "Friday 5" may be an hour, so it is a date only if the next 5th is a Friday."""
+    if not 1 <= day <= 31:
+        return None
+    found = narrow(scan, _weekday(scan, weekday), _day_of_month(scan, day))
+    return found if day > 12 or abs(found.due - scan.today).days < 31 else None
+
+
+@DAYS.form("the? {day:nth}", weight=Weight.WEAK)
+@DAYS.form("the {day}", weight=Weight.TERSE)
+@DAYS.form("the? {day:nth} day? of the month")
+def _day_of_month(scan: Scan, day: int) -> Days:
+    days = _each_month(scan, day)
+    found = _nearest(scan, days)
+    return Days(found, found, found, again=days[days.index(found) + 1], number=day)
+
+
+@DAYS.form(
+    "{which}? {month} .|,? the? {day}",
+    "{month} .|,? the? {day} ,|of|.? {year}",
+    "the? {which}? {day} day? of|.? {month}",
+    "the? {day} day? of|.? {month} .? ,|of? {year}",
+    "{day} -|/ {month}",
+    "{month} -|/ {day}",
+    "{day} -|/|. {month} -|/|. {year}",
+    "{day} -|/|. {month} -|/|. {year:short_year}",
+    "{day} of? {month} ,? ' {year:short_year}",
+    "{month} {day} ,? ' {year:short_year}",
+    "{year} -|/|,? {month} -|/? the? {day}",
+    "{year} -|/? {day} -|/? {month}",
+)
+@DAYS.form("{day} {month} {year:short_year}", weight=Weight.TERSE)
+def _month_and_day(
+    scan: Scan, month: int, day: int, year: int | None = None, which: int | None = None
+) -> Days:
+    year = None if year is None else _full_year(scan, year)
+    return single(yearly(scan, lambda year: calendar_day(year, month, day), year, which))
+
+
+@DAYS.form(
+    "{month} the? {day} ,|of? {which} year",
+    "the? {day} of? {month} ,|of? {which} year",
+    "{which} year ,|on? {month} the? {day}",
+)
+def _day_of_year(scan: Scan, month: int, day: int, which: int) -> Days:
+    return single(calendar_day(scan.today.year + which, month, day))
+
+
+@DAYS.form("{month} -|/|. {figures}")
+def _month_and_figures(scan: Scan, month: int, figures: str) -> Days | None:
+    """ "Sep-23-2020" and "Sep-2020-23"."""
+    numbers = _split(figures)
+    if len(numbers) != 2:
+        return None
+    day, year = reversed(numbers) if len(numbers[0]) == 4 else numbers
+    return _month_and_day(scan, month, int(day), int(year))
+
+
+@DAYS.form("{figures}")
+def _full_figures(scan: Scan, figures: str) -> Days | None:
+    numbers = _split(figures)
+    if len(numbers) != 3:
+        return None
+    a, b, c = map(int, numbers)
+    if len(numbers[0]) == 4 and 1900 <= a < 2200:
+        return single(calendar_day(a, b, c))
+    # In a sentence, 1.2.10 is a version and 10-20-30 a code.
+    short = len(numbers[2]) == 2 and ("/" in figures or not scan.sentence)
+    if a < 40 and b < 40 and (short or 1900 <= c < 2200):
+        return _month_and_day(scan, *_month_first(scan, a, b), c)
+    return None
+
+
+@DAYS.form("{figures}", weight=Weight.WEAK)
+def _short_figures(scan: Scan, figures: str) -> Days | None:
+    numbers = [int(number) for number in _split(figures)]
+    if len(numbers) != 2 or min(numbers) > 12 or max(numbers) > 31 or "." in figures:
+        return None
+    if scan.sentence and "-" in figures:
+        return None
+    return _month_and_day(scan, *_month_first(scan, *numbers))
+
+
+@DAYS.form("{digits}", weight=Weight.TERSE)
+def _compact(scan: Scan, digits: str) -> Days | None:
+    if len(digits) != 8:
+        return None
+    return _full_figures(scan, f"{digits[:4]}-{digits[4:6]}-{digits[6:]}")
+
+
+def _split(figures: str) -> list[str]:
+    return figures.replace("/", "-").replace(".", "-").split("-")
+
+
+def _month_first(scan: Scan, a: int, b: int) -> tuple[int, int]:
+    """The month and the day. The user's order decides only when both could be the month."""
+    day_first = a > 12 or (b <= 12 and scan.day_first)
+    return (b, a) if day_first else (a, b)
+
+
+@DAYS.form("{which}? {holiday}", "{holiday} ,|of? {year}", weight=Weight.WEAK)
+def _holiday(scan: Scan, holiday: str, year: int | None = None, which: int | None = None) -> Days:
+    return single(yearly(scan, lambda year: holiday_in(year, holiday), year, which))
+
+
+@DAYS.form("{holiday} of? {which} year", weight=Weight.WEAK)
+def _holiday_of_year(scan: Scan, holiday: str, which: int) -> Days:
+    return single(holiday_in(scan.today.year + which, holiday))

@@ -1,0 +1,96 @@
+"""Lengths of time: "20 minutes", "an hour and a half", "3 working days"."""
+
+from datetime import date, datetime, timedelta
+
+from msgspec import Struct
+
+from assistant.language.dates.grammar import DateError, Grammar, Scan
+from assistant.tasks.repeats import add_months
+from assistant.text import clip
+
+_SECONDS = {"second": 1, "minute": 60, "hour": 3600}
+_DAYS = {"day": 1, "week": 7, "fortnight": 14}
+MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
+_DAY = 86_400
+
+
+class Length(Struct, frozen=True):
+    """Days and months move along the calendar; seconds are elapsed time."""
+
+    months: int = 0
+    days: int = 0
+    workdays: int = 0
+    seconds: int = 0
+
+    def shift(self, day: date, sign: int = 1) -> date:
+        day = add_months(day, sign * self.months) + timedelta(sign * self.days)
+        if not self.workdays:
+            return day
+        weeks, rest = divmod(self.workdays - 1, 5)
+        day += timedelta(weeks=sign * weeks)
+        for _ in range(rest + 1):
+            day += timedelta(sign)
+            while day.weekday() > 4:
+                day += timedelta(sign)
+        return day
+
+
+AMOUNT = Grammar[Length]("amount")
+LENGTH = Grammar[Length]("length")
+
+# The ways to say that something is a length of time from now.
+AHEAD = ("in|within {length} time?", "in? {length} from now")
+AHEAD_TERSE = ("+|after? {length}", "{length} later|hence|out", "now + {length}")
+
+
+def read_duration(text: str) -> int:
+    """The minutes in "20 minutes", "half an hour" or "1h30"."""
+    scan = Scan(text.strip().removeprefix("~"), datetime.min)
+    length = LENGTH.read_all(scan)
+    if length is None or length.months or not (length.seconds or length.days or length.workdays):
+        raise DateError(f'"{clip(text, 40)}" is not a length of time, like "20 minutes" or "1h30".')
+    return max(1, round(length.seconds / 60) + (length.days + length.workdays) * 24 * 60)
+
+
+@AMOUNT.form("{count} -? more|full|whole? {unit}")
+def amount(scan: Scan, count: float, unit: str) -> Length | None:
+    if unit in _SECONDS:
+        return Length(seconds=round(count * _SECONDS[unit]))
+    if unit in _DAYS:
+        days, rest = divmod(count * _DAYS[unit], 1)
+        return Length(days=int(days), seconds=round(rest * _DAY))
+    whole, rest = divmod(count * MONTHS_IN.get(unit, 1), 1)
+    if rest:
+        return None
+    return Length(workdays=int(whole)) if unit == "workday" else Length(months=int(whole))
+
+
+@AMOUNT.form("a? half -? a|an? {unit}", "1/2 a|an? {unit}")
+@AMOUNT.form("{count} and a half {unit}", "{count} {unit} and a half", "{count} 1/2 {unit}")
+def _and_a_half(scan: Scan, unit: str, count: float = 0) -> Length | None:
+    return amount(scan, count + 0.5, unit)
+
+
+@AMOUNT.form("a? quarter of? an? hour", "{number} quarters of an hour")
+def _quarter_hours(scan: Scan, number: int = 1) -> Length:
+    return Length(seconds=number * 15 * 60)
+
+
+@LENGTH.form("{number} h|hr|hour|hours {minute}")
+def _hours_and_minutes(scan: Scan, number: int, minute: int) -> Length:
+    return Length(seconds=(number * 60 + minute) * 60)
+
+
+@LENGTH.form(
+    "about|around|roughly|another? {a:amount}",
+    "about|around|roughly? {a:amount} ,|and? {b:amount}",
+    "{a:amount} ,? {b:amount} ,? and? {c:amount}",
+)
+def _total(scan: Scan, **amounts: Length) -> Length:
+    parts = amounts.values()
+    return Length(
+        months=sum(part.months for part in parts),
+        days=sum(part.days for part in parts),
+        workdays=sum(part.workdays for part in parts),
+        seconds=sum(part.seconds for part in parts),
+    )

@@ -1,0 +1,211 @@
+"""A phrase is a few parts in any order: a day, a time, a zone, a repeat and its limits."""
+
+from datetime import timedelta
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+# Importing these modules registers the grammars that the forms below name.
+from assistant.language.dates import relative  # noqa: F401
+from assistant.language.dates.clocks import CLOCK, ZONE, Clock
+from assistant.language.dates.days import DAYS, Days, single
+from assistant.language.dates.grammar import DateError, Grammar, Scan, Weight
+from assistant.language.dates.lengths import AHEAD, AHEAD_TERSE, Length
+from assistant.language.dates.rules import REPEAT, Repeat, every_length, on_weekdays
+
+Facts = dict[str, Any]  # by the names of `when.Phrase`'s fields
+
+_LEADS = frozenset(
+    "on at by for due before until till til around about approximately in during from @".split()
+)
+_JOINS = frozenset({",", "-", "of"})
+_MOST_PARTS = 8
+
+# Parts that state several facts, or a fact with no grammar of its own.
+MIXED = Grammar[Facts]("mixed")
+# Parts that only make sense beside a repeat.
+LIMIT = Grammar[Facts]("limit")
+
+
+class Part(Struct, gc=False):
+    start: int  # in tokens, with the words that lead into it
+    end: int
+    leads: tuple[str, ...]
+    facts: Facts  # the value of a fact that cannot be is a DateError
+    weight: Weight
+
+
+def read_parts(scan: Scan, at: int) -> list[Part]:
+    """The parts that follow each other from `at`, for as long as each says something new."""
+    parts: list[Part] = []
+    known: set[str] = set()
+    while len(parts) < _MOST_PARTS and (part := _next_part(scan, at, known)):
+        if (known - {"days"}) & part.facts.keys():
+            break
+        parts.append(part)
+        known.update(part.facts)
+        at = part.end
+    return parts
+
+
+def _next_part(scan: Scan, start: int, known: set[str]) -> Part | None:
+    """The longest part that begins at `start`, or after the words that lead into one."""
+    best: Part | None = None
+    leads: tuple[str, ...] = ()
+    for at in range(start, start + 4):
+        for fact, grammar in _choices(scan, known):
+            match = grammar.read(scan, at)
+            if match and (not best or (match.end, match.weight) > (best.end, best.weight)):
+                value: Any = match.value
+                facts = value if isinstance(value, dict) else {fact: value}
+                said = (*leads, scan.word(at)) if scan.word(at) in _LEADS else leads
+                best = Part(start, match.end, said, facts, match.weight)
+        word = scan.word(at)
+        if word in _LEADS:
+            leads += (word,)
+        elif not (known and word in _JOINS):
+            break
+    return best
+
+
+def _choices(scan: Scan, known: set[str]) -> list[tuple[str, Grammar[Any]]]:
+    """The grammars to try. Of two that read the same words, the first wins."""
+    choices: list[tuple[str, Grammar[Any]]] = [
+        ("repeat", REPEAT),
+        ("days", DAYS),
+        ("mixed", MIXED),
+        ("clock", CLOCK),
+    ]
+    if known & {"clock", "part"}:
+        choices.append(("zone", ZONE))
+    if "repeat" in known:
+        choices.insert(0, ("limit", LIMIT))
+    return choices
+
+
+@MIXED.form("in the? early|late? {part}", "at night", "during the {part}")
+@MIXED.form("the? {part}", weight=Weight.WEAK)
+def _part(scan: Scan, part: str = "night") -> Facts:
+    return {"part": part}
+
+
+@MIXED.form("later? tonight|tonite", "later? this {part}")
+def _later_today(scan: Scan, part: str = "night") -> Facts:
+    return {"days": single(scan.today), "part": part}
+
+
+@MIXED.form("last night")
+def _last_night(scan: Scan) -> Facts:
+    return {"days": single(scan.today - timedelta(1)), "part": "night"}
+
+
+@MIXED.form("first thing", "first thing in the morning", weight=Weight.WEAK)
+def _first_thing(scan: Scan) -> Facts:
+    return {"part": "morning"}
+
+
+@MIXED.form("{face} in the {part}", "{face} at night")
+def _hour_of_part(scan: Scan, face: Clock, part: str = "night") -> Facts | None:
+    return {"clock": face, "part": part} if face.hour <= 12 else None
+
+
+@MIXED.form("the? end of {days}")
+def _end_of_day(scan: Scan, days: Days) -> Facts | None:
+    return {"days": days, "clock": Clock(23, 59, exact=True)} if days.first == days.last else None
+
+
+@MIXED.form("the? this|same time", weight=Weight.WEAK)
+def _this_time(scan: Scan) -> Facts:
+    return {"clock": Clock(scan.now.hour, scan.now.minute, exact=True)}
+
+
+@MIXED.form("right? now", "immediately|asap", "right away", weight=Weight.TERSE)
+def _now(scan: Scan) -> Facts:
+    return {"elapsed": timedelta()}
+
+
+@MIXED.form(*AHEAD)
+@MIXED.form(*AHEAD_TERSE, weight=Weight.TERSE)
+def _elapsed(scan: Scan, length: Length) -> Facts | None:
+    if not length.seconds or length.months or length.workdays:
+        return None
+    return {"elapsed": timedelta(length.days, length.seconds)}
+
+
+@MIXED.form("{length} ago")
+def _ago(scan: Scan, length: Length) -> Facts | None:
+    ahead = _elapsed(scan, length)
+    return ahead and {"elapsed": -ahead["elapsed"]}
+
+
+@MIXED.form("every|each|ev {part}", "every|each single {part}")
+@MIXED.form("nightly", "{part:parts}", weight=Weight.WEAK)
+def _each_day(scan: Scan, part: str = "night") -> Facts:
+    return {"repeat": Repeat("DAILY"), "part": part}
+
+
+@MIXED.form("every other {part}")
+def _every_other_day(scan: Scan, part: str) -> Facts:
+    return {"repeat": Repeat("DAILY", 2), "part": part}
+
+
+@MIXED.form("{weekday} {part:parts}", weight=Weight.WEAK)
+def _each_week(scan: Scan, weekday: int, part: str) -> Facts:
+    return {"repeat": on_weekdays(scan, [weekday]), "part": part}
+
+
+@MIXED.form("starting|beginning|starts|commencing on|from|in? {days}")
+def _starting(scan: Scan, days: Days) -> Facts:
+    return {"days": replace(days, due=max(days.first, scan.today)) if days.turn else days}
+
+
+@MIXED.form("starting|beginning|starts at|from? {facts:mixed}")
+def _starting_at(scan: Scan, facts: Facts) -> Facts:
+    return facts
+
+
+@MIXED.form("starting|beginning|starts from? {clock}", "starting|beginning|starts at {clock}")
+def _starting_time(scan: Scan, clock: Clock) -> Facts:
+    return {"clock": clock}
+
+
+@MIXED.form("every? {length} after|from {done}")
+def _after_done(scan: Scan, length: Length, done: bool) -> Facts | None:
+    repeat = every_length(scan, length)
+    return repeat and {"repeat": repeat, "after_done": True}
+
+
+DONE = Grammar[bool]("done")
+
+
+@DONE.form(
+    "when? i last? finish|complete|do|did|finished|completed it|this?",
+    "when? i've|i have? last? done|finished|completed it|this?",
+    "when? it's|its|it is|was? last? done|finished|completed",
+    "the? last|each? completion|finishing|completing|done it?",
+)
+def _done(scan: Scan) -> bool:
+    return True
+
+
+@LIMIT.form("after|from {done}")
+def _from_completion(scan: Scan, done: bool) -> Facts:
+    return {"after_done": True}
+
+
+@LIMIT.form("until|till|til|through|thru|ending|ends on? {days}")
+def _until(scan: Scan, days: Days) -> Facts:
+    return {"until": days.last if days.turn else days.due}
+
+
+@LIMIT.form("for? {number} more? times|occurrences", "x {number}")
+def _times(scan: Scan, number: int) -> Facts:
+    if not number:
+        raise DateError("it must happen at least once")
+    return {"count": number}
+
+
+@LIMIT.form("for the? next? {length}")
+def _lasting(scan: Scan, length: Length) -> Facts | None:
+    return None if length.seconds else {"lasting": length}

@@ -1,0 +1,234 @@
+"""Days counted from today or from another day, and the weeks, months and years around them."""
+
+from collections.abc import Callable
+from datetime import date, timedelta
+
+from msgspec.structs import replace
+
+from assistant.language.dates.days import DAYS, Days, single, yearly
+from assistant.language.dates.grammar import DateError, Grammar, Scan, Weight
+from assistant.language.dates.lengths import AHEAD, AHEAD_TERSE, MONTHS_IN, Length, amount
+from assistant.tasks.repeats import add_months, month_end, nth_weekday
+
+# A whole week, weekend, month, quarter or year.
+RUN = Grammar[Days]("run")
+
+
+def _around(day: date, unit: str) -> tuple[date, date]:
+    """The first and last day of the week, month, quarter or year that holds `day`."""
+    if unit == "week":
+        monday = day - timedelta(day.weekday())
+        return monday, monday + timedelta(6)
+    size = MONTHS_IN[unit]
+    first = date(day.year, day.month - (day.month - 1) % size, 1)
+    return first, month_end(add_months(first, size - 1))
+
+
+def _run(scan: Scan, first: date, last: date) -> Days:
+    """A task for a run of days is due when it begins, or, once it has begun, when it ends."""
+    return Days(first, last, last if first <= scan.today <= last else first)
+
+
+@DAYS.form("later|sometime? {which} {unit}", "the|this coming|upcoming {unit}")
+@DAYS.form("the {which} {unit}", weight=Weight.TERSE)
+@RUN.form("the? {which} {unit}", "the|this? coming|upcoming {unit}")
+def _whole(scan: Scan, unit: str, which: int = 1) -> Days | None:
+    if unit == "week":
+        return _run(scan, *_around(scan.today + timedelta(weeks=which), unit))
+    if unit in MONTHS_IN:
+        return _run(scan, *_around(add_months(scan.today, which * MONTHS_IN[unit]), unit))
+    return None
+
+
+@RUN.form("the? {unit}")
+def _current(scan: Scan, unit: str) -> Days | None:
+    run = _whole(scan, unit, 0)
+    return run and replace(run, turn=amount(scan, 1, unit))
+
+
+@DAYS.form("{which} weekend", "the|this coming|upcoming weekend", "at|on|over the weekend")
+@DAYS.form("the? weekend", weight=Weight.WEAK)
+@RUN.form("the? {which}? weekend", "the|this? coming|upcoming weekend")
+def _weekend(scan: Scan, which: int = 0) -> Days:
+    if scan.look == "back" and not which and scan.today.weekday() < 5:
+        which = -1
+    sunday = _around(scan.today + timedelta(weeks=which), "week")[1]
+    saturday = sunday - timedelta(1)
+    return Days(saturday, sunday, sunday if scan.today == sunday else saturday)
+
+
+@DAYS.form("{which}? {month}", "{month} ,|of? {year}", weight=Weight.WEAK)
+@RUN.form("{which}? {month}", "{month} ,|of? {year}")
+def _month(scan: Scan, month: int, year: int | None = None, which: int | None = None) -> Days:
+    if month == scan.today.month and not (year or which):
+        return replace(_run(scan, *_around(scan.today, "month")), turn=Length(months=12))
+    first = yearly(scan, lambda year: date(year, month, 1), year, which)
+    return _run(scan, first, month_end(first))
+
+
+@RUN.form("{month} ,|of? {which} year")
+def _month_of_year(scan: Scan, month: int, which: int) -> Days:
+    return _month(scan, month, scan.today.year + which)
+
+
+@DAYS.form("the? {unit} after next")
+def _after_next(scan: Scan, unit: str) -> Days | None:
+    return _whole(scan, unit, 2)
+
+
+@DAYS.form("the? end of? {run}", "{run} -? end")
+def _end(scan: Scan, run: Days) -> Days:
+    return single(run.last)
+
+
+@DAYS.form("the? end of? the? work|working week", "eoww")
+def _end_of_work_week(scan: Scan) -> Days:
+    return single(scan.today + timedelta((4 - scan.today.weekday()) % 7))
+
+
+@DAYS.form("the? start|beginning of {run}")
+def _start(scan: Scan, run: Days) -> Days:
+    return _within(scan, run, lambda first, last: first)
+
+
+@DAYS.form("the? middle of {run}", "mid -? {run}")
+def _middle(scan: Scan, run: Days) -> Days:
+    def middle(first: date, last: date) -> date:
+        size = (last - first).days
+        return first + timedelta(2 if size == 6 else 14 if 27 <= size <= 30 else size // 2)
+
+    return _within(scan, run, middle)
+
+
+@DAYS.form("{edge}", weight=Weight.WEAK)
+def _shorthand(scan: Scan, edge: tuple[str, int]) -> Days | None:
+    """Taskwarrior's "eom" ends this month, and its "som" starts the next."""
+    run = _whole(scan, *edge)
+    return run and single(run.first if edge[1] else run.last)
+
+
+@DAYS.form("the? {place} {weekday} of|in {run}")
+def _nth_weekday(scan: Scan, place: int, weekday: int, run: Days) -> Days:
+    def pick(first: date, last: date) -> date:
+        return nth_weekday(last if place < 0 else first, weekday, place)
+
+    if (run.last - run.first).days < 27:
+        raise DateError("a week has only one of each day")
+    found = _within(scan, run, pick)
+    if place == 5 and found.due.day < 29:
+        raise DateError(f"that month has no fifth {found.due:%A}")
+    return found
+
+
+@DAYS.form("the? {place} {unit} of|in {run}")
+def _nth_day(scan: Scan, place: int, unit: str, run: Days) -> Days | None:
+    step = {"day": Length(days=abs(place)), "workday": Length(workdays=abs(place))}.get(unit)
+    if step is None:
+        return None
+    sign = 1 if place > 0 else -1
+    return _within(
+        scan, run, lambda first, last: step.shift((first, last)[sign < 0] - timedelta(sign), sign)
+    )
+
+
+def _within(scan: Scan, run: Days, pick: Callable[[date, date], date]) -> Days:
+    """A day picked from a run, or from the run's next turn if that day has gone."""
+    day = pick(run.first, run.last)
+    if run.turn and day < scan.today and scan.look != "back":
+        day = pick(
+            run.turn.shift(run.first), run.turn.shift(run.last + timedelta(1)) - timedelta(1)
+        )
+    return single(day)
+
+
+@DAYS.form("later|sometime? {near}")
+@DAYS.form("tod|otd", "this|the day", "the? same|current day", weight=Weight.TERSE)
+def _near(scan: Scan, near: int = 0) -> Days:
+    return single(scan.today + timedelta(near))
+
+
+@DAYS.form("tom", "the? day after", "the? next|following day", weight=Weight.TERSE)
+def _tomorrow(scan: Scan) -> Days:
+    return _near(scan, 1)
+
+
+@DAYS.form("the? day before", "the? previous day", weight=Weight.TERSE)
+def _yesterday(scan: Scan) -> Days:
+    return _near(scan, -1)
+
+
+@DAYS.form("the? next {unit}", weight=Weight.WEAK)
+def _next_workday(scan: Scan, unit: str) -> Days | None:
+    return single(Length(workdays=1).shift(scan.today)) if unit == "workday" else None
+
+
+@DAYS.form("{which} {weekday}")
+def _which_weekday(scan: Scan, which: int, weekday: int) -> Days:
+    ahead = weekday - scan.today.weekday()
+    if which > 0:
+        return _near(scan, ahead + 7)
+    if which < 0:
+        return _near(scan, -(-ahead % 7 or 7))
+    return _near(scan, -(-ahead % 7) if scan.look == "back" else ahead % 7)
+
+
+@DAYS.form("this|the? coming|upcoming {weekday}", "{weekday} coming")
+def _coming(scan: Scan, weekday: int) -> Days:
+    return _near(scan, (weekday - scan.today.weekday()) % 7 or 7)
+
+
+@DAYS.form("this|the? past {weekday}")
+def _past(scan: Scan, weekday: int) -> Days:
+    return _which_weekday(scan, -1, weekday)
+
+
+@DAYS.form("the? {weekday} after next")
+def _weekday_after_next(scan: Scan, weekday: int) -> Days:
+    return _near(scan, weekday - scan.today.weekday() + 14)
+
+
+@DAYS.form("{number} {weekday:plural} from now|today", "in {number} {weekday:plural}")
+def _weekdays_ahead(scan: Scan, number: int, weekday: int) -> Days:
+    return single(_coming(scan, weekday).due + timedelta(weeks=number - 1))
+
+
+@DAYS.form("the {weekday} {side} {days}")
+def _weekday_beside(scan: Scan, weekday: int, side: int, days: Days) -> Days:
+    edge = days.last if side > 0 else days.first
+    return single(edge + timedelta(side * (side * (weekday - edge.weekday()) % 7 or 7)))
+
+
+@DAYS.form(*AHEAD)
+@DAYS.form(*AHEAD_TERSE, weight=Weight.TERSE)
+def _ahead(scan: Scan, length: Length) -> Days | None:
+    if length.seconds:
+        return None
+    day = length.shift(scan.today)
+    # The week or month around it is kept for "in two weeks on Friday".
+    if length.months and not length.days:
+        return Days(*_around(day, "month"), day)
+    if length.days and length.days % 7 == 0:
+        return Days(*_around(day, "week"), day)
+    return single(day)
+
+
+@DAYS.form("{length} ago")
+@DAYS.form("{length} earlier|back", weight=Weight.TERSE)
+def _ago(scan: Scan, length: Length) -> Days | None:
+    return None if length.seconds else single(length.shift(scan.today, -1))
+
+
+@DAYS.form("{length} {side} {days}", "in? {length} from {days}")
+def _beside(scan: Scan, length: Length, days: Days, side: int = 1) -> Days | None:
+    return None if length.seconds else single(length.shift(days.due, side))
+
+
+@DAYS.form("the? {unit} {side} {days}", "a {unit} on {days}")
+def _one_beside(scan: Scan, unit: str, days: Days, side: int = 1) -> Days | None:
+    length = amount(scan, 1, unit)
+    return length and _beside(scan, length, days, side)
+
+
+@DAYS.form("after {days}")
+def _after(scan: Scan, days: Days) -> Days:
+    return single(days.last + timedelta(1))

@@ -1,0 +1,194 @@
+"""The words that dates are made of. A word can have several meanings, each under a slot's name."""
+
+from typing import Any
+
+
+def _table(rows: dict[Any, str]) -> dict[str, Any]:
+    """Each spelling with its value. An underscore joins the words of one spelling."""
+    return {word: value for value, words in rows.items() for word in words.split()}
+
+
+def _numbered(names: str, start: int) -> dict[str, Any]:
+    return _table(dict(enumerate(names.split(","), start)))
+
+
+_WEEKDAYS = _numbered(
+    "monday mon munday mondy monady,"
+    "tuesday tue tues teusday tusday tuseday tuesady,"
+    "wednesday wed weds wensday wednsday wendsday wedensday wednessday wendesday,"
+    "thursday thu thur thurs thrusday thurday thursady thirsday,"
+    "friday fri firday fridy fryday,"
+    "saturday sat saterday saturady satuday staurday,"
+    "sunday sun sundy sunady",
+    0,
+)
+_MONTHS = _numbered(
+    "january jan janurary, february feb febuary feburary, march mar, april apr, may, june jun,"
+    "july jul, august aug, september sep sept, october oct, november nov, december dec",
+    1,
+)
+_TENS = _table(
+    {20: "twenty", 30: "thirty", 40: "forty fourty", 50: "fifty", 60: "sixty", 90: "ninety"}
+)
+_SMALL = _numbered(
+    "one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve, thirteen,"
+    "fourteen, fifteen, sixteen, seventeen, eighteen, nineteen",
+    1,
+)
+_SMALL_ORDINALS = _numbered(
+    "first, second, third, fourth, fifth, sixth, seventh, eighth, ninth, tenth, eleventh, twelfth,"
+    "thirteenth, fourteenth, fifteenth, sixteenth, seventeenth, eighteenth, nineteenth, twentieth",
+    1,
+)
+
+
+def _after_tens(units: dict[str, int]) -> dict[str, int]:
+    digits = [(unit, n) for unit, n in units.items() if n < 10]
+    return {f"{ten}_{unit}": tens + n for ten, tens in _TENS.items() for unit, n in digits}
+
+
+CARDINALS = _SMALL | _TENS | _after_tens(_SMALL)
+ORDINALS = _SMALL_ORDINALS | _after_tens(_SMALL_ORDINALS) | {"thirtieth": 30}
+
+_HOLIDAYS = {
+    "new year": "new_year new_years new_years_day",
+    "new year's eve": "new_years_eve new_year_eve nye hogmanay",
+    "martin luther king day": "mlk_day martin_luther_king_day martin_luther_king_jr_day",
+    "groundhog day": "groundhog_day",
+    "valentine's day": "valentines valentines_day valentine_day st_valentines_day",
+    "presidents' day": "presidents_day",
+    "st patrick's day": "st_patricks_day saint_patricks_day st_patrick_day st_paddys_day",
+    "april fools' day": "april_fools april_fools_day",
+    "earth day": "earth_day",
+    "may day": "may_day international_workers_day workers_day",
+    "cinco de mayo": "cinco_de_mayo",
+    "mother's day": "mothers_day",
+    "memorial day": "memorial_day",
+    "father's day": "fathers_day",
+    "juneteenth": "juneteenth",
+    "independence day": "independence_day",
+    "labor day": "labor_day",
+    "columbus day": "columbus_day",
+    "halloween": "halloween",
+    "bonfire night": "bonfire_night guy_fawkes_night",
+    "veterans day": "veterans_day remembrance_day",
+    "thanksgiving": "thanksgiving thanksgiving_day",
+    "black friday": "black_friday",
+    "cyber monday": "cyber_monday",
+    "christmas eve": "christmas_eve xmas_eve",
+    "christmas": "christmas christmas_day xmas xmas_day",
+    "boxing day": "boxing_day",
+    "shrove tuesday": "shrove_tuesday pancake_day mardi_gras",
+    "ash wednesday": "ash_wednesday",
+    "palm sunday": "palm_sunday",
+    "good friday": "good_friday",
+    "easter": "easter easter_day easter_sunday",
+    "easter monday": "easter_monday",
+}
+# People write EST all year round, so an abbreviation means its region's clock.
+_ZONES = {
+    "UTC": "utc gmt zulu",
+    "America/New_York": "et est edt eastern",
+    "America/Chicago": "ct cst cdt central",
+    "America/Denver": "mt mst mdt",
+    "America/Los_Angeles": "pt pst pdt pacific",
+    "Europe/London": "bst",
+    "Europe/Paris": "cet cest",
+    "Europe/Athens": "eet eest",
+    "Asia/Kolkata": "ist",
+    "Asia/Singapore": "sgt",
+    "Asia/Hong_Kong": "hkt",
+    "Asia/Tokyo": "jst",
+    "Asia/Seoul": "kst",
+    "Australia/Sydney": "aest aedt",
+    "Pacific/Auckland": "nzst nzdt",
+}
+# Places that the zone database does not name, or names in two words.
+PLACES = _table(
+    {
+        "America/New_York": "new_york ny nyc boston east_coast",
+        "America/Denver": "mountain",
+        "America/Los_Angeles": "los_angeles la san_francisco seattle california west_coast",
+        "Europe/London": "uk british",
+        "Europe/Paris": "central_european",
+        "Asia/Kolkata": "india delhi mumbai",
+        "Asia/Shanghai": "china beijing",
+        "Asia/Hong_Kong": "hong_kong",
+        "Asia/Tokyo": "japan",
+    }
+)
+
+MEANINGS: dict[str, dict[str, Any]] = {
+    "weekday": _WEEKDAYS,
+    # These cannot be mistaken for other words, as "sat" and "sun" can.
+    "dayname": {w: n for w, n in _WEEKDAYS.items() if w not in ("mon", "wed", "sat", "sun")},
+    "plural": {f"{w}s": n for w, n in _WEEKDAYS.items() if w.endswith("day")},
+    "month": _MONTHS,
+    "near": _table(
+        {
+            -1: "yesterday",
+            0: "today tdy",
+            1: "tomorrow tmr tmrw tmw tmrow tomoz tomorow tommorow tommorrow tomorro tomorrw "
+            "tomoro tomrw tommorro tomarrow tomorrrow tommrow tomrrow to_morrow",
+        }
+    ),
+    "which": _table({-1: "last previous", 0: "this current", 1: "next following"}),
+    "side": _table({-1: "before prior_to", 1: "after"}),
+    "edge": {
+        f"{end}o{unit[0]}": (unit, which)
+        for end, which in (("e", 0), ("s", 1))
+        for unit in ("week", "month", "quarter", "year")
+    },
+    "place": _table({-1: "last final"}) | {w: n for w, n in ORDINALS.items() if n <= 5},
+    "count": _table({1: "a an", 2: "a_couple a_couple_of couple couple_of"}),
+    "unit": _table(
+        {
+            "second": "second seconds sec secs",
+            "minute": "minute minutes min mins m",
+            "hour": "hour hours hr hrs h hour's hours'",
+            "day": "day days d days'",
+            "workday": "workday workdays weekday weekdays work_day work_days week_day week_days "
+            "working_day working_days business_day business_days",
+            "week": "week weeks wk wks w week's weeks'",
+            "fortnight": "fortnight fortnights",
+            "month": "month months mo mos mth mths month's months'",
+            "quarter": "quarter quarters qtr",
+            "year": "year years yr yrs y",
+        }
+    ),
+    "often": _table(
+        {
+            ("hour", 1): "hourly",
+            ("day", 1): "daily everyday",
+            ("week", 1): "weekly",
+            ("week", 2): "biweekly bi_weekly fortnightly",
+            ("month", 1): "monthly",
+            ("month", 2): "bimonthly bi_monthly",
+            ("month", 3): "quarterly",
+            ("month", 6): "semiannual semiannually semi_annually half_yearly",
+            ("year", 1): "yearly annually",
+        }
+    ),
+    "half": _table({"am": "am a.m a.m.", "pm": "pm p.m p.m."}),
+    "letter": {"a": "am", "p": "pm"},
+    "sign": {"+": 1, "-": -1},
+    "part": _table(
+        {
+            "morning": "morning morn",
+            "afternoon": "afternoon arvo",
+            "evening": "evening",
+            "night": "night nite",
+        }
+    ),
+    "parts": {f"{part}s": part for part in ("morning", "afternoon", "evening", "night")},
+    "named": _table({12: "noon noonish midday mid_day", 24: "midnight mid_night"}),
+    "oclock": _table({True: "oclock o_clock"}),
+    "holiday": _table(_HOLIDAYS),
+    "zone": _table(_ZONES),
+    "city": PLACES,
+}
+
+_COMPOUNDS = {w for table in (CARDINALS, ORDINALS, *MEANINGS.values()) for w in table if "_" in w}
+# Spellings of several words, and the words that can begin one.
+COMPOUNDS = frozenset(_COMPOUNDS)
+OPENERS = frozenset(compound.partition("_")[0] for compound in _COMPOUNDS)

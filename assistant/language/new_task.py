@@ -1,0 +1,114 @@
+"""What is left of a request to add something, read as the arguments of `add_task`."""
+
+import re
+from datetime import datetime
+
+from msgspec import Struct
+
+from assistant.language.attributes import Arguments, read_attributes, without
+from assistant.language.dates import DateError, read_when
+from assistant.language.dates.finder import Found, find, mask_quotes
+from assistant.language.dates.tokens import tokenize
+from assistant.text import one_line, unquote
+
+
+def _phrases(text: str) -> tuple[str, ...]:
+    return tuple(f"{phrase.strip()} " for phrase in text.split(","))
+
+
+_CONNECTORS = _phrases("to, about, that, of, for, regarding")
+_OBLIGATIONS = _phrases(
+    "i have to, i need to, i've got to, i have got to, i must, i should, i gotta, i want to,"
+    "we have to, we need to"
+)
+# Words that join a title to its date: "the rent is due on Friday".
+_LINKS = ("that is", "which is", "that's", "is", "are", "is due", "due", "and")
+_PRONOUNS = frozenset("it this that them these those something anything one me".split())
+_DOUBTS = _phrases(
+    "if, unless, when, whenever, once, as soon as, in case, depending, while, after, before, until,"
+    "don't, dont, do not, never, not, instead, actually, i mean, no wait, scratch that, or, except,"
+    "later, soon, sometime, someday, eventually, shortly, in a bit, in a while, in a few,"
+    "every, each, twice, and then, and also, then, remind, reminder, reminders, ago,"
+    "and add, and delete, and remove, and complete, and mark, and show, and list, and move,"
+    "and tell me, and set, and what, my list, to-do list, todo list, my calendar, playlist"
+)
+# Meanings that make a word look like a piece of a date.
+_DATE_LIKE = frozenset({"dayname", "near", "half", "time", "named", "oclock", "plural"})
+
+
+class Draft(Struct, frozen=True):
+    arguments: Arguments
+    sure: bool  # False when a careful reader could take it another way
+
+
+def read_new_task(text: str, now: datetime) -> Draft | None:
+    """The best reading of a new task, or None if it should not be added."""
+    arguments, rest = read_attributes(one_line(text), now)
+    dates, sure = _choose(rest, list(find(rest, now)), now)
+    words = [arguments.get("due_date"), *(_date_words(rest, found) for found in dates)]
+    if due := " ".join(filter(None, words)):
+        arguments["due_date"] = due
+    title = _title(rest, dates)
+    bare = unquote(title)
+    if not any(char.isalnum() for char in bare) and (not bare or bare.isascii()):
+        return Draft(arguments, sure) if due else None
+    if title.lower() in _PRONOUNS and not due:
+        return None
+    return Draft({"title": bare} | arguments, sure and not _in_doubt(title))
+
+
+def _choose(text: str, dates: list[Found], now: datetime) -> tuple[list[Found], bool]:
+    """The phrases that say when the task is due, and whether that is certain."""
+    if len(dates) > 1:
+        try:
+            read_when(" ".join(_date_words(text, found) for found in dates), now)
+        except DateError:
+            # "On Monday, to book a table for Friday": one that leads, or else the last plain one.
+            best = max(dates, key=lambda found: (found.start == 0, not found.doubtful, found.start))
+            return [best], False
+        if dates[0].start == 0 and dates[1].doubtful:
+            return dates[:1], False
+    return dates, not any(found.doubtful for found in dates)
+
+
+def _date_words(text: str, found: Found) -> str:
+    words = text[found.start : found.end]
+    return words if words.lower().endswith(".m.") else words.removesuffix(".")
+
+
+def _title(text: str, dates: list[Found]) -> str:
+    title = without(text, [(found.start, found.end) for found in dates]).lstrip(" ,;:–—")
+    title = _drop(_drop(title.removeprefix("- "), _CONNECTORS).lstrip(": "), _OBLIGATIONS)
+    if title.endswith((".", "?")) and not title.endswith("..") and not _ends_in_initials(title):
+        title = title[:-1].rstrip(" ,")
+    if dates and not text[dates[-1].end :].strip(" .!?"):
+        title = title.rstrip("!")
+        link = max(
+            (link for link in _LINKS if title.lower().endswith(f" {link}")), key=len, default=""
+        )
+        title = title[: len(title) - len(link)].rstrip(" ,:")
+    return title
+
+
+def _drop(title: str, openings: tuple[str, ...]) -> str:
+    lowered = f"{title} ".lower().replace("’", "'")
+    return next((title[len(words) :] for words in openings if lowered.startswith(words)), title)
+
+
+def _ends_in_initials(title: str) -> bool:
+    return title[-3:-2] == "." and title[-2].isalpha()
+
+
+def _in_doubt(title: str) -> bool:
+    """Whether a title holds a condition, a second request, or what may be a piece of a date."""
+    masked = mask_quotes(title)
+    tokens = tokenize(masked)
+    words = [token.word.replace("_", " ") for token in tokens]
+    spaced = f" {' '.join(words)} "
+    return (
+        any(f" {doubt}" in spaced for doubt in _DOUBTS)
+        or any(token.meanings.keys() & _DATE_LIKE for token in tokens)
+        or title.lower() in _PRONOUNS
+        or (len(words) == 2 and words[1] in _PRONOUNS)
+        or bool(re.search(r";|[a-z]{3}[.?!] +\w|\b(?:at|by|on the) \d", masked))
+    )
