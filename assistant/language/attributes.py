@@ -51,6 +51,9 @@ _PHRASES = {
     }.items()
     for phrase in phrases.split(",")
 }
+_PRIORITY_LEADS = frozenset("with as at a it's its it this is make mark very really".split())
+_SUBJECTS = frozenset("is are was not as anything something what's".split())
+_DATE_OPENERS = frozenset("due by on at every today tomorrow tonight".split())
 _OPENERS = {phrase[0] for phrase in _PHRASES}
 _LONGEST_VALUE = 8  # words
 _PUNCTUATION = ",;.:()"
@@ -128,7 +131,7 @@ def _markers(words: _Words) -> Iterator[tuple[int, Marker]]:
 
 
 def _sigil(words: _Words, at: int) -> Marker | None:
-    """ "#home", "@phone", "+phone", "~20m" and "{fri}"."""
+    """As in "#home", "@phone", "+phone", "~20m" and "{fri}"."""
     sign, name = words.get(at)[:1], words.text(at, at + 1)[1:]
     if sign in ("#", "@", "+") and re.fullmatch(r"[^\W\d_][\w/.-]*", name):
         return {"project": name} if sign == "#" else {"tags": [name]}, 1
@@ -149,10 +152,7 @@ def _pair(words: _Words, at: int) -> Marker | None:
         marker = _longest(words, at, name, lambda text: text.partition(":")[2].strip(" \"'"))
         # A value that cannot be read is passed on, so that the tool says why.
         return marker or (({name: typed}, 1) if typed else None)
-    if not typed and name == "priority":
-        typed, size = words.get(at + 1), 2
-    else:
-        size = 1
+    typed, size = (words.get(at + 1), 2) if name == "priority" and not typed else (typed, 1)
     value = _value(name, typed.strip(_PUNCTUATION + "\"'"), words.now)
     return ({name: value}, size) if value else None
 
@@ -211,37 +211,27 @@ def _priority(words: _Words, at: int) -> Marker | None:
         return {"priority": _PRIORITIES[word]}, 1
     if word in ("!!", "!!!"):
         return {"priority": "high"}, 1
-    # "with high priority", "it's urgent", "make it top priority"
-    end = at
-    while end < at + 3 and words.get(end) in _PRIORITY_LEADS:
-        end += 1
-    led = end > at and words.get(at) not in ("a", "is", "very", "really")
-    first, second = words.get(end).rstrip("!"), words.get(end + 1).rstrip("!")
-    if first.endswith("-priority"):
-        level, end = first.removesuffix("-priority"), end + 1
-    elif "priority" in (first, second):
-        level, end = second if first == "priority" else first, end + 2
-    elif (first, second) in (("not", "urgent"), ("not", "important")):
-        level, end = "low", end + 2
-    elif first in ("urgent", "urgently", "important", "asap"):
-        level, end = "high", end + 1
-        if first == "important" and not (words.opens_clause(at) or led):
-            return None
-    else:
+    start = at
+    while start < at + 3 and words.get(start) in _PRIORITY_LEADS:
+        start += 1
+    level, size = _level(words.get(start).rstrip("!"), words.get(start + 1).rstrip("!"))
+    end = start + size
+    # The words must stand apart from the title, unlike "urgent care" and "mark what is urgent".
+    if word in ("is", "a") or words.get(at - 1) in _SUBJECTS:
         return None
-    apart = words.ends_clause(end) or (at == 0 and first not in ("important", "not"))
-    apart = apart or words.get(end) in ("due", "by", "on", "today", "tomorrow", "tonight")
-    subject = words.get(at - 1) in ("is", "are", "not", "as", "anything", "something", "what's")
-    if (
-        level in _PRIORITIES
-        and len(level) > 1
-        and apart
-        and not subject
-        and words.get(at) != "is"
-        and (at or words.get(end) != "care")
-    ):
-        return {"priority": _PRIORITIES[level]}, end - at
-    return None
+    if words.get(start) == "important" and start == at and not words.opens_clause(at):
+        return None
+    apart = words.ends_clause(end) or words.get(end) in _DATE_OPENERS
+    heading = at == 0 and (size == 2 or word == "urgently")
+    return ({"priority": level}, end - at) if level and (apart or heading) else None
 
 
-_PRIORITY_LEADS = frozenset("with as at a it's its it this is make mark very really".split())
+def _level(first: str, second: str) -> tuple[str | None, int]:
+    """The priority that the next word or two name, and how many of them it takes."""
+    if first.endswith("-priority"):
+        return _PRIORITIES.get(first.removesuffix("-priority")), 1
+    if "priority" in (first, second):
+        return _PRIORITIES.get(second if first == "priority" else first), 2
+    if first == "not" and second in ("urgent", "important"):
+        return "low", 2
+    return "high" if first in ("urgent", "urgently", "important", "asap") else None, 1

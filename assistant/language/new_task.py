@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from string import punctuation
 
 from msgspec import Struct
 
@@ -16,18 +17,19 @@ def _phrases(text: str) -> tuple[str, ...]:
     return tuple(f"{phrase.strip()} " for phrase in text.split(","))
 
 
-_CONNECTORS = _phrases("to, about, that, of, for, regarding")
+_CONNECTORS = _phrases("for me to, for myself to, to, about, that, of, for, regarding")
 _OBLIGATIONS = _phrases(
     "i have to, i need to, i've got to, i have got to, i must, i should, i gotta, i want to,"
     "we have to, we need to"
 )
+_STATEMENTS = _phrases("i have, i've got, we have, there is, there's")  # before "a" or "an"
 # Words that join a title to its date: "the rent is due on Friday".
-_LINKS = ("that is", "which is", "that's", "is", "are", "is due", "due", "and")
+_LINKS = (" that is", " which is", " that's", " is", " are", " and")
 _PRONOUNS = frozenset("it this that them these those something anything one me".split())
 _DOUBTS = _phrases(
     "if, unless, when, whenever, once, as soon as, in case, depending, while, after, before, until,"
     "don't, dont, do not, never, not, instead, actually, i mean, no wait, scratch that, or, except,"
-    "later, soon, sometime, someday, eventually, shortly, in a bit, in a while, in a few,"
+    "early, late, later, soon, sometime, someday, eventually, shortly, in a bit, in a while, in a few,"
     "every, each, twice, and then, and also, then, remind, reminder, reminders, ago,"
     "and add, and delete, and remove, and complete, and mark, and show, and list, and move,"
     "and tell me, and set, and what, my list, to-do list, todo list, my calendar, playlist"
@@ -49,12 +51,16 @@ def read_new_task(text: str, now: datetime) -> Draft | None:
     if due := " ".join(filter(None, words)):
         arguments["due_date"] = due
     title = _title(rest, dates)
-    bare = unquote(title)
-    if not any(char.isalnum() for char in bare) and (not bare or bare.isascii()):
+    if dates and not rest[dates[-1].end :].strip(" .!?"):
+        title = title.rstrip("!")
+        if link := next((link for link in _LINKS if title.lower().endswith(link)), ""):
+            title, sure = title[: -len(link)], False
+        title = title.rstrip(" ,:")
+    if not unquote(title).strip(punctuation + " "):
         return Draft(arguments, sure) if due else None
     if title.lower() in _PRONOUNS and not due:
         return None
-    return Draft({"title": bare} | arguments, sure and not _in_doubt(title))
+    return Draft({"title": unquote(title)} | arguments, sure and not _in_doubt(title))
 
 
 def _choose(text: str, dates: list[Found], now: datetime) -> tuple[list[Found], bool]:
@@ -79,14 +85,10 @@ def _date_words(text: str, found: Found) -> str:
 def _title(text: str, dates: list[Found]) -> str:
     title = without(text, [(found.start, found.end) for found in dates]).lstrip(" ,;:–—")
     title = _drop(_drop(title.removeprefix("- "), _CONNECTORS).lstrip(": "), _OBLIGATIONS)
+    if (thing := _drop(title, _STATEMENTS)).lower().startswith(("a ", "an ")):
+        title = thing
     if title.endswith((".", "?")) and not title.endswith("..") and not _ends_in_initials(title):
         title = title[:-1].rstrip(" ,")
-    if dates and not text[dates[-1].end :].strip(" .!?"):
-        title = title.rstrip("!")
-        link = max(
-            (link for link in _LINKS if title.lower().endswith(f" {link}")), key=len, default=""
-        )
-        title = title[: len(title) - len(link)].rstrip(" ,:")
     return title
 
 
@@ -108,6 +110,7 @@ def _in_doubt(title: str) -> bool:
     return (
         any(f" {doubt}" in spaced for doubt in _DOUBTS)
         or any(token.meanings.keys() & _DATE_LIKE for token in tokens)
+        or "often" in tokens[0].meanings
         or title.lower() in _PRONOUNS
         or (len(words) == 2 and words[1] in _PRONOUNS)
         or bool(re.search(r";|[a-z]{3}[.?!] +\w|\b(?:at|by|on the) \d", masked))

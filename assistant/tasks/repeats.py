@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
-from itertools import count as counting
+from itertools import count
 from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
@@ -47,15 +47,6 @@ def add_months(day: date, months: int) -> date:
     return last.replace(day=min(day.day, last.day))
 
 
-def nth_weekday(month: date, weekday: int, place: int) -> date:
-    """The first, second... or last (-1) such weekday, counted in the month that holds `month`."""
-    if place < 0:
-        last = month_end(month)
-        return last - timedelta((last.weekday() - weekday) % 7)
-    first = month.replace(day=1)
-    return first + timedelta((weekday - first.weekday()) % 7, weeks=place - 1)
-
-
 def settle(rule: str, first: date) -> str:
     """A checked rule that gives the same series when it is counted from any of its occurrences."""
     try:
@@ -81,13 +72,21 @@ def following(task: Task, now: datetime, *, skip: bool = False) -> Task | None:
     if task.repeat_after_done and not skip:
         upcoming = _within_limits(rule, iter([_after_completion(task, rule, now)]))
     else:
-        upcoming = _occurrences(task, now)
+        upcoming = _occurrences(task, rule, now)
+    elapsed = rule["FREQ"] in ELAPSED
+    timed = elapsed or bool(task.slot_time if task.slot_date else task.due_time)
     for passed, moment in upcoming:
-        timed = bool(task.due_time) or rule["FREQ"] in ELAPSED
         if moment.timestamp() > now.timestamp() if timed else moment.date() >= now.date():
             if "COUNT" in rule:
                 rule["COUNT"] = str(int(rule["COUNT"]) - passed)
-            return _moved(replace(task, repeat=_written(rule)), moment, now)
+            fixed = elapsed or (timed and bool(task.repeat_zone))
+            local = moment.astimezone(now.tzinfo) if fixed else moment
+            return replace(
+                _moved(task, local.date(), local.date() - _slot_day(task, now)),
+                repeat=_written(rule),
+                due_time=f"{local:%H:%M}" if timed else None,
+                due_at=moment.astimezone(UTC).replace(microsecond=0) if fixed else None,
+            )
     return None
 
 
@@ -96,22 +95,22 @@ def moments(task: Task, after: datetime) -> Iterator[datetime]:
     current = task.due_moment(after.tzinfo)
     if task.repeat and current and not task.repeat_after_done:
         floor = max(current.astimezone(UTC), after.astimezone(UTC))
-        instants = (moment.astimezone(UTC) for _, moment in _occurrences(task, after))
+        later = _occurrences(task, _parsed(task.repeat), after)
+        instants = (moment.astimezone(UTC) for _, moment in later)
         yield from (instant for instant in instants if instant > floor)
 
 
-def _occurrences(task: Task, now: datetime) -> Iterator[tuple[int, datetime]]:
+def _occurrences(task: Task, rule: Rule, now: datetime) -> Iterator[tuple[int, datetime]]:
     """The occurrences after the current one, numbered from 1. Those long past may be left out."""
-    assert task.repeat
     anchor = _anchor(task, now)
-    rule = _pinned(_parsed(task.repeat), anchor.date())
+    rule = _pinned(rule, anchor.date())
     interval = int(rule.get("INTERVAL", 1))
     # A count needs every missed occurrence; otherwise whole turns are jumped over.
     missed = timedelta() if "COUNT" in rule else max(now - anchor - timedelta(2), timedelta())
     if rule["FREQ"] in ELAPSED:
         step = ELAPSED[rule["FREQ"]] * interval
         start = anchor.astimezone(UTC)
-        later = ((start + n * step).astimezone(anchor.tzinfo) for n in counting(missed // step + 1))
+        later = ((start + n * step).astimezone(anchor.tzinfo) for n in count(missed // step + 1))
     else:
         day = anchor.date()
         if rule["FREQ"] in _DAYS:
@@ -136,11 +135,14 @@ def _until(text: str, zone: tzinfo | None) -> datetime:
     return end if end.tzinfo else end.replace(tzinfo=zone)
 
 
+def _slot_day(task: Task, now: datetime) -> date:
+    return task.slot_date or task.due_date or task.deadline or now.date()
+
+
 def _anchor(task: Task, now: datetime) -> datetime:
     """Where the series has the current occurrence, on the clock that the series follows."""
-    day = task.slot_date or task.day or now.date()
     clock = task.slot_time if task.slot_date else task.due_time
-    local = datetime.combine(day, time.fromisoformat(clock or "00:00"), now.tzinfo)
+    local = datetime.combine(_slot_day(task, now), time.fromisoformat(clock or "00:00"), now.tzinfo)
     if task.due_at and not task.slot_date:
         local = task.due_at.astimezone(now.tzinfo)
     return local.astimezone(ZoneInfo(task.repeat_zone)) if task.repeat_zone and clock else local
@@ -160,18 +162,10 @@ def _after_completion(task: Task, rule: Rule, now: datetime) -> datetime:
     return datetime.combine(day, anchor.time(), anchor.tzinfo)
 
 
-def _moved(task: Task, moment: datetime, now: datetime) -> Task:
-    assert task.repeat
-    elapsed = _parsed(task.repeat)["FREQ"] in ELAPSED
-    timed = elapsed or bool(task.slot_time if task.slot_date else task.due_time)
-    fixed = timed and (elapsed or task.repeat_zone)
-    local = moment.astimezone(now.tzinfo) if fixed else moment
-    shift = local.date() - (task.slot_date or task.day or now.date())
+def _moved(task: Task, day: date, shift: timedelta) -> Task:
     return replace(
         task,
-        due_date=local.date(),
-        due_time=f"{local:%H:%M}" if timed else None,
-        due_at=moment.astimezone(UTC).replace(microsecond=0) if fixed else None,
+        due_date=day,
         deadline=task.deadline and task.deadline + shift,
         hidden_until=task.hidden_until and task.hidden_until + shift,
         slot_date=None,
@@ -204,7 +198,7 @@ def _checked(text: str) -> Rule:
         elif name in _TIME_PARTS:
             valid = value.isdecimal()  # one time of day, which the task itself holds
         else:
-            valid = name in ("BYDAY", "WKST")
+            valid = name == "BYDAY" or (name == "WKST" and value in WEEKDAYS)
         if not valid or (name.startswith("BY") and rule["FREQ"] in ELAPSED):
             raise ValueError(name)
         if name not in _TIME_PARTS and (name, value) != ("INTERVAL", "1"):

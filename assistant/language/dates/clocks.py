@@ -39,6 +39,8 @@ class Clock(Struct, frozen=True):
 
 # The face of a clock, with nothing to say that it is a time: "5", "5.30", "five thirty".
 FACE = Grammar[Clock]("face")
+OFFSET = Grammar[int]("offset")  # the minutes of "ten past" and "quarter to"
+SPOKEN = Grammar[Clock]("spoken")
 CLOCK = Grammar[Clock]("clock")
 ZONE = Grammar[tzinfo]("timezone")
 
@@ -46,7 +48,7 @@ _AT = "at|@|around|by|before|after|until|till"
 
 
 @FACE.form("{hour}", "{hour:spelled} -? {minute} minutes?", "{hour} oh|o {minute:spelled}")
-@FACE.form("{hour} {oclock}", "{hour} h {minute}?")
+@FACE.form("{hour} {oclock}")
 def _face(scan: Scan, hour: int, minute: int = 0, oclock: bool = False) -> Clock:
     if minute > 59 or hour * 60 + minute > 24 * 60:
         raise DateError(f"there is no time {hour}:{minute:02}")
@@ -60,9 +62,9 @@ def _figures(scan: Scan, time: str) -> Clock:
     return replace(clock, exact=True) if hour[0] == "0" else clock
 
 
-@FACE.form("{digits}")
+@FACE.form("{digits}", weight=Weight.TERSE)
 def _run_together(scan: Scan, digits: str) -> Clock | None:
-    """ "530", "0730" and "07"."""
+    """As in "530", "0730" and "07"."""
     if len(digits) == 2 and digits[0] == "0":
         return _figures(scan, f"{digits}:00")
     if len(digits) in (3, 4) and int(digits[:-2]) < 24 and int(digits[-2:]) < 60:
@@ -73,9 +75,6 @@ def _run_together(scan: Scan, digits: str) -> Clock | None:
 @FACE.form("{named}", "12|twelve {oclock}? {named}")
 def _named(scan: Scan, named: int, oclock: bool = False) -> Clock:
     return Clock(named, exact=True)
-
-
-SPOKEN = Grammar[Clock]("spoken")
 
 
 @SPOKEN.form("{minutes:offset} past|after {face}")
@@ -90,10 +89,7 @@ def _to(scan: Scan, minutes: int, face: Clock) -> Clock | None:
 
 @SPOKEN.form("{number} past {face}", "half -? past? {face}")
 def _figures_past(scan: Scan, face: Clock, number: int = 30) -> Clock | None:
-    return _past(scan, number, face) if number < 60 and face.hour <= 24 else None
-
-
-OFFSET = Grammar[int]("offset")
+    return _past(scan, number, face) if number < 60 else None
 
 
 @OFFSET.form("a? quarter", "{number} minutes|minute|mins|min")
@@ -106,12 +102,30 @@ def _spelled_offset(scan: Scan, spelled: int) -> int | None:
     return spelled if spelled in (5, 10, 20, 25) else None
 
 
-@CLOCK.form("{face} {half}", "{face:spoken} {half}")
+@CLOCK.form("{face} {half} sharp|ish?", "{face:spoken} {half}")
 def _with_half(scan: Scan, face: Clock, half: str) -> Clock:
     if face.hour > 12 and (half == "am" or face.hour == 24):
         raise DateError(f"there is no time {face.hour} {half}")
     hour = face.hour % 12 + (12 if half == "pm" else 0)
     return replace(face, hour=hour, exact=True)
+
+
+@CLOCK.form("{digits} {half}")
+def _digits_with_half(scan: Scan, digits: str, half: str) -> Clock | None:
+    face = _run_together(scan, digits)
+    return face and _with_half(scan, face, half)
+
+
+@CLOCK.form("{digits} hours|hrs", weight=Weight.WEAK)
+def _military(scan: Scan, digits: str) -> Clock | None:
+    face = _run_together(scan, digits) if len(digits) == 4 else None
+    return face and replace(face, exact=True)
+
+
+@CLOCK.form("{hour} h {minute}", "at {hour} h {minute}?", weight=Weight.WEAK)
+def _continental(scan: Scan, hour: int, minute: int = 0) -> Clock | None:
+    """14h30 is a time, but 1h30 is a length."""
+    return replace(_face(scan, hour, minute), exact=True) if hour >= 7 else None
 
 
 @CLOCK.form("{hour} {minute} {half}")
@@ -136,8 +150,9 @@ def _range(scan: Scan, face: Clock, end: Clock, end_half: str, half: str | None 
 
 
 @CLOCK.form("{face:spoken}", f"{_AT} about|around? {{face}} -? ish?", weight=Weight.WEAK)
-@CLOCK.form("{face} -? ish", weight=Weight.WEAK)
-@CLOCK.form("{face} hrs|hours|h?", weight=Weight.TERSE)
+@CLOCK.form("{face} -? ish", "{face} sharp", weight=Weight.WEAK)
+@CLOCK.form("{face}", weight=Weight.TERSE)
+@CLOCK.form("after {face:clock}", weight=Weight.WEAK)
 def _plain(scan: Scan, face: Clock) -> Clock:
     return face
 

@@ -28,6 +28,8 @@ class Days(Struct, frozen=True):
 
 
 DAYS = Grammar[Days]("days")
+DATE = Grammar[Days]("date")  # a day and a month's name
+YEAR = Grammar[int]("year")
 
 
 def single(day: date) -> Days:
@@ -76,7 +78,7 @@ def calendar_day(year: int, month: int, day: int) -> date:
         raise DateError(f"there is no month {month}")
     last = month_end(date(year, month, 1))
     if not 1 <= day <= last.day:
-        raise DateError(f"{last:%B} has only {last.day} days" if day else "there is no day 0")
+        raise DateError(f"there is no {day} {last:%B}" + (f" in {year}" if day == 29 else ""))
     return date(year, month, day)
 
 
@@ -100,6 +102,21 @@ def _full_year(scan: Scan, year: int) -> int:
     return year + (2000 if 2000 + year <= scan.today.year + 50 else 1900)
 
 
+@YEAR.form("{number}")
+def _year(scan: Scan, number: int) -> int | None:
+    return number if 1900 <= number < 2200 else None
+
+
+@YEAR.form("twenty -? {spelled}")
+def _spoken_year(scan: Scan, spelled: int) -> int | None:
+    return 2000 + spelled if spelled >= 10 else None
+
+
+@YEAR.form("two thousand and? {spelled}?")
+def _written_year(scan: Scan, spelled: int = 0) -> int:
+    return 2000 + spelled
+
+
 @DAYS.form("{weekday:dayname} .?")
 @DAYS.form("{weekday} .?", weight=Weight.WEAK)
 def _weekday(scan: Scan, weekday: int) -> Days:
@@ -114,7 +131,7 @@ def _weekday(scan: Scan, weekday: int) -> Days:
 
 @DAYS.form("{weekday} {day}", weight=Weight.WEAK)
 def _weekday_and_number(scan: Scan, weekday: int, day: int) -> Days | None:
-    """ "Friday 5" may be an hour, so it is a date only if the next 5th is a Friday."""
+    """The 5 of "Friday 5" may be an hour, so it is a date only if the next 5th is a Friday."""
     if not 1 <= day <= 31:
         return None
     found = narrow(scan, _weekday(scan, weekday), _day_of_month(scan, day))
@@ -130,7 +147,12 @@ def _day_of_month(scan: Scan, day: int) -> Days:
     return Days(found, found, found, again=days[days.index(found) + 1], number=day)
 
 
-@DAYS.form(
+@DAYS.form("{days:date}", "{weekday} {days:date}")
+def _date(scan: Scan, days: Days, weekday: int | None = None) -> Days:
+    return days if weekday is None else narrow(scan, _weekday(scan, weekday), days)
+
+
+@DATE.form(
     "{which}? {month} .|,? the? {day}",
     "{month} .|,? the? {day} ,|of|.? {year}",
     "the? {which}? {day} day? of|.? {month}",
@@ -144,7 +166,7 @@ def _day_of_month(scan: Scan, day: int) -> Days:
     "{year} -|/|,? {month} -|/? the? {day}",
     "{year} -|/? {day} -|/? {month}",
 )
-@DAYS.form("{day} {month} {year:short_year}", weight=Weight.TERSE)
+@DATE.form("{day} {month} {year:short_year}", weight=Weight.TERSE)
 def _month_and_day(
     scan: Scan, month: int, day: int, year: int | None = None, which: int | None = None
 ) -> Days:
@@ -163,7 +185,7 @@ def _day_of_year(scan: Scan, month: int, day: int, which: int) -> Days:
 
 @DAYS.form("{month} -|/|. {figures}")
 def _month_and_figures(scan: Scan, month: int, figures: str) -> Days | None:
-    """ "Sep-23-2020" and "Sep-2020-23"."""
+    """As in "Sep-23-2020" and "Sep-2020-23"."""
     numbers = _split(figures)
     if len(numbers) != 2:
         return None
@@ -182,7 +204,7 @@ def _full_figures(scan: Scan, figures: str) -> Days | None:
     # In a sentence, 1.2.10 is a version and 10-20-30 a code.
     short = len(numbers[2]) == 2 and ("/" in figures or not scan.sentence)
     if a < 40 and b < 40 and (short or 1900 <= c < 2200):
-        return _month_and_day(scan, *_month_first(scan, a, b), c)
+        return _month_and_day(scan, *_month_first(scan, a, b, dotted="." in figures), c)
     return None
 
 
@@ -191,9 +213,9 @@ def _short_figures(scan: Scan, figures: str) -> Days | None:
     numbers = [int(number) for number in _split(figures)]
     if len(numbers) != 2 or min(numbers) > 12 or max(numbers) > 31 or "." in figures:
         return None
-    if scan.sentence and "-" in figures:
+    if scan.sentence and ("-" in figures or figures == "24/7"):
         return None
-    return _month_and_day(scan, *_month_first(scan, *numbers))
+    return _month_and_day(scan, *_month_first(scan, numbers[0], numbers[1]))
 
 
 @DAYS.form("{digits}", weight=Weight.TERSE)
@@ -207,9 +229,9 @@ def _split(figures: str) -> list[str]:
     return figures.replace("/", "-").replace(".", "-").split("-")
 
 
-def _month_first(scan: Scan, a: int, b: int) -> tuple[int, int]:
+def _month_first(scan: Scan, a: int, b: int, *, dotted: bool = False) -> tuple[int, int]:
     """The month and the day. The user's order decides only when both could be the month."""
-    day_first = a > 12 or (b <= 12 and scan.day_first)
+    day_first = a > 12 or (b <= 12 and (dotted or scan.day_first))  # 04.01.2027 is European
     return (b, a) if day_first else (a, b)
 
 

@@ -9,17 +9,19 @@ from assistant.language.dates.grammar import Scan, Weight
 from assistant.language.dates.phrase import Part, read_parts
 
 _QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’", "`": "`"}
-_TIME_LEADS = frozenset("on at by due before until till til around @".split())
-# A noun cannot follow these, so a phrase that stands before one is not describing a thing.
+_TIME_LEADS = frozenset("on at by due before after until till til around @".split())
+# No noun begins with these, so a phrase that stands before one is not describing a thing.
 _BREAKS = frozenset(
     "to that about and or but with at in on by for from if when so then because please i re "
     "after before until starting every instead too again not".split()
 )
 # After these, a date says which thing is meant: "the 3pm meeting", "notes from Monday".
 _OWNERS = frozenset(
-    "the a an my our your his their its of from since about re regarding last every each than "
-    "good happy".split()
+    "the a an my our your his their its some of from since about re regarding last every each "
+    "than good happy".split()
 )
+_NAMES = frozenset("jan mar march april may june august".split())  # and other ordinary words
+_VISITS = frozenset("stop drop swing come pop pass".split())  # "stop by" is a verb
 
 
 class Found(Struct, frozen=True, gc=False):
@@ -37,16 +39,14 @@ def find(text: str, now: datetime) -> Iterator[Found]:
     scan = Scan(mask_quotes(text), now, sentence=True)
     at = 0
     while at < len(scan.tokens):
-        parts = _trimmed(scan, read_parts(scan, at)) if _stands_apart(scan, at) else []
-        if not parts:
-            at += 1
-        elif _belongs_to_title(scan, parts):
+        parts = _trimmed(scan, read_parts(scan, at)) if _starts_word(scan, at) else []
+        if parts and _describes_something(scan, parts):
             at = parts[0].end
-        elif not _is_date(scan, parts):
-            at += 1
-        else:
+        elif parts and not _lead_is_adverb(scan, parts[0]) and _is_date(scan, parts):
             start, at = scan.tokens[at].start, parts[-1].end
             yield Found(start, scan.tokens[at - 1].end, _doubtful(scan, parts))
+        else:
+            at += 1
 
 
 def mask_quotes(text: str) -> str:
@@ -62,20 +62,19 @@ def mask_quotes(text: str) -> str:
     return "".join(masked)
 
 
-def _stands_apart(scan: Scan, at: int) -> bool:
-    """Whether a token starts a word, and is not the tail of an address, a file name or a code."""
+def _starts_word(scan: Scan, at: int) -> bool:
+    """False for the tail of an address, a file name or a code."""
     start = scan.tokens[at].start
     return start == 0 or scan.text[start - 1].isspace() or scan.text[start - 1] in "(,;"
 
 
 def _ends_word(scan: Scan, end: int) -> bool:
-    stop = scan.tokens[end - 1].end
-    after = scan.text[stop : stop + 2].ljust(2)
-    if scan.word(end) == "s":  # a possessive that has lost its apostrophe
+    """False for the head of a longer word, and for a possessive, with or without its apostrophe."""
+    last = scan.tokens[end - 1]
+    if scan.word(end) == "s" or ("unit" in last.meanings and "'" in last.word):
         return False
-    return (
-        after[0].isspace() or after[0] in ",;)" or (after[0] in ".:!?" and not after[1].isalnum())
-    )
+    first, second = scan.text[last.end : last.end + 2].ljust(2)
+    return first.isspace() or first in ",;)" or (first in ".:!?" and not second.isalnum())
 
 
 def _at_break(scan: Scan, end: int) -> bool:
@@ -83,86 +82,113 @@ def _at_break(scan: Scan, end: int) -> bool:
     return not word[:1].isalnum() or word in _BREAKS
 
 
+def _typed(scan: Scan, start: int, end: int) -> list[str]:
+    return [scan.text[token.start : token.end] for token in scan.tokens[start:end]]
+
+
 def _trimmed(scan: Scan, parts: list[Part]) -> list[Part]:
-    """Without last parts that begin something else, as in "at 9 weekly report"."""
-    while parts:
-        last = parts[-1]
-        unsure = last.weight == Weight.WEAK and len(parts) > 1 and "part" not in last.facts
-        if "days" in last.facts and last.leads[:1] in (("for",), ("about",), ("from",)):
-            unsure = unsure or len(parts) > 1 and "repeat" not in parts[0].facts
-            stray = unsure and (last.weight == Weight.WEAK or "days" in parts[0].facts)
-        else:
-            stray = unsure and not _at_break(scan, last.end) and "clock" not in last.facts
-        if _ends_word(scan, last.end) and not stray:
-            break
+    while parts and (not _ends_word(scan, parts[-1].end) or _strays(scan, parts)):
         parts.pop()
     return parts
 
 
-def _belongs_to_title(scan: Scan, parts: list[Part]) -> bool:
+def _strays(scan: Scan, parts: list[Part]) -> bool:
+    """Whether the last part begins the title: "at 9 weekly report", "at 9 about Friday"."""
+    first, last = parts[0], parts[-1]
+    if last is first or last.facts.keys() & {"clock", "part"}:
+        return False
+    if "days" in last.facts and "repeat" not in first.facts:
+        if {"about", "from"} & set(last.leads):
+            return True
+        if "for" in last.leads and (last.weight == Weight.WEAK or "days" in first.facts):
+            return True
+    return last.weight == Weight.WEAK and not _at_break(scan, last.end)
+
+
+def _lead_is_adverb(scan: Scan, part: Part) -> bool:
+    """Whether the first word belongs to the verb before it: "check in at 5", "log on tonight"."""
+    word, after = scan.word(part.start), part.start + 1
+    if len(part.leads) > 1:
+        return word not in ("due", "for") and part.leads[1] not in ("around", "about")
+    if word == "on":
+        unnamed = scan.word(after) in ("tonight", "every", "each", "daily", "weekly")
+        return unnamed or scan.means(after, "near")
+    if word == "in":
+        return any(scan.means(after, slot) for slot in ("near", "weekday", "which"))
+    return word == "by" and scan.word(part.start - 1) in _VISITS
+
+
+def _describes_something(scan: Scan, parts: list[Part]) -> bool:
     first, end = parts[0], parts[-1].end
+    if first.leads[:1] in (("about",), ("from",)):
+        return not any(part.facts.keys() & {"clock", "repeat"} for part in parts)
     if first.leads:
-        about = first.leads[0] == "about" and "clock" not in first.facts
-        since = first.leads[0] == "from" and not any(
-            {"clock", "repeat"} & p.facts.keys() for p in parts
-        )
-        return about or since
+        return False
     if scan.word(first.start - 1) in _OWNERS:
         return True
-    # A name, such as "Friday Night Lights".
-    words = [scan.text[token.start : token.end] for token in scan.tokens[first.start : end + 1]]
-    return not _at_break(scan, end) and first.start > 0 and all(map(str.istitle, words))
+    # A name, such as "Friday Night Lights" or "The Day After Tomorrow".
+    if all(word.istitle() for word in _typed(scan, first.start, end + 1)):
+        if not _at_break(scan, end) or (first.start and scan.word(first.start) == "the"):
+            return True
+    if first.start == 0 or len(parts) > 1 or _at_break(scan, end):
+        return False
+    # Before a noun: "book Friday flight", "give May 5 dollars".
+    words = {token.word for token in scan.tokens[first.start : end]}
+    return bool(words & _NAMES) or (len(words) == 1 and scan.means(first.start, "weekday"))
 
 
 def _is_date(scan: Scan, parts: list[Part]) -> bool:
+    """A phrase that opens with a weak form needs a preposition, or the right neighbours."""
     first = parts[0]
     if first.weight == Weight.FIRM:
         return True
-    token = scan.tokens[first.end - 1]
-    alone = len(parts) == 1
-    closed = not alone or _at_break(scan, first.end) or first.start == 0
+    last = first.end - 1
     lead = first.leads[-1] if first.leads else ""
-    if "repeat" in first.facts:
-        return (
-            closed
-            and (bool(lead) or not _is_name(scan, first))
-            and (not alone or _at_break(scan, first.end))
-        )
-    if "month" in token.meanings:
-        return closed and (
-            lead in ("in", "by", "before", "until", "due", "during")
-            or "which" in scan.tokens[first.start].meanings
-        )
+    closed = len(parts) > 1 or _at_break(scan, first.end)
+    if scan.means(last, "month") or (scan.means(last - 1, "month") and scan.means(last, "number")):
+        named = lead in ("in", "by", "before", "after", "until", "due", "during")
+        return closed and (named or scan.means(first.start, "which"))
     if lead in _TIME_LEADS or (lead == "for" and first.start == 0):
-        return closed or "time" in token.meanings
-    if "time" in token.meanings:
-        return not alone or token.word[-1] in "05"  # unlike chapter and verse
-    if "holiday" in token.meanings or "part" in first.facts and scan.word(first.start) != "first":
+        return closed or first.start == 0 or scan.means(last, "time") or scan.means(last, "half")
+    if scan.means(last, "time"):
+        return len(parts) > 1 or scan.word(last)[-1] in "05"  # unlike chapter and verse
+    return closed and _stands_alone(scan, parts)
+
+
+def _stands_alone(scan: Scan, parts: list[Part]) -> bool:
+    """Whether a weak form with no preposition, and no noun after it, is a date."""
+    first, last = parts[0], parts[0].end - 1
+    capital = first.start > 0 and _typed(scan, last, last + 1)[0].istitle()
+    if scan.means(last, "holiday") or scan.means(last, "part") or first.leads:
         return False
-    if alone:
-        return first.start == 0 and scan.word(first.end) in ("to", "about", "that")
-    return (
-        not parts[1].leads
-        or "figures" in token.meanings
-        or scan.word(first.start) == "the"
-        or _is_name(scan, first)
-    )
-
-
-def _is_name(scan: Scan, part: Part) -> bool:
-    return part.start > 0 and scan.text[scan.tokens[part.start].start].isupper()
+    if scan.means(last, "weekday"):
+        timed = len(parts) > 1 and any(char.isdecimal() for char in scan.word(parts[1].start))
+        return capital or timed or scan.word(last) != "sun"
+    if scan.means(last, "nth"):  # "the 1st", but not "came 1st" or "the first"
+        return len(parts) > 1 or (
+            scan.word(first.start) == "the" and scan.word(last)[0].isdecimal()
+        )
+    if scan.means(last, "figures"):  # 3/14, but not 1/2 or 3/4
+        return len(parts) > 1 or len(scan.word(last)) > 3
+    if scan.word(last) == "weekend" or scan.word(first.start) in ("the", "this", "same", "cob"):
+        return len(parts) > 1 and not parts[1].leads
+    return not capital or scan.means(last, "plural")  # unlike "High Noon"
 
 
 def _doubtful(scan: Scan, parts: list[Part]) -> bool:
     first, end = parts[0], parts[-1].end
-    if first.start == 0 or scan.word(first.start - 1) == '"':
+    words = [token.word for token in scan.tokens[first.start : end]]
+    repeats = any("repeat" in part.facts for part in parts)
+    if not repeats and (words[0] in ("last", "starting") or {"yesterday", "ago"} & set(words)):
+        return True
+    if first.start == 0:  # "Sunday roast"
+        return end == 1 and scan.means(0, "weekday") and not _at_break(scan, end)
+    if scan.word(first.start - 1) == '"':
         return False
-    if first.leads:
-        return first.leads[0] in ("for", "until", "till", "from")
-    return not _at_break(scan, end) or scan.word(first.start - 1) in (
-        "to",
-        "and",
-        "or",
-        "-",
-        "through",
-    )
+    bare = len(parts) == 1 and first.weight == Weight.WEAK
+    if first.leads:  # "a table for Friday", "raise it by 5"
+        amount = bare and words[0] != "at" and scan.means(end - 1, "count")
+        return amount or first.leads[0] in ("for", "until", "till", "from")
+    name = scan.means(first.start, "near") and _typed(scan, first.start, end)[0].istitle()
+    joined = scan.word(first.start - 1) in ("to", "and", "or", "through")
+    return name or joined or (bare and not repeats) or not _at_break(scan, end)

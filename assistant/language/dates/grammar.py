@@ -5,7 +5,8 @@ A form is a row of steps: "the? {day} of? {month} {year}?". A step is a word, a 
 grammar; it reaches the form's function as a keyword argument, which `{name:slot}` renames.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from enum import IntEnum
 from functools import cache, cached_property
@@ -15,6 +16,7 @@ from msgspec import Struct
 
 from assistant.errors import UserError
 from assistant.language.dates.tokens import tokenize
+from assistant.text import clip, one_line, unquote
 from config import settings
 
 T = TypeVar("T")
@@ -22,10 +24,25 @@ Build = TypeVar("Build", bound=Callable[..., Any])
 Look = Literal["ahead", "after_today", "back"]
 
 _DEEPEST = 20  # forms within forms; real phrases need far fewer
+_LONGEST_PHRASE = 200
+_OUT_OF_RANGE = "that is outside the calendar"
 
 
 class DateError(UserError):
     """A phrase that is no date, or an impossible one."""
+
+
+@contextmanager
+def reading(text: str, kind: str) -> Iterator[str]:
+    """Gives a phrase tidied for reading, and makes any failure a DateError that quotes it."""
+    words = unquote(one_line(text))
+    try:
+        if len(words) > _LONGEST_PHRASE:
+            raise DateError("it is too long")
+        yield words
+    except (UserError, OverflowError, ValueError) as error:
+        reason = str(error).rstrip(".") if isinstance(error, UserError) else _OUT_OF_RANGE
+        raise DateError(f'I can\'t read "{clip(words, 60)}" as {kind}: {reason}.') from None
 
 
 class Weight(IntEnum):
@@ -70,6 +87,9 @@ class Scan:
 
     def word(self, at: int) -> str:
         return self.tokens[at].word if 0 <= at < len(self.tokens) else ""
+
+    def means(self, at: int, slot: str) -> bool:
+        return at < len(self.tokens) and slot in self.tokens[at].meanings
 
     def ends_at(self, at: int) -> bool:
         """Whether only punctuation is left."""
@@ -194,4 +214,4 @@ def _build(form: _Form, scan: Scan, slots: dict[str, Any]) -> Any:
     except DateError as error:
         return error
     except (OverflowError, ValueError):
-        return DateError("that is outside the calendar")
+        return DateError(_OUT_OF_RANGE)

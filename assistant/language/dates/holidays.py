@@ -2,7 +2,7 @@
 
 from datetime import date, timedelta
 
-from assistant.tasks.repeats import nth_weekday
+from assistant.tasks.repeats import month_end
 
 _MON, _THU, _SUN = 0, 3, 6
 
@@ -46,6 +46,19 @@ _FROM_EASTER = {
     "easter": 0,
     "easter monday": 1,
 }
+
+
+def nth_weekday(month: date, weekday: int, place: int) -> date:
+    """The first, second... or last (-1) such weekday, counted in the month that holds `month`."""
+    if place < 0:
+        last = month_end(month)
+        return last - timedelta((last.weekday() - weekday) % 7)
+    first = month.replace(day=1)
+    return first + timedelta((weekday - first.weekday()) % 7, weeks=place - 1)
+
+
+def is_movable(name: str) -> bool:
+    return name not in _FIXED
 
 
 def holiday_in(year: int, name: str) -> date:

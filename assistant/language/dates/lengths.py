@@ -4,9 +4,8 @@ from datetime import date, datetime, timedelta
 
 from msgspec import Struct
 
-from assistant.language.dates.grammar import DateError, Grammar, Scan
+from assistant.language.dates.grammar import DateError, Grammar, Scan, reading
 from assistant.tasks.repeats import add_months
-from assistant.text import clip
 
 _SECONDS = {"second": 1, "minute": 60, "hour": 3600}
 _DAYS = {"day": 1, "week": 7, "fortnight": 14}
@@ -39,16 +38,16 @@ AMOUNT = Grammar[Length]("amount")
 LENGTH = Grammar[Length]("length")
 
 # The ways to say that something is a length of time from now.
-AHEAD = ("in|within {length} time?", "in? {length} from now")
-AHEAD_TERSE = ("+|after? {length}", "{length} later|hence|out", "now + {length}")
+AHEAD = ("in|within|after {length} time?", "in? {length} from now")
+AHEAD_TERSE = ("+? {length}", "{length} later|hence|out", "now + {length}")
 
 
 def read_duration(text: str) -> int:
     """The minutes in "20 minutes", "half an hour" or "1h30"."""
-    scan = Scan(text.strip().removeprefix("~"), datetime.min)
-    length = LENGTH.read_all(scan)
-    if length is None or length.months or not (length.seconds or length.days or length.workdays):
-        raise DateError(f'"{clip(text, 40)}" is not a length of time, like "20 minutes" or "1h30".')
+    with reading(text, "a length of time") as words:
+        length = LENGTH.read_all(Scan(words.removeprefix("~").removeprefix("for "), datetime.min))
+        if length is None or length.months or length == Length():
+            raise DateError('try "20 minutes", "1h30" or "2 days"')
     return max(1, round(length.seconds / 60) + (length.days + length.workdays) * 24 * 60)
 
 

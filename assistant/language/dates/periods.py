@@ -2,12 +2,10 @@
 
 from datetime import date, datetime, timedelta
 
-from assistant.language.dates.days import Days
-from assistant.language.dates.grammar import DateError, Grammar, Scan
+from assistant.language.dates.days import Days, calendar_day
+from assistant.language.dates.grammar import DateError, Grammar, Scan, reading
 from assistant.language.dates.lengths import Length, amount
-from assistant.language.dates.when import LONGEST_PHRASE, resolve, whole_phrase
-from assistant.errors import UserError
-from assistant.text import clip, one_line
+from assistant.language.dates.when import resolve, whole_phrase
 
 Period = tuple[date, date]
 
@@ -19,26 +17,18 @@ _DAY = timedelta(1)
 
 def read_period(text: str, now: datetime, *, back: bool = False) -> Period:
     """The first and last day of a period. `back` is for questions about what is past."""
-    words = one_line(text)
-    try:
-        if len(words) > LONGEST_PHRASE:
-            raise DateError("it is too long")
-        return _period(words, now, back)
-    except UserError as error:
-        reason = str(error).rstrip(".")
-    except (OverflowError, ValueError):
-        reason = "that is outside the calendar"
-    raise DateError(f'I can\'t read "{clip(words, 60)}" as a day or period: {reason}.')
+    with reading(text, "a day or period") as words:
+        return _period(words.lower().replace("up to ", "until "), now, back)
 
 
 def _period(text: str, now: datetime, back: bool) -> Period:
-    first_word, _, rest = text.lower().partition(" ")
+    first_word, _, rest = text.partition(" ")
     if first_word == "due" and rest:
         return _period(rest, now, back)
     if first_word == "since":
         return _period(rest, now, back=True)[0], now.date()
-    if first_word in ("by", "until", "till", "through") or text.lower().startswith("up to "):
-        return date.min, _period(rest.removeprefix("to "), now, back)[1]
+    if first_word in ("by", "until", "till", "through"):
+        return date.min, _period(rest, now, back)[1]
     if first_word == "before":
         first, last = _period(rest, now, back)
         return date.min, last if rest.startswith(("the end", "end")) else first - _DAY
@@ -57,13 +47,14 @@ def _period(text: str, now: datetime, back: bool) -> Period:
     return day, day
 
 
-@PERIOD.form(f"{_OVER} next|coming|upcoming|following {{length}}", "in|within {length}")
+@PERIOD.form(f"{_OVER} next|coming|upcoming|following {{length}}")
 def _next(scan: Scan, length: Length) -> Period:
-    if scan.look == "back" and scan.word(1)[:1].isdecimal() and scan.word(0) in ("in", "within"):
-        return _last(scan, length)
-    return scan.today, (
-        scan.now + timedelta(seconds=length.seconds)
-    ).date() if length.seconds else length.shift(scan.today)
+    return scan.today, length.shift((scan.now + timedelta(seconds=length.seconds)).date())
+
+
+@PERIOD.form("in|within {length}")
+def _within(scan: Scan, length: Length) -> Period:
+    return _last(scan, length) if scan.look == "back" else _next(scan, length)
 
 
 @PERIOD.form(f"{_OVER} last|past|previous {{length}}")
@@ -77,13 +68,13 @@ def _last(scan: Scan, length: Length) -> Period:
 @PERIOD.form(f"{_OVER} this? past {{unit}}", "in|within|over|during the last {unit}")
 def _past_one(scan: Scan, unit: str) -> Period | None:
     length = amount(scan, 1, unit)
-    return length and _last(scan, length)
+    return _last(scan, length) if length else None
 
 
 @PERIOD.form("in|within|over|during the next {unit}")
 def _next_one(scan: Scan, unit: str) -> Period | None:
     length = amount(scan, 1, unit)
-    return length and _next(scan, length)
+    return _next(scan, length) if length else None
 
 
 @PERIOD.form(f"{_OVER} next|coming few days")
@@ -112,7 +103,7 @@ def _onwards(scan: Scan, days: Days) -> Period:
 
 
 @PERIOD.form(
-    "between|for? {start:days} and|or {end:days}",
+    "between|for? {start:days} and {end:days}",
     "from? {start:days} to|until|till|through|thru|- {end:days}",
 )
 def _between(scan: Scan, start: Days, end: Days) -> Period:
@@ -124,6 +115,14 @@ def _between(scan: Scan, start: Days, end: Days) -> Period:
     if last < first:
         raise DateError("it ends before it begins")
     return first, last
+
+
+@PERIOD.form("between|from? the? {day} and|to|- {end:days}")
+def _within_month(scan: Scan, day: int, end: Days) -> Period | None:
+    """As in "between 5 and 9 March"."""
+    if day > end.last.day:
+        return None
+    return calendar_day(end.last.year, end.last.month, day), end.last
 
 
 @PERIOD.form("between|from now and|to|until|till {end:days}")

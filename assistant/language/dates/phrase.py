@@ -6,8 +6,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-# Importing these modules registers the grammars that the forms below name.
-from assistant.language.dates import relative  # noqa: F401
+from assistant.language.dates import relative  # noqa: F401 (adds its forms to DAYS)
 from assistant.language.dates.clocks import CLOCK, ZONE, Clock
 from assistant.language.dates.days import DAYS, Days, single
 from assistant.language.dates.grammar import DateError, Grammar, Scan, Weight
@@ -17,7 +16,7 @@ from assistant.language.dates.rules import REPEAT, Repeat, every_length, on_week
 Facts = dict[str, Any]  # by the names of `when.Phrase`'s fields
 
 _LEADS = frozenset(
-    "on at by for due before until till til around about approximately in during from @".split()
+    "on at by for due before after until till til around about approximately in during from @".split()
 )
 _JOINS = frozenset({",", "-", "of"})
 _MOST_PARTS = 8
@@ -26,6 +25,7 @@ _MOST_PARTS = 8
 MIXED = Grammar[Facts]("mixed")
 # Parts that only make sense beside a repeat.
 LIMIT = Grammar[Facts]("limit")
+DONE = Grammar[bool]("done")
 
 
 class Part(Struct, gc=False):
@@ -39,37 +39,40 @@ class Part(Struct, gc=False):
 def read_parts(scan: Scan, at: int) -> list[Part]:
     """The parts that follow each other from `at`, for as long as each says something new."""
     parts: list[Part] = []
-    known: set[str] = set()
+    known: Facts = {}
     while len(parts) < _MOST_PARTS and (part := _next_part(scan, at, known)):
-        if (known - {"days"}) & part.facts.keys():
+        # Two days may narrow each other down; any other fact must be new or the same.
+        if any(
+            known.get(name, fact) != fact for name, fact in part.facts.items() if name != "days"
+        ):
             break
         parts.append(part)
-        known.update(part.facts)
+        known |= part.facts
         at = part.end
     return parts
 
 
-def _next_part(scan: Scan, start: int, known: set[str]) -> Part | None:
+def _next_part(scan: Scan, start: int, known: Facts) -> Part | None:
     """The longest part that begins at `start`, or after the words that lead into one."""
     best: Part | None = None
     leads: tuple[str, ...] = ()
     for at in range(start, start + 4):
-        for fact, grammar in _choices(scan, known):
-            match = grammar.read(scan, at)
-            if match and (not best or (match.end, match.weight) > (best.end, best.weight)):
-                value: Any = match.value
-                facts = value if isinstance(value, dict) else {fact: value}
-                said = (*leads, scan.word(at)) if scan.word(at) in _LEADS else leads
-                best = Part(start, match.end, said, facts, match.weight)
         word = scan.word(at)
-        if word in _LEADS:
-            leads += (word,)
-        elif not (known and word in _JOINS):
+        said = (*leads, word) if word in _LEADS else leads
+        for name, grammar in _choices(known):
+            match = grammar.read(scan, at)
+            if match is None or (name == "clock" and {"in", "on"} & set(said)):
+                continue
+            if best is None or (match.end, match.weight) > (best.end, best.weight):
+                facts = match.value if isinstance(match.value, dict) else {name: match.value}
+                best = Part(start, match.end, said, facts, match.weight)
+        if word == "after" or not (word in _LEADS or (known and word in _JOINS)):
             break
+        leads = said
     return best
 
 
-def _choices(scan: Scan, known: set[str]) -> list[tuple[str, Grammar[Any]]]:
+def _choices(known: Facts) -> list[tuple[str, Grammar[Any]]]:
     """The grammars to try. Of two that read the same words, the first wins."""
     choices: list[tuple[str, Grammar[Any]]] = [
         ("repeat", REPEAT),
@@ -77,14 +80,14 @@ def _choices(scan: Scan, known: set[str]) -> list[tuple[str, Grammar[Any]]]:
         ("mixed", MIXED),
         ("clock", CLOCK),
     ]
-    if known & {"clock", "part"}:
+    if "clock" in known or "part" in known:
         choices.append(("zone", ZONE))
     if "repeat" in known:
         choices.insert(0, ("limit", LIMIT))
     return choices
 
 
-@MIXED.form("in the? early|late? {part}", "at night", "during the {part}")
+@MIXED.form("in the? {part}", "at night", "during the {part}")
 @MIXED.form("the? {part}", weight=Weight.WEAK)
 def _part(scan: Scan, part: str = "night") -> Facts:
     return {"part": part}
@@ -174,9 +177,6 @@ def _starting_time(scan: Scan, clock: Clock) -> Facts:
 def _after_done(scan: Scan, length: Length, done: bool) -> Facts | None:
     repeat = every_length(scan, length)
     return repeat and {"repeat": repeat, "after_done": True}
-
-
-DONE = Grammar[bool]("done")
 
 
 @DONE.form(

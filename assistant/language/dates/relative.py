@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from assistant.language.dates.days import DAYS, Days, single, yearly
 from assistant.language.dates.grammar import DateError, Grammar, Scan, Weight
+from assistant.language.dates.holidays import nth_weekday
 from assistant.language.dates.lengths import AHEAD, AHEAD_TERSE, MONTHS_IN, Length, amount
-from assistant.tasks.repeats import add_months, month_end, nth_weekday
+from assistant.tasks.repeats import add_months, month_end
 
 # A whole week, weekend, month, quarter or year.
 RUN = Grammar[Days]("run")
@@ -76,6 +77,11 @@ def _after_next(scan: Scan, unit: str) -> Days | None:
     return _whole(scan, unit, 2)
 
 
+@DAYS.form("the? weekend after next")
+def _weekend_after_next(scan: Scan) -> Days:
+    return _weekend(scan, 2)
+
+
 @DAYS.form("the? end of? {run}", "{run} -? end")
 def _end(scan: Scan, run: Days) -> Days:
     return single(run.last)
@@ -100,11 +106,15 @@ def _middle(scan: Scan, run: Days) -> Days:
     return _within(scan, run, middle)
 
 
-@DAYS.form("{edge}", weight=Weight.WEAK)
-def _shorthand(scan: Scan, edge: tuple[str, int]) -> Days | None:
-    """Taskwarrior's "eom" ends this month, and its "som" starts the next."""
-    run = _whole(scan, *edge)
-    return run and single(run.first if edge[1] else run.last)
+@DAYS.form("{unit:end_of}")
+def _end_shorthand(scan: Scan, unit: str) -> Days:
+    return single(_around(scan.today, unit)[1])
+
+
+@DAYS.form("{unit:start_of}", weight=Weight.TERSE)
+def _start_shorthand(scan: Scan, unit: str) -> Days:
+    """Taskwarrior's "som" is the start of next month."""
+    return single(_around(scan.today, unit)[1] + timedelta(1))
 
 
 @DAYS.form("the? {place} {weekday} of|in {run}")
@@ -226,9 +236,16 @@ def _beside(scan: Scan, length: Length, days: Days, side: int = 1) -> Days | Non
 @DAYS.form("the? {unit} {side} {days}", "a {unit} on {days}")
 def _one_beside(scan: Scan, unit: str, days: Days, side: int = 1) -> Days | None:
     length = amount(scan, 1, unit)
-    return length and _beside(scan, length, days, side)
+    return _beside(scan, length, days, side) if length else None
 
 
-@DAYS.form("after {days}")
+@DAYS.form("{weekday} week", "{near} week", weight=Weight.TERSE)
+@DAYS.form("a week {near}")
+def _a_week_later(scan: Scan, near: int = 0, weekday: int | None = None) -> Days:
+    days = _near(scan, near) if weekday is None else _coming(scan, weekday)
+    return single(days.due + timedelta(7))
+
+
+@DAYS.form("after {days}", weight=Weight.WEAK)
 def _after(scan: Scan, days: Days) -> Days:
     return single(days.last + timedelta(1))

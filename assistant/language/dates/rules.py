@@ -39,6 +39,13 @@ class Repeat(Struct, frozen=True):
         )
         return ";".join(part for part in parts if part)
 
+    def a_day_later(self) -> "Repeat":
+        """The same repeat for a time after midnight: Friday at midnight falls on Saturday."""
+        if self.frequency != "WEEKLY":
+            raise DateError("for a repeat after midnight, name the day that it falls on")
+        days = [WEEKDAYS[n] for n in range(7) if WEEKDAYS[n - 1] in self.on]
+        return replace(self, on=f"BYDAY={','.join(days)}")
+
 
 WEEKDAY_RUN = Grammar[list[int]]("weekday_run")
 WEEKDAY_LIST = Grammar[list[int]]("weekdays")
@@ -124,7 +131,7 @@ def _on_date(scan: Scan, month: int, day: int = 1) -> Repeat:
 
 
 @RATE.form(f"{_EVERY} single? {{unit}}", "once a|an|per|every {unit}")
-@RATE.form(f"once? {_EVERY} {{number}} {{unit}}", f"{_EVERY} {{number:nth}} {{unit}}")
+@RATE.form(f"once? {_EVERY} {{number}} {{unit}}")
 def _rate(scan: Scan, unit: str, number: int = 1) -> Repeat | None:
     if unit == "workday":
         return _on_workdays(scan) if number == 1 else None
@@ -132,6 +139,12 @@ def _rate(scan: Scan, unit: str, number: int = 1) -> Repeat | None:
         return None
     frequency, size = _FREQUENCIES[unit]
     return Repeat(frequency, number * size)
+
+
+@RATE.form(f"{_EVERY} {{nth}} {{unit}}")
+def _every_nth(scan: Scan, nth: int, unit: str) -> Repeat | None:
+    """Every 3rd day is an interval, but every 1st day is a day of the month."""
+    return _rate(scan, unit, nth) if nth > 1 else None
 
 
 @RATE.form(f"{_EVERY} other|alternate {{unit}}", "alternate {unit}")

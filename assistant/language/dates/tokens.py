@@ -9,11 +9,14 @@ from msgspec import Struct
 from assistant.language.dates.words import CARDINALS, COMPOUNDS, MEANINGS, OPENERS, ORDINALS
 
 _TOKEN = re.compile(
-    r"\d+(?:(?::\d\d)+|(?:[./]\d+)+|(?:-\d+)+(?![\d:]| ?[apAP]\.?[mM]\b)|(?:st|nd|rd|th|ST|ND|RD|TH)\b)?"
-    r"|[apAP]\.[mM]\b\.?|[eE]v(?:ery)?!|[^\W\d]+(?:['’]\w*)?|\S"
+    # 17:30, 3/4 or 8.30, 2027-01-04 (but not the hours of "3-5pm"), 4th, or plain figures
+    r"\d+(?:(?::\d\d)+|(?:[./]\d+)+|(?:-\d+)+(?![\d:]| ?[ap]\.?m\b)|(?:st|nd|rd|th)\b)?"
+    r"|[ap]\.m\b\.?|ev(?:ery)?!|[^\W\d]+(?:'\w*)?|\S"
 )
-_PLAIN = str.maketrans({"’": "'", "–": "-", "—": "-"})
+# İ is the one letter that grows in lower case, which would shift every span after it.
+_PLAIN = str.maketrans({"’": "'", "–": "-", "—": "-", "İ": "i"})
 _LONGEST_COMPOUND = 5
+_OF_A_DATE = ("day", "short_year")
 
 
 class Token(Struct, gc=False):
@@ -24,9 +27,8 @@ class Token(Struct, gc=False):
 
 
 def tokenize(text: str) -> list[Token]:
-    pieces = [
-        (found[0].lower(), *found.span()) for found in _TOKEN.finditer(text.translate(_PLAIN))
-    ]
+    lowered = text.translate(_PLAIN).lower()
+    pieces = [(found[0], *found.span()) for found in _TOKEN.finditer(lowered)]
     tokens: list[Token] = []
     at = 0
     while at < len(pieces):
@@ -37,8 +39,9 @@ def tokenize(text: str) -> list[Token]:
         at += size
         token = Token(word, start, pieces[at - 1][2], _meanings(word))
         if tokens and "day" in tokens[-1].meanings and _counts_something(token):
-            # The 5 of "Friday 5 pm" is no day of the month.
-            tokens[-1].meanings = {k: v for k, v in tokens[-1].meanings.items() if k != "day"}
+            # The 10 of "Friday 10 pm" is neither a day of the month nor a year.
+            before = tokens[-1].meanings
+            tokens[-1].meanings = {slot: before[slot] for slot in before if slot not in _OF_A_DATE}
         tokens.append(token)
     return tokens
 
@@ -64,8 +67,6 @@ def _counts_something(token: Token) -> bool:
 def _meanings(word: str) -> dict[str, Any]:
     if word[0].isdecimal():
         return _figures(word) if len(word) <= 10 else {}
-    if word in ("o'clock", "valentine's"):
-        word = _bare(word)
     found = {slot: table[word] for slot, table in MEANINGS.items() if word in table}
     if word in CARDINALS:
         found |= _cardinal(CARDINALS[word], CARDINALS[word] >= 10) | {"spelled": CARDINALS[word]}
@@ -79,8 +80,6 @@ def _meanings(word: str) -> dict[str, Any]:
 def _figures(word: str) -> dict[str, Any]:
     if word.isdecimal():
         found = _cardinal(int(word), len(word) == 2) | {"digits": word}
-        if len(word) == 4 and 1900 <= int(word) < 2200:
-            found["year"] = int(word)
         if len(word) == 2:
             found["short_year"] = int(word)
         return found

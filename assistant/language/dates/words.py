@@ -28,7 +28,16 @@ _MONTHS = _numbered(
     1,
 )
 _TENS = _table(
-    {20: "twenty", 30: "thirty", 40: "forty fourty", 50: "fifty", 60: "sixty", 90: "ninety"}
+    {
+        20: "twenty",
+        30: "thirty",
+        40: "forty fourty",
+        50: "fifty",
+        60: "sixty",
+        70: "seventy",
+        80: "eighty",
+        90: "ninety",
+    }
 )
 _SMALL = _numbered(
     "one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve, thirteen,"
@@ -55,7 +64,7 @@ _HOLIDAYS = {
     "new year's eve": "new_years_eve new_year_eve nye hogmanay",
     "martin luther king day": "mlk_day martin_luther_king_day martin_luther_king_jr_day",
     "groundhog day": "groundhog_day",
-    "valentine's day": "valentines valentines_day valentine_day st_valentines_day",
+    "valentine's day": "valentine's valentines valentines_day valentine_day st_valentines_day",
     "presidents' day": "presidents_day",
     "st patrick's day": "st_patricks_day saint_patricks_day st_patrick_day st_paddys_day",
     "april fools' day": "april_fools april_fools_day",
@@ -134,11 +143,8 @@ MEANINGS: dict[str, dict[str, Any]] = {
     ),
     "which": _table({-1: "last previous", 0: "this current", 1: "next following"}),
     "side": _table({-1: "before prior_to", 1: "after"}),
-    "edge": {
-        f"{end}o{unit[0]}": (unit, which)
-        for end, which in (("e", 0), ("s", 1))
-        for unit in ("week", "month", "quarter", "year")
-    },
+    "end_of": {"eow": "week", "eom": "month", "eoq": "quarter", "eoy": "year"},
+    "start_of": {"sow": "week", "som": "month", "soq": "quarter", "soy": "year"},
     "place": _table({-1: "last final"}) | {w: n for w, n in ORDINALS.items() if n <= 5},
     "count": _table({1: "a an", 2: "a_couple a_couple_of couple couple_of"}),
     "unit": _table(
@@ -169,7 +175,7 @@ MEANINGS: dict[str, dict[str, Any]] = {
             ("year", 1): "yearly annually",
         }
     ),
-    "half": _table({"am": "am a.m a.m.", "pm": "pm p.m p.m."}),
+    "half": _table({"am": "am a.m a.m. a_m", "pm": "pm p.m p.m. p_m"}),
     "letter": {"a": "am", "p": "pm"},
     "sign": {"+": 1, "-": -1},
     "part": _table(
@@ -182,13 +188,12 @@ MEANINGS: dict[str, dict[str, Any]] = {
     ),
     "parts": {f"{part}s": part for part in ("morning", "afternoon", "evening", "night")},
     "named": _table({12: "noon noonish midday mid_day", 24: "midnight mid_night"}),
-    "oclock": _table({True: "oclock o_clock"}),
+    "oclock": _table({True: "oclock o'clock o_clock"}),
     "holiday": _table(_HOLIDAYS),
     "zone": _table(_ZONES),
     "city": PLACES,
 }
 
-_COMPOUNDS = {w for table in (CARDINALS, ORDINALS, *MEANINGS.values()) for w in table if "_" in w}
 # Spellings of several words, and the words that can begin one.
-COMPOUNDS = frozenset(_COMPOUNDS)
-OPENERS = frozenset(compound.partition("_")[0] for compound in _COMPOUNDS)
+COMPOUNDS = {w for table in (CARDINALS, ORDINALS, *MEANINGS.values()) for w in table if "_" in w}
+OPENERS = {compound.partition("_")[0] for compound in COMPOUNDS}

@@ -1,0 +1,165 @@
+"""Reading a new task: its title, its date and its markers."""
+
+import random
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from assistant.language.dates import read_when
+from assistant.language.new_task import read_attributes, read_new_task
+
+NOW = datetime(2027, 1, 4, 8, tzinfo=ZoneInfo("America/New_York"))
+
+
+def rows(table):
+    return [tuple(map(str.strip, line.split("|"))) for line in table.strip().splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("text", "title", "due"),
+    rows("""
+        Call Tom at 4pm                         | Call Tom              | at 4pm
+        pack gym bag today                      | pack gym bag          | today
+        at 7am to defrost the car               | defrost the car       | at 7am
+        swim kit Saturday 9am                   | swim kit              | Saturday 9am
+        for 3 pm to watch the game              | watch the game        | for 3 pm
+        tomorrow about the dentist              | the dentist           | tomorrow
+        that I have to pay rent on Friday.      | pay rent              | on Friday
+        that I have a haircut at five           | a haircut             | at five
+        tomorrow to call mum at 5               | call mum              | tomorrow at 5
+        ring Jo on Friday evening about lunch   | ring Jo about lunch   | on Friday evening
+        buy milk (tomorrow)                     | buy milk              | tomorrow
+        dentist sat 3pm                         | dentist               | sat 3pm
+        get some sun tomorrow                   | get some sun          | tomorrow
+        check in at 5                           | check in              | at 5
+        turn the heating on tonight             | turn the heating on   | tonight
+        read chapter 5 tonight                  | read chapter 5        | tonight
+        movie night on Friday                   | movie night           | on Friday
+        wrap gifts before Christmas             | wrap gifts            | before Christmas
+        shop on Friday after 2:00 PM            | shop                  | on Friday after 2:00 PM
+        vitamins daily                          | vitamins              | daily
+        rent monthly on the 31st                | rent                  | monthly on the 31st
+        send the weekly report every Friday     | send the weekly report | every Friday
+        "Shred receipts up to March 31" for Friday | Shred receipts up to March 31 | for Friday
+        at 9am : send logo_v2.png & check 3*4 <a>  | send logo_v2.png & check 3*4 <a> | at 9am
+    """),
+)
+def test_title_and_date(text, title, due):
+    draft = read_new_task(text, NOW)
+    assert draft.arguments == {"title": title, "due_date": due}
+    assert draft.sure
+    assert read_when(due, NOW).day >= NOW.date()
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Decide on tiles with Mark and Janet",
+        "buy sun cream",
+        "Sign up for the climate march",
+        "Ask May about the lease",
+        "Email Jan the second draft",
+        "Renew sat nav maps",
+        "Buy 2 m of cable",
+        "Watch Friday Night Lights",
+        "Read chapter 3.5",
+        "Write weekly report",
+        "Prepare for Black Friday",
+        "rent The Day After Tomorrow",
+        "plan next week's meals",
+        "cancel the 3pm meeting",
+        "type up notes from Monday",
+        "look at 5 flats",
+        "preheat the oven at 350",
+        "add 1/2 cup of sugar",
+        "read John 3:16",
+        "upgrade to 1.2.10",
+        "call urgent care",
+        "sort out what is important",
+        "reply on issue #42 to bob@example.com or +44 20 7946 0000",
+    ],
+)
+def test_words_that_only_look_like_dates_or_markers_stay_in_the_title(title):
+    assert read_new_task(title, NOW).arguments == {"title": title}
+
+
+@pytest.mark.parametrize(
+    ("marker", "arguments"),
+    [
+        (", low priority", {"priority": "low"}),
+        (", it's urgent", {"priority": "high"}),
+        (" p2", {"priority": "medium"}),
+        (" !!", {"priority": "high"}),
+        (" #home @phone +diy", {"project": "home", "tags": ["phone", "diy"]}),
+        (" project:home priority:H", {"project": "home", "priority": "high"}),
+        (" due:fri recur:weekly", {"due_date": "fri weekly"}),
+        (" deadline next Friday", {"deadline": "next Friday"}),
+        (" {fri} ~20m", {"deadline": "fri", "estimate": "20m"}),
+        (", takes 20 minutes", {"estimate": "20 minutes"}),
+        (" hidden until March", {"hidden_until": "March"}),
+        (" at 5, remind me 30 minutes before", {"due_date": "at 5", "remind": "30 minutes before"}),
+        (", no reminder", {"remind": "none"}),
+        (" under task 3 depends:4,5", {"parent": 3, "blocked_by": [4, 5]}),
+        (" blocked by 3 and 4", {"blocked_by": [3, 4]}),
+        (" // ask on Friday #3", {"description": "ask on Friday #3"}),
+        (" on February 30", {"due_date": "on February 30"}),
+    ],
+)
+def test_markers(marker, arguments):
+    draft = read_new_task(f"Fix the gate{marker}", NOW)
+    assert draft.arguments == {"title": "Fix the gate", **arguments}
+    assert draft.sure
+
+
+def test_attributes_leave_the_rest_of_the_text():
+    found = read_attributes("task 3 #home due:fri to tomorrow", NOW)
+    assert found == ({"project": "home", "due_date": "fri"}, "task 3 to tomorrow")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "take an umbrella if it rains",
+        "call Bob on Monday, actually Tuesday",
+        "book a table for Friday",
+        "book Friday flight",
+        "lock up before I leave",
+        "call Bob later",
+        "milk and delete 3",
+        "this song to my playlist",
+        "do it tomorrow",
+    ],
+)
+def test_doubt(text):
+    assert not read_new_task(text, NOW).sure
+
+
+def test_of_two_days_the_leading_one_is_the_date():
+    draft = read_new_task("on Monday to book a table for Friday", NOW)
+    assert draft.arguments == {"title": "book a table for Friday", "due_date": "on Monday"}
+
+
+def test_a_time_alone_has_no_title():
+    assert read_new_task("in 5 minutes", NOW).arguments == {"due_date": "in 5 minutes"}
+
+
+@pytest.mark.parametrize("text", ["", "to", "that", "it", "?", '""'])
+def test_nothing_to_add(text):
+    assert read_new_task(text, NOW) is None
+
+
+def test_a_title_is_made_only_of_what_was_typed():
+    words = """to at on by in 5 5pm the first every mon sat may after due: due:x ~ { } # @a p1 " ' (
+        ) , . - // note: urgent priority takes blocked remind me before deadline milk İ""".split()
+    rng = random.Random(1)
+    for _ in range(2000):
+        text = " ".join(rng.choices(words, k=rng.randint(1, 8)))
+        draft = read_new_task(text, NOW)
+        typed = iter(text)
+        assert all(char in typed for char in (draft.arguments.get("title", "") if draft else ""))
+
+
+@pytest.mark.parametrize("word", ["after ", "every mon, ", "starting ", "1-", "'", "9"])
+def test_a_long_run_of_one_word_is_read(word):
+    assert read_new_task("buy " + word * 1500, NOW).arguments["title"].startswith("buy")
