@@ -69,6 +69,10 @@ DAYS = """
     last working day of the month     | 2027-01-29
     Good Friday                       | 2027-03-26
     Thanksgiving 2028                 | 2028-11-23
+    28 June in 2029                   | 2029-06-28
+    the 20th day of next month        | 2027-02-20
+    Friday in the first week of June  | 2027-06-04
+    Friday 1.8                        | 2027-01-08
     the Monday before Christmas       | 2027-12-20
 """
 TIMES = """
@@ -96,6 +100,7 @@ TIMES = """
     5pm London time                   | 2027-01-04 12:00
     tomorrow 9am PST                  | 2027-01-05 12:00
     18:00 UTC+2                       | 2027-01-04 11:00
+    Tue Jan 5 03:00:00 2027           | 2027-01-05 03:00
     2027-01-05T03:00                  | 2027-01-05 03:00
     2027-01-05T10:00:00Z              | 2027-01-05 05:00
 """

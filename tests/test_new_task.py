@@ -38,6 +38,9 @@ def rows(table):
         movie night on Friday                   | movie night           | on Friday
         wrap gifts before Christmas             | wrap gifts            | before Christmas
         shop on Friday after 2:00 PM            | shop                  | on Friday after 2:00 PM
+        for 10 minutes to check the rice        | check the rice        | for 10 minutes
+        stretch daily for 10 minutes            | stretch for 10 minutes | daily
+        send a card next Easter                 | send a card           | next Easter
         vitamins daily                          | vitamins              | daily
         rent monthly on the 31st                | rent                  | monthly on the 31st
         send the weekly report every Friday     | send the weekly report | every Friday
@@ -126,6 +129,8 @@ def test_attributes_leave_the_rest_of_the_text():
         "book Friday flight",
         "lock up before I leave",
         "call Bob later",
+        "take the pills twice a day",
+        "renew it all by October 2oth",
         "milk and delete 3",
         "this song to my playlist",
         "do it tomorrow",

@@ -2,14 +2,14 @@
 
 import re
 from datetime import datetime
-from string import punctuation
+from itertools import pairwise
 
 from msgspec import Struct
 
 from assistant.language.attributes import Arguments, read_attributes, without
 from assistant.language.dates import DateError, read_when
 from assistant.language.dates.finder import Found, find, mask_quotes
-from assistant.language.dates.tokens import tokenize
+from assistant.language.dates.tokens import Token, tokenize
 from assistant.text import one_line, unquote
 
 
@@ -22,14 +22,16 @@ _OBLIGATIONS = _phrases(
     "i have to, i need to, i've got to, i have got to, i must, i should, i gotta, i want to,"
     "we have to, we need to"
 )
-_STATEMENTS = _phrases("i have, i've got, we have, there is, there's")  # before "a" or "an"
+_STATEMENTS = _phrases("i have, i've got, we have, there is, there's")
+_VAGUE = _phrases("later on to, later to, later about, soon to, sometime to, in a bit to")
 # Words that join a title to its date: "the rent is due on Friday".
 _LINKS = (" that is", " which is", " that's", " is", " are", " and")
 _PRONOUNS = frozenset("it this that them these those something anything one me".split())
 _DOUBTS = _phrases(
     "if, unless, when, whenever, once, as soon as, in case, depending, while, after, before, until,"
     "don't, dont, do not, never, not, instead, actually, i mean, no wait, scratch that, or, except,"
-    "early, late, later, soon, sometime, someday, eventually, shortly, in a bit, in a while, in a few,"
+    "early, late, later, soon, sometime, someday, eventually, shortly,"
+    "in a bit, in a while, in a few,"
     "every, each, twice, and then, and also, then, remind, reminder, reminders, ago,"
     "and add, and delete, and remove, and complete, and mark, and show, and list, and move,"
     "and tell me, and set, and what, my list, to-do list, todo list, my calendar, playlist"
@@ -51,12 +53,14 @@ def read_new_task(text: str, now: datetime) -> Draft | None:
     if due := " ".join(filter(None, words)):
         arguments["due_date"] = due
     title = _title(rest, dates)
+    if (plain := _drop(title, _VAGUE)) != title:
+        title, sure = plain, False
     if dates and not rest[dates[-1].end :].strip(" .!?"):
         title = title.rstrip("!")
         if link := next((link for link in _LINKS if title.lower().endswith(link)), ""):
             title, sure = title[: -len(link)], False
         title = title.rstrip(" ,:")
-    if not unquote(title).strip(punctuation + " "):
+    if not unquote(title).strip(" .,;:!?-"):
         return Draft(arguments, sure) if due else None
     if title.lower() in _PRONOUNS and not due:
         return None
@@ -72,7 +76,7 @@ def _choose(text: str, dates: list[Found], now: datetime) -> tuple[list[Found], 
             # "On Monday, to book a table for Friday": one that leads, or else the last plain one.
             best = max(dates, key=lambda found: (found.start == 0, not found.doubtful, found.start))
             return [best], False
-        if dates[0].start == 0 and dates[1].doubtful:
+        if dates[0].start == 0 and _date_words(text, dates[1]).lower().startswith("for "):
             return dates[:1], False
     return dates, not any(found.doubtful for found in dates)
 
@@ -101,6 +105,11 @@ def _ends_in_initials(title: str) -> bool:
     return title[-3:-2] == "." and title[-2].isalpha()
 
 
+def _hints_at_date(token: Token, after: Token) -> bool:
+    """As in "by September 1oth" and "next payday"."""
+    return token.word == "next" or (token.word in ("by", "on", "in") and "month" in after.meanings)
+
+
 def _in_doubt(title: str) -> bool:
     """Whether a title holds a condition, a second request, or what may be a piece of a date."""
     masked = mask_quotes(title)
@@ -111,6 +120,7 @@ def _in_doubt(title: str) -> bool:
         any(f" {doubt}" in spaced for doubt in _DOUBTS)
         or any(token.meanings.keys() & _DATE_LIKE for token in tokens)
         or "often" in tokens[0].meanings
+        or any(_hints_at_date(token, after) for token, after in pairwise(tokens))
         or title.lower() in _PRONOUNS
         or (len(words) == 2 and words[1] in _PRONOUNS)
         or bool(re.search(r";|[a-z]{3}[.?!] +\w|\b(?:at|by|on the) \d", masked))

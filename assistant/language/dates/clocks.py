@@ -47,7 +47,7 @@ ZONE = Grammar[tzinfo]("timezone")
 _AT = "at|@|around|by|before|after|until|till"
 
 
-@FACE.form("{hour}", "{hour:spelled} -? {minute} minutes?", "{hour} oh|o {minute:spelled}")
+@FACE.form("{hour}", "{hour:spelled} -? {minute} minutes?", "{hour} oh|o|zero {minute:spelled}")
 @FACE.form("{hour} {oclock}")
 def _face(scan: Scan, hour: int, minute: int = 0, oclock: bool = False) -> Clock:
     if minute > 59 or hour * 60 + minute > 24 * 60:
@@ -55,8 +55,8 @@ def _face(scan: Scan, hour: int, minute: int = 0, oclock: bool = False) -> Clock
     return Clock(hour, minute, exact=not 1 <= hour <= 12)
 
 
-@FACE.form("{time}", "{time:dotted}")
-def _figures(scan: Scan, time: str) -> Clock:
+@FACE.form("{time} {oclock}?", "{time:dotted}")
+def figures(scan: Scan, time: str, oclock: bool = False) -> Clock:
     hour, minute = time.split(":")[:2]
     clock = _face(scan, int(hour), int(minute))
     return replace(clock, exact=True) if hour[0] == "0" else clock
@@ -66,13 +66,13 @@ def _figures(scan: Scan, time: str) -> Clock:
 def _run_together(scan: Scan, digits: str) -> Clock | None:
     """As in "530", "0730" and "07"."""
     if len(digits) == 2 and digits[0] == "0":
-        return _figures(scan, f"{digits}:00")
+        return figures(scan, f"{digits}:00")
     if len(digits) in (3, 4) and int(digits[:-2]) < 24 and int(digits[-2:]) < 60:
-        return _figures(scan, f"{digits[:-2]}:{digits[-2:]}")
+        return figures(scan, f"{digits[:-2]}:{digits[-2:]}")
     return None
 
 
-@FACE.form("{named}", "12|twelve {oclock}? {named}")
+@FACE.form("{named}", "12|12:00|twelve {oclock}? {named}")
 def _named(scan: Scan, named: int, oclock: bool = False) -> Clock:
     return Clock(named, exact=True)
 
@@ -87,6 +87,7 @@ def _to(scan: Scan, minutes: int, face: Clock) -> Clock | None:
     return None if face.minute or minutes == 30 else replace(face, early=minutes)
 
 
+@SPOKEN.form("{face} and a half", weight=Weight.TERSE)
 @SPOKEN.form("{number} past {face}", "half -? past? {face}")
 def _figures_past(scan: Scan, face: Clock, number: int = 30) -> Clock | None:
     return _past(scan, number, face) if number < 60 else None
@@ -158,8 +159,10 @@ def _plain(scan: Scan, face: Clock) -> Clock:
 
 
 CLOCK.form("{hour} {oclock}")(_face)
-CLOCK.form("{time}", weight=Weight.WEAK)(_figures)
-CLOCK.form("{named}", "12|twelve {oclock}? {named}", weight=Weight.WEAK)(_named)
+CLOCK.form("{time}", weight=Weight.WEAK)(figures)
+CLOCK.form("{named}", "12|12:00|twelve {oclock}? {named}", "{named} -? ish", weight=Weight.WEAK)(
+    _named
+)
 
 
 @CLOCK.form("the? end of? the? day", "the? eod")

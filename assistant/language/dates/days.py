@@ -119,6 +119,7 @@ def _written_year(scan: Scan, spelled: int = 0) -> int:
 
 @DAYS.form("{weekday:dayname} .?")
 @DAYS.form("{weekday} .?", weight=Weight.WEAK)
+@DAYS.form("the {weekday}", weight=Weight.TERSE)
 def _weekday(scan: Scan, weekday: int) -> Days:
     ahead = (weekday - scan.today.weekday()) % 7
     if scan.look == "back":
@@ -139,7 +140,7 @@ def _weekday_and_number(scan: Scan, weekday: int, day: int) -> Days | None:
 
 
 @DAYS.form("the? {day:nth}", weight=Weight.WEAK)
-@DAYS.form("the {day}", weight=Weight.TERSE)
+@DAYS.form("the {day}", "the? {day:nth} day", weight=Weight.TERSE)
 @DAYS.form("the? {day:nth} day? of the month")
 def _day_of_month(scan: Scan, day: int) -> Days:
     days = _each_month(scan, day)
@@ -148,22 +149,24 @@ def _day_of_month(scan: Scan, day: int) -> Days:
 
 
 @DAYS.form("{days:date}", "{weekday} {days:date}")
-def _date(scan: Scan, days: Days, weekday: int | None = None) -> Days:
+def on_weekday(scan: Scan, days: Days, weekday: int | None = None) -> Days:
     return days if weekday is None else narrow(scan, _weekday(scan, weekday), days)
 
 
 @DATE.form(
     "{which}? {month} .|,? the? {day}",
-    "{month} .|,? the? {day} ,|of|.? {year}",
+    "{month} .|,? the? {day} ,|of|in|.? {year}",
     "the? {which}? {day} day? of|.? {month}",
-    "the? {day} day? of|.? {month} .? ,|of? {year}",
+    "the? {day} day? of|.? {month} .? ,|of|in? {year}",
     "{day} -|/ {month}",
+    "{day} -|/ {month} ,? {year}",
+    "{month} -|/ {day} ,? {year}",
     "{month} -|/ {day}",
     "{day} -|/|. {month} -|/|. {year}",
     "{day} -|/|. {month} -|/|. {year:short_year}",
     "{day} of? {month} ,? ' {year:short_year}",
     "{month} {day} ,? ' {year:short_year}",
-    "{year} -|/|,? {month} -|/? the? {day}",
+    "{year} -|/|,|.? {month} -|/|.? the? {day}",
     "{year} -|/? {day} -|/? {month}",
 )
 @DATE.form("{day} {month} {year:short_year}", weight=Weight.TERSE)
@@ -183,9 +186,9 @@ def _day_of_year(scan: Scan, month: int, day: int, which: int) -> Days:
     return single(calendar_day(scan.today.year + which, month, day))
 
 
-@DAYS.form("{month} -|/|. {figures}")
+@DAYS.form("{month} -|/|. {figures}", "{figures} -|/|. {month}")
 def _month_and_figures(scan: Scan, month: int, figures: str) -> Days | None:
-    """As in "Sep-23-2020" and "Sep-2020-23"."""
+    """As in "Sep-23-2020" and "2020/23/Sep"."""
     numbers = _split(figures)
     if len(numbers) != 2:
         return None
@@ -218,6 +221,20 @@ def _short_figures(scan: Scan, figures: str) -> Days | None:
     return _month_and_day(scan, *_month_first(scan, numbers[0], numbers[1]))
 
 
+@DAYS.form("{figures} ,? {year}")
+def _figures_and_year(scan: Scan, figures: str, year: int) -> Days | None:
+    return _full_figures(scan, f"{figures}/{year}") if "." not in figures else None
+
+
+@DAYS.form("{weekday} ,? {figures}", "on {figures}", weight=Weight.TERSE)
+def _dotted(scan: Scan, figures: str, weekday: int | None = None) -> Days | None:
+    """7.6 is a date only where it cannot be a time, as "Friday 7.30" can."""
+    if figures.count(".") != 1 or (weekday is not None and figures[-3:-2] == "."):
+        return None
+    days = _short_figures(scan, figures.replace(".", "/"))
+    return days and on_weekday(scan, days, weekday)
+
+
 @DAYS.form("{digits}", weight=Weight.TERSE)
 def _compact(scan: Scan, digits: str) -> Days | None:
     if len(digits) != 8:
@@ -235,7 +252,8 @@ def _month_first(scan: Scan, a: int, b: int, *, dotted: bool = False) -> tuple[i
     return (b, a) if day_first else (a, b)
 
 
-@DAYS.form("{which}? {holiday}", "{holiday} ,|of? {year}", weight=Weight.WEAK)
+@DAYS.form("{which} {holiday}")
+@DAYS.form("{holiday}", "{holiday} ,|of? {year}", weight=Weight.WEAK)
 def _holiday(scan: Scan, holiday: str, year: int | None = None, which: int | None = None) -> Days:
     return single(yearly(scan, lambda year: holiday_in(year, holiday), year, which))
 

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from assistant.language.dates.grammar import Scan, Weight
+from assistant.language.dates.grammar import DateError, Scan, Weight
 from assistant.language.dates.phrase import Part, read_parts
 
 _QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’", "`": "`"}
@@ -73,8 +73,8 @@ def _ends_word(scan: Scan, end: int) -> bool:
     last = scan.tokens[end - 1]
     if scan.word(end) == "s" or ("unit" in last.meanings and "'" in last.word):
         return False
-    first, second = scan.text[last.end : last.end + 2].ljust(2)
-    return first.isspace() or first in ",;)" or (first in ".:!?" and not second.isalnum())
+    after = scan.text[last.end : last.end + 2].ljust(2)
+    return after[0] in " \t\n,;)" or (after[0] in ".:!?" and not after[1].isalnum())
 
 
 def _at_break(scan: Scan, end: int) -> bool:
@@ -102,7 +102,7 @@ def _strays(scan: Scan, parts: list[Part]) -> bool:
             return True
         if "for" in last.leads and (last.weight == Weight.WEAK or "days" in first.facts):
             return True
-    return last.weight == Weight.WEAK and not _at_break(scan, last.end)
+    return last.weight == Weight.WEAK and ("elapsed" in last.facts or not _at_break(scan, last.end))
 
 
 def _lead_is_adverb(scan: Scan, part: Part) -> bool:
@@ -127,9 +127,9 @@ def _describes_something(scan: Scan, parts: list[Part]) -> bool:
     if scan.word(first.start - 1) in _OWNERS:
         return True
     # A name, such as "Friday Night Lights" or "The Day After Tomorrow".
-    if all(word.istitle() for word in _typed(scan, first.start, end + 1)):
-        if not _at_break(scan, end) or (first.start and scan.word(first.start) == "the"):
-            return True
+    capitals = all(word.istitle() for word in _typed(scan, first.start, end + 1))
+    if capitals and (not _at_break(scan, end) or (first.start and scan.word(first.start) == "the")):
+        return True
     if first.start == 0 or len(parts) > 1 or _at_break(scan, end):
         return False
     # Before a noun: "book Friday flight", "give May 5 dollars".
@@ -145,10 +145,13 @@ def _is_date(scan: Scan, parts: list[Part]) -> bool:
     last = first.end - 1
     lead = first.leads[-1] if first.leads else ""
     closed = len(parts) > 1 or _at_break(scan, first.end)
+    if scan.means(first.start, "which"):
+        return closed
     if scan.means(last, "month") or (scan.means(last - 1, "month") and scan.means(last, "number")):
-        named = lead in ("in", "by", "before", "after", "until", "due", "during")
-        return closed and (named or scan.means(first.start, "which"))
-    if lead in _TIME_LEADS or (lead == "for" and first.start == 0):
+        return closed and lead in ("in", "by", "before", "after", "until", "due", "during")
+    if lead == "for":  # a reminder "for 15 minutes", but not a walk
+        return (closed and first.start == 0) or scan.means(last, "time")
+    if lead in _TIME_LEADS:
         return closed or first.start == 0 or scan.means(last, "time") or scan.means(last, "half")
     if scan.means(last, "time"):
         return len(parts) > 1 or scan.word(last)[-1] in "05"  # unlike chapter and verse
@@ -165,9 +168,7 @@ def _stands_alone(scan: Scan, parts: list[Part]) -> bool:
         timed = len(parts) > 1 and any(char.isdecimal() for char in scan.word(parts[1].start))
         return capital or timed or scan.word(last) != "sun"
     if scan.means(last, "nth"):  # "the 1st", but not "came 1st" or "the first"
-        return len(parts) > 1 or (
-            scan.word(first.start) == "the" and scan.word(last)[0].isdecimal()
-        )
+        return len(parts) > 1 or (last > first.start and scan.word(last)[0].isdecimal())
     if scan.means(last, "figures"):  # 3/14, but not 1/2 or 3/4
         return len(parts) > 1 or len(scan.word(last)) > 3
     if scan.word(last) == "weekend" or scan.word(first.start) in ("the", "this", "same", "cob"):
@@ -179,6 +180,8 @@ def _doubtful(scan: Scan, parts: list[Part]) -> bool:
     first, end = parts[0], parts[-1].end
     words = [token.word for token in scan.tokens[first.start : end]]
     repeats = any("repeat" in part.facts for part in parts)
+    if any(isinstance(part.facts.get("repeat"), DateError) for part in parts):
+        return True
     if not repeats and (words[0] in ("last", "starting") or {"yesterday", "ago"} & set(words)):
         return True
     if first.start == 0:  # "Sunday roast"

@@ -7,8 +7,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from assistant.language.dates import relative  # noqa: F401 (adds its forms to DAYS)
-from assistant.language.dates.clocks import CLOCK, ZONE, Clock
-from assistant.language.dates.days import DAYS, Days, single
+from assistant.language.dates.clocks import CLOCK, ZONE, Clock, figures
+from assistant.language.dates.days import DAYS, Days, calendar_day, on_weekday, single
 from assistant.language.dates.grammar import DateError, Grammar, Scan, Weight
 from assistant.language.dates.lengths import AHEAD, AHEAD_TERSE, Length
 from assistant.language.dates.rules import REPEAT, Repeat, every_length, on_weekdays
@@ -16,7 +16,8 @@ from assistant.language.dates.rules import REPEAT, Repeat, every_length, on_week
 Facts = dict[str, Any]  # by the names of `when.Phrase`'s fields
 
 _LEADS = frozenset(
-    "on at by for due before after until till til around about approximately in during from @".split()
+    "on at by for due in during from before after until till til @ "
+    "around about approximately".split()
 )
 _JOINS = frozenset({",", "-", "of"})
 _MOST_PARTS = 8
@@ -113,9 +114,17 @@ def _hour_of_part(scan: Scan, face: Clock, part: str = "night") -> Facts | None:
     return {"clock": face, "part": part} if face.hour <= 12 else None
 
 
-@MIXED.form("the? end of {days}")
+@MIXED.form("the? end of the? {days}")
 def _end_of_day(scan: Scan, days: Days) -> Facts | None:
     return {"days": days, "clock": Clock(23, 59, exact=True)} if days.first == days.last else None
+
+
+@MIXED.form("{weekday}? {month} {day} {time} {year}")
+def _ctime(
+    scan: Scan, month: int, day: int, time: str, year: int, weekday: int | None = None
+) -> Facts:
+    days = on_weekday(scan, single(calendar_day(year, month, day)), weekday)
+    return {"days": days, "clock": replace(figures(scan, time), exact=True)}
 
 
 @MIXED.form("the? this|same time", weight=Weight.WEAK)
@@ -124,11 +133,13 @@ def _this_time(scan: Scan) -> Facts:
 
 
 @MIXED.form("right? now", "immediately|asap", "right away", weight=Weight.TERSE)
+@MIXED.form("as soon as possible", "at the moment", weight=Weight.TERSE)
 def _now(scan: Scan) -> Facts:
     return {"elapsed": timedelta()}
 
 
 @MIXED.form(*AHEAD)
+@MIXED.form("for {length}", weight=Weight.WEAK)
 @MIXED.form(*AHEAD_TERSE, weight=Weight.TERSE)
 def _elapsed(scan: Scan, length: Length) -> Facts | None:
     if not length.seconds or length.months or length.workdays:
@@ -176,7 +187,7 @@ def _starting_time(scan: Scan, clock: Clock) -> Facts:
 @MIXED.form("every? {length} after|from {done}")
 def _after_done(scan: Scan, length: Length, done: bool) -> Facts | None:
     repeat = every_length(scan, length)
-    return repeat and {"repeat": repeat, "after_done": True}
+    return {"repeat": repeat, "after_done": True} if repeat else None
 
 
 @DONE.form(

@@ -130,15 +130,34 @@ def _nth_weekday(scan: Scan, place: int, weekday: int, run: Days) -> Days:
     return found
 
 
-@DAYS.form("the? {place} {unit} of|in {run}")
+@DAYS.form("the? {place} {unit} of|in {run}", "the? {place:nth} {unit} of|in {run}")
 def _nth_day(scan: Scan, place: int, unit: str, run: Days) -> Days | None:
     step = {"day": Length(days=abs(place)), "workday": Length(workdays=abs(place))}.get(unit)
-    if step is None:
+    if step is None or not 0 < abs(place) <= (run.last - run.first).days + 1:
         return None
     sign = 1 if place > 0 else -1
     return _within(
         scan, run, lambda first, last: step.shift((first, last)[sign < 0] - timedelta(sign), sign)
     )
+
+
+@DAYS.form("the? {place} week of|in {run} .?")
+def _nth_week(scan: Scan, place: int, run: Days) -> Days:
+    first = run.last - timedelta(6) if place < 0 else run.first + timedelta(weeks=place - 1)
+    if first > run.last:
+        raise DateError("there is no such week")
+    return _run(scan, first, min(first + timedelta(6), run.last))
+
+
+@DAYS.form("the? week of|commencing|beginning {days}")
+def _week_of(scan: Scan, days: Days) -> Days:
+    return _run(scan, *_around(days.due, "week"))
+
+
+@DAYS.form("the? {place} {weekday}", weight=Weight.TERSE)
+def _nth_weekday_this_month(scan: Scan, place: int, weekday: int) -> Days | None:
+    month = _current(scan, "month")
+    return _nth_weekday(scan, place, weekday, month) if month and place > 0 else None
 
 
 def _within(scan: Scan, run: Days, pick: Callable[[date, date], date]) -> Days:
@@ -162,7 +181,7 @@ def _tomorrow(scan: Scan) -> Days:
     return _near(scan, 1)
 
 
-@DAYS.form("the? day before", "the? previous day", weight=Weight.TERSE)
+@DAYS.form("the? day before", "the? previous|past day", weight=Weight.TERSE)
 def _yesterday(scan: Scan) -> Days:
     return _near(scan, -1)
 
@@ -172,7 +191,8 @@ def _next_workday(scan: Scan, unit: str) -> Days | None:
     return single(Length(workdays=1).shift(scan.today)) if unit == "workday" else None
 
 
-@DAYS.form("{which} {weekday}")
+@DAYS.form("{which} {weekday}", "this {which} {weekday}")
+@DAYS.form("the {which} {weekday}", weight=Weight.TERSE)
 def _which_weekday(scan: Scan, which: int, weekday: int) -> Days:
     ahead = weekday - scan.today.weekday()
     if which > 0:

@@ -222,6 +222,6 @@ def _except(scan: Scan, on: Repeat) -> Repeat | None:
 
 
 @REPEAT.form("twice|thrice a|per|every|each {unit}", "{number} times a|per|every|each {unit}")
-@REPEAT.form("twice|thrice {unit:often}", "{number} times {unit:often}")
-def _several_times(scan: Scan, **slots: object) -> Repeat:
+@REPEAT.form("twice|thrice|bi|semi -? {often}", "{number} times {often}", "biannually|biyearly")
+def _unclear(scan: Scan, **slots: object) -> Repeat:
     raise DateError('say when it repeats, like "every Monday and Thursday" or "every 12 hours"')

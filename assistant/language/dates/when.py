@@ -57,7 +57,9 @@ def read_when(
 
 def whole_phrase(scan: Scan) -> Phrase:
     parts = read_parts(scan, 0)
-    lone_number = len(scan.tokens) == 1 and scan.means(0, "number")
+    # "5" and "4.22" could be anything, but "17.30" is a time.
+    round_time = scan.means(0, "dotted") and scan.word(0)[-1] in "05"
+    lone_number = len(scan.tokens) == 1 and scan.means(0, "count") and not round_time
     if not parts or (lone_number and "clock" in parts[0].facts):
         raise DateError('try "tomorrow at 5", "17 Aug" or "every Monday"')
     phrase = _combine(scan, parts)

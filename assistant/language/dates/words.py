@@ -8,8 +8,8 @@ def _table(rows: dict[Any, str]) -> dict[str, Any]:
     return {word: value for value, words in rows.items() for word in words.split()}
 
 
-def _numbered(names: str, start: int) -> dict[str, Any]:
-    return _table(dict(enumerate(names.split(","), start)))
+def _numbered(names: str, start: int, step: int = 1) -> dict[str, Any]:
+    return _table({start + n * step: words for n, words in enumerate(names.split(","))})
 
 
 _WEEKDAYS = _numbered(
@@ -27,18 +27,7 @@ _MONTHS = _numbered(
     "july jul, august aug, september sep sept, october oct, november nov, december dec",
     1,
 )
-_TENS = _table(
-    {
-        20: "twenty",
-        30: "thirty",
-        40: "forty fourty",
-        50: "fifty",
-        60: "sixty",
-        70: "seventy",
-        80: "eighty",
-        90: "ninety",
-    }
-)
+_TENS = _numbered("twenty, thirty, forty fourty, fifty, sixty, seventy, eighty, ninety", 20, 10)
 _SMALL = _numbered(
     "one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve, thirteen,"
     "fourteen, fifteen, sixteen, seventeen, eighteen, nineteen",
@@ -60,20 +49,23 @@ CARDINALS = _SMALL | _TENS | _after_tens(_SMALL)
 ORDINALS = _SMALL_ORDINALS | _after_tens(_SMALL_ORDINALS) | {"thirtieth": 30}
 
 _HOLIDAYS = {
-    "new year": "new_year new_years new_years_day",
+    "new year": "new_year new_years new_year_day new_years_day",
     "new year's eve": "new_years_eve new_year_eve nye hogmanay",
     "martin luther king day": "mlk_day martin_luther_king_day martin_luther_king_jr_day",
     "groundhog day": "groundhog_day",
-    "valentine's day": "valentine's valentines valentines_day valentine_day st_valentines_day",
+    "valentine's day": "valentine's valentines valentines_day valentine_day st_valentines_day "
+    "saint_valentines_day",
     "presidents' day": "presidents_day",
     "st patrick's day": "st_patricks_day saint_patricks_day st_patrick_day st_paddys_day",
     "april fools' day": "april_fools april_fools_day",
     "earth day": "earth_day",
-    "may day": "may_day international_workers_day workers_day",
+    "women's day": "womens_day international_womens_day",
+    "all saints' day": "all_saints_day",
+    "may day": "may_day international_labour_day international_workers_day workers_day",
     "cinco de mayo": "cinco_de_mayo",
-    "mother's day": "mothers_day",
+    "mother's day": "mothers_day mother_day",
     "memorial day": "memorial_day",
-    "father's day": "fathers_day",
+    "father's day": "fathers_day father_day",
     "juneteenth": "juneteenth",
     "independence day": "independence_day",
     "labor day": "labor_day",
@@ -81,7 +73,7 @@ _HOLIDAYS = {
     "halloween": "halloween",
     "bonfire night": "bonfire_night guy_fawkes_night",
     "veterans day": "veterans_day remembrance_day",
-    "thanksgiving": "thanksgiving thanksgiving_day",
+    "thanksgiving": "thanksgiving thanksgiving_day thanks_giving",
     "black friday": "black_friday",
     "cyber monday": "cyber_monday",
     "christmas eve": "christmas_eve xmas_eve",
@@ -182,7 +174,7 @@ MEANINGS: dict[str, dict[str, Any]] = {
         {
             "morning": "morning morn",
             "afternoon": "afternoon arvo",
-            "evening": "evening",
+            "evening": "evening eve",
             "night": "night nite",
         }
     ),
