@@ -5,6 +5,7 @@ The working directory is never read, so a stranger's .env cannot redirect the us
 
 import os
 import re
+from collections.abc import Mapping
 from datetime import time
 from functools import cache
 from pathlib import Path
@@ -98,7 +99,8 @@ def reload() -> None:
 
 def value(name: str) -> str:
     """One setting as text; blank and placeholder values count as unset."""
-    for source in (os.environ, *_env_files()):
+    sources: list[Mapping[str, str | None]] = [os.environ, *_env_files()]
+    for source in sources:
         text = (source.get(name) or "").strip()
         if text and not _PLACEHOLDER.fullmatch(text):
             return text
@@ -123,7 +125,7 @@ def redact(text: str) -> str:
 
 
 @cache
-def _env_files() -> list[dict[str, str | None]]:
+def _env_files() -> list[Mapping[str, str | None]]:
     paths = (APP_DIR / ".env", config_dir() / ".env")
     return [_read_env(path) for path in paths if path.is_file()]
 

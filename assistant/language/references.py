@@ -1,0 +1,62 @@
+"""The ways to point at tasks without their names: ids, "it", "the second one"."""
+
+import re
+
+from assistant.tasks.task import MAX_ID
+
+MAX_RANGE = 1_000
+THIS_ONE = frozenset(
+    f"{pointer}{noun}"
+    for pointer in ("this", "that")
+    for noun in ("", " one", " task", " reminder", " item")
+) | {"it"}
+THESE = frozenset(
+    {"them", "these", "those", "both", "them all", "all of them", "them both", "both of them"}
+    | {"these tasks", "those tasks", "all of these", "all of those", "all those", "all these"}
+)
+
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
+_NUMBERS = "one two three four five six seven eight nine ten".split()
+_ID_WORDS = frozenset("task tasks item items todo number numbers no id ids reminder and &".split())
+_PLACE_WORDS = frozenset("the one ones task tasks item items and".split())
+
+
+def read_ids(text: str) -> list[int] | None:
+    """ "3", "task #3", "tasks 3, 4 and 9", "3-7", "task three"."""
+    words = text.lower().replace(",", " ").replace("#", " ").replace(" through ", "-").split()
+    ids: list[int] = []
+    for word in words:
+        first, dash, last = word.partition("-")
+        if word in _NUMBERS and words[0] in _ID_WORDS:
+            ids.append(_NUMBERS.index(word) + 1)
+        elif _is_id(first) and not dash:
+            ids.append(int(first))
+        elif _is_id(first) and _is_id(last) and 0 < int(last) - int(first) < MAX_RANGE:
+            ids += range(int(first), int(last) + 1)
+        elif word not in _ID_WORDS:
+            return None
+    return ids or None
+
+
+def read_places(text: str) -> list[int] | None:
+    """Indexes into the last list: "the second one", "the first and last", "the first three"."""
+    words = [word for word in text.lower().replace(",", " ").split() if word not in _PLACE_WORDS]
+    match words:
+        case ["first" | "top" | "last" as end, size] if size in _NUMBERS or _is_id(size[:3]):
+            count = _NUMBERS.index(size) + 1 if size in _NUMBERS else int(size[:3])
+            return list(range(-count, 0) if end == "last" else range(count)) or None
+    places = []
+    for word in words:
+        if word in _ORDINALS:
+            places.append(_ORDINALS.index(word))
+        elif word in ("top", "last"):
+            places.append(0 if word == "top" else -1)
+        elif word[:1].isdigit() and re.fullmatch(r"[1-9]\d?(st|nd|rd|th)", word):
+            places.append(int(word[:-2]) - 1)
+        else:
+            return None
+    return places or None
+
+
+def _is_id(word: str) -> bool:
+    return word.isascii() and word.isdigit() and len(word) < len(str(MAX_ID))

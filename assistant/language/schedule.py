@@ -1,0 +1,99 @@
+"""What date words do to a task: give it a day, move it, or set its reminders."""
+
+import re
+from datetime import datetime, time
+
+from msgspec.structs import replace
+
+from assistant import clock
+from assistant.errors import UserError
+from assistant.language.dates import When, read_duration, read_when
+from assistant.tasks import repeats
+from assistant.tasks.task import Task
+
+NOTHING = frozenset({"none", "no", "never", "no date", "someday", "clear", "off", "n/a"})
+MAX_REMINDERS = 10
+
+
+def scheduled(task: Task, words: str, now: datetime) -> Task:
+    """A new task, due when the words say."""
+    return task if words.lower() in NOTHING else _on(task, read_when(words, now))
+
+
+def moved(task: Task, words: str, now: datetime) -> Task:
+    """The task on another day or time. What the words leave out stays, and so does a series."""
+    if words.lower() in NOTHING:
+        return replace(stopped(task), due_date=None, due_time=None, due_at=None)
+    if words.lower() == "all day":
+        return replace(task, due_time=None, due_at=None)
+    when = _target(task, words, now)
+    when = replace(when, time=when.time or task.due_time)
+    if when.repeat:
+        return _on(task, when)
+    if task.repeat and not task.slot_date:
+        task = replace(task, slot_date=task.due_date, slot_time=task.due_time)
+    later = task.due_date is not None and when.day > task.due_date
+    return replace(
+        task,
+        due_date=when.day,
+        due_time=when.time,
+        due_at=when.instant,
+        postponed=task.postponed + later,
+    )
+
+
+def stopped(task: Task) -> Task:
+    """The task as a one-off."""
+    return replace(
+        task, repeat=None, repeat_after_done=False, repeat_zone=None, slot_date=None, slot_time=None
+    )
+
+
+def reminding(task: Task, words: str, now: datetime) -> Task:
+    """The task with one more reminder ("30 minutes before", "at 5"), or with none."""
+    if words.lower() in NOTHING:
+        return replace(task, reminders=(), remind_at=())
+    coming = tuple(moment for moment in task.remind_at if moment > now)
+    if len(task.reminders) + len(coming) >= MAX_REMINDERS:
+        raise UserError(f"A task can have {MAX_REMINDERS} reminders at most.")
+    if words.lower() in ("on time", "at the time"):
+        return replace(task, reminders=tuple(sorted({*task.reminders, 0})))
+    if early := re.fullmatch(r"(.+) (before(hand)?|earl(y|ier)|ahead|in advance)", words, re.I):
+        if not task.due_date:
+            raise UserError(f'"{task.title}" has no date to remind you before. Give it one first.')
+        minutes = read_duration(re.sub("^the ", "a ", early[1]))
+        return replace(task, reminders=tuple(sorted({*task.reminders, minutes})))
+    when = read_when(words, now)
+    at = time.fromisoformat(when.time or task.due_time or "09:00")
+    moment = clock.utc(when.instant or datetime.combine(when.day, at, now.tzinfo))
+    if moment <= now:
+        raise UserError(f'A reminder "{words}" would be in the past.')
+    return replace(task, remind_at=tuple(sorted({*coming, moment})))
+
+
+def _on(task: Task, when: When) -> Task:
+    return replace(
+        stopped(task),
+        due_date=when.day,
+        due_time=when.time,
+        due_at=when.instant,
+        repeat=when.repeat and repeats.settle(when.repeat, when.day),
+        repeat_after_done=when.after_done,
+        repeat_zone=when.zone,
+    )
+
+
+def _target(task: Task, words: str, now: datetime) -> When:
+    if words.startswith("+"):  # "+2 days" counts from the task's own date, unless that has passed
+        start = task.due_moment(now.tzinfo) or now
+        if task.due_date and not task.due_time:
+            start = datetime.combine(task.due_date, now.time(), now.tzinfo)
+        return read_when(f"in {words[1:]}", max(start, now).astimezone(now.tzinfo))
+    when = read_when(words, now, look="after_today")
+    if when.repeat and (when.names_day or not task.due_date or task.due_date <= now.date()):
+        return read_when(words, now)
+    if when.names_day or when.instant or not task.due_date or task.due_date <= now.date():
+        return when
+    if when.repeat:  # "every week" starts from the task's own day
+        return read_when(words, datetime.combine(task.due_date, time(), now.tzinfo))
+    return read_when(f"{task.due_date} {words}", now)

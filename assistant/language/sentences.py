@@ -1,0 +1,142 @@
+"""Sentence forms as data, and the matcher that fits a message to one.
+
+    "(mark|set) <task_id:task> [as] urgent -> priority=high"
+
+`[a]` is optional, `(a|b)` is a choice, and `<name>` or `<name:reader>` takes one or more words as
+the argument `name`. Fixed arguments follow `->`. Literal words are written as `plain` gives them:
+in lower case, without apostrophes, hyphens or the punctuation around them.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+from msgspec import Struct, field
+
+MAX_INNER_SLOT = 60  # words; bounding all slots but the last keeps matching linear
+
+_TOKEN = re.compile(r"<[^>]+>|[\[\]()|]|[^\s\[\]()|]+")
+_BRACKETS = str.maketrans("[]()|", "     ")
+
+
+class Call(Struct, frozen=True):
+    """A tool call, whoever chose it."""
+
+    tool: str
+    arguments: dict[str, Any] = field(default_factory=dict)
+    # Set once the user has said yes: the ids of the tasks that the question showed.
+    agreed: frozenset[int] | None = None
+
+
+class Context(Struct, frozen=True):
+    """What a slot's reader may know beyond the words."""
+
+    now: datetime
+    knows: Callable[[str], bool] = lambda name: False  # is there a task by this name?
+
+
+class Unsure(Struct, frozen=True):
+    """A reader's best guess: used only when there is no model to ask."""
+
+    value: Any
+
+
+# Gives the slot's value, a dict of several arguments, either as Unsure, or None for "not mine".
+Reader = Callable[[str, Context], Any]
+
+
+class Sentence(Struct, frozen=True):
+    form: str
+    tool: str
+    readers: Mapping[str, Reader]
+    changes: bool  # whether the tool changes tasks
+
+
+class Slot(Struct, frozen=True):
+    argument: str
+    reader: str
+
+
+Span = tuple[Slot, int, int]  # a slot and the words that it took
+
+
+class _State(Struct):
+    """A place in a form: the words and slots that may come next, and whether it may end here."""
+
+    words: dict[str, list["_State"]] = field(default_factory=dict)
+    slots: list[tuple[Slot, "_State"]] = field(default_factory=list)
+    final: bool = False
+
+
+def plain(word: str) -> str:
+    """A word as forms spell it: "What's" is "whats", and "to-do:" is "todo"."""
+    core = word.lower().strip(".,;:!?")
+    return core.replace("'", "").replace("’", "").replace("-", "") or word
+
+
+def fits(form: str, words: list[str]) -> Iterator[tuple[Span, ...]]:
+    """Every way in which the form accounts for all of the words."""
+    # Most forms are ruled out by the first word, and so are never compiled.
+    if words and (form.startswith("<") or "] <" in form or words[0] in _vocabulary(form)):
+        yield from _walk(_compile(form), words, 0, ())
+
+
+def fixed_arguments(form: str) -> dict[str, str]:
+    pairs = (pair.partition("=") for pair in form.partition("->")[2].split(","))
+    return {name.strip(): value for name, _, value in pairs if value}
+
+
+def _walk(
+    state: _State, words: list[str], at: int, spans: tuple[Span, ...]
+) -> Iterator[tuple[Span, ...]]:
+    if at == len(words):
+        if state.final:
+            yield spans
+        return
+    for following in state.words.get(words[at], ()):
+        yield from _walk(following, words, at + 1, spans)
+    for slot, following in state.slots:
+        if following.final:
+            yield (*spans, (slot, at, len(words)))
+        for end in range(min(at + MAX_INNER_SLOT, len(words) - 1), at, -1):
+            if following.slots or words[end] in following.words:
+                yield from _walk(following, words, end, (*spans, (slot, at, end)))
+
+
+@cache
+def _vocabulary(form: str) -> frozenset[str]:
+    return frozenset(form.translate(_BRACKETS).split())
+
+
+@cache
+def _compile(form: str) -> _State:
+    return _sequence(_TOKEN.findall(form.partition("->")[0]), _State(final=True))
+
+
+def _sequence(tokens: list[str], state: _State) -> _State:
+    """Take tokens off the end, back to a bracket or a bar, and put them in front of `state`."""
+    while tokens and tokens[-1] not in ("(", "[", "|"):
+        token = tokens.pop()
+        if token in (")", "]"):
+            options = [_sequence(tokens, state)]
+            while tokens.pop() == "|":
+                options.append(_sequence(tokens, state))
+            state = _either([*options, state] if token == "]" else options)
+        elif token.startswith("<"):
+            argument, _, reader = token[1:-1].partition(":")
+            state = _State(slots=[(Slot(argument, reader or argument), state)])
+        else:
+            state = _State(words={token: [state]})
+    return state
+
+
+def _either(options: list[_State]) -> _State:
+    merged = _State()
+    for option in options:
+        for word, states in option.words.items():
+            merged.words.setdefault(word, []).extend(states)
+        merged.slots += option.slots
+        merged.final |= option.final
+    return merged
