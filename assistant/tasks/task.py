@@ -78,6 +78,8 @@ class Task(Struct, frozen=True, kw_only=True, gc=False):
     def check_limits(self) -> None:
         if not self.title.strip():
             raise UserError("A task needs a title.")
+        if "\0" in self.title + self.description:
+            raise UserError("A task can't hold the NUL character.")
         if len(self.title) > MAX_TITLE:
             raise UserError(
                 f'The title "{clip(self.title, 30)}" has {len(self.title):,} characters; '

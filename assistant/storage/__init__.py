@@ -1,0 +1,1 @@
+"""SQLite: the schema, queries, the undo journal, the outbox and backups."""

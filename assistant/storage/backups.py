@@ -1,0 +1,39 @@
+"""Copies of the database: one before each upgrade, and a few daily ones."""
+
+import os
+import sqlite3
+from contextlib import closing
+from datetime import date
+from pathlib import Path
+
+KEPT = 5
+
+
+def folder(database: Path) -> Path:
+    return database.with_name(f"{database.name}.backups")
+
+
+def copy(database: Path, target: Path) -> None:
+    """A consistent copy, which has its name only once it is whole."""
+    partial = target.with_name(f"{target.name}.{os.getpid()}.part")
+    partial.touch(mode=0o600)
+    try:
+        with closing(sqlite3.connect(database)) as old, closing(sqlite3.connect(partial)) as new:
+            old.backup(new)
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def keep_daily(database: Path, today: date) -> None:
+    """Make today's copy if there is none, and drop the oldest beyond `KEPT`."""
+    target = folder(database) / f"{today}.db"
+    if target.exists() or not database.exists():
+        return
+    target.parent.mkdir(mode=0o700, exist_ok=True)
+    copy(database, target)
+    kept = sorted(target.parent.glob("????-??-??.db"))[-KEPT:]
+    for path in target.parent.glob("????-??-??.db*"):
+        # This also sweeps up what a killed process left half written on an earlier day.
+        if path not in kept and not path.name.startswith(target.name):
+            path.unlink(missing_ok=True)

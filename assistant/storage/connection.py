@@ -1,0 +1,119 @@
+"""One connection for each thread, its transactions, and SQLite's errors in plain words."""
+
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from assistant.errors import UserError
+from assistant.storage import backups, schema
+from config import settings
+
+LOCK_WAIT = 5  # seconds
+
+_thread = threading.local()
+_rehearsing = False
+
+
+def connect() -> sqlite3.Connection:
+    """This thread's connection. The first use creates or upgrades the file."""
+    path = settings().database
+    if getattr(_thread, "path", None) != path:
+        with explained():
+            _thread.db = _copy_in_memory(path) if _rehearsing else _open(path)
+        _thread.path = path
+    db: sqlite3.Connection = _thread.db
+    return db
+
+
+def rehearse() -> None:
+    """For --dry-run: from here on, this process works on a copy in memory."""
+    global _rehearsing
+    _rehearsing = True
+    _thread.path = None
+
+
+@contextmanager
+def transaction() -> Iterator[sqlite3.Connection]:
+    """All or nothing, and on disk when the block ends. Inside another, it is part of that one."""
+    db = connect()
+    if db.in_transaction:
+        yield db
+        return
+    with explained(), db:
+        db.execute("BEGIN IMMEDIATE")
+        yield db
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Turn a fault of the file or the disk into a message with its remedy."""
+    try:
+        yield
+    except sqlite3.Error as error:
+        remedy = _remedy(getattr(error, "sqlite_errorname", ""), error)
+        if remedy is None:
+            raise
+        raise UserError(remedy) from None
+
+
+def _remedy(name: str, error: sqlite3.Error) -> str | None:
+    path = settings().database
+    match name.removeprefix("SQLITE_").partition("_")[0]:
+        case "BUSY" | "LOCKED":
+            return f"Another program has the task list locked ({path}). Close it, or try again."
+        case "CORRUPT" | "NOTADB":
+            return (
+                f"The task list {path} is damaged, and was left as it is. Move it aside and put "
+                f"the newest copy from {backups.folder(path)} in its place."
+            )
+        case "FULL" | "IOERR":
+            return f"The disk that holds {path} is full or failing ({error}). Free some space."
+        case "READONLY" | "CANTOPEN" | "PERM":
+            return f"{path} can't be written. Check its permissions, or set TASK_AGENT_DB."
+    return None
+
+
+def _open(path: Path) -> sqlite3.Connection:
+    if not path.exists():
+        try:
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            path.touch(mode=0o600)
+        except OSError as error:
+            raise UserError(
+                f"{path} can't be created: {error.strerror}. Fix that, or set TASK_AGENT_DB."
+            ) from None
+    db = sqlite3.connect(path, timeout=LOCK_WAIT, isolation_level=None)
+    db.execute("PRAGMA synchronous = FULL")
+    if schema.version(db, path) < schema.VERSION:
+        with db:
+            db.execute("BEGIN IMMEDIATE")
+            schema.upgrade(db, path, back_up=True)
+        path.chmod(0o600)
+    _use_wal(db)
+    return db
+
+
+def _use_wal(db: sqlite3.Connection) -> None:
+    # When two processes switch a new file at once, SQLite fails one of them without waiting.
+    deadline = time.monotonic() + LOCK_WAIT
+    while True:
+        try:
+            db.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
+
+
+def _copy_in_memory(path: Path) -> sqlite3.Connection:
+    db = sqlite3.connect(":memory:", isolation_level=None)
+    if path.exists():
+        with closing(sqlite3.connect(path, timeout=LOCK_WAIT)) as stored:
+            schema.version(stored, path)
+            stored.backup(db)
+    schema.upgrade(db, path, back_up=False)
+    return db

@@ -1,0 +1,61 @@
+"""The best few tasks by tasks/ranking.py, exactly, without scoring the whole list.
+
+Among tasks of one standing, the score only falls as the day moves away from today. So the best
+are at the start of a few index walks, and a walk that can't beat those found is never begun.
+"""
+
+from datetime import datetime
+from typing import Any
+
+from assistant.storage import views
+from assistant.storage.connection import connect
+from assistant.storage.rows import RANKS, TASK, decode
+from assistant.tasks import ranking
+from assistant.tasks.task import Task
+
+_PEAK = ranking.urgency(0)
+# The most that a walk can add to a standing, its index, its rows and their order.
+_DIRECTIONS = (
+    (ranking.DEADLINE_WEIGHT * _PEAK, "ready_by_deadline", "deadline >= ?", "deadline"),
+    (ranking.DEADLINE_WEIGHT * _PEAK, "ready_by_deadline", "deadline < ?", "deadline DESC"),
+    (_PEAK, "ready_by_due", "due_date >= ?", "due_date"),
+    (ranking.urgency(-1), "ready_by_due", "due_date < ?", "due_date DESC"),
+    (ranking.UNDATED_CEILING, "ready_by_due", "due_date IS NULL AND ? NOT NULL", "due_date"),
+)
+_WALKS = sorted(
+    (
+        (ranking.standing(priority, unblocks) + peak, RANKS[priority], unblocks, index, rows, order)
+        for priority in ranking.IMPORTANCE
+        for unblocks in range(ranking.MAX_UNBLOCKS + 1)
+        for peak, index, rows, order in _DIRECTIONS
+    ),
+    reverse=True,
+)
+
+
+def best(
+    view: views.View, now: datetime, limit: int, minutes: int | None = None
+) -> list[tuple[Task, int]]:
+    """Tasks that can be started now, best first, each with the number that it unblocks.
+
+    `minutes` keeps those estimated to fit; 0 keeps those without an estimate.
+    """
+    _, where, values = views.conditions(view, now)
+    if minutes is not None:
+        where += " AND estimate <= ?" if minutes else " AND estimate IS NULL"
+        values += [minutes] if minutes else []
+    today = now.date()
+    found: dict[int, tuple[Any, Task, int]] = {}
+    for ceiling, rank, unblocks, index, rows, order in _WALKS:
+        if len(found) == limit and ceiling < min(-key[0] for key, _, _ in found.values()):
+            break
+        ids = (
+            f"SELECT id FROM tasks INDEXED BY {index} WHERE {where} AND blocked = 0 AND rank = ?"
+            f" AND unblocks = ? AND {rows} ORDER BY {order}, clock, created_at, id LIMIT ?"
+        )
+        query = f"SELECT {TASK} FROM tasks WHERE id IN ({ids})"
+        for (row,) in connect().execute(query, (*values, rank, unblocks, str(today), limit)):
+            task = decode(row)
+            found[task.id] = ranking.order(task, unblocks, today), task, unblocks
+        found = dict(sorted(found.items(), key=lambda item: item[1][0])[:limit])
+    return [(task, unblocks) for _, task, unblocks in found.values()]

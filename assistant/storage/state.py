@@ -1,0 +1,40 @@
+"""Small values kept by key: a channel's memory, caches, what was last sent."""
+
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import msgspec
+
+from assistant.errors import UserError
+from assistant.storage.connection import LOCK_WAIT, connect, transaction
+
+Value = TypeVar("Value")
+
+
+def get(key: str, kind: type[Value]) -> Value | None:
+    row = connect().execute("SELECT value FROM state WHERE key = ?", (key,)).fetchone()
+    try:
+        return msgspec.json.decode(row[0], type=kind) if row else None
+    except msgspec.ValidationError:
+        return None  # kept by another release, in another shape
+
+
+def put(key: str, value: Any) -> None:
+    with transaction() as db:
+        db.execute("REPLACE INTO state VALUES (?, ?)", (key, msgspec.json.encode(value).decode()))
+
+
+def drop(key: str) -> None:
+    with transaction() as db:
+        db.execute("DELETE FROM state WHERE key = ?", (key,))
+
+
+def jot(key: str, value: Any) -> None:
+    """`put` for what may be lost: it waits for neither the disk nor a long lock, and can't fail."""
+    db = connect()
+    db.executescript("PRAGMA synchronous = NORMAL; PRAGMA busy_timeout = 250")
+    try:
+        with suppress(UserError):
+            put(key, value)
+    finally:
+        db.executescript(f"PRAGMA synchronous = FULL; PRAGMA busy_timeout = {LOCK_WAIT * 1000}")

@@ -1,0 +1,112 @@
+"""The daily briefing and the weekly review, as text that fits a phone screen."""
+
+from collections.abc import Callable, Sequence
+from datetime import date, datetime
+
+from msgspec import Struct
+
+from assistant.tasks.task import Task
+from assistant.tasks.wording import day_words, name
+from assistant.text import plural
+
+TITLE_LENGTH = 56
+BAR_LENGTH = 16
+
+
+class Group(Struct, frozen=True):
+    """The few tasks to name, and how many there are like them."""
+
+    tasks: Sequence[Task]
+    total: int
+
+
+class Day(Struct, frozen=True, kw_only=True):
+    picks: Sequence[tuple[Task, str]]  # each with its reason
+    today: Group
+    overdue: Group
+    coming: Group
+    done: Group
+    open_total: int
+
+
+class Week(Struct, frozen=True, kw_only=True):
+    done_by_day: dict[date, int]
+    done: Group
+    slipped: Group
+    postponed: Group
+    stale: Group
+
+
+def briefing(day: Day, now: datetime, outlook: Sequence[str] = ()) -> str:
+    """`outlook` is the lines about weather and events."""
+
+    def dated(task: Task) -> str:
+        return day_words(task.day or now.date(), now.date())
+
+    picks = [f"{name(task, TITLE_LENGTH)} ({reason})" for task, reason in day.picks]
+    picked = [task for task, _ in day.picks]
+    today = [task for task in picked if task.day == now.date()]
+    overdue = [task for task in picked if task.day and task.day < now.date()]
+    blocks = [
+        [f"Daily briefing, {day_words(now.date(), now.date())}", *outlook],
+        ["Start with", *picks] if picks else [],
+        _section("Due today", day.today, lambda task: task.due_time or "", len(today)),
+        _section("Overdue", day.overdue, dated, len(overdue)),
+        _section("Coming up", day.coming, dated),
+        _section("Recently done", day.done),
+        [f"{plural(day.open_total, 'open task')} in all." if day.open_total else "Nothing to do."],
+    ]
+    return _joined(blocks)
+
+
+def review(week: Week, now: datetime) -> str:
+    def first(group: Group) -> int:
+        return group.tasks[0].id if group.tasks else 0
+
+    def step(section: list[str], advice: str) -> list[str]:
+        return [*section, f"Next: {advice}"] if section else []
+
+    most = max(*week.done_by_day.values(), 1)
+    chart = [
+        f"{day:%a} {'█' * -(-count * min(BAR_LENGTH, most) // most)} {count}".replace("  ", " ")
+        for day, count in week.done_by_day.items()
+    ]
+    slipped = _section(
+        "Slipped", week.slipped, lambda t: day_words(t.day or now.date(), now.date())
+    )
+    postponed = _section("Often postponed", week.postponed, lambda t: f"{t.postponed} times")
+    blocks = [
+        [f"Weekly review, to {day_words(now.date(), now.date())}", *chart],
+        step(_section("Done", week.done), 'see them all with "done in the last 7 days"'),
+        step(slipped, 'give them a new day with "move everything overdue to tomorrow"'),
+        step(postponed, f'make a start with "add a subtask to {first(week.postponed)}: ..."'),
+        step(
+            _section("Stale", week.stale),
+            f'"move {first(week.stale)} to Friday" or "delete {first(week.stale)}"',
+        ),
+    ]
+    return _joined(blocks)
+
+
+def review_in_brief(week: Week) -> str:
+    return (
+        f"Last 7 days: {week.done.total:,} done, {week.slipped.total:,} slipped, "
+        f"{week.postponed.total:,} often postponed, {week.stale.total:,} stale.\n"
+        'Say "weekly review" to go through them.'
+    )
+
+
+def _section(
+    heading: str, group: Group, detail: Callable[[Task], str] = lambda _: "", above: int = 0
+) -> list[str]:
+    """`above` is how many of the group are named higher up."""
+    if not group.total:
+        return []
+    lines = [f"{heading}: {group.total:,}" + (f" ({above} above)" if above else "")]
+    for task in group.tasks:
+        lines.append(name(task, TITLE_LENGTH) + (f" ({detail(task)})" if detail(task) else ""))
+    return lines
+
+
+def _joined(blocks: list[list[str]]) -> str:
+    return "\n\n".join("\n".join(block) for block in blocks if block)

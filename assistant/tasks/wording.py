@@ -1,0 +1,105 @@
+"""Tasks and changes in words. Receipts, tables, the briefing and the model all get these."""
+
+from collections.abc import Iterator
+from datetime import date, datetime
+
+from assistant.tasks import repeats
+from assistant.tasks.task import MAX_TITLE, Change, Task
+from assistant.text import clip, one_line, plural
+
+
+def day_words(day: date, today: date) -> str:
+    """ "Fri 15 Jan", with the year when it is not this one."""
+    return f"{day:%a} {day.day} {day:%b}" + ("" if day.year == today.year else f" {day.year}")
+
+
+def moment_words(moment: datetime, now: datetime) -> str:
+    local = moment.astimezone(now.tzinfo)
+    return f"{day_words(local.date(), now.date())}, {local:%H:%M}"
+
+
+def due_words(task: Task, now: datetime) -> str:
+    day = day_words(task.due_date, now.date()) if task.due_date else ""
+    return f"{day}, {task.due_time}" if task.due_time else day
+
+
+def minutes_words(minutes: int) -> str:
+    for size, unit in ((7 * 24 * 60, "week"), (24 * 60, "day"), (60, "hour")):
+        if minutes % size == 0:
+            return plural(minutes // size, unit)
+    return plural(minutes, "minute")
+
+
+def facts(task: Task, now: datetime) -> Iterator[str]:
+    """All that sets a task apart from a plain one, except its title and due date."""
+    today = now.date()
+    if task.is_overdue(now):
+        yield "overdue"
+    if task.repeat:
+        yield repeats.describe(task)
+    if task.deadline:
+        yield f"deadline {day_words(task.deadline, today)}"
+    if task.priority != "medium":
+        yield f"{task.priority} priority"
+    if task.project or task.tags:
+        labels = [f"#{task.project}"] if task.project else []
+        yield one_line(" ".join(labels + [f"@{tag}" for tag in task.tags]))
+    if task.estimate:
+        yield f"takes {minutes_words(task.estimate)}"
+    if task.parent_id:
+        yield f"under #{task.parent_id}"
+    if task.blocked_by:
+        yield "after " + ", ".join(f"#{blocker}" for blocker in task.blocked_by)
+    if task.hidden_until and task.hidden_until > today:
+        yield f"hidden until {day_words(task.hidden_until, today)}"
+
+
+def reminder_words(task: Task, now: datetime) -> list[str]:
+    """The reminders other than the usual one at the due time."""
+    early = [f"{minutes_words(minutes)} before" for minutes in task.reminders if minutes]
+    extra = [moment_words(moment, now) for moment in task.remind_at if moment > now]
+    if not task.reminders and not extra:
+        return ["no reminder"]
+    return [f"reminder {words}" for words in early + extra]
+
+
+def name(task: Task, length: int = MAX_TITLE) -> str:
+    return f"#{task.id} {clip(one_line(task.title), length)}"
+
+
+def task_line(task: Task, now: datetime, length: int = MAX_TITLE) -> str:
+    details = [due_words(task, now), *facts(task, now), *reminder_words(task, now)]
+    return _with(name(task, length), details)
+
+
+def change_line(change: Change, now: datetime, length: int = MAX_TITLE) -> str:
+    before, after = change.before, change.after
+    if after is None:
+        return f"Removed {name(change.task, length)}"
+    if after.status != "pending" and (before is None or before.status != after.status):
+        return f"{after.status.capitalize()} {name(after, length)}"
+    if before is None:
+        return f"Added {task_line(after, now, length)}"
+    if before.status != after.status:
+        verb = "Restored" if before.status == "deleted" else "Reopened"
+        return f"{verb} {task_line(after, now, length)}"
+    was = "; ".join(_replaced(before, after, now, length))
+    return f"Updated {task_line(after, now, length)}" + (f", {was}" if was else "")
+
+
+def _replaced(before: Task, after: Task, now: datetime, length: int) -> Iterator[str]:
+    """What an edit took away, which the task's new line cannot show."""
+    if before.title != after.title:
+        yield f'was "{clip(one_line(before.title), length)}"'
+    if due_words(before, now) not in ("", due_words(after, now)):
+        yield f"was due {due_words(before, now)}"
+    kept = {"overdue", *facts(after, now)}
+    yield from (f"was {fact}" for fact in facts(before, now) if fact not in kept)
+    if before.description != after.description:
+        added = after.description.removeprefix(before.description).strip()
+        yield f'note "{clip(one_line(added), 80)}"' if added else "notes cleared"
+
+
+def _with(text: str, details: list[str]) -> str:
+    joined = "; ".join(filter(None, details))
+    return f"{text} ({joined})" if joined else text
