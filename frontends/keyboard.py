@@ -1,0 +1,77 @@
+"""Where a chat's messages come from: a line editor at a terminal, plain lines from a pipe."""
+
+import sys
+from collections.abc import Iterator
+
+import tools
+from config import redact, settings
+from frontends.terminal import Terminal
+
+PROMPT = "You: "
+FAREWELLS = ("quit", "exit", "q")
+
+
+def messages(terminal: Terminal) -> Iterator[str]:
+    """Each message in turn, until a farewell, the end of input, or Ctrl-C at an empty prompt."""
+    lines = _edited(terminal) if terminal.live and sys.stdin.isatty() else _plain(terminal)
+    try:
+        for line in lines:
+            if line.strip().lower() in FAREWELLS:
+                return
+            if line.strip():
+                yield line
+    except (EOFError, KeyboardInterrupt):
+        return
+
+
+def _plain(terminal: Terminal) -> Iterator[str]:
+    while True:
+        if not terminal.options.json:
+            print(PROMPT, end="", flush=True)
+        line = sys.stdin.readline()
+        if not (terminal.options.json or (line and sys.stdin.isatty())):
+            print()
+        if not line:
+            return
+        yield line.removeprefix("\ufeff")
+
+
+def _edited(terminal: Terminal) -> Iterator[str]:
+    from prompt_toolkit import PromptSession
+    from prompt_toolkit.completion import WordCompleter
+    from prompt_toolkit.history import FileHistory, InMemoryHistory
+    from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+    from prompt_toolkit.patch_stdout import patch_stdout
+    from prompt_toolkit.shortcuts import CompleteStyle
+
+    class PrivateHistory(FileHistory):
+        def store_string(self, string: str) -> None:
+            path.touch(mode=0o600)
+            super().store_string(redact(string))
+
+    keys = KeyBindings()
+
+    @keys.add("c-c")
+    def clear_or_leave(event: KeyPressEvent) -> None:
+        if event.current_buffer.text:
+            event.current_buffer.reset()
+        else:
+            event.app.exit(exception=KeyboardInterrupt)
+
+    def examples() -> list[str]:
+        phrases = [example for tool in tools.registry().values() for example in tool.examples]
+        return [*phrases, "help", "reset", "quit"]
+
+    path = settings().database.with_name(f"{settings().database.name}.history")
+    session: PromptSession[str] = PromptSession(
+        [("bold" if terminal.colour else "", PROMPT)],
+        history=InMemoryHistory() if terminal.options.dry_run else PrivateHistory(path),
+        completer=WordCompleter(examples, ignore_case=True, sentence=True),
+        complete_while_typing=False,
+        complete_style=CompleteStyle.READLINE_LIKE,
+        key_bindings=keys,
+    )
+    while True:
+        with patch_stdout(raw=True):  # a reminder prints above the line being typed
+            line = session.prompt()
+        yield line

@@ -1,0 +1,84 @@
+"""The command line: which command, or which message, and with what options."""
+
+import argparse
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from assistant.llm.history import History
+from assistant.toolkit import Turn
+from config import VERSION
+
+TakeTurn = Callable[[Turn, History], None]
+
+FORMATS = ("json", "ics", "todotxt", "csv")
+_COMMANDS = {
+    "setup": "add a model's key, pair Telegram, keep reminders running",
+    "doctor": "check the settings, the database, the model and Telegram",
+    "serve": "stay running, for reminders and Telegram chat",
+    "tick": "send what is due, answer what is waiting, and exit",
+    "import": "FILE...: move tasks in",
+    "export": "write all tasks to standard output",
+    "mcp": "serve the task tools over MCP on stdio",
+}
+_SWITCHES = {
+    "--json": "print one line of JSON for each turn",
+    "--dry-run": "report what would happen; store, send and open nothing",
+    "--yes": "answer confirmations in advance",
+    "--verbose": "trace each call and result on standard error",
+}
+
+
+class Options(Struct, frozen=True, kw_only=True):
+    command: str  # one of the commands, "message" or "chat"
+    words: list[str]
+    json: bool
+    dry_run: bool
+    yes: bool
+    verbose: bool
+    format: str | None
+
+
+def parse(argv: Sequence[str] | None) -> Options:
+    parser = argparse.ArgumentParser(
+        prog="task-agent",
+        usage="%(prog)s [options] [MESSAGE... | COMMAND]",
+        description="A to-do list in plain English. With no arguments, it starts a chat.",
+        epilog="commands:\n" + "\n".join(f"  {name:8}{does}" for name, does in _COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("words", nargs="*", metavar="MESSAGE", help="e.g. add buy milk tomorrow")
+    for switch, does in _SWITCHES.items():
+        parser.add_argument(switch, action="store_true", help=does)
+    parser.add_argument("--format", choices=FORMATS, help="for export; the default is json")
+    parser.add_argument("--version", action="version", version=f"task-agent {VERSION}")
+    given = vars(parser.parse_intermixed_args(argv))
+    words = given.pop("words")
+    command = _command(words)
+    if given["format"] and command != "export":
+        parser.error("--format goes with export")
+    if words == ["import"]:
+        parser.error("import needs a file")
+    if words and not "".join(words).strip():
+        parser.error("the message is empty")
+    if given["dry_run"] and command in ("setup", "serve"):
+        parser.error(f"{command} has no --dry-run")
+    return Options(command=command, words=words if command == "message" else words[1:], **given)
+
+
+def _command(words: list[str]) -> str:
+    """A command's name followed by words that don't fit it is a message."""
+    match words:
+        case []:
+            return "chat"
+        case [name] if name in _COMMANDS:
+            return name
+        case ["import", *files] if all(map(_names_a_file, files)):
+            return "import"
+    return "message"
+
+
+def _names_a_file(word: str) -> bool:
+    return len(word) < 256 and (bool(Path(word).suffix) or "/" in word or Path(word).exists())

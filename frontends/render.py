@@ -1,0 +1,151 @@
+"""Results as text, for any front end. Whatever comes out is safe to print."""
+
+from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime
+from itertools import groupby
+
+import msgspec
+
+from assistant.tasks import wording
+from assistant.tasks.task import Task
+from assistant.text import one_line, plural, printable
+from assistant.toolkit import Failure, Question, Receipt, Result, Table, Text, Turn
+from config import redact
+
+RECEIPT_LINES = 20
+NARROW = 60  # below this, a task's details go under its title
+TITLE_COLUMN = 44
+
+Paint = Callable[[str, str], str]  # a style's name and a text
+
+
+def _unpainted(style: str, text: str) -> str:
+    return text
+
+
+def reply(turn: Turn) -> str:
+    """All that the turn said, as plain text."""
+    return "\n".join(filter(None, (text_of(part, turn.now) for part in turn.parts)))
+
+
+def json_line(turn: Turn) -> str:
+    calls = [
+        {"tool": call.tool, "arguments": call.arguments, "ok": not isinstance(result, Failure)}
+        for call, result in turn.calls
+    ]
+    line = {
+        "reply": reply(turn),
+        "via": turn.via,
+        "calls": calls,
+        "changed": list({change.task.id: change.task for change in turn.changes}.values()),
+        "shown": turn.shown,
+        "question": turn.question is not None,
+    }
+    # Readers that split on every kind of line break must still see one line.
+    text = redact(msgspec.json.encode(line).decode())
+    for mark in () if text.isascii() else (*map(chr, range(0x80, 0xA0)), "\u2028", "\u2029"):
+        text = text.replace(mark, f"\\u{ord(mark):04x}")
+    return text
+
+
+def safe(text: str) -> str:
+    return printable(redact(text))
+
+
+def text_of(
+    result: Result, now: datetime, width: int | None = None, paint: Paint = _unpainted
+) -> str:
+    """With a `width`, tables are set in columns and long lines are wrapped at spaces."""
+
+    def lines(style: str, *texts: str) -> list[str]:
+        whole = (line for text in texts if text for line in safe(text).split("\n"))
+        return [paint(style, piece) for line in whole for piece in _wrap(line, width)]
+
+    match result:
+        case Text():
+            shown = lines("plain" if result.ok else "bad", result.text)
+        case Failure():
+            shown = lines("bad", f"Not done: {result.text}")
+        case Receipt():
+            changes = [wording.change_line(c, now) for c in result.changes[:RECEIPT_LINES]]
+            if rest := len(result.changes) - len(changes):
+                changes.append(f"and {rest:,} more, {len(result.changes):,} in all.")
+            shown = lines("plain", result.heading) + lines("good", *changes)
+            shown += lines("dim", *result.notes)
+        case Question():
+            how = "Give its number." if len(result.tasks) > 1 and result.name else "(yes/no)"
+            rows = _rows(result.tasks, {}, now, width, paint)
+            shown = lines("bold", result.text if result.tasks else f"{result.text} {how}")
+            shown += [*rows, *lines("dim", how)] if result.tasks else []
+        case Table(tasks=[]):
+            shown = lines("plain", f"No {result.heading}.") + lines("dim", *result.notes)
+        case Table():
+            shown = lines(
+                "bold", f"{result.heading[0].upper()}{result.heading[1:]}: {result.total:,}"
+            )
+            for day, tasks in groupby(result.tasks, lambda task: result.by_day and task.day):
+                shown += lines("bold", wording.day_words(day, now.date()) if day else "")
+                shown += _rows(list(tasks), result.reasons, now, width, paint, dated=not day)
+            rest = result.total - len(result.tasks)
+            more = f'{plural(rest, "more task")}: say "more".' if rest else ""
+            shown += lines("dim", more, *result.notes)
+    return "\n".join(shown)
+
+
+def _rows(
+    tasks: Sequence[Task],
+    reasons: dict[int, str],
+    now: datetime,
+    width: int | None,
+    paint: Paint,
+    *,
+    dated: bool = True,
+) -> Iterator[str]:
+    id_width = max((len(str(task.id)) for task in tasks), default=0) + 2
+    titles = [safe(one_line(task.title)) for task in tasks]
+    room = (width or 0) - id_width
+    column = min(max(map(_cells, titles), default=0), max(TITLE_COLUMN, room // 2), room * 3 // 5)
+    for task, title in zip(tasks, titles, strict=True):
+        due = wording.due_words(task, now) if dated else task.due_time or ""
+        details = reasons.get(task.id) or "; ".join(filter(None, (due, *wording.facts(task, now))))
+        details = safe(details)
+        if width is None:
+            yield f"#{task.id} {title}" + (f" ({details})" if details else "")
+            continue
+        style = "bad" if task.is_overdue(now) else "dim"
+        if width < NARROW:
+            body = _wrap(title, room) + [
+                paint(style, part) for part in _wrap(details, room) if part
+            ]
+        else:
+            left, right = _wrap(title, column), _wrap(details, room - column - 2)
+            left += [""] * (len(right) - len(left))
+            right += [""] * (len(left) - len(right))
+            body = [
+                f"{a}{' ' * (column + 2 - _cells(a))}{paint(style, b)}" if b else a
+                for a, b in zip(left, right, strict=True)
+            ]
+        yield paint("id", f"#{task.id}".ljust(id_width)) + f"\n{' ' * id_width}".join(body)
+
+
+def _cells(text: str) -> int:
+    """The columns that a terminal gives the text."""
+    if text.isascii():
+        return len(text)
+    import wcwidth
+
+    return int(wcwidth.width(text))
+
+
+def _wrap(text: str, width: int | None) -> list[str]:
+    if width is None or _cells(text) <= width:
+        return [text]
+    if text.isascii():
+        import textwrap
+
+        return textwrap.wrap(
+            text, max(width, 1), break_on_hyphens=False, break_long_words="://" not in text
+        )
+    import wcwidth
+
+    return list(wcwidth.wrap(text, max(width, 2), break_on_hyphens=False))

@@ -1,0 +1,128 @@
+"""The daily briefing, which also goes to the phone, and the weekly review."""
+
+from datetime import date, datetime, time, timedelta
+
+from msgspec.structs import replace
+
+from assistant.language.slots import SHOW
+from assistant.storage import views
+from assistant.storage.views import View
+from assistant.tasks import briefing
+from assistant.tasks.briefing import Day, Group, Week
+from assistant.tasks.wording import name
+from assistant.toolkit import Text, current_turn, tool
+from config import settings
+from task_tools.planning import ranked
+
+STALE_AFTER = timedelta(days=30)
+OFTEN = 3  # times postponed
+
+
+@tool(
+    f"[{SHOW}] [my|the|a|todays] [daily|morning] (briefing|brief|rundown) [for today|for the day]",
+    f"[{SHOW}] [my|the|a] (daily summary|(summary|overview) of (my day|today))",
+    "(brief me|start my day|good morning|hows my day [looking]|(what|how) does my day look [like])",
+    examples=("give me my daily briefing",),
+    core=True,
+)
+def daily_briefing() -> Text:
+    """Show today's briefing and send it to the user's phone."""
+    turn = current_turn()
+    result = compose(turn.now)
+    if turn.channel == "telegram":  # the reply is the message
+        return result
+    delivery = "Dry run: not sent." if turn.dry_run else _post(result.text, turn.now)
+    return replace(
+        result, text=f"{result.text}\n\n{delivery}", digest=f"{result.digest} {delivery}"
+    )
+
+
+@tool(
+    f"[{SHOW}|do|start|run] [my|the|a] (weekly review|week in review)",
+    "(review [my week|the week]|how (did|was) my week [go])",
+    examples=("weekly review",),
+    cues="review|week go|my week|progress",
+)
+def weekly_review() -> Text:
+    """The last 7 days: done, slipped, often postponed and stale."""
+    now = current_turn().now
+    week = _week(now, named=5)
+    groups = (week.done, week.slipped, week.postponed, week.stale)
+    tasks = [task for group in groups for task in group.tasks]
+    return Text(briefing.review(week, now), briefing.review_in_brief(week), tasks)
+
+
+def compose(now: datetime, *, with_review: bool = False) -> Text:
+    """The briefing as of `now`. Its digest leaves events out, as they are other people's words."""
+    today = now.date()
+    picks = ranked(View(), now, 3)
+    picked = tuple(task.id for task, _ in picks)
+    overdue = View(period=views.before(today), latest_first=True)
+    coming = View(period=(today + timedelta(days=1), today + timedelta(days=7)))
+    done = View(status="completed", period=(today - timedelta(days=1), today))
+    day = Day(
+        picks=picks,
+        today=_group(View(period=(today, today)), now, 4, picked),
+        overdue=_group(overdue, now, 2, picked),
+        coming=_group(coming, now, 2, picked),
+        done=_group(done, now, 2),
+        open_total=views.count(View(), now),
+    )
+    outlook, outlook_digest = _outlook(now)
+    text = briefing.briefing(day, now, outlook)
+    if with_review:
+        text += f"\n\n{briefing.review_in_brief(_week(now, named=0))}"
+    first = [task for task, _ in picks]
+    digest = (
+        f"Shown. {day.open_total} open, {day.today.total} due today, {day.overdue.total} overdue. "
+        f"Start with: {'; '.join(name(task, 40) for task in first) or 'nothing'}.{outlook_digest}"
+    )
+    groups = (day.today, day.overdue, day.coming, day.done)
+    return Text(text, digest, first + [task for group in groups for task in group.tasks])
+
+
+def end_of_day(now: datetime) -> datetime:
+    """When today's briefing goes stale."""
+    return datetime.combine(now.date() + timedelta(days=1), time(), now.tzinfo)
+
+
+def _outlook(now: datetime) -> tuple[list[str], str]:
+    if not (settings().city or settings().calendars):
+        return [], ""
+    from assistant.skills.outlook import outlook
+
+    lines, digest = outlook(now)
+    return lines, f" {digest}"
+
+
+def _post(text: str, now: datetime) -> str:
+    if not settings().paired:
+        return 'To get this on your phone, pair Telegram: run "task-agent setup".'
+    import notifier  # not before: its HTTP library would double the start-up time
+
+    return notifier.post_briefing(text, stale_at=end_of_day(now))
+
+
+def _week(now: datetime, named: int) -> Week:
+    today = now.date()
+    days = [today - timedelta(days=back) for back in range(6, -1, -1)]
+    stale = View(only="undated", created_before=today - STALE_AFTER)
+    long_overdue = View(period=views.before(today - STALE_AFTER))
+    old = [_group(view, now, named) for view in (long_overdue, stale)]
+    slipped = View(period=(today - STALE_AFTER, today - timedelta(days=1)), latest_first=True)
+    return Week(
+        done_by_day={day: views.count(_done(day, day), now) for day in days},
+        done=_group(_done(days[0], today), now, named),
+        slipped=_group(slipped, now, named),
+        postponed=_group(View(min_postponed=OFTEN), now, named),
+        stale=Group([*old[0].tasks, *old[1].tasks][:named], old[0].total + old[1].total),
+    )
+
+
+def _done(first: date, last: date) -> View:
+    return View(status="completed", period=(first, last))
+
+
+def _group(view: View, now: datetime, limit: int, named: tuple[int, ...] = ()) -> Group:
+    tasks = [task for task in views.page(view, now, limit + len(named)) if task.id not in named]
+    return Group(tasks[:limit], views.count(view, now))

@@ -1,0 +1,94 @@
+"""Completing, skipping, deleting and reopening tasks."""
+
+import database
+from assistant.errors import UserError
+from assistant.language.slots import A_TASK, MY_TASKS
+from assistant.tasks import repeats
+from assistant.tasks.task import Task
+from assistant.tasks.wording import name
+from assistant.toolkit import Receipt, current_turn, tool
+from task_tools.picking import TaskId, pick, pick_open
+
+_DONE = "(done|complete|completed|finished)"
+_OFF_THE_LIST = f"(from|off|off of|on) {MY_TASKS}"
+
+
+@tool(
+    f"(complete|finish|done [with]|finished [with]|completed) <task_id:task> [{_OFF_THE_LIST}]",
+    f"(i|ive|i have) [just|already] (finished|completed) [with] <task_id:task> [{_OFF_THE_LIST}]",
+    "(im|i am) (done|finished) with <task_id:known>",
+    "(i did|ive done|i have done|did) <task_id:ids>",
+    "(i did|ive done|i have done) <task_id:known>",
+    f"(mark|set) <task_id:task> [as|to] {_DONE}",
+    f"mark [as] {_DONE} <task_id:task>",
+    f"(tick|check|cross|mark) off <task_id:task> [{_OFF_THE_LIST}]",
+    f"(tick|check|cross|mark|scratch) <task_id:task> off [[of|on] {MY_TASKS}]",
+    f"<task_id:known> (is|are) [now] {_DONE}",
+    "<task_id:ids> done",
+    "(close|tick|do) <task_id:ids>",
+    "(done|thats done|its done|did it|finished) -> task_id=it",
+    examples=("complete 3, 4 and 9", "I finished the report"),
+    core=True,
+    writes=True,
+)
+def complete_task(task_id: TaskId) -> Receipt:
+    """Mark tasks done."""
+    tasks = pick(task_id)
+    waiting = [task for task in tasks if task.status == "pending"]
+    return Receipt(database.complete(waiting), notes=_already(tasks, waiting))
+
+
+@tool(
+    f"(delete|remove|erase|trash|del|rm|get rid of) <task_id:task> [{_OFF_THE_LIST}]",
+    f"(take|drop|clear|cancel|nix) <task_id:task> (from|off|off of) {MY_TASKS}",
+    f"(cancel|drop|kill|forget|clear) [the|my] {A_TASK} (to|for|about) <task_id:task>",
+    "(cancel|drop|forget) <task_id:ids>",
+    f"(clear|empty|wipe|erase) [out] {MY_TASKS} -> task_id=everything",
+    examples=("delete the dentist task",),
+    core=True,
+    writes=True,
+)
+def delete_task(task_id: TaskId) -> Receipt:
+    """Delete tasks."""
+    tasks = pick(task_id)
+    present = [task for task in tasks if task.status != "deleted"]
+    return Receipt(database.delete(present), notes=_already(tasks, present))
+
+
+@tool(
+    "(reopen|uncomplete|uncheck|untick|undelete) <task_id:task>",
+    "(restore|bring back|recover) <task_id:known>",
+    "(mark|set) <task_id:task> [as|to] (not done|undone|pending|open|incomplete|unfinished)",
+    "<task_id:known> (isnt|is not) (done|finished) [yet]",
+    examples=("reopen 3",),
+    cues="re-?open|restor|recover|un(delet|complet|check|tick|done|finish)|back|not\\b|isn|mistake",
+    writes=True,
+)
+def reopen_task(task_id: TaskId) -> Receipt:
+    """Put completed or deleted tasks back on the list."""
+    tasks = pick(task_id, among=("deleted", "completed"))
+    closed = [task for task in tasks if task.status != "pending"]
+    return Receipt(database.reopen(closed), notes=_already(tasks, closed))
+
+
+@tool(
+    "skip [the next] <task_id:known> [this time|once|this week|today]",
+    examples=("skip 3 this time",),
+    cues="skip",
+    writes=True,
+)
+def skip_task(task_id: TaskId) -> Receipt:
+    """Move repeating tasks on to their next occurrence without completing them."""
+    skipped = []
+    for task in pick_open(task_id):
+        following = task.repeat and repeats.following(task, current_turn().now, skip=True)
+        if not following:
+            raise UserError(f"{name(task)} has no later occurrence. Move it or delete it instead.")
+        skipped.append(following)
+    return Receipt(database.save(skipped))
+
+
+def _already(tasks: list[Task], changing: list[Task]) -> list[str]:
+    ids = {task.id for task in changing}
+    left = [task for task in tasks if task.id not in ids][:5]
+    return [f"{name(task)} is already {task.status.replace('pending', 'open')}." for task in left]

@@ -1,0 +1,66 @@
+"""What to do next."""
+
+from datetime import datetime
+from typing import Annotated
+
+from assistant.language import slots
+from assistant.language.dates import read_duration
+from assistant.storage import shortlist
+from assistant.storage.views import View
+from assistant.tasks import ranking
+from assistant.tasks.task import Task
+from assistant.toolkit import Context, Table, current_turn, tool
+from task_tools.picking import view_of
+
+PICKS = 5
+CANDIDATES = 10  # for a model that is asked for its judgment
+
+_WHAT_NEXT = (
+    "what (should|shall|can|do) i (do|work on|focus on|tackle|start with|start on|get done)"
+)
+
+
+def scope(text: str, context: Context) -> dict[str, str] | None:
+    found = slots.view(text, context)
+    return found if found and found.keys() <= {"project", "tags"} else None
+
+
+@tool(
+    f"{_WHAT_NEXT} (next|first|now|right now) [<scope>]",
+    "what should i (do|work on|focus on|tackle|start with) [today]",
+    "([whats|what is|show [me]] [my|the] next [task|tasks]|what next|what now) [<scope>]",
+    "(prioritise|prioritize|rank) [[my] (tasks|list|todo list|to do list|day)]",
+    "(whats|what is|what are) [my|the] (most (important|urgent)|top) [task|tasks|thing|priority|priorities]",
+    f"(i have|ive got|i have got|i only have) <time:duration> [free|to spare|left] [{_WHAT_NEXT}]",
+    f"{_WHAT_NEXT} in <time:duration>",
+    examples=("what should I do next?", "I have 20 minutes"),
+    readers={"scope": scope},
+    core=True,
+    cues=r"[#@+]\w|project|tag",
+)
+def prioritize_tasks(
+    time: Annotated[str | None, "time available"] = None,
+    *,
+    project: str | None = None,
+    tags: list[str] | None = None,
+) -> Table:
+    """Rank what to do next."""
+    turn = current_turn()
+    view = view_of(turn.now, project=project, tags=tags or ())
+    limit = CANDIDATES if turn.by_model else PICKS
+    minutes = read_duration(f"{time} minutes" if time.isdigit() else time) if time else None
+    picks = ranked(view, turn.now, limit, minutes)
+    notes = []
+    if time and not picks:
+        picks = ranked(view, turn.now, limit, minutes=0)
+        notes.append('No estimate fits, so these have none. Give one with "3 takes 20 minutes".')
+    reasons = {task.id: reason for task, reason in picks}
+    tasks = [task for task, _ in picks]
+    return Table("tasks to do next", tasks, len(tasks), reasons, notes=notes if tasks else [])
+
+
+def ranked(
+    view: View, now: datetime, limit: int, minutes: int | None = None
+) -> list[tuple[Task, str]]:
+    best = shortlist.best(view, now, limit, minutes)
+    return [(task, ranking.reason(task, unblocks, now.date())) for task, unblocks in best]

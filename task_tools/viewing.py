@@ -1,0 +1,207 @@
+"""Lists, search, and everything about one task."""
+
+from datetime import datetime
+from typing import Annotated, Any
+
+from msgspec.structs import replace
+
+import database
+from assistant.errors import UserError
+from assistant.language import slots
+from assistant.language.slots import MY_TASKS, SHOW, as_typed
+from assistant.storage import journal, views
+from assistant.storage.views import View
+from assistant.tasks import wording
+from assistant.tasks.names import key_words
+from assistant.tasks.task import Priority, Status, Task
+from assistant.text import clip
+from assistant.toolkit import Call, Context, Result, Table, Text, current_turn, tool
+from task_tools.picking import TaskId, pick, view_of
+
+_ANY_TASK = "(anything|something|[a|any] (task|tasks|reminder|reminders|todo|todos))"
+_ANY_STATUS: tuple[Status, ...] = ("pending", "completed", "deleted")
+_HISTORY = 20
+_MAX_DETAILED = 5
+
+
+def topic(text: str, context: Context) -> str | None:
+    return key_words(as_typed(text, context)) or None
+
+
+def short_topic(text: str, context: Context) -> str | None:
+    """After a bare "find": a word or two, or a task's name, but not "find me a flight"."""
+    words = text.lower().split()
+    elsewhere = len(words) > 3 or words[0] in ("me", "a", "an", "my", "out", "some")
+    return None if elsewhere and not context.knows(text) else topic(text, context)
+
+
+def single(text: str, context: Context) -> Any:
+    """A task that is meant for itself: "show my tasks" and "show tomorrow" are lists."""
+    return None if slots.view(text, context) is not None else slots.known(text, context)
+
+
+@tool(
+    "<view>",
+    "(ls|all|open tasks|whats left)",
+    "(find|search [for]|look for|grep) <search:short_topic>",
+    f"(find|search for|look for) <search:topic> (in|on) {MY_TASKS}",
+    f"(search|check) {MY_TASKS} for <search:topic>",
+    f"(do i have|have i got|is there|are there|find|{SHOW}) [the|my|all] {_ANY_TASK} (about|on|for|to|with|mentioning|regarding) <search:topic> [(on|in) {MY_TASKS}]",
+    f"(is|are|do i have|have i got|did i (put|add|write)|have i (put|added)) <search:topic> [already|still|listed] (on|in|to) {MY_TASKS} [already|yet]",
+    f"(does|do) {MY_TASKS} (have|include|contain|mention) <search:topic> [on it]",
+    f"(check|see|check to see|tell me|let me know) (if|whether) <search:topic> (is|are) (on|in) {MY_TASKS}",
+    f"(check|see|check to see|tell me|let me know) (if|whether) i (have|put|added) <search:topic> (on|in|to) {MY_TASKS}",
+    "did i (set|make|create) a reminder (to|for|about) <search:topic>",
+    examples=(
+        "what's on my list?",
+        "what's due this week in #home?",
+        "what did I finish yesterday?",
+        "find boiler",
+    ),
+    readers={"topic": topic, "short_topic": short_topic},
+    core=True,
+    cues=r"[#@+]\w|project|tag|label|priorit|urgent|important",
+)
+def list_tasks(
+    status: Status = "pending",
+    due: Annotated[str | None, "a day, a range, overdue or undated"] = None,
+    search: str | None = None,
+    *,
+    project: str | None = None,
+    tags: list[str] | None = None,
+    priority: Priority | None = None,
+    _seen: list[int] | None = None,
+) -> Table:
+    """Show or search tasks."""
+    turn = current_turn()
+    view = view_of(turn.now, status, due, project, tags or (), priority)
+    view = _searching(view, search, turn.now) if search else view
+    view = replace(view, without=tuple(_seen or ()))
+    tasks = views.page(view, turn.now, turn.page_size)
+    total = len(tasks) if len(tasks) < turn.page_size else views.count(view, turn.now)
+    arguments: dict[str, Any] = {
+        "status": status,
+        "due": due,
+        "search": search,
+        "project": project,
+        "tags": tags,
+        "priority": priority,
+        "_seen": [*view.without, *(task.id for task in tasks)],
+    }
+    return Table(
+        _heading(view, turn.now),
+        tasks,
+        total,
+        by_day=view.status == "pending" and not search and len(set(view.period or ())) > 1,
+        notes=_left_out(view, turn.now),
+        more=Call("list_tasks", arguments) if total > len(tasks) else None,
+    )
+
+
+@tool("[show [me]] (more|the rest|next page)", examples=("more",), cues=r"more\b|rest\b|next page")
+def more_tasks() -> Result:
+    """Show the next page of the last list."""
+    more = current_turn().memory.more
+    return list_tasks(**more.arguments) if more else Text("There is no more to show.")
+
+
+@tool(
+    "(show [me]|view|open|describe|info [on]|details (of|for|on)|tell me about|whats|what is) (task|number) <task_id:ids>",
+    "(show [me]|view|info [on]|[show [me]] [the] details (of|for|on)) <task_id:single>",
+    "<task_id:ids> info",
+    "(task|number) <task_id:ids>",
+    "(when is|whens|when are|what (day|time) is) <task_id:task> due",
+    "(when is|whens|when do i (have|need) to) <task_id:single>",
+    examples=("show task 7", "when is the rent due?"),
+    readers={"single": single},
+    cues=r"detail|when\b|about\b|notes?\b|show (me )?(task|#|\d)|info",
+)
+def show_task(task_id: TaskId) -> Text:
+    """Everything about a task, with its notes and subtasks."""
+    now = current_turn().now
+    tasks = pick(task_id, among=_ANY_STATUS)[:_MAX_DETAILED]
+    text = "\n\n".join(_details(task, now) for task in tasks)
+    return Text(text, digest=clip(text, 1200), tasks=tasks)
+
+
+@tool(
+    f"[{SHOW}] [the] (history|log) [of|for] <task_id:known>",
+    "what happened to <task_id:known>",
+    examples=("history of task 7",),
+    cues="history|happened",
+)
+def task_history(task_id: TaskId) -> Text:
+    """How a task has changed over time."""
+    now = current_turn().now
+    task, *others = pick(task_id, among=_ANY_STATUS)
+    if others:
+        raise UserError("Ask for the history of one task at a time.")
+    lines = [f"History of {wording.name(task)}"]
+    for request, change in journal.history(task.id, _HISTORY):
+        at = datetime.fromtimestamp(request.at, now.tzinfo)
+        line = wording.change_line(change, at)
+        lines.append(f"{wording.moment_words(at, now)}, {request.channel}: {line}")
+    text = "\n".join(lines)
+    return Text(text, digest=text[-1200:], tasks=[task])
+
+
+def _searching(view: View, words: str, now: datetime) -> View:
+    """Whole words if any task has them, else the beginnings of words, else finished tasks."""
+    exact = replace(view, words=words)
+    looser = [exact, replace(exact, words_in="beginnings")]
+    if view == View():
+        looser.append(replace(exact, status="completed"))
+    return next((search for search in looser if views.page(search, now, 1)), exact)
+
+
+def _heading(view: View, now: datetime) -> str:
+    kind = view.only or view.status.replace("pending", "open")
+    parts = [f"{'more ' if view.without else ''}{kind} tasks"]
+    if view.period:
+        first, last = (
+            wording.day_words(day, now.date()) if 1 < day.year < 9999 else "" for day in view.period
+        )
+        span = f"from {first}" * bool(first) + f" to {last}" * bool(last)
+        parts.append(f"on {first}" if first == last else span.strip())
+    parts += [f"in #{view.project}"] if view.project else []
+    parts += [f"with @{tag}" for tag in view.tags]
+    parts += [f"of {view.priority} priority"] if view.priority else []
+    parts += [f'matching "{clip(view.words, 60)}"'] if view.words else []
+    return " ".join(parts)
+
+
+def _left_out(view: View, now: datetime) -> list[str]:
+    """What a glance at this list could make the user miss."""
+    if view.status != "pending" or view.only or view.words or view.without:
+        return []
+    if view.period is None:
+        hidden = views.count(replace(view, only="hidden"), now)
+        return [f'{hidden:,} hidden for now: "show hidden tasks".'] if hidden else []
+    if view.period[0] != now.date():
+        return []
+    earlier = views.count(replace(view, period=views.before(now.date())), now)
+    return [f'{earlier:,} overdue from earlier days: "show overdue".'] if earlier else []
+
+
+def _details(task: Task, now: datetime) -> str:
+    lines = [wording.task_line(task, now), f"Added {wording.moment_words(task.created_at, now)}"]
+    if task.status != "pending":
+        closed = task.deleted_at or task.completed_at
+        lines.append(
+            f"{task.status.capitalize()} {wording.moment_words(closed, now) if closed else ''}"
+        )
+    if task.postponed:
+        lines.append(f"Times postponed: {task.postponed}")
+    relatives = {
+        "Part of": database.get([task.parent_id] if task.parent_id else []).values(),
+        "Subtask": database.subtasks([task.id]),
+        "Blocked by": database.get(task.blocked_by).values(),
+        "Blocks": database.waiting_for(task.id),
+    }
+    for relation, others in relatives.items():
+        for other in others:
+            status = "" if other.status == "pending" else f" ({other.status})"
+            lines.append(f"{relation}: {wording.name(other)}{status}")
+    if task.description:
+        lines.append(f"Notes: {task.description}")
+    return "\n".join(lines)

@@ -1,0 +1,182 @@
+"""The name-to-function registry: the one door through which every front end calls a tool."""
+
+import importlib
+import pkgutil
+from collections.abc import Callable
+from contextlib import nullcontext
+from functools import cache
+from types import ModuleType
+from typing import Any
+
+import msgspec
+
+import database
+import task_tools
+from assistant import skills
+from assistant.errors import UserError
+from assistant.language.interpreter import Reading, interpret
+from assistant.language.sentences import Sentence
+from assistant.llm.digest import digest
+from assistant.storage.connection import explained, transaction
+from assistant.text import clip, plural
+from assistant.toolkit import (
+    TOOLS,
+    Ask,
+    Call,
+    Context,
+    Failure,
+    Question,
+    Receipt,
+    Result,
+    Table,
+    Text,
+    Tool,
+    Turn,
+    current_turn,
+)
+from config import redact
+from task_tools.picking import knows
+
+MAX_CHANGED = 10  # more than this in one request, and the user is asked first
+MAX_DELETED = 3
+
+TOOL_SCHEMAS: list[dict[str, Any]]
+AVAILABLE_FUNCTIONS: dict[str, Callable[..., Result]]
+
+
+def __getattr__(name: str) -> Any:
+    # Built on first use, so that the skills add nothing to start-up.
+    if name == "TOOL_SCHEMAS":
+        return [tool.schema() for tool in registry().values() if tool.description]
+    if name == "AVAILABLE_FUNCTIONS":
+        return {tool.name: tool.function for tool in registry().values() if tool.description}
+    raise AttributeError(name)
+
+
+def registry() -> dict[str, Tool]:
+    """Every tool by its name."""
+    _load(task_tools)
+    _load(skills)
+    return TOOLS
+
+
+def understand(message: str) -> Reading | None:
+    """The calls that a message asks for, by the tools' own sentences. Skills are tried last."""
+    context = Context(current_turn().now, knows)
+    reading = interpret(message, _load(task_tools), context)
+    if reading and (reading.sure or reading.changes):
+        return reading
+    return interpret(message, _load(task_tools) + _load(skills), context)
+
+
+def execute_tool(tool_call: Any) -> str:
+    """Run a call as a model sends it. The result is JSON text, with an `error` key on failure."""
+    with current_turn().running() as turn:
+        name, arguments = tool_call.function.name, tool_call.function.arguments
+        try:
+            call = Call(name, _decoded(arguments))
+        except UserError as error:
+            return digest(_record(turn, Call(name), Failure(str(error))), turn.now)
+        earlier = (result for made, result in turn.calls if made == call)
+        if _acts_once(name) and any(isinstance(result, Receipt | Text) for result in earlier):
+            return digest(Text("This was already done. Do not repeat it."), turn.now)
+        return digest(run(call), turn.now)
+
+
+def run(call: Call) -> Result:
+    """Check a call, run it, and add its result to the current turn. An error is a result too."""
+    with current_turn().running() as turn:
+        turn.listener.calling(call, turn.by_model)
+        turn.confirmed = call.agreed is not None
+        try:
+            with explained():
+                result = _run(call, turn)
+        except Ask as ask:
+            agreed = None if ask.name else frozenset(task.id for task in ask.tasks)
+            again = Call(call.tool, call.arguments | ask.pinned, agreed)
+            result = Question(ask.text, again, ask.tasks[: turn.page_size], ask.name)
+        except UserError as error:
+            result = Failure(redact(str(error)))
+        return _record(turn, call, result)
+
+
+def _run(call: Call, turn: Turn) -> Result:
+    _load(task_tools)
+    tool = TOOLS.get(call.tool) or registry().get(call.tool)
+    if tool is None:
+        raise UserError(f"There is no tool named {clip(call.tool, 64)!r}.")
+    if tool.terminal_only and turn.channel in ("telegram", "mcp"):
+        raise UserError("Files and the desktop can be used only from the terminal.")
+    if turn.by_model and any(name.startswith("_") for name in call.arguments):
+        raise UserError('Arguments that start with "_" are not for the model.')
+    arguments = tool.check(call.arguments)
+    database.follow_zone(turn.now)
+    with transaction() if tool.writes else nullcontext():
+        result = tool.function(**arguments)
+        if isinstance(result, Receipt) and not tool.asks_itself and not turn.yes:
+            _guard(result, call, turn)
+    return result
+
+
+def _guard(receipt: Receipt, call: Call, turn: Turn) -> None:
+    """Roll back and ask when a call alters many tasks, or may have been planted.
+
+    It looks at what the tool wrote, so no tool can forget to ask. A yes covers the tasks that the
+    question was about and no others.
+    """
+    altered = [change.before for change in receipt.changes if change.before]
+    if {task.id for task in altered} <= (call.agreed or frozenset()):
+        return
+    so_far = {c.task.id: c.task.status for c in (*turn.changes, *receipt.changes) if c.before}
+    deleting = any(change.task.status == "deleted" for change in receipt.changes)
+    deleted = sum(status == "deleted" for status in so_far.values()) if deleting else 0
+    verb = "Delete" if deleting else "Complete" if call.tool == "complete_task" else "Change"
+    question = f"{verb} {plural(len(altered), 'task')}?"
+    if turn.suspect:
+        raise Ask(f"{question} The model asks for it after reading other people's text.", altered)
+    if len(so_far) > MAX_CHANGED or deleted > MAX_DELETED:
+        raise Ask(question, altered)
+
+
+def _record(turn: Turn, call: Call, result: Result) -> Result:
+    """Show the result, and remember what "it", "the second one" and "more" now mean."""
+    turn.calls.append((call, result))
+    memory = turn.memory
+    match result:
+        case Receipt(changes=[_, *_]):
+            present = [change.after for change in result.changes[: turn.page_size] if change.after]
+            memory.it = [task.id for task in present]
+        case Table() | Text(tasks=[_, *_]):
+            memory.it = [task.id for task in result.tasks]
+            if isinstance(result, Table) or len(result.tasks) > 1:
+                memory.listed = memory.it
+                memory.more = result.more if isinstance(result, Table) else None
+    turn.say(result)
+    return result
+
+
+def _acts_once(name: str) -> bool:
+    tool = registry().get(name)
+    return tool is not None and (tool.writes or tool.terminal_only or name == "daily_briefing")
+
+
+def _decoded(arguments: Any) -> dict[str, Any]:
+    if isinstance(arguments, str):
+        try:
+            arguments = msgspec.json.decode(arguments.strip() or "{}")
+        except (msgspec.DecodeError, UnicodeError, RecursionError):
+            raise UserError("The arguments were cut off or are not valid JSON.") from None
+    if not isinstance(arguments, dict | None):
+        raise UserError("The arguments must be a JSON object.")
+    return arguments or {}
+
+
+@cache
+def _load(package: ModuleType) -> list[Sentence]:
+    """Import a package's modules, which registers their tools, and give their sentences."""
+    for module in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
+        importlib.import_module(module.name)
+    ours = (
+        tool for tool in TOOLS.values() if tool.function.__module__.startswith(package.__name__)
+    )
+    return [Sentence(form, t.name, t.readers, t.writes) for t in ours for form in t.says]
