@@ -41,6 +41,7 @@ def rows(table):
         for 10 minutes to check the rice        | check the rice        | for 10 minutes
         stretch daily for 10 minutes            | stretch for 10 minutes | daily
         send a card next Easter                 | send a card           | next Easter
+        eat first at 5                          | eat first             | at 5
         vitamins daily                          | vitamins              | daily
         rent monthly on the 31st                | rent                  | monthly on the 31st
         send the weekly report every Friday     | send the weekly report | every Friday

@@ -139,8 +139,8 @@ def _weekday_and_number(scan: Scan, weekday: int, day: int) -> Days | None:
     return found if day > 12 or abs(found.due - scan.today).days < 31 else None
 
 
-@DAYS.form("the? {day:nth}", weight=Weight.WEAK)
-@DAYS.form("the {day}", "the? {day:nth} day", weight=Weight.TERSE)
+@DAYS.form("the|on|by|before {day:nth}", weight=Weight.WEAK)
+@DAYS.form("the {day}", "the? {day:nth} day?", weight=Weight.TERSE)
 @DAYS.form("the? {day:nth} day? of the month")
 def _day_of_month(scan: Scan, day: int) -> Days:
     days = _each_month(scan, day)

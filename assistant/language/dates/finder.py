@@ -164,13 +164,13 @@ def _stands_alone(scan: Scan, parts: list[Part]) -> bool:
     capital = first.start > 0 and _typed(scan, last, last + 1)[0].istitle()
     if scan.means(last, "holiday") or scan.means(last, "part") or first.leads:
         return False
+    timed = len(parts) > 1 and "clock" in parts[1].facts
     if scan.means(last, "weekday"):
-        timed = len(parts) > 1 and any(char.isdecimal() for char in scan.word(parts[1].start))
-        return capital or timed or scan.word(last) != "sun"
-    if scan.means(last, "nth"):  # "the 1st", but not "came 1st" or "the first"
-        return len(parts) > 1 or (last > first.start and scan.word(last)[0].isdecimal())
+        return capital or (timed and not parts[1].leads) or scan.word(last) != "sun"
+    if scan.means(last, "nth"):  # "the 1st", but not "the first"
+        return scan.word(last)[0].isdecimal() or scan.word(first.end) == "of" or timed
     if scan.means(last, "figures"):  # 3/14, but not 1/2 or 3/4
-        return len(parts) > 1 or len(scan.word(last)) > 3
+        return timed or len(scan.word(last)) > 3
     if scan.word(last) == "weekend" or scan.word(first.start) in ("the", "this", "same", "cob"):
         return len(parts) > 1 and not parts[1].leads
     return not capital or scan.means(last, "plural")  # unlike "High Noon"
