@@ -15,7 +15,7 @@ import task_tools
 from assistant import skills
 from assistant.errors import UserError
 from assistant.language.interpreter import Reading, interpret
-from assistant.language.sentences import Sentence
+from assistant.language.sentences import Phrasebook, Sentence
 from assistant.llm.digest import digest
 from assistant.storage.connection import explained, transaction
 from assistant.text import clip, plural
@@ -35,7 +35,7 @@ from assistant.toolkit import (
     current_turn,
 )
 from config import redact
-from task_tools.picking import knows
+from task_tools.picking import has_project, knows
 
 MAX_CHANGED = 10  # more than this in one request, and the user is asked first
 MAX_DELETED = 3
@@ -62,11 +62,11 @@ def registry() -> dict[str, Tool]:
 
 def understand(message: str) -> Reading | None:
     """The calls that a message asks for, by the tools' own sentences. Skills are tried last."""
-    context = Context(current_turn().now, knows)
+    context = Context(current_turn().now, knows, has_project)
     reading = interpret(message, _load(task_tools), context)
     if reading and (reading.sure or reading.changes):
         return reading
-    return interpret(message, _load(task_tools) + _load(skills), context)
+    return interpret(message, _load(skills), context) or reading
 
 
 def execute_tool(tool_call: Any) -> str:
@@ -172,11 +172,11 @@ def _decoded(arguments: Any) -> dict[str, Any]:
 
 
 @cache
-def _load(package: ModuleType) -> list[Sentence]:
+def _load(package: ModuleType) -> Phrasebook:
     """Import a package's modules, which registers their tools, and give their sentences."""
     for module in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
         importlib.import_module(module.name)
     ours = (
         tool for tool in TOOLS.values() if tool.function.__module__.startswith(package.__name__)
     )
-    return [Sentence(form, t.name, t.readers, t.writes) for t in ours for form in t.says]
+    return Phrasebook(Sentence(form, t.name, t.readers, t.writes) for t in ours for form in t.says)

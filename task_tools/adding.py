@@ -1,16 +1,21 @@
 """Adding tasks."""
 
+import re
 from typing import Annotated, Any
 
 from msgspec import Struct
 
 import database
 from assistant import clock
+from assistant.language import slots
+from assistant.language.dates.finder import mask_quotes
+from assistant.language.dates.words import CARDINALS
 from assistant.language.new_task import read_new_task
 from assistant.language.schedule import NOTHING, scheduled
+from assistant.language.sentences import plain
 from assistant.language.slots import A_TASK, MY_TASKS
 from assistant.tasks.task import Priority, Task
-from assistant.text import one_line, unquote
+from assistant.text import one_line
 from assistant.toolkit import Context, Receipt, Unsure, current_turn, tool
 from task_tools.details import DueWords, Remind, detailed, own_words, receipt
 from task_tools.picking import Reference
@@ -20,8 +25,17 @@ DETAIL_CUES = (
     r"depend|after\b|note|before\b|reminder|snooze"
 )
 _ONTO = "(to|on|onto|in|into)"
-_CREATE = "(add|create|make|set|set up|setup|put in|schedule|new|i need|i want|id like|give me)"
+_CREATE = "(add|create|make|set|set up|setup|put|put in|schedule|send me|enter|new)"
+_WANT = "(i need|i want|id like|i would like|give me|get|have)"
+_PUT = "[i need to] (add|put|include|place|write|insert|throw|(jot|write|mark|put) down|note)"
+_REMIND = "(remind|reminder|ping|nudge) me"
 _QUESTIONS = frozenset("what whats when where who why how which again".split())
+_SUM_WORDS = frozenset("and to plus together for me hundred thousand million point".split())
+# Other things that people add to, or add.
+_ELSEWHERE = frozenset(
+    "calendar playlist list queue library cart order contacts favorites favourites account plan "
+    "policy card alarm alarms timer song songs bag basket schedule mix phone".split()
+)
 
 
 class Another(Struct, frozen=True, forbid_unknown_fields=True):
@@ -30,47 +44,102 @@ class Another(Struct, frozen=True, forbid_unknown_fields=True):
     priority: Priority | None = None
 
 
-def new(text: str, context: Context) -> Any:
-    """What follows a lead-in that plainly asks for a task."""
+def thing(text: str, context: Context) -> Any:
+    """What is to be added, when the rest of the sentence plainly asks for a task."""
     draft = read_new_task(text, context.now)
-    if draft is None or text.split()[0].lower().replace("'", "") in _QUESTIONS:
+    if draft is None or "title" not in draft.arguments:
         return None
-    if "title" not in draft.arguments:  # "ping me in 5 minutes"
-        untitled = draft.arguments | {"title": "Reminder"}
-        return Unsure(untitled) if "due_date" in untitled else None
     return draft.arguments if draft.sure else Unsure(draft.arguments)
+
+
+def new(text: str, context: Context) -> Any:
+    """What follows "remind me", which may have only a time, or may ask to be told now."""
+    first, second, *_ = (plain(word) for word in (*text.split(maxsplit=2), "", ""))
+    if first in _QUESTIONS or (first in ("of", "about") and second in _QUESTIONS):
+        return None  # "remind me what I have to do"
+    if found := thing(text, context):
+        told_now = first == "the" or (first, second) == ("of", "the")
+        return None if told_now and not _dated(found) else found
+    due = slots.when(text, context)  # "ping me in 5 minutes"
+    return Unsure({"title": "Reminder", "due_date": due}) if isinstance(due, str) else None
+
+
+def timed(text: str, context: Context) -> Any:
+    """What follows "alert me", which is about a task only if it says when."""
+    found = thing(text, context)
+    return found if found and _dated(found) else None
+
+
+def several(text: str, context: Context) -> Any:
+    """ "milk, eggs and call Sam tomorrow", after a lead-in that announces more than one task."""
+    parts = re.split(r"; " if "; " in text else r",? and |, ", text)
+    drafts = [thing(part, context) for part in parts]
+    simple = all(isinstance(d, dict) and d.keys() <= {*Another.__struct_fields__} for d in drafts)
+    # Never sure: a title may hold an "and", and one date may be meant for them all.
+    return Unsure(drafts[0] | {"also": drafts[1:]}) if simple else None
+
+
+def aside(text: str, context: Context) -> Unsure | None:
+    """A sentence of background before a request, which is kept as the task's notes."""
+    hedged = {"if", "when", "unless", "once", "after", "before", "dont", "not", "no", "never"}
+    words = [plain(word) for word in text.split()]
+    return Unsure(text.rstrip(";,")) if text[-1] in ".;!" and hedged.isdisjoint(words) else None
+
+
+def _is_a_sum(words: list[str]) -> bool:
+    others = [word for word in words if word not in _SUM_WORDS and word not in CARDINALS]
+    return not any(letter.isalpha() for word in others for letter in word)
+
+
+def _dated(found: Any) -> bool:
+    return "due_date" in (found.value if isinstance(found, Unsure) else found)
 
 
 def loose(text: str, context: Context) -> Any:
     """What follows a bare "add", which people also say of songs, contacts and numbers."""
-    words = text.lower().split()
-    if unquote(text) == text and not text.startswith(('"', "“")):
-        places = [at for at, word in enumerate(words) if word in ("to", "into", "onto", "on", "in")]
-        elsewhere = any(words[at + 1 : at + 2] in (["my"], ["our"]) for at in places)
-        if elsewhere or words[0] in ("this", "these", "that", "it", "up"):
-            return None
-    found = new(text, context)
+    words = [plain(word) for word in mask_quotes(text).split()]
+    places = [at for at, word in enumerate(words) if word in ("to", "into", "onto", "on", "in")]
+    after = [words[at + 1 : at + 4] for at in places if words[at] not in ("on", "in")]
+    if words[0] in ("this", "these", "that", "it", "up", "all", "to", "onto", "alarm", "alarms"):
+        return None
+    if any(words[at + 1 : at + 2] == ["my"] and _ELSEWHERE & {*words[at:]} for at in places):
+        return None
+    if any(_ELSEWHERE.intersection(place) for place in after):
+        return None
+    found = thing(text, context)
     arguments = found.value if isinstance(found, Unsure) else found
-    titled = arguments and any(map(str.isalpha, arguments["title"].replace(" and ", "")))
-    return found if titled else None
+    if arguments is None or _is_a_sum(words):
+        return None
+    return Unsure(arguments) if any(place[:1] == ["my"] for place in after) else found
 
 
 @tool(
-    f"{_CREATE} [me] [a|an|another] [new] {A_TASK} [for me] [called|named|titled] <new>",
-    f"(add|put|include|place|write|insert|throw|jot down|note) <new> {_ONTO} {MY_TASKS} [for me]",
-    f"(add|put) {_ONTO} {MY_TASKS} <new>",
-    f"{_ONTO} {MY_TASKS} [please] (add|put) <new>",
-    "add <new> as a (task|todo|reminder)",
-    "add <new:loose>",
-    "(todo|remind me|ping me|nudge me|remember to|note to self) <new>",
-    "(dont let me forget|dont forget to|i (need|want) to be reminded|be reminded) <new>",
-    "add [a] (subtask|step) (to|under|for) <parent:known> <new>",
+    f"[i need to] {_CREATE} [me] [a|an|another] [new|recurring|repeating] {A_TASK} [alert|alarm|notification] [for me] [called|named|titled] <new>",
+    f"{_CREATE} [a|an] [new] <priority> {A_TASK} <new>",
+    "add [these|the following|two|three|four|some] (tasks|todos) <several>",
+    f"{_WANT} (a|another) [new] {A_TASK} [set [up]] [for me] <new>",
+    f"[({_CREATE}|{_WANT}) [a|an] (reminder|alert|alarm) to] {_REMIND} [with a reminder] <new>",
+    f"{_CREATE} [me] [a|an] <due_date:when> reminder [for me] <new>",
+    f"<due_date:when> [please] ({_REMIND}|{_CREATE} a {A_TASK}) <new>",
+    f"{_PUT} <thing> {_ONTO} {MY_TASKS} [for me] [<due_date:when>|<marks>]",
+    f"{_PUT} <thing> {_ONTO} [my|the] <project> (list|project)",
+    f"({_PUT} {_ONTO} {MY_TASKS}|{_ONTO} {MY_TASKS} [please] (add|put)) <thing>",
+    "(set [up]|create|make) [a|an] <thing> reminder [<due_date:when>]",
+    f"((alert|notify) me|({_CREATE}|{_WANT}) (an alert|a notification)) <timed>",
+    f"<description:aside> [so|please|(can|could|will) you [please]] {_REMIND} <new>",
+    "add <thing> as a (task|todo|reminder)",
+    "add <thing:loose>",
+    "(todo|task add|remember to|note to self|reminder|remind (to|that|about|of)) <thing>",
+    "(dont let me forget|i dont want to forget|dont forget to|[i need to] (be|get) (reminded|notified)) <new>",
+    "(i need to|i have to) remember (to|that) <thing>",
+    "add [a] (subtask|step) (to|under|for) <parent:introducing> <thing>",
+    "add <thing> as a (subtask|step) (of|to|under) <parent:known>",
     examples=(
         "add a task to buy groceries tomorrow",
         "remind me to call Sam on Friday at 5pm",
         "add pay rent monthly on the 1st #home p1",
     ),
-    readers={"new": new, "loose": loose},
+    readers={reader.__name__: reader for reader in (thing, new, timed, several, loose, aside)},
     core=True,
     cues=DETAIL_CUES,
     writes=True,

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 import database
 from assistant.errors import UserError
 from assistant.language import slots
-from assistant.language.attributes import read_attributes
 from assistant.language.dates import read_when
 from assistant.language.schedule import NOTHING, moved, stopped
 from assistant.tasks.task import Priority, Task
@@ -47,16 +46,19 @@ def repeating(text: str, context: Context) -> Any:
     return words if repeats else None
 
 
-def marks(text: str, context: Context) -> dict[str, Any] | None:
-    """Details typed as in Todoist or Taskwarrior, and nothing else."""
+def changes(text: str, context: Context) -> dict[str, Any] | None:
+    """Marks as Taskwarrior's `modify` takes them, where "-tag" takes a tag off."""
     words = text.split()
     removed = [word for word in words if word[0] == "-" and word[1:2].isalpha()]
-    arguments, rest = read_attributes(" ".join(w for w in words if w not in removed), context.now)
+    kept = " ".join(word for word in words if word not in removed)
+    arguments = slots.marks(kept, context) if kept else {}
+    if arguments is None:
+        return None
     if removed:
         arguments["tags"] = [*arguments.get("tags", ()), *removed]
     if "description" in arguments:
         arguments["note"] = arguments.pop("description")
-    return arguments if arguments and not rest.strip(" .,") else None
+    return arguments
 
 
 def labels(text: str, context: Context) -> list[str] | None:
@@ -94,12 +96,14 @@ def verbatim(text: str, context: Context) -> str:
     f"{_KNOWN} (is|are) <priority>",
     f"(prioritise|prioritize) {_KNOWN} -> priority=high",
     f"(deprioritise|deprioritize) {_IT} -> priority=low",
-    f"(add [a] note|append [a note]|note) (to|on|for) {_IT} [that|saying] <note:verbatim>",
-    "(note|annotate) <task_id:ids> <note:verbatim>",
+    f"(add [a] note|append [a note]|note) (to|on|for) <task_id:introducing> <note:verbatim>",
+    f"(add [a] note|note) (to|on|for) {_KNOWN} (that|saying) <note:verbatim>",
+    "(note|annotate) <task_id:introducing> <note:verbatim>",
+    "add [a|the] note <note:verbatim> to <task_id:ids>",
     "<task_id:ids> annotate <note:verbatim>",
     f"{_CLEAR} [the] notes {_OF} {_IT} -> description=none",
-    f"(move|put|add|file) {_KNOWN} (to|in|into|under) ([the] project <project>|[the] <project> project|<project:label>)",
-    f"{_SET} [the] project {_OF} {_IT} to <project>",
+    f"(move|put|add|file) {_KNOWN} (to|in|into|under) ([the] project <project:as_typed>|[the] <project:as_typed> project|<project:label>)",
+    f"{_SET} [the] project {_OF} {_IT} to <project:as_typed>",
     f"{_CLEAR} [the] project {_OF} {_IT} -> project=none",
     f"(tag|label) {_KNOWN} [with|as] <tags:labels>",
     f"add [the|a] (tag|tags|label) <tags:labels> to {_IT}",
@@ -128,8 +132,8 @@ def verbatim(text: str, context: Context) -> str:
     f"(turn off|mute|{_CLEAR}) [the] (reminder|reminders) {_OF} <task_id:ids> -> remind=none",
     "no (reminder|reminders) -> task_id=it, remind=none",
     f"snooze [{_KNOWN}] [[for|until|till] <remind:snooze>] -> task_id=it, remind=in 1 hour",
-    "(edit|modify|mod|change|update|set) <task_id:ids> <marks>",
-    "<task_id:ids> (modify|mod) <marks>",
+    "(edit|modify|mod|change|update|set) <task_id:ids> <changes>",
+    "<task_id:ids> (modify|mod) <changes>",
     examples=(
         "move everything overdue to Monday",
         "make it urgent",
@@ -140,7 +144,7 @@ def verbatim(text: str, context: Context) -> str:
     ),
     readers={
         reader.__name__: reader
-        for reader in (later, snooze, early, repeating, marks, labels, label, unwanted, verbatim)
+        for reader in (later, snooze, early, repeating, changes, labels, label, unwanted, verbatim)
     },
     core=True,
     cues=rf"{DETAIL_CUES}|repeat|recur|series|remind",

@@ -47,6 +47,10 @@ def knows(name: str) -> bool:
     return bool(words) and any(views.page(search, now, 1) for search in searches)
 
 
+def has_project(name: str) -> bool:
+    return bool(name and views.page(View(project=name, with_hidden=True), current_turn().now, 1))
+
+
 def view_of(
     now: datetime,
     status: Status = "pending",
@@ -83,6 +87,8 @@ def _pick(part: int | str, among: Sequence[Status]) -> list[Task]:
     memory = turn.memory
     if ids := read_ids(part):
         return _by_ids(ids)
+    if part.lower() == "all" and memory.listed and not memory.more:
+        return _by_ids(memory.listed)  # "mark all as done", said of a list just shown
     if part.lower() in THIS_ONE or part.lower() in THESE:
         if not memory.it:
             raise UserError(f'I don\'t know which task "{part}" is. Give its number or its name.')

@@ -8,57 +8,58 @@ from msgspec.structs import replace
 import database
 from assistant.errors import UserError
 from assistant.language import slots
-from assistant.language.slots import MY_TASKS, SHOW, as_typed
+from assistant.language.filters import read_selection
+from assistant.language.slots import MY_TASKS, SHOW
 from assistant.storage import journal, views
 from assistant.storage.views import View
 from assistant.tasks import wording
 from assistant.tasks.names import key_words
 from assistant.tasks.task import Priority, Status, Task
 from assistant.text import clip
-from assistant.toolkit import Call, Context, Result, Table, Text, current_turn, tool
+from assistant.toolkit import Call, Context, Result, Table, Text, Unsure, current_turn, tool
 from task_tools.picking import TaskId, pick, view_of
 
-_ANY_TASK = "(anything|something|[a|any] (task|tasks|reminder|reminders|todo|todos))"
 _ANY_STATUS: tuple[Status, ...] = ("pending", "completed", "deleted")
 _HISTORY = 20
 _MAX_DETAILED = 5
 
 
 def topic(text: str, context: Context) -> str | None:
-    return key_words(as_typed(text, context)) or None
+    return key_words(slots.as_typed(text, context)) or None
 
 
-def short_topic(text: str, context: Context) -> str | None:
-    """After a bare "find": a word or two, or a task's name, but not "find me a flight"."""
+def sought(text: str, context: Context) -> Any:
+    """After a bare "find": one word or a task's name is a search, "me a flight" is not."""
     words = text.lower().split()
-    elsewhere = len(words) > 3 or words[0] in ("me", "a", "an", "my", "out", "some")
-    return None if elsewhere and not context.knows(text) else topic(text, context)
+    if slots.view(text, context) is not None or words[0] in ("me", "out"):
+        return None
+    if len(words) == 1 or text[0] in '"“' or context.knows(text):
+        return topic(text, context)
+    return Unsure(topic(text, context)) if len(words) <= 4 else None
 
 
 def single(text: str, context: Context) -> Any:
     """A task that is meant for itself: "show my tasks" and "show tomorrow" are lists."""
-    return None if slots.view(text, context) is not None else slots.known(text, context)
+    many = slots.view(text, context) is not None or read_selection(text, context.now) is not None
+    return None if many else slots.known(text, context)
 
 
 @tool(
     "<view>",
-    "(ls|all|open tasks|whats left)",
-    "(find|search [for]|look for|grep) <search:short_topic>",
+    "(ls|(show [me]|list) (all|everything))",
+    "(show [me]|list|whats in) [the] (trash|bin) -> status=deleted",
+    "(find|search [for]|look for|grep) <search:sought>",
     f"(find|search for|look for) <search:topic> (in|on) {MY_TASKS}",
-    f"(search|check) {MY_TASKS} for <search:topic>",
-    f"(do i have|have i got|is there|are there|find|{SHOW}) [the|my|all] {_ANY_TASK} (about|on|for|to|with|mentioning|regarding) <search:topic> [(on|in) {MY_TASKS}]",
-    f"(is|are|do i have|have i got|did i (put|add|write)|have i (put|added)) <search:topic> [already|still|listed] (on|in|to) {MY_TASKS} [already|yet]",
-    f"(does|do) {MY_TASKS} (have|include|contain|mention) <search:topic> [on it]",
-    f"(check|see|check to see|tell me|let me know) (if|whether) <search:topic> (is|are) (on|in) {MY_TASKS}",
-    f"(check|see|check to see|tell me|let me know) (if|whether) i (have|put|added) <search:topic> (on|in|to) {MY_TASKS}",
-    "did i (set|make|create) a reminder (to|for|about) <search:topic>",
+    f"search {MY_TASKS} for <search:topic>",
+    "(find|search for) (tasks|a task|the task|anything) (about|with|for) <search:topic>",
+    f"({SHOW}|whats (on|in)|what is (on|in)) [my|the] <project> [list|tasks]",
     examples=(
         "what's on my list?",
         "what's due this week in #home?",
         "what did I finish yesterday?",
         "find boiler",
     ),
-    readers={"topic": topic, "short_topic": short_topic},
+    readers={"topic": topic, "sought": sought},
     core=True,
     cues=r"[#@+]\w|project|tag|label|priorit|urgent|important",
 )
@@ -126,6 +127,7 @@ def show_task(task_id: TaskId) -> Text:
 
 @tool(
     f"[{SHOW}] [the] (history|log) [of|for] <task_id:known>",
+    "[show] <task_id:ids> history",
     "what happened to <task_id:known>",
     examples=("history of task 7",),
     cues="history|happened",

@@ -11,16 +11,15 @@ from assistant.language import slots
 from assistant.language.sentences import (
     Call,
     Context,
+    Phrasebook,
     Sentence,
     Span,
     Unsure,
-    fits,
     fixed_arguments,
     plain,
 )
 
-MAX_FITS = 6  # ways to split a message that are tried for one form
-MAX_JOINS = 4  # and places to cut it into two requests
+MAX_JOINS = 4  # places that are tried for cutting a message into two requests
 
 _ASKING = (
     "please|pls|plz|kindly|can you|could you|would you|will you|can u|can i|could i|may i|"
@@ -28,12 +27,12 @@ _ASKING = (
     "go ahead and|do me a favor and|help me"
 )
 _OPENING = (
-    "hey|hi|hello|ok|okay|oh|so|um|also|and|now|then|just|agent|lets|thanks|"
-    "i want to|id like to|i would like to|good morning"
+    "i said|hey|hi|hello|ok|okay|oh|so|um|also|and|now|then|just|agent|lets|thanks|"
+    "i want to|id like to|i would like to|good morning|you can|be sure to|make sure to|make sure you"
 )
-_OPENERS = sorted((phrase.split() for phrase in f"{_ASKING}|{_OPENING}".split("|")), key=len)[::-1]
+_OPENERS = dict.fromkeys(_OPENING.split("|"), False) | dict.fromkeys(_ASKING.split("|"), True)
 _CLOSING = re.compile(r"([ ,]*\b(please|pls|plz)|[,.?!] (thanks|thank you|thx|ty))[.!?]*$", re.I)
-_JOIN = re.compile(r"(?:[,;.]? (?:and then|and also|and|then|after that)|[;.]) ")
+_JOIN = re.compile(r"(?:[,;.]? (?:and then|and also|and|then|after that)|;|(?<!\.\w)\.) ")
 
 
 class Reading(Struct, frozen=True):
@@ -42,7 +41,7 @@ class Reading(Struct, frozen=True):
     changes: bool = False
 
 
-def interpret(message: str, sentences: Sequence[Sentence], context: Context) -> Reading | None:
+def interpret(message: str, sentences: Phrasebook, context: Context) -> Reading | None:
     """The calls that the message asks for, or None if it is not understood."""
     lines = [line.strip() for line in message.splitlines() if line.strip()]
     if len(lines) > 1:
@@ -50,7 +49,7 @@ def interpret(message: str, sentences: Sequence[Sentence], context: Context) -> 
     return _requests(" ".join(message.split()), sentences, context, MAX_JOINS)
 
 
-def _block(lines: list[str], sentences: Sequence[Sentence], context: Context) -> Reading | None:
+def _block(lines: list[str], sentences: Phrasebook, context: Context) -> Reading | None:
     """A pasted block: a request on each line, or "add these:" above a list."""
     if plain(lines[0].split()[0]) == "add" and lines[0].endswith(":"):
         heading = _request(lines[0], sentences, context)
@@ -70,9 +69,7 @@ def without_bullet(line: str) -> str:
     return re.sub(r"^([-*•]|\d+[.)])\s+(\[ \]\s+)?", "", line.strip())
 
 
-def _requests(
-    text: str, sentences: Sequence[Sentence], context: Context, joins: int
-) -> Reading | None:
+def _requests(text: str, sentences: Phrasebook, context: Context, joins: int) -> Reading | None:
     """One request, or several joined by "and" or "then" when each is certain."""
     whole = _request(text, sentences, context)
     for join in islice(_JOIN.finditer(text), joins):
@@ -83,8 +80,8 @@ def _requests(
         if first and not first.calls[0].arguments and whole and whole.sure:
             continue  # the first part was only a lead-in
         second = first and _requests(tail, sentences, context, joins // 2)
-        if not (first and second and second.sure):
-            continue
+        if not (first and second and second.sure) or slots.period(tail, context):
+            continue  # "on Monday and Tuesday" is one request
         if first.calls[0].tool != "add_task":
             both = [*first.calls, *second.calls]
             return Reading(both, True, first.changes or second.changes) if first.sure else None
@@ -103,14 +100,13 @@ def _after_add(add: Reading, rest: Reading, whole: Reading | None) -> Reading | 
     return Reading([*add.calls, *rest.calls], sure=False, changes=True)
 
 
-def _request(text: str, sentences: Sequence[Sentence], context: Context) -> Reading | None:
+def _request(text: str, sentences: Phrasebook, context: Context) -> Reading | None:
     """The form with the most literal words decides; a guess from it outranks a looser form."""
     typed, asked = _without_politeness(text)
     words = [plain(word) for word in typed]
     found = [
         (sum(end - start for _, start, end in spans), sentence, spans)
-        for sentence in sentences
-        for spans in islice(fits(sentence.form, words), MAX_FITS)
+        for sentence, spans in sentences.fits(words)
     ]
     wondering = text.endswith("?") and not asked
     for _, equals in groupby(sorted(found, key=lambda fit: fit[0]), key=lambda fit: fit[0]):
@@ -130,17 +126,21 @@ def _request(text: str, sentences: Sequence[Sentence], context: Context) -> Read
 def _fill(
     sentence: Sentence, spans: tuple[Span, ...], typed: list[str], context: Context
 ) -> Reading | None:
-    arguments: dict[str, Any] = fixed_arguments(sentence.form)
+    arguments: dict[str, Any] = {}
     sure = True
-    for slot, start, end in spans:
+    for slot, start, end in reversed(spans):  # names come first, and cost a query to check
         read = sentence.readers.get(slot.reader) or slots.READERS.get(slot.reader, slots.as_typed)
         value = read(" ".join(typed[start:end]), context)
         if isinstance(value, Unsure):
             sure, value = False, value.value
         if value is None:
             return None
-        arguments |= value if isinstance(value, dict) else {slot.argument: value}
-    return Reading([Call(sentence.tool, arguments)], sure, sentence.changes)
+        found = value if isinstance(value, dict) else {slot.argument: value}
+        if "due_date" in arguments.keys() & found.keys():  # "tomorrow, remind me at 5 to ..."
+            found = found | {"due_date": f"{found['due_date']} {arguments['due_date']}"}
+        arguments = found | {name: v for name, v in arguments.items() if name not in found}
+    call = Call(sentence.tool, fixed_arguments(sentence.form) | arguments)
+    return Reading([call], sure, sentence.changes)
 
 
 def _without_politeness(text: str) -> tuple[list[str], bool]:
@@ -148,9 +148,9 @@ def _without_politeness(text: str) -> tuple[list[str], bool]:
     typed = (text[:-20] + _CLOSING.sub("", text[-20:])).split()
     words = [plain(word) for word in typed[:12]]
     start, asked = 0, False
-    while opener := next((o for o in _OPENERS if words[start : start + len(o)] == o), None):
-        start += len(opener)
-        asked |= " ".join(opener) in _ASKING
+    for end in range(1, len(words) + 1):
+        if (opener := " ".join(words[start:end])) in _OPENERS:
+            start, asked = end, asked or _OPENERS[opener]
     typed = typed[start:] or typed
     if asked and typed:
         typed[-1] = typed[-1].rstrip("?") or typed[-1]

@@ -36,6 +36,11 @@ _DOUBTS = _phrases(
     "and add, and delete, and remove, and complete, and mark, and show, and list, and move,"
     "and tell me, and set, and what, my list, to-do list, todo list, my calendar, playlist"
 )
+_OUT_OF_REACH = (
+    r"\b(min(ute)?|hour|hr|day|week|night)s? (before|prior|ahead|in advance)\b"  # some event
+    r"|\d ?[ap]\.?m\b|^in .* (hour|minute)s$"  # a time that could not be read
+    r"|\binstead of \w+day\b|\b(on|to|in) (my|the) calendar"
+)
 # Meanings that make a word look like a piece of a date.
 _DATE_LIKE = frozenset({"dayname", "near", "half", "time", "named", "oclock", "plural"})
 
@@ -62,7 +67,7 @@ def read_new_task(text: str, now: datetime) -> Draft | None:
         title = title.rstrip(" ,:")
     if not unquote(title).strip(" .,;:!?-"):
         return Draft(arguments, sure) if due else None
-    if title.lower() in _PRONOUNS and not due:
+    if (title.lower() in _PRONOUNS and not due) or _out_of_reach(title):
         return None
     return Draft({"title": unquote(title)} | arguments, sure and not _in_doubt(title))
 
@@ -89,7 +94,8 @@ def _date_words(text: str, found: Found) -> str:
 def _title(text: str, dates: list[Found]) -> str:
     title = without(text, [(found.start, found.end) for found in dates]).lstrip(" ,;:–—")
     title = _drop(_drop(title.removeprefix("- "), _CONNECTORS).lstrip(": "), _OBLIGATIONS)
-    if (thing := _drop(title, _STATEMENTS)).lower().startswith(("a ", "an ")):
+    thing = _drop(title, _STATEMENTS)
+    if thing.lower().startswith(("a ", "an ")) or title.lower().startswith("there"):
         title = thing
     if title.endswith((".", "?")) and not title.endswith("..") and not _ends_in_initials(title):
         title = title[:-1].rstrip(" ,")
@@ -103,6 +109,11 @@ def _drop(title: str, openings: tuple[str, ...]) -> str:
 
 def _ends_in_initials(title: str) -> bool:
     return title[-3:-2] == "." and title[-2].isalpha()
+
+
+def _out_of_reach(title: str) -> bool:
+    """Whether adding it would lose a time that the user gave, or is not what they asked for."""
+    return bool(re.search(_OUT_OF_REACH, mask_quotes(title), re.I))
 
 
 def _hints_at_date(token: Token, after: Token) -> bool:

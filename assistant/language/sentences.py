@@ -8,16 +8,19 @@ in lower case, without apostrophes, hyphens or the punctuation around them.
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
+from itertools import islice
 from typing import Any
 
 from msgspec import Struct, field
 
+MAX_FITS = 6  # ways to split a message that are tried for one form
 MAX_INNER_SLOT = 60  # words; bounding all slots but the last keeps matching linear
 
 _TOKEN = re.compile(r"<[^>]+>|[\[\]()|]|[^\s\[\]()|]+")
+_SLOT_FIRST = re.compile(r"^(\[[^\]]*\] )*(\(([^<]*\|)?)?<")
 _BRACKETS = str.maketrans("[]()|", "     ")
 
 
@@ -35,6 +38,7 @@ class Context(Struct, frozen=True):
 
     now: datetime
     knows: Callable[[str], bool] = lambda name: False  # is there a task by this name?
+    has_project: Callable[[str], bool] = lambda name: False
 
 
 class Unsure(Struct, frozen=True):
@@ -76,11 +80,32 @@ def plain(word: str) -> str:
     return core.replace("'", "").replace("’", "").replace("-", "") or word
 
 
-def fits(form: str, words: list[str]) -> Iterator[tuple[Span, ...]]:
-    """Every way in which the form accounts for all of the words."""
-    # Most forms are ruled out by the first word, and so are never compiled.
-    if words and (form.startswith("<") or "] <" in form or words[0] in _vocabulary(form)):
-        yield from _walk(_compile(form), words, 0, ())
+class Phrasebook:
+    """Sentences, found by a message's first word. Most are never compiled."""
+
+    def __init__(self, sentences: Iterable[Sentence]) -> None:
+        self._spaced = [(s, f" {s.form.translate(_BRACKETS)} ") for s in sentences]
+        self._opening_with = lru_cache(maxsize=256)(self._find)
+
+    def fits(self, words: list[str]) -> Iterator[tuple[Sentence, tuple[Span, ...]]]:
+        """The ways in which a form accounts for all of the words."""
+        present = set(words)
+        for sentence, state, needs in self._opening_with(words[0]) if words else ():
+            if not needs or not present.isdisjoint(needs):
+                yield from ((sentence, way) for way in islice(_walk(state, words, 0, ()), MAX_FITS))
+
+    def _find(self, word: str) -> list[tuple[Sentence, _State, set[str]]]:
+        """Each form that may open with the word, and words of which the message must have one."""
+        found = []
+        for sentence, spaced in self._spaced:
+            if f" {word} " in spaced or _SLOT_FIRST.search(sentence.form):
+                state = _compile(sentence.form)
+                after = [following for _, following in state.slots]
+                if word in state.words or any(then.final or then.slots for then in after):
+                    found.append((sentence, state, set[str]()))
+                elif after:
+                    found.append((sentence, state, {w for then in after for w in then.words}))
+        return found
 
 
 def fixed_arguments(form: str) -> dict[str, str]:
@@ -103,11 +128,6 @@ def _walk(
         for end in range(min(at + MAX_INNER_SLOT, len(words) - 1), at, -1):
             if following.slots or words[end] in following.words:
                 yield from _walk(following, words, end, (*spans, (slot, at, end)))
-
-
-@cache
-def _vocabulary(form: str) -> frozenset[str]:
-    return frozenset(form.translate(_BRACKETS).split())
 
 
 @cache

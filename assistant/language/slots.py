@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from assistant.language.attributes import read_attributes
 from assistant.language.dates import DateError, find_dates, read_duration, read_period, read_when
 from assistant.language.filters import read_selection, read_view
 from assistant.language.references import THESE, THIS_ONE, read_ids, read_places
@@ -11,7 +12,9 @@ from assistant.language.sentences import Context, Reader, Unsure, plain
 from assistant.text import unquote
 
 # Pieces that many forms share.
-MY_LIST = "[my|the|our] [todo|to do|task|tasks|reminder|reminders|chore|chores] list [of (things to do|tasks|chores|reminders|todos|to dos)]"
+_KIND = "(todo|to do|task|tasks|reminder|reminders|chore|chores|errand|errands)"
+_CONTENTS = "(things|tasks|chores|errands|reminders|todos|to dos) [to (do|complete|remember)]"
+MY_LIST = f"[my|the|our] [current|whole|entire] [{_KIND}] list [of {_CONTENTS}]"
 MY_TASKS = f"({MY_LIST}|[my|the] (tasks|todos|to dos|todo|to do|reminders|chores))"
 A_TASK = "(task|todo|to do|reminder|todo item|to do item)"
 SHOW = "(show [me]|give me|get [me]|tell me|read [me]|send [me]|display|list|i (want|need)|whats|what is)"
@@ -38,7 +41,8 @@ def task(text: str, context: Context) -> Any:
     names = re.split(r",? and |, ", text)
     if 1 < len(names) <= 10 and all(read_ids(name) or context.knows(name) for name in names):
         return names
-    return Unsure(text)
+    # "finish the report tomorrow" is a thing to do, not a name to look for.
+    return None if find_dates(text, context.now) else Unsure(text)
 
 
 def known(text: str, context: Context) -> Any:
@@ -47,9 +51,23 @@ def known(text: str, context: Context) -> Any:
     return None if isinstance(found, Unsure) else found
 
 
+def introducing(text: str, context: Context) -> Any:
+    """A task with free text after it. Without a colon between them, only one id is certain."""
+    if ": " in text:
+        return None
+    found = task(text, context)
+    return found if text.endswith(":") or isinstance(found, int) else None
+
+
 def ids(text: str, context: Context) -> int | list[int] | None:
     found = read_ids(text.rstrip(".!?:"))
     return found[0] if found and len(found) == 1 else found
+
+
+def project(text: str, context: Context) -> str | None:
+    """A project that exists: "my shopping list" may well be in some other app."""
+    name = text.rstrip(".?!").lstrip("#")
+    return name if context.has_project(name) else None
 
 
 def when(text: str, context: Context) -> Any:
@@ -73,6 +91,12 @@ def priority(text: str, context: Context) -> str | None:
     return _PRIORITIES.get(" ".join(word for word in words if word not in ("a", "priority")))
 
 
+def marks(text: str, context: Context) -> dict[str, Any] | None:
+    """Details typed as in Todoist or Taskwarrior, and nothing else."""
+    arguments, rest = read_attributes(text, context.now)
+    return arguments if arguments and not rest.strip(" .,") else None
+
+
 def view(text: str, context: Context) -> dict[str, Any] | None:
     return read_view(text, context.now)
 
@@ -86,6 +110,5 @@ def _accepted(text: str, read: Callable[[str], object]) -> str | None:
     return words
 
 
-READERS: dict[str, Reader] = {
-    reader.__name__: reader for reader in (task, known, ids, when, period, duration, priority, view)
-}
+_SHARED = (task, known, introducing, ids, project, when, period, duration, priority, marks, view)
+READERS: dict[str, Reader] = {reader.__name__: reader for reader in _SHARED}

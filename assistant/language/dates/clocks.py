@@ -9,6 +9,11 @@ from msgspec.structs import replace
 from assistant.language.dates.grammar import DateError, Grammar, Scan, Weight
 
 PART_HOURS = {"morning": 9, "afternoon": 14, "evening": 19, "night": 21}
+SHADED_HOURS = {
+    "early": {"morning": 7, "afternoon": 13, "evening": 18, "night": 20},
+    "mid": {"morning": 10, "afternoon": 15, "evening": 20},
+    "late": {"morning": 11, "afternoon": 17, "evening": 21, "night": 23},
+}
 _AREAS = ("Europe", "America", "Asia", "Australia", "Africa", "Pacific", "Atlantic", "Indian")
 
 
@@ -72,7 +77,7 @@ def _run_together(scan: Scan, digits: str) -> Clock | None:
     return None
 
 
-@FACE.form("{named}", "12|12:00|twelve {oclock}? {named}")
+@FACE.form("{named} time?", "12|12:00|twelve {oclock}? at? {named}")
 def _named(scan: Scan, named: int, oclock: bool = False) -> Clock:
     return Clock(named, exact=True)
 
@@ -82,12 +87,12 @@ def _past(scan: Scan, minutes: int, face: Clock) -> Clock | None:
     return None if face.minute else replace(face, minute=minutes)
 
 
-@SPOKEN.form("{minutes:offset} to|till|til|before {face}")
+@SPOKEN.form("{minutes:offset} to|till|til|before|of {face}")
 def _to(scan: Scan, minutes: int, face: Clock) -> Clock | None:
     return None if face.minute or minutes == 30 else replace(face, early=minutes)
 
 
-@SPOKEN.form("{face} and a half", weight=Weight.TERSE)
+@SPOKEN.form("{face} and a half", "{number} after {face}", weight=Weight.TERSE)
 @SPOKEN.form("{number} past {face}", "half -? past? {face}")
 def _figures_past(scan: Scan, face: Clock, number: int = 30) -> Clock | None:
     return _past(scan, number, face) if number < 60 else None
@@ -121,6 +126,11 @@ def _digits_with_half(scan: Scan, digits: str, half: str) -> Clock | None:
 def _military(scan: Scan, digits: str) -> Clock | None:
     face = _run_together(scan, digits) if len(digits) == 4 else None
     return face and replace(face, exact=True)
+
+
+@CLOCK.form("{time} hours|hrs|h", weight=Weight.TERSE)
+def _on_24_hours(scan: Scan, time: str) -> Clock:
+    return replace(figures(scan, time), exact=True)
 
 
 @CLOCK.form("{hour} h {minute}", "at {hour} h {minute}?", weight=Weight.WEAK)

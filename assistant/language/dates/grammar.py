@@ -36,6 +36,8 @@ class DateError(UserError):
 def reading(text: str, kind: str) -> Iterator[str]:
     """Gives a phrase tidied for reading, and makes any failure a DateError that quotes it."""
     words = unquote(one_line(text))
+    for mark in "/.:":  # "1 / 5 / 2028"
+        words = words.replace(f" {mark} ", mark) if words[:1].isdecimal() else words
     try:
         if len(words) > _LONGEST_PHRASE:
             raise DateError("it is too long")

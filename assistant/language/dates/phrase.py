@@ -7,10 +7,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from assistant.language.dates import relative  # noqa: F401 (adds its forms to DAYS)
-from assistant.language.dates.clocks import CLOCK, ZONE, Clock, figures
+from assistant.language.dates.clocks import CLOCK, SHADED_HOURS, ZONE, Clock, figures
 from assistant.language.dates.days import DAYS, Days, calendar_day, on_weekday, single
 from assistant.language.dates.grammar import DateError, Grammar, Scan, Weight
-from assistant.language.dates.lengths import AHEAD, AHEAD_TERSE, Length
+from assistant.language.dates.lengths import AHEAD, AHEAD_TERSE, Length, amount
 from assistant.language.dates.rules import REPEAT, Repeat, every_length, on_weekdays
 
 Facts = dict[str, Any]  # by the names of `when.Phrase`'s fields
@@ -62,7 +62,7 @@ def _next_part(scan: Scan, start: int, known: Facts) -> Part | None:
         said = (*leads, word) if word in _LEADS else leads
         for name, grammar in _choices(known):
             match = grammar.read(scan, at)
-            if match is None or (name == "clock" and {"in", "on"} & set(said)):
+            if match is None or (name == "clock" and _is_no_time(word, match.end - at, said)):
                 continue
             if best is None or (match.end, match.weight) > (best.end, best.weight):
                 facts = match.value if isinstance(match.value, dict) else {name: match.value}
@@ -71,6 +71,12 @@ def _next_part(scan: Scan, start: int, known: Facts) -> Part | None:
             break
         leads = said
     return best
+
+
+def _is_no_time(word: str, size: int, leads: tuple[str, ...]) -> bool:
+    """ "on 15" is not three o'clock, and a lone "2028" is a year before it is 20:28."""
+    year = size == 1 and len(word) == 4 and word.isdecimal() and word.startswith("20")
+    return year or "in" in leads or "on" in leads
 
 
 def _choices(known: Facts) -> list[tuple[str, Grammar[Any]]]:
@@ -94,6 +100,14 @@ def _part(scan: Scan, part: str = "night") -> Facts:
     return {"part": part}
 
 
+@MIXED.form(
+    "in? the? {shade} -? {part}", "{shade} in the {part}", "{shade} at night", weight=Weight.WEAK
+)
+def _shaded_part(scan: Scan, shade: str, part: str = "night") -> Facts | None:
+    hour = SHADED_HOURS[shade].get(part)
+    return {"part": part, "usual_hour": hour} if hour else None
+
+
 @MIXED.form("later? tonight|tonite", "later? this {part}")
 def _later_today(scan: Scan, part: str = "night") -> Facts:
     return {"days": single(scan.today), "part": part}
@@ -104,7 +118,7 @@ def _last_night(scan: Scan) -> Facts:
     return {"days": single(scan.today - timedelta(1)), "part": "night"}
 
 
-@MIXED.form("first thing", "first thing in the morning", weight=Weight.WEAK)
+@MIXED.form("first|1st thing", "first|1st thing in the morning", weight=Weight.WEAK)
 def _first_thing(scan: Scan) -> Facts:
     return {"part": "morning"}
 
@@ -132,8 +146,18 @@ def _this_time(scan: Scan) -> Facts:
     return {"clock": Clock(scan.now.hour, scan.now.minute, exact=True)}
 
 
+@MIXED.form("the? this|same time {which} {unit}", weight=Weight.WEAK)
+def _this_time_next(scan: Scan, which: int, unit: str) -> Facts | None:
+    length = amount(scan, 1, unit)
+    if not length or length.seconds or not which:
+        return None
+    return _this_time(scan) | {"days": single(length.shift(scan.today, which))}
+
+
 @MIXED.form("right? now", "immediately|asap", "right away", weight=Weight.TERSE)
-@MIXED.form("as soon as possible", "at the moment", weight=Weight.TERSE)
+@MIXED.form(
+    "as soon as possible", "at the moment|minute", "this minute|moment", weight=Weight.TERSE
+)
 def _now(scan: Scan) -> Facts:
     return {"elapsed": timedelta()}
 

@@ -181,6 +181,11 @@ def _tomorrow(scan: Scan) -> Days:
     return _near(scan, 1)
 
 
+@DAYS.form("the? day after next", "overmorrow")
+def _in_two_days(scan: Scan) -> Days:
+    return _near(scan, 2)
+
+
 @DAYS.form("the? day before", "the? previous|past day", weight=Weight.TERSE)
 def _yesterday(scan: Scan) -> Days:
     return _near(scan, -1)
@@ -223,6 +228,7 @@ def _weekdays_ahead(scan: Scan, number: int, weekday: int) -> Days:
 
 
 @DAYS.form("the {weekday} {side} {days}")
+@DAYS.form("{weekday} {side} {days}", weight=Weight.TERSE)
 def _weekday_beside(scan: Scan, weekday: int, side: int, days: Days) -> Days:
     edge = days.last if side > 0 else days.first
     return single(edge + timedelta(side * (side * (weekday - edge.weekday()) % 7 or 7)))
@@ -264,6 +270,11 @@ def _one_beside(scan: Scan, unit: str, days: Days, side: int = 1) -> Days | None
 def _a_week_later(scan: Scan, near: int = 0, weekday: int | None = None) -> Days:
     days = _near(scan, near) if weekday is None else _coming(scan, weekday)
     return single(days.due + timedelta(7))
+
+
+@DAYS.form("( {days} )", weight=Weight.TERSE)
+def _in_brackets(scan: Scan, days: Days) -> Days:
+    return days
 
 
 @DAYS.form("after {days}", weight=Weight.WEAK)

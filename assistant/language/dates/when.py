@@ -35,6 +35,7 @@ class Phrase(Struct, frozen=True):
     days: Days | None = None
     clock: Clock | None = None
     part: str | None = None  # of the day
+    usual_hour: int | None = None  # of an early or late part, when no time is given
     zone: tzinfo | None = None
     elapsed: timedelta | None = None
     repeat: Repeat | None = None
@@ -120,7 +121,7 @@ def _minutes(phrase: Phrase) -> list[int]:
     """The times that a phrase can mean, in minutes after midnight."""
     if phrase.clock:
         return phrase.clock.minutes(phrase.part)
-    return [PART_HOURS[phrase.part] * 60] if phrase.part else []
+    return [(phrase.usual_hour or PART_HOURS[phrase.part]) * 60] if phrase.part else []
 
 
 def _at(day: date, minutes: int, zone: tzinfo | None) -> datetime:

@@ -178,6 +178,7 @@ MEANINGS: dict[str, dict[str, Any]] = {
             "night": "night nite",
         }
     ),
+    "shade": {word: word for word in ("early", "mid", "late")},
     "parts": {f"{part}s": part for part in ("morning", "afternoon", "evening", "night")},
     "named": _table({12: "noon noonish midday mid_day", 24: "midnight mid_night"}),
     "oclock": _table({True: "oclock o'clock o_clock"}),
