@@ -1,14 +1,124 @@
-"""Whether anything is running that will send reminders."""
+"""Which processes are running to send reminders, and the locks that keep them apart.
 
-from assistant.storage import state
+All of it rests on file locks, which the system releases however a process ends.
+"""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from assistant import clock
+from assistant.errors import UserError
+from assistant.storage import outbox, state
 from assistant.toolkit import Turn
+from config import settings
 
-ALIVE_FOR = 15 * 60  # seconds
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+Role = Literal["chat", "serve"]
+
+TICK_COUNTS_FOR = 16 * 60  # seconds; enough for a cron job that runs every quarter of an hour
+
+_HOW_TO_START = 'Start "task-agent serve", or run "task-agent setup" to start it at login.'
+_HOW_TO_PAIR = 'For your phone, pair Telegram with "task-agent setup" and keep "serve" running.'
+
+_roles: set[Role] = set()  # this process's
+_told: set[str] = set()
+
+
+@contextmanager
+def running_as(role: Role) -> Iterator[None]:
+    """Be seen as running. A reader's lock in SQLite is the one portable lock that many can hold."""
+    with closing(sqlite3.connect(_created(role), isolation_level=None)) as sign:
+        sign.execute("BEGIN")
+        sign.execute("SELECT count(*) FROM sqlite_master").fetchone()
+        _roles.add(role)
+        try:
+            yield
+        finally:
+            _roles.discard(role)
+
+
+def note_tick(now: datetime) -> None:
+    state.jot("ticked", now.timestamp())
+
+
+def is_running(now: datetime) -> bool:
+    return _runs_unattended(now) or _is_up("chat")
 
 
 def warning(turn: Turn) -> str | None:
-    """What to tell a user who sets a reminder that nothing will send."""
-    seen = state.get("sender", float) or 0
-    if turn.now.timestamp() - seen < ALIVE_FOR:
+    """What to tell a user who sets a reminder that may not reach them."""
+    if not settings().paired:
+        if "chat" in _roles:
+            return _once(f"Reminders show here while this chat is open. {_HOW_TO_PAIR}")
+        if _is_up("chat") or _is_up("serve"):
+            return f"The reminder will show only on this computer. {_HOW_TO_PAIR}"
+        return f"Nothing is running to send the reminder: only a chat shows it. {_HOW_TO_PAIR}"
+    if trouble := outbox.trouble():
+        return f"The reminder can't reach your phone. {trouble}"
+    if _runs_unattended(clock.now()):  # not `turn.now`: a message from the phone may be old
         return None
-    return 'Nothing is running to send the reminder. Start "task-agent serve", or run "setup".'
+    if "chat" in _roles and turn.channel == "terminal":
+        return _once(f"Reminders are sent only while this chat is open. {_HOW_TO_START}")
+    return None if _is_up("chat") else f"Nothing is running to send the reminder. {_HOW_TO_START}"
+
+
+def poller_lock() -> "BaseFileLock":
+    """Held by the one process that asks Telegram for messages."""
+    return _lock("poller")
+
+
+def sender_lock() -> "BaseFileLock":
+    """Held from picking a letter until it is marked sent, so that each has one sender."""
+    return _lock("sender")
+
+
+def _runs_unattended(now: datetime) -> bool:
+    ticked = state.get("ticked", float) or 0
+    return abs(now.timestamp() - ticked) < TICK_COUNTS_FOR or _is_up("serve")
+
+
+def _is_up(role: Role) -> bool:
+    if not _path(role).exists():
+        return False
+    try:
+        with closing(sqlite3.connect(_path(role), timeout=0, isolation_level=None)) as sign:
+            sign.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE; ROLLBACK")
+    except sqlite3.Error as error:
+        return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+    return False
+
+
+def _once(note: str) -> str | None:
+    """In a chat, a note on every receipt would be nagging."""
+    if note in _told:
+        return None
+    _told.add(note)
+    return note
+
+
+def _lock(name: str) -> "BaseFileLock":
+    from filelock import FileLock  # slow to import, and of no use until a phone is paired
+
+    return FileLock(_created(name), mode=0o600)
+
+
+def _path(name: str) -> Path:
+    database = settings().database
+    return database.with_name(f"{database.name}.locks") / name
+
+
+def _created(name: str) -> Path:
+    """The path of a lock, in a folder that exists."""
+    path = _path(name)
+    try:
+        for folder in (path.parent.parent, path.parent):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise UserError(f"{path.parent} can't be created: {error.strerror}.") from None
+    return path

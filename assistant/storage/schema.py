@@ -61,6 +61,15 @@ CREATE TABLE changes (
 CREATE INDEX changes_by_request ON changes (request_id);
 CREATE INDEX changes_by_task ON changes (task_id);
 
+CREATE TABLE outbox (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL UNIQUE, kind TEXT NOT NULL,
+    at INTEGER NOT NULL, stale_at INTEGER, answers TEXT, letter TEXT NOT NULL,
+    not_before INTEGER NOT NULL DEFAULT 0, sent_at INTEGER, message_id INTEGER,
+    used INTEGER NOT NULL DEFAULT 0  -- one of its buttons has acted
+);
+CREATE INDEX outbox_by_sending ON outbox (sent_at);
+CREATE INDEX outbox_by_request ON outbox (answers) WHERE answers IS NOT NULL;
+
 CREATE TABLE state (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID
 """
 

@@ -1,0 +1,234 @@
+"""Telegram: call, split, send and retry, without ever letting the token out."""
+
+import re
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from datetime import datetime
+from typing import Any
+
+import msgspec
+import requests
+from msgspec import Struct, field
+
+from assistant import clock
+from assistant.errors import UserError
+from assistant.storage import outbox, presence
+from assistant.storage.connection import explained
+from assistant.storage.outbox import Letter
+from assistant.text import clip, one_line, printable
+from config import redact, settings
+
+MAX_LENGTH = 4096  # UTF-16 units in a message
+TIMEOUT = 15  # seconds, as are the rest
+PATIENCE = 3  # how long a person is kept waiting for Telegram
+LONGEST_BACKOFF = 30
+TROUBLE_PAUSE = 5 * 60  # between tries with a blocked bot or a revoked token
+REFUSED_PAUSE = 3600
+
+Keyboard = Sequence[Sequence[Mapping[str, str]]]
+
+_PAIR_AGAIN = 'Run "task-agent setup" to pair again.'
+
+
+class TelegramError(UserError):
+    """`code` is the HTTP status, or 0 if no answer came. `lasting` faults need the user."""
+
+    def __init__(self, message: str, code: int = 0, *, lasting: bool = False, wait: float = 0):
+        super().__init__(message)
+        self.code, self.lasting, self.wait = code, lasting, wait
+
+
+class Backoff:
+    """Pauses that double while something keeps failing."""
+
+    def __init__(self) -> None:
+        self._pause = self._until = 0.0
+
+    @property
+    def resting(self) -> bool:
+        return time.monotonic() < self._until
+
+    def failed(self) -> None:
+        self._pause = min(self._pause * 2 or 1, LONGEST_BACKOFF)
+        self._until = time.monotonic() + self._pause
+
+    def reset(self) -> None:
+        self._pause = self._until = 0
+
+
+class _Answer(Struct):
+    ok: bool
+    result: Any = None
+    description: str = ""
+    parameters: dict[str, float] = field(default_factory=dict)
+
+
+# Outages are remembered only by this process, so that the next command tries at once.
+sending = Backoff()
+_slow: list[threading.Thread] = []
+
+
+def call(
+    method: str,
+    params: Mapping[str, Any] | None = None,
+    *,
+    token: str | None = None,
+    timeout: float = TIMEOUT,
+) -> Any:
+    """One call of the Bot API, and its result."""
+    token = token or settings().telegram_token
+    response = _request("POST", "/bot", token, method, timeout, params or {})
+    try:
+        answer = msgspec.json.decode(response.content, type=_Answer)
+    except msgspec.DecodeError:  # a gateway, a proxy or a login page
+        code = response.status_code
+        message = f"Telegram's answer was not readable (HTTP {code}). Check the connection."
+        raise TelegramError(message, code if code >= 500 else 0) from None
+    if not answer.ok:
+        raise _refusal(response.status_code, answer, token)
+    return answer.result
+
+
+def download(file_id: str) -> bytes:
+    path = call("getFile", {"file_id": file_id}).get("file_path", "")
+    response = _request("GET", "/file/bot", settings().telegram_token, path, TIMEOUT)
+    if not response.ok:
+        raise TelegramError("Telegram did not hand over the file.", response.status_code)
+    return response.content
+
+
+def split(text: str) -> Iterator[str]:
+    """Text as messages that Telegram takes, cut at a line or a word where there is one."""
+    text = printable(redact(text))
+    while text.strip():
+        piece = (
+            text[:MAX_LENGTH].encode("utf-16-le")[: 2 * MAX_LENGTH].decode("utf-16-le", "ignore")
+        )
+        if piece != text:
+            piece = piece[: (piece.rfind("\n") + 1) or (piece.rfind(" ") + 1) or None]
+        if piece.strip():
+            yield piece.rstrip()
+        text = text[len(piece) :]
+
+
+def send_telegram_message(text: str) -> bool:
+    """Send a text now, and say whether Telegram accepted all of it. Nothing is queued."""
+    try:
+        return settings().paired and bool([_send(piece) for piece in split(text)])
+    except TelegramError:
+        return False
+
+
+def deliver(letters: Sequence[Letter], text: str, keyboard: Keyboard = ()) -> None:
+    """Send the message that stands for these letters. The caller holds the sender's lock."""
+    try:
+        message_id = _send(text, keyboard)
+    except TelegramError as error:
+        note_refusal(error)
+        if error.code == 400 and not error.lasting:  # this message only; let the others by
+            outbox.postpone(letters, REFUSED_PAUSE)
+        sending.failed()
+        raise
+    outbox.mark_sent(letters, message_id)
+    outbox.lift_hold()
+    sending.reset()
+
+
+def note_refusal(error: TelegramError) -> None:
+    if error.lasting or error.code == 429:
+        outbox.put_on_hold(error.code, str(error), error.wait or TROUBLE_PAUSE)
+
+
+def queue_briefing(text: str, stale_at: datetime) -> list[Letter]:
+    stale = int(stale_at.timestamp())
+    letters = [Letter(kind="briefing", text=piece, stale_at=stale) for piece in split(text)]
+    outbox.put_briefing(letters, clock.now())
+    return letters
+
+
+def post_briefing(text: str, stale_at: datetime) -> str:
+    """Queue a briefing and try to send it. Gives the line that says whether it arrived."""
+    letters = queue_briefing(text, stale_at)
+    problem = "Telegram is slow to answer."
+
+    def send() -> None:
+        nonlocal problem
+        try:
+            with explained(), presence.sender_lock().acquire(timeout=TIMEOUT):
+                if (hold := outbox.hold()) and hold.code == 429 and hold.left():
+                    raise TelegramError(hold.reason)
+                for letter in letters:
+                    if outbox.is_waiting(letter):
+                        deliver([letter], letter.text)
+        except UserError as error:
+            problem = str(error)
+
+    briefly(send)
+    if outbox.is_sent(letters[-1]):
+        return "Sent to your phone."
+    return f"Not sent yet: {problem} The briefing is queued, and will be retried today."
+
+
+def briefly(work: Callable[[], object]) -> None:
+    """Do some sending, but leave it to finish by itself if Telegram keeps the user waiting."""
+
+    def run() -> None:
+        with suppress(TimeoutError):  # another sender has the lock, and will do the work
+            work()
+
+    thread = threading.Thread(target=run, daemon=True)
+    thread.start()
+    _slow[:] = filter(threading.Thread.is_alive, _slow)
+    thread.join(0 if _slow else PATIENCE)  # Telegram still hangs: once is enough
+    _slow.append(thread)
+
+
+def _send(text: str, keyboard: Keyboard = ()) -> int | None:
+    # No parse_mode, so every character arrives as it was typed.
+    params: dict[str, Any] = {"chat_id": settings().telegram_chat, "text": text}
+    params["link_preview_options"] = {"is_disabled": True}
+    if keyboard:
+        params["reply_markup"] = {"inline_keyboard": keyboard}
+    sent = call("sendMessage", params)
+    return sent.get("message_id") if isinstance(sent, dict) else None
+
+
+def _request(
+    verb: str, prefix: str, token: str, path: str, timeout: float, body: object = None
+) -> requests.Response:
+    if not re.fullmatch(r"[\w:-]+", token, re.ASCII):
+        message = f"TELEGRAM_BOT_TOKEN is not a bot's token. {_PAIR_AGAIN}"
+        raise TelegramError(message, 401, lasting=True)
+    url = f"{settings().telegram_url}{prefix}{token}/{path}"
+    try:
+        return requests.request(verb, url, json=body, timeout=(min(timeout, 5), timeout))
+    except requests.ReadTimeout:
+        problem = "Telegram did not answer in time."
+    except (OSError, ValueError):
+        problem = "Telegram can't be reached. Check the connection."
+    # Raised out here so that it is not chained to the original, whose text holds the token.
+    raise TelegramError(problem)
+
+
+def _refusal(code: int, answer: _Answer, token: str) -> TelegramError:
+    said = answer.description.replace(token.rpartition(":")[2] or token, "[secret]")
+    said = clip(one_line(printable(redact(said))), 160)
+    if code == 429:
+        wait = max(answer.parameters.get("retry_after", 5), 1)
+        return TelegramError(f"Telegram asks for a pause of {wait:.0f} s.", code, wait=wait)
+    if code in (401, 404):
+        message = f"Telegram refused the bot's token, which is wrong or revoked. {_PAIR_AGAIN}"
+    elif code == 403 and "blocked" in said:
+        message = "The bot is blocked in Telegram. Unblock it there, and send it any message."
+    elif code == 403 or "chat not found" in said or "migrate_to_chat_id" in answer.parameters:
+        message = f"Telegram can't write to TELEGRAM_CHAT_ID ({said}). {_PAIR_AGAIN}"
+    elif code == 409:
+        rival = "a webhook. Delete it" if "webhook" in said else "another program. Stop it"
+        return TelegramError(f"The bot's messages go to {rival}, or use a new bot.", code)
+    elif code >= 500:
+        return TelegramError(f"Telegram has a fault (HTTP {code}).", code)
+    else:
+        return TelegramError(f"Telegram refused the request (HTTP {code}: {said}).", code)
+    return TelegramError(message, code, lasting=True)
