@@ -1,0 +1,198 @@
+"""An ordinary spreadsheet saved as CSV, with columns that are known by their names."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+
+import msgspec
+from msgspec.structs import replace
+
+from assistant.errors import UserError
+from assistant.formats import identity
+from assistant.formats.dates import Dates
+from assistant.formats.reading import Reading, unique
+from assistant.language.dates import DateError, When, read_duration
+from assistant.tables import Row, Sheet, read_sheet
+from assistant.tasks.task import Priority, Status, Task
+from assistant.text import printable
+
+# For each field, its columns' names with the likeliest first. The first is the one we write.
+_NAMES = {
+    "id": "id, task id",
+    "title": "title, task, task name, task title, to do, subject, summary, name, item, action item,"
+    " action, activity, chore, tasks, to dos, content, what",
+    "description": "description, notes, note, details, task description, comments, comment",
+    "status": "status, state, done, complete, is done, finished, progress",
+    "priority": "priority, importance, prio, priority level",
+    "due_date": "due_date, due, due on, due by, date due, target date, when, date, end date",
+    "due_time": "due_time, time",
+    "repeat": "repeat, repeats, recurrence, recurring, frequency, rrule",
+    "project": "project, project name, list, list name, category, area, folder",
+    "tags": "tags, tag, labels, label, categories, context",
+    "deadline": "deadline",
+    "hidden_until": "hidden_until, wait, defer until",
+    "estimate": "estimate, duration, time estimate, minutes",
+    "parent_id": "parent_id",
+    "blocked_by": "blocked_by",
+    "repeat_after_done": "repeat_after_done",
+    "created_at": "created_at, created, created on, date created, created time, added",
+    "completed_at": "completed_at, completed, completed on, date completed, completed date,"
+    " completion date, completed time",
+    "uid": "task_agent_uid",
+}
+_COLUMNS = {name: field for field, names in _NAMES.items() for name in names.split(", ")}
+_DATED = ("due_date", "deadline", "hidden_until", "created_at", "completed_at")
+_STAND_INS = {"title": "description", "due_date": "deadline"}  # when a sheet has only the second
+
+_YES = "yes, y, true, x, 1, ✓, ✔, ✔️, ☑, ✅, checked"
+_NO = "no, n, false, 0, -, ☐, unchecked, none, never"
+_STATUS_WORDS: dict[Status, str] = {
+    "pending": f"pending, open, to do, todo, not started, not done, incomplete, new, 0%, {_NO}",
+    "completed": f"completed, complete, done, finished, closed, resolved, 100%, {_YES}",
+    "deleted": "deleted, cancelled, canceled, dropped, won't do",
+}
+_PRIORITY_WORDS: dict[Priority, str] = {
+    "high": "high, h, highest, urgent, critical, important, top, a, 1, p0, p1, !!!",
+    "medium": "medium, m, med, normal, moderate, none, -, b, 0, 2, p2",
+    "low": "low, l, lowest, minor, c, 3, 4, 5, p3, p4",
+}
+_STATUSES = {word: key for key, words in _STATUS_WORDS.items() for word in words.split(", ")}
+_PRIORITIES = {word: key for key, words in _PRIORITY_WORDS.items() for word in words.split(", ")}
+_FORMULA = re.compile(r"'*\s*[=+\-@]")  # an apostrophe in front keeps such a cell text
+
+
+def sheet(text: str) -> Sheet | None:
+    found = read_sheet(text, _COLUMNS)
+    return found if found and found.columns.keys() & {"title", "description"} else None
+
+
+def read(text: str, file: Reading) -> None:
+    table, again = sheet(text), sheet(text)
+    if not (table and again):
+        raise UserError('no column holds the titles. Head one "Title" or "Task".')
+    file.kind = "spreadsheet"
+    taken = {spare: field for field, spare in _STAND_INS.items() if field not in table.columns}
+    pairs = (
+        f'"{name}" is the {taken.get(field, field).replace("_", " ")}'
+        for field, name in table.columns.items()
+    )
+    if "uid" not in table.columns:
+        file.remark(f"Columns: {', '.join(pairs)}.")
+    dates = Dates(file, (row.cells[f] for row in again.rows for f in _DATED if f in row.cells))
+    for row in table.rows:
+        file.line = row.line
+        cells = {taken.get(field, field): _unguarded(cell) for field, cell in row.cells.items()}
+        _add(replace(row, cells=cells), dates)
+
+
+def write(tasks: Iterable[Task], now: datetime) -> Iterator[str]:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, _NAMES, extrasaction="ignore")
+    writer.writerow({field: names.partition(",")[0] for field, names in _NAMES.items()})
+    for task in tasks:
+        cells = msgspec.to_builtins(task) | {
+            "tags": ", ".join(task.tags),
+            "blocked_by": ", ".join(map(str, task.blocked_by)),
+            "repeat_after_done": "yes" if task.repeat_after_done else "",
+            "uid": identity.uid(task.id, task.created_at),
+        }
+        for name in ("title", "description", "project", "tags"):
+            cell = printable(cells[name] or "")
+            cells[name] = f"'{cell}" if _FORMULA.match(cell) else cell
+        writer.writerow(cells)
+    whole = text.getvalue()
+    # Without the mark, Excel takes UTF-8 for the computer's old code page.
+    yield whole if whole.isascii() else f"\ufeff{whole}"
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell[0] == "'" and _FORMULA.match(cell) else cell
+
+
+def _add(row: Row, dates: Dates) -> None:
+    file, cells = dates.file, row.cells
+    title, project = cells.get("title", ""), cells.get("project")
+    for name, value in row.others.items():
+        file.keep(name, value)
+    if "uid" in cells:
+        source = identity.own_source(cells["uid"], title)
+    else:
+        source = identity.row_source(file, title, project, cells.get("due_date"))
+        file.keep("Id", cells.get("id"))
+    status, completed_at = _status(cells, dates)
+    task = Task(
+        title=title,
+        description=cells.get("description", ""),
+        status=status,
+        priority=_priority(cells.get("priority", "medium"), file),
+        project=project,
+        tags=unique(re.split(r"[,;]| (?=[@#])", cells.get("tags", ""))),
+        created_at=dates.past("Created", cells.get("created_at")) or file.created,
+        completed_at=completed_at,
+        deleted_at=file.created if status == "deleted" else None,
+        deadline=dates.day("Deadline", cells.get("deadline")),
+        hidden_until=dates.day("Hidden until", cells.get("hidden_until")),
+        estimate=_estimate(cells.get("estimate"), file),
+        source=source,
+    )
+    file.add(
+        task,
+        _when(cells, dates),
+        key=file.local(cells.get("id")),
+        parent=file.local(cells.get("parent_id")),
+        blockers=(file.local(key.strip()) for key in cells.get("blocked_by", "").split(",")),
+    )
+
+
+def _when(cells: dict[str, str], dates: Dates) -> When | None:
+    when, repeat = dates.when("Due", cells.get("due_date")), cells.get("repeat", "no")
+    if when is None:
+        dates.file.keep("Time", cells.get("due_time"))
+    elif "due_time" in cells:
+        timed = dates.when("Time", f"{when.day} {cells['due_time']}")
+        when = replace(when, time=timed.time, instant=timed.instant) if timed else when
+    if repeat.lower() in _NO.split(", "):
+        return when
+    if "FREQ=" in repeat.upper():
+        after_done = _STATUSES.get(cells.get("repeat_after_done", "").lower()) == "completed"
+        return dates.file.repeating(when, repeat, after_done)
+    return dates.repeating(when, repeat)
+
+
+def _status(cells: dict[str, str], dates: Dates) -> tuple[Status, datetime | None]:
+    """A "Completed" column holds a tick in some sheets and a date in others; so does "Done"."""
+    said, done = cells.get("status", ""), cells.get("completed_at", "no")
+    if re.match(r"\d+[/.-]\d+[/.-]\d", said) and done == "no":
+        said, done = "", said
+    ticked = _STATUSES.get(done.lower())
+    moment = None if ticked else dates.past("Completed", done)
+    if said and said.lower() not in _STATUSES:
+        dates.file.keep("Status", said)  # "In progress", "Waiting for Sam"
+    status = _STATUSES.get(said.lower()) or ticked or ("completed" if moment else "pending")
+    return status, None if status == "pending" else moment
+
+
+def _priority(text: str, file: Reading) -> Priority:
+    # Sheets also write "1 - High" and "🔴 High".
+    words = [text.lower(), *re.findall(r"[a-z]{3,}", text.lower()), text.removesuffix(".0")]
+    found = next((word for word in words if word in _PRIORITIES and "not" not in words), None)
+    if found is None:
+        file.give_up("Priority", text)
+        return "medium"
+    if found[-1].isdecimal():
+        file.remark("Priority 1 is high, 2 is medium, and 3 or more is low.")
+    return _PRIORITIES[found]
+
+
+def _estimate(text: str | None, file: Reading) -> int | None:
+    if text is None or text == "0":
+        return None
+    if text.isdecimal():
+        file.remark("An estimate without a unit is in minutes.")
+    try:
+        return read_duration(f"{text} minutes" if text.isdecimal() else text)
+    except DateError:
+        file.give_up("Estimate", text)
+        return None
