@@ -1,0 +1,186 @@
+"""The `doctor` command: one line a check, and each problem with its remedy.
+
+It sends no message, takes none from the bot, and never creates, upgrades or repairs the list.
+"""
+
+import os
+import shlex
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Literal
+
+import config
+import notifier
+from assistant import clock
+from assistant.errors import UserError
+from assistant.llm import client
+from assistant.storage import connection, outbox, presence, schema
+from assistant.text import plural
+from config import settings
+from frontends import autostart
+from frontends.setup import env_file, model_check
+from frontends.setup.talk import say
+
+Finding = tuple[Literal["ok", "note", "PROBLEM"], str]
+
+# What takes the place of a bad setting, so that the checks can go on.
+_STAND_INS = {
+    "TASK_AGENT_FAST_PATH": "on",
+    "TASK_AGENT_BRIEFING_TIME": "off",
+    "TASK_AGENT_DATE_ORDER": "dmy",
+    "TASK_AGENT_UNITS": "metric",
+    "TASK_AGENT_MODEL_TIMEOUT": str(client.GROQ_TIMEOUT),
+    # An address that leads nowhere: a key must not go to a server that the user did not mean.
+    **dict.fromkeys(("GROQ_BASE_URL", "LLM_BASE_URL", "TELEGRAM_API_URL"), "https://"),
+}
+
+
+def run() -> int:
+    checks: dict[str, Callable[[], Iterator[Finding]]] = {
+        "Settings": _settings,
+        "Database": _database,
+        "Model": _model,
+        "Telegram": _telegram,
+        "Messages": _messages,
+        "Sender": _sender,
+    }
+    connection.rehearse()
+    problems: set[str] = set()
+    for name, check in checks.items():
+        for verdict, text in _findings(check):
+            if text in problems:  # one fault is told once, though it stops other checks too
+                verdict, text = "note", "Not checked, for the problem above."
+            if verdict == "PROBLEM":
+                problems.add(text)
+            say(f"{verdict:8}{name}: {text}", hang=8)
+    say()
+    say(f"{plural(len(problems), 'problem')} found." if problems else "No problems found.")
+    return int(bool(problems))
+
+
+def _findings(check: Callable[[], Iterator[Finding]]) -> Iterator[Finding]:
+    try:
+        with connection.explained():
+            yield from check()
+    except UserError as error:
+        yield "PROBLEM", str(error)
+    except OSError as error:
+        yield "PROBLEM", f"{error.filename} can't be used: {error.strerror}. Check its permissions."
+
+
+def _settings() -> Iterator[Finding]:
+    problems = list(_bad_values())
+    files = [file for file in (env_file.beside_app(), env_file.path()) if file.is_file()]
+    for file in filter(_holds_secret, files):
+        problems += _open_to_others(file, "your keys")
+    if problems:
+        yield from problems
+        return
+    sources = ", ".join(["the environment", *map(str, files)])
+    yield "ok", f"Read from {sources}; time zone {clock.zone()}."
+    saved = {name: text for name, text in env_file.read(env_file.path()).items() if text}
+    for name, place in env_file.overridden(saved):
+        yield "note", f"{name} in {place} overrides the one in {env_file.path()}"
+
+
+def _bad_values() -> Iterator[Finding]:
+    unused = dict(_STAND_INS)
+    while True:
+        try:
+            settings()
+            break
+        except UserError as error:
+            name = str(error).split()[0]
+            if name not in unused:
+                raise
+            yield "PROBLEM", f"{error} It is set in {env_file.source(name)}."
+            os.environ[name] = unused.pop(name)
+    try:
+        clock.zone()
+    except UserError as error:
+        yield "PROBLEM", str(error)
+        os.environ["TZ"] = "UTC"
+        config.reload()
+
+
+def _holds_secret(file: Path) -> bool:
+    values = env_file.read(file)
+    return any(text and name.endswith(("_KEY", "_TOKEN")) for name, text in values.items())
+
+
+def _open_to_others(file: Path, what: str) -> Iterator[Finding]:
+    # On Windows, the user's folders are private by their access lists, which modes do not show.
+    if os.name == "posix" and file.stat().st_mode & 0o044:
+        yield "PROBLEM", f"Other users may read {what}. Run: chmod 600 {shlex.quote(str(file))}"
+
+
+def _database() -> Iterator[Finding]:
+    path = settings().database
+    nearest = next(place for place in (path, *path.parents) if place.exists())
+    if nearest.is_dir() == (nearest == path):
+        raise UserError(f"{nearest} is in the way of the list. Move it, or set TASK_AGENT_DB.")
+    for place in (path, path.parent) if nearest == path else (nearest,):
+        if not os.access(place, os.W_OK):
+            raise UserError(f"{place} is read-only. Check its permissions, or set TASK_AGENT_DB.")
+    if not path.exists():
+        yield "ok", f"No list yet. It will be kept in {path}"
+        return
+    with closing(sqlite3.connect(path, timeout=connection.LOCK_WAIT)) as db:
+        version = schema.version(db, path)
+        if db.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+            damage = sqlite3.DatabaseError()
+            damage.sqlite_errorname = "SQLITE_CORRUPT"  # so that it gets the usual remedy
+            raise damage
+    if version < schema.VERSION:
+        yield "note", f"{path} is in an older format. Its next use backs it up and upgrades it."
+    else:
+        yield "ok", f"{path} is sound (format {version})."
+    yield from _open_to_others(path, "your list")
+
+
+def _model() -> Iterator[Finding]:
+    if not settings().has_model:
+        yield "note", 'None. Plain requests work without one; "task-agent setup" adds one.'
+    elif (model := model_check.check()) == client.models()[0]:
+        yield "ok", f"{model_check.in_use()} is available."
+    else:
+        gone = f"Groq does not offer {client.models()[0]}, so {model} answers in its place"
+        yield "PROBLEM" if settings().groq_model else "note", f"{gone}. Change GROQ_MODEL."
+
+
+def _telegram() -> Iterator[Finding]:
+    if not settings().paired:
+        half = settings().telegram_token or settings().telegram_chat
+        state = "Pairing was not finished" if half else "No phone is paired"
+        yield "note", f'{state}. "task-agent setup" pairs one.'
+        return
+    bot = notifier.call("getMe")["username"]
+    notifier.call("getChat", {"chat_id": settings().telegram_chat})
+    if notifier.call("getWebhookInfo").get("url"):
+        raise UserError(f"Messages to @{bot} go to a webhook. Delete it, or set up a new bot.")
+    yield "ok", f"Paired with @{bot}."
+
+
+def _messages() -> Iterator[Finding]:
+    waiting = outbox.waiting()
+    if trouble := outbox.trouble():
+        yield "PROBLEM", f"{plural(waiting, 'message')} waiting, after a refusal. {trouble}"
+    elif waiting:
+        remedy = '"task-agent tick" sends now' if settings().paired else "No phone is paired"
+        yield "note", f"{plural(waiting, 'message')} waiting. {remedy}."
+    else:
+        yield "ok", "None waiting."
+
+
+def _sender() -> Iterator[Finding]:
+    service = autostart.service()
+    if presence.is_running(clock.now()):
+        yield "ok", "Running, so reminders go out."
+    elif service.installed:
+        remedy = f'See {service.log}, or run "task-agent setup" to start it again.'
+        yield "PROBLEM", f"It should start at login, but is not running for this list. {remedy}"
+    else:
+        remedy = 'Keep a chat or "task-agent serve" open, or let "task-agent setup" start it.'
+        yield "note", f"Not running, so reminders wait. {remedy}"
