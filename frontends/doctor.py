@@ -168,7 +168,7 @@ def _messages() -> Iterator[Finding]:
     if trouble := outbox.trouble():
         yield "PROBLEM", f"{plural(waiting, 'message')} waiting, after a refusal. {trouble}"
     elif waiting:
-        remedy = '"task-agent tick" sends now' if settings().paired else "No phone is paired"
+        remedy = '"task-agent tick" tries now' if settings().paired else "No phone is paired"
         yield "note", f"{plural(waiting, 'message')} waiting. {remedy}."
     else:
         yield "ok", "None waiting."

@@ -25,8 +25,8 @@ def step() -> bool:
             say(unseen)
             if agrees("Copy that to your settings file?"):
                 _hand_over(shell_only)
-        service.install()  # a running one knows neither new settings nor a moved program
-        say("Restarted, with your settings as they are now.")
+        service.install()  # it may have stopped, or the program may have moved
+        say("Kept, and started again.")
         return True
     say('Reminders go out while a chat is open or "task-agent serve" is running.')
     if not service.available:

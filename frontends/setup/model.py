@@ -17,10 +17,10 @@ class Provider(Struct, frozen=True):
     url: str = ""
     model: str = ""
     prefix: str = ""  # how its keys begin
-    key_name: str = ""  # where other programs keep its key
+    key_name: str = ""  # where its key is usually kept
 
 
-GROQ = Provider("Groq", "free key: https://console.groq.com/keys", prefix="gsk_")
+GROQ = Provider("Groq", "free at https://console.groq.com/keys", "", "", "gsk_", "GROQ_API_KEY")
 PROVIDERS = [
     GROQ,
     Provider("Grok", "from xAI", "https://api.x.ai/v1", "grok-latest", "xai-", "XAI_API_KEY"),
@@ -43,8 +43,9 @@ _KEY = re.compile(r"[\w.~+/=-]{8,}", re.ASCII)  # with no colon, it is not a bot
 def step() -> bool:
     say("Plain requests work with no model. With one, you can say anything.")
     for number, provider in enumerate(PROVIDERS, 1):
-        found = f"; found your {provider.key_name}" if _found_key(provider) else ""
-        say(f"  {number} {provider.name:10}{provider.about}{found}", hang=4)
+        found = provider.key_name and config.value(provider.key_name)
+        about = f"found your {provider.key_name}" if found else provider.about
+        say(f"  {number} {provider.name:10}{about}", hang=4)
     if config.settings().has_model:
         say(f"Now: {model_check.in_use()}. Enter keeps it.")
     return until_settled("Paste a key, or a number", _choose)
@@ -69,13 +70,9 @@ def _issuer(key: str) -> Provider | None:
     return next((each for each in PROVIDERS if each.prefix and key.startswith(each.prefix)), None)
 
 
-def _found_key(provider: Provider) -> str:
-    return config.value("GROQ_API_KEY" if provider is GROQ else provider.key_name)
-
-
 def _ask_key(provider: Provider) -> str:
-    if found := _found_key(provider):
-        say(f"Enter uses your {provider.key_name or 'GROQ_API_KEY'}.")
+    if found := config.value(provider.key_name):
+        say(f"Enter uses your {provider.key_name}.")
     return ask(f"{provider.name} key", secret=True) or found
 
 
