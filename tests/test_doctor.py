@@ -1,9 +1,11 @@
 import os
+import shutil
 import sqlite3
 from contextlib import closing
 
 import pytest
 
+from tests.support.cli import ROOT
 from tests.support.groq import KEY
 from tests.support.telegram import BLOCKED, BOT, TOKEN
 
@@ -127,3 +129,11 @@ def test_a_service_that_should_be_running(agent):
     )
     code, checks = doctor(agent)
     assert (code, problems(checks)) == (1, ["Sender"])
+
+
+def test_the_example_settings_are_harmless_as_they_are(agent):
+    shutil.copy(ROOT / ".env.example", agent.app / ".env")
+    code, checks = doctor(agent)
+    assert code == 0
+    assert "None." in checks["Model"]
+    assert "No phone" in checks["Telegram"]
