@@ -1,7 +1,6 @@
 """CSV as people save it: any common separator, a title above the header, gaps between rows."""
 
 import csv
-import io
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -12,8 +11,10 @@ from msgspec import Struct
 from assistant.errors import UserError
 
 _SEPARATORS = ",;\t|"
+_FENCE = "```"  # around a table that was copied from a chat
 _HEADER_WITHIN = 30  # rows
 _LONGEST_CELL = 1_000_000
+_LINE = re.compile(r"(?!\Z)([^\r\n]*)(?:\r\n?|\n|\Z)")
 
 
 class Row(Struct, frozen=True):
@@ -66,19 +67,23 @@ def read_sheet(text: str, known: Mapping[str, str]) -> Sheet | None:
     return Sheet(columns, [name for name, at in others.items() if header[at]], separator, rows)
 
 
+def lines(text: str) -> Iterator[str]:
+    """Each line with a line feed, however it ended. Unlike StringIO, this makes no copy."""
+    return (f"{found[1]}\n" for found in _LINE.finditer(text))
+
+
 def _plain(name: str) -> str:
     return re.sub(r"[^\w#%]|_", "", name.casefold())
 
 
 def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     """The rows that hold something, each with its first line."""
-    lines = io.StringIO(text, newline=None)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    reader = csv.reader(lines(text), delimiter=separator, skipinitialspace=True, strict=True)
     line = 1
     try:
         for record in reader:
             cells = [cell.strip() for cell in record]
-            if any(cells):
+            if any(cells) and not (len(cells) == 1 and cells[0].startswith(_FENCE)):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:

@@ -8,7 +8,7 @@ from glob import glob
 import database
 from assistant import clock
 from assistant.language import answers
-from assistant.text import plural, printable
+from assistant.text import plural
 from assistant.toolkit import Call
 from frontends.options import Options, TakeTurn
 from frontends.terminal import Terminal
@@ -42,8 +42,7 @@ def _export(kind: str) -> int:
     tasks = list(database.all_tasks())
     parts = importlib.import_module(f"assistant.formats.{_WRITERS[kind]}").write(tasks, now)
     # As bytes, so that each format has its own line ends on every system.
-    shown = map(printable, parts) if sys.stdout.isatty() else parts
-    sys.stdout.buffer.writelines(part.encode() for part in shown)
+    sys.stdout.buffer.writelines(part.encode() for part in parts)
     sys.stdout.buffer.flush()
     lost = sum(bool(task.description) or task.status == "deleted" for task in tasks)
     if kind == "todotxt" and lost:

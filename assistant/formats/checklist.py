@@ -1,7 +1,7 @@
 """A checklist in Markdown or plain text: bullets, boxes, headings and indented steps."""
 
-import io
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -9,6 +9,7 @@ from msgspec import Struct
 from assistant.formats import identity
 from assistant.formats.dates import Dates
 from assistant.formats.reading import Reading
+from assistant.tables import lines
 from assistant.tasks.task import Status, Task
 from assistant.text import one_line, plural
 
@@ -16,7 +17,7 @@ _BULLET = r"(?:[-*+•◦▪–]|\d{1,6}[.)])[ \t]+"
 _BOX = r"(?:\[(?P<box>[ xX/-]?)\](?!\()|(?P<tick>[☐☑☒✓✔✅]))"
 _ITEM = re.compile(rf"(?P<bullet>{_BULLET})?(?:{_BOX}\s*)?")
 _HEADING = re.compile(r"#{1,6}\s+(.+)")
-_RULE = re.compile(r"[-*_= ]+|[•◦▪–+]")
+_RULE = re.compile(r"[-*_= ]+|[•◦▪–+]|```\w*")
 _DUE = re.compile(r"(?:(?<!\S)due:|📅 ?)(\d[\d/.-]+)")  # the second is Obsidian's
 _STATUSES: dict[str, Status] = {"-": "deleted", **dict.fromkeys("xX☑☒✓✔✅", "completed")}
 
@@ -57,11 +58,18 @@ def read(text: str, file: Reading) -> None:
         above.append(item)
 
 
+def _has_prose(text: str, file: Reading) -> bool:
+    """Whether lines with no bullet or box are not tasks: in Markdown, or if few are like that."""
+    outermost = (line for line in lines(text) if not (line[0].isspace() or _HEADING.match(line)))
+    marked = Counter(bool((mark := _ITEM.match(line)) and mark.end()) for line in outermost)
+    markdown = file.path.suffix.lower() in (".md", ".markdown")
+    return marked[True] > (0 if markdown else marked[False])
+
+
 def _items(text: str, file: Reading) -> Iterator[_Item]:
-    """Where the outermost lines are items with a bullet or a box, the other lines are prose."""
-    has_prose = bool(BOXES.search(text) or re.search(f"^{_BULLET}", text, re.MULTILINE))
+    has_prose = _has_prose(text, file)
     project, item, prose = None, None, []
-    for number, line in enumerate(io.StringIO(text, newline=None), 1):
+    for number, line in enumerate(lines(text), 1):
         words, wide = line.strip(), line.expandtabs(4)
         indent, mark = len(wide) - len(wide.lstrip()), _ITEM.match(words)
         if not mark or mark.end() == len(words) or _RULE.fullmatch(words):

@@ -3,7 +3,6 @@
 The icalendar package builds a whole calendar in memory, too slowly for a list of 100,000.
 """
 
-import io
 import re
 from collections.abc import Iterator
 
@@ -11,6 +10,7 @@ from msgspec import Struct
 
 from assistant.errors import UserError
 from assistant.formats.reading import Reading
+from assistant.tables import lines
 from assistant.text import clip, printable
 
 _LINE = re.compile(r'([\w.-]+)((?:;(?:[^":]|"[^"]*")*+)?):(.*)')
@@ -99,7 +99,7 @@ def folded(line: str) -> str:
 
 def _unfolded(text: str) -> Iterator[tuple[int, str]]:
     start, pieces = 0, list[str]()
-    for number, line in enumerate(io.StringIO(text, newline=None), 1):
+    for number, line in enumerate(lines(text), 1):
         if line[0] in " \t" and pieces:
             pieces.append(line[1:].rstrip("\n"))
         elif line.strip():

@@ -18,6 +18,8 @@ from config import settings
 _NUMERIC = re.compile(r"(?<![\d/.:-])(\d\d?)[/-](\d\d?)(?![\d:])")
 _HAS_YEAR = re.compile(r"\d{4}|\d\d?[/.-]\w+[/.-]\d\d")
 _NOTHING = frozenset({"", "-", "–", "—", "n/a", "na", "none", "null", "no date", "no due date"})
+_SERIAL = re.compile(r"[345]\d{4}(\.\d+)?")  # a spreadsheet's date that has lost its format
+_SERIAL_ZERO = datetime(1899, 12, 30)
 _FAR = timedelta(300)  # "2 Jan", read on 4 January, is overdue and not a year away
 
 
@@ -88,6 +90,9 @@ class Dates:
         return replace(series, day=when.day, time=when.time or series.time) if when else series
 
     def _read(self, text: str, look: Look, zone: tzinfo | None) -> When:
+        if _SERIAL.fullmatch(text):
+            moment = _SERIAL_ZERO + timedelta(minutes=round(float(text) * 24 * 60))
+            return self.file.guesses.setdefault(text, when_at(moment, None))
         now, guessed = self.file.now, not _HAS_YEAR.search(text)
         when = read_when(text, now, look=look, day_first=self.day_first)
         if guessed and not when.repeat and when.day - now.date() > _FAR:

@@ -37,6 +37,7 @@ def read_files(paths: Sequence[Path], now: datetime, tell: Callable[[str], None]
             if len(data) > 1_000_000:
                 tell(f"Reading {path.name}")
             _read(data, file)
+            file.entries.sort(key=lambda entry: entry.line)  # readers put a series off to the end
             files.append(file)
             room -= len(file.entries)
     except OSError as error:
@@ -123,7 +124,8 @@ def _read(data: bytes, file: Reading) -> None:
 def _read_text(text: str, file: Reading) -> None:
     suffix, head = file.path.suffix.lower(), text[:_HEAD].lstrip()
     if "\0" in head:
-        raise UserError(f"that is not a text file. I can import {_KINDS}.")
+        file.line = text.count("\n", 0, text.index("\0")) + 1
+        raise UserError(f"there is a NUL character, so this is not text. I can import {_KINDS}.")
     if suffix == ".ics" or head[:15].upper() == "BEGIN:VCALENDAR":
         from assistant.formats import ical  # its zone library is slow to import
 

@@ -1,5 +1,6 @@
 """Our own JSON, which holds every field of every task."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
@@ -18,6 +19,8 @@ from assistant.tasks.task import MAX_ID, Task
 
 _FIELDS = frozenset(Task.__struct_fields__)
 _CLOCK = re.compile(r"([01][0-9]|2[0-3]):[0-5][0-9]")
+# What a terminal would obey, and emoji: one of those makes Python hold a file at 4 bytes a letter.
+_ESCAPED = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\U00010000-\U0010ffff]")
 _MOST_MINUTES = 10**8  # about two centuries
 
 
@@ -49,8 +52,13 @@ def write(tasks: Iterable[Task], now: datetime) -> Iterator[str]:
     """A list with one task a line, which suits `diff` and `grep`."""
     yield "["
     for number, task in enumerate(tasks):
-        yield f"{',' if number else ''}\n{msgspec.json.encode(task).decode()}"
+        line = _ESCAPED.sub(_escape, msgspec.json.encode(task).decode())
+        yield f"{',' if number else ''}\n{line}"
     yield "\n]\n"
+
+
+def _escape(found: re.Match[str]) -> str:
+    return json.dumps(found[0])[1:-1]
 
 
 def _checked(task: Task, now: datetime) -> Task:

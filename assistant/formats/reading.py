@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import date, datetime
 from functools import lru_cache
 from pathlib import PurePath
 
@@ -12,11 +12,13 @@ from msgspec.structs import replace
 from assistant import clock
 from assistant.errors import UserError
 from assistant.language.dates import When
+from assistant.language.schedule import stopped
 from assistant.tasks import repeats
 from assistant.tasks.task import MAX_TITLE, Task
 from assistant.text import clip, one_line
 
 MAX_TASKS = 200_000
+_FIRST_DAY, _LAST_DAY = date(1000, 1, 1), date(9999, 12, 30)  # reminders need room around a date
 
 settle = lru_cache(maxsize=4096)(repeats.settle)  # it asks dateutil, and files reuse few rules
 
@@ -24,6 +26,7 @@ settle = lru_cache(maxsize=4096)(repeats.settle)  # it asks dateutil, and files 
 class Entry(Struct, gc=False):
     """A task that has no id yet. Entries refer to each other by key."""
 
+    line: int
     task: Task
     key: str | None = None
     parent: str | None = None
@@ -93,17 +96,20 @@ class Reading:
         if len(task.title) > MAX_TITLE:
             self.keep("Full title", task.title)
             task = replace(task, title=clip(task.title, MAX_TITLE))
-        if self._notes:
-            task = replace(task, description="\n".join([task.description, *self._notes]).strip())
-            self._notes = []
         if when:
             task = replace(task, due_date=when.day, due_time=when.time, due_at=when.instant)
         if when and when.repeat and task.status == "pending":  # only the open task has the series
             task = replace(
                 task, repeat=when.repeat, repeat_after_done=when.after_done, repeat_zone=when.zone
             )
+        if task.due_date and not _FIRST_DAY <= task.due_date <= _LAST_DAY:
+            self.give_up("Due", str(task.due_date))
+            task = replace(stopped(task), due_date=None, due_time=None, due_at=None)
+        if self._notes:
+            task = replace(task, description="\n".join([task.description, *self._notes]).strip())
+            self._notes = []
         task.check_limits()
-        self.entries.append(Entry(task, key, parent, tuple(filter(None, blockers))))
+        self.entries.append(Entry(self.line, task, key, parent, tuple(filter(None, blockers))))
 
 
 def unique(tags: Iterable[str]) -> tuple[str, ...]:

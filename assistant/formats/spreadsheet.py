@@ -84,7 +84,10 @@ def read(text: str, file: Reading) -> None:
     for row in table.rows:
         file.line = row.line
         cells = {taken.get(field, field): _unguarded(cell) for field, cell in row.cells.items()}
-        _add(replace(row, cells=cells), dates)
+        if _is_total(cells):
+            file.remark(f"Left out, as a row of totals: line {row.line}.")
+        else:
+            _add(replace(row, cells=cells), dates)
 
 
 def write(tasks: Iterable[Task], now: datetime) -> Iterator[str]:
@@ -105,6 +108,11 @@ def write(tasks: Iterable[Task], now: datetime) -> Iterator[str]:
     whole = text.getvalue()
     # Without the mark, Excel takes UTF-8 for the computer's old code page.
     yield whole if whole.isascii() else f"\ufeff{whole}"
+
+
+def _is_total(cells: dict[str, str]) -> bool:
+    named = re.fullmatch(r"(grand )?totals?:?", cells.get("title", ""), re.IGNORECASE)
+    return bool(named) and not cells.keys() & {"due_date", "uid"}
 
 
 def _unguarded(cell: str) -> str:
@@ -187,12 +195,13 @@ def _priority(text: str, file: Reading) -> Priority:
 
 
 def _estimate(text: str | None, file: Reading) -> int | None:
-    if text is None or text == "0":
+    if text is None:
         return None
-    if text.isdecimal():
+    if whole := re.fullmatch(r"(\d{1,6}|\d{1,3}[,\s]\d{3})(\.0+)?", text):
         file.remark("An estimate without a unit is in minutes.")
+        return int(re.sub(r"\D", "", whole[1])) or None
     try:
-        return read_duration(f"{text} minutes" if text.isdecimal() else text)
+        return read_duration(text)
     except DateError:
         file.give_up("Estimate", text)
         return None

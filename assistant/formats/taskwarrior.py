@@ -70,7 +70,7 @@ _EXPECTED = {*_Item.__struct_fields__, "id", "urgency", "modified", "mask", "ima
 
 
 def wrote(record: dict[str, Any]) -> bool:
-    return "title" not in record and "description" in record
+    return "title" not in record and ("uuid" in record or "description" in record)
 
 
 def read(records: Iterable[dict[str, Any]], file: Reading) -> None:

@@ -1,6 +1,5 @@
 """todo.txt, with the tags that topydo and others have agreed on. A plain list is one too."""
 
-import io
 import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime
@@ -11,6 +10,7 @@ from assistant.formats import identity
 from assistant.formats.dates import Dates
 from assistant.formats.reading import Reading, unique
 from assistant.language.dates import When
+from assistant.tables import lines
 from assistant.tasks.task import Priority, Task
 from assistant.text import printable
 
@@ -36,7 +36,7 @@ SIGNS = re.compile(rf"^(x |\([A-Z]\) |{_DATE} )", re.MULTILINE)
 def read(text: str, file: Reading) -> None:
     file.kind = "todo.txt" if SIGNS.search(text) else "one task a line"
     dates = Dates(file, re.findall(r"(?<!\S)due:(\S+)", text))
-    for file.line, line in enumerate(io.StringIO(text, newline=None), 1):
+    for file.line, line in enumerate(lines(text), 1):
         if line.strip():
             _add(line.strip(), dates)
 

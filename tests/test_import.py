@@ -1,0 +1,255 @@
+"""Files from other programs, through the real command."""
+
+import json
+import os
+import sqlite3
+import zipfile
+from contextlib import closing
+
+import pytest
+
+from tests.support.cli import titles
+from tests.support.groq import call
+
+TODOIST = "TYPE,CONTENT,DESCRIPTION,PRIORITY,INDENT,DATE,DATE_LANG,TIMEZONE,DURATION,DEADLINE\n"
+
+
+def save(agent, name, text, encoding="utf-8"):
+    path = agent.folder / name
+    path.parent.mkdir(exist_ok=True)
+    path.write_bytes(text.encode(encoding))
+    return name
+
+
+def imported(agent, name, text, encoding="utf-8"):
+    """The reply, and the new tasks by title."""
+    turn = json.loads(agent.run("--json", "import", save(agent, name, text, encoding)).stdout)
+    assert turn["calls"][0]["ok"], turn["reply"]
+    return turn["reply"], {task["title"]: task for task in turn["changed"]}
+
+
+def has(task, **fields):
+    assert {name: task[name] for name in fields} == fields
+
+
+def calendar(*todos):
+    body = "".join(f"BEGIN:VTODO\n{todo}\nEND:VTODO\n" for todo in todos)
+    return f"BEGIN:VCALENDAR\n{body}END:VCALENDAR\n".replace("\n", "\r\n")
+
+
+def test_todoist(agent):
+    reply, tasks = imported(
+        agent,
+        "Garden [220].csv",
+        f"{TODOIST}meta,view_style=list\nsection,Outside\n"
+        "task,Oil the gate @diy,Both hinges,4,1,2 Jan,en,,15,2027-02-01\n"
+        'note,"see [[file {""file_name"":""a.png"",""file_url"":""https://example.org/a""}]]"\n\n'
+        "task,Buy oil,,1,2,2027-01-08 15:00,en,Europe/London\n"
+        "task,Bins,,2,1,every! 2 weeks,en\n"
+        "task,Regar,,3,1,cada mar,es\n",
+        "utf-8-sig",
+    )
+    gate = tasks["Oil the gate"]
+    has(gate, priority="medium", project="Garden", tags=["diy"], estimate=15)
+    has(gate, due_date="2027-01-02", due_time=None, deadline="2027-02-01")
+    notes = "Both hinges\nSection: Outside\nComment: see (a.png: https://example.org/a)"
+    assert gate["description"] == notes
+    has(tasks["Buy oil"], priority="high", parent_id=gate["id"], due_time="10:00")
+    has(tasks["Bins"], priority="high", repeat="FREQ=WEEKLY;INTERVAL=2", repeat_after_done=True)
+    has(tasks["Regar"], priority="medium", due_date=None)
+    for words in ("p3 and p4 are medium", '"2 Jan" is Sat 2 Jan', '"cada mar" on line 9'):
+        assert words in reply
+
+
+def test_a_todoist_backup_keeps_one_title_in_two_projects_and_is_one_undo(agent):
+    with zipfile.ZipFile(agent.folder / "backup.zip", "w") as archive:
+        for name in ("Home [1].csv", "Work [2].csv", "__MACOSX/._Home [1].csv"):
+            archive.writestr(name, f"{TODOIST}task,Review,,4,1\n")
+    first, again, _ = agent.chat("import backup.zip", "import my tasks from backup.zip", "undo")
+    assert [task["project"] for task in first["changed"]] == ["Home", "Work"]
+    assert again["changed"] == []
+    assert agent.tasks() == []
+
+
+def test_taskwarrior(agent):
+    rent = {"description": "Rent", "recur": "monthly", "priority": "H"}
+    gym = {"description": "Gym", "recur": "weekly"}
+    items = [
+        rent | {"uuid": "r", "status": "recurring", "due": "20270131T050000Z"},
+        rent | {"uuid": "r1", "parent": "r", "due": "20270228T050000Z"},
+        rent | {"uuid": "r2", "parent": "r", "due": "20270331T050000Z"},
+        gym | {"uuid": "g", "status": "recurring", "due": "20261027T040000Z"},
+        {"description": "Went", "recur": "weekly", "uuid": "g1", "parent": "g"}
+        | {"status": "completed", "due": "20261229T040000Z", "end": "20261229T150000Z"},
+        {"uuid": "a", "description": "Call", "due": "20270106T003000Z", "depends": "b", "size": 3},
+        {"uuid": "b", "description": "Ask", "wait": "20270111T050000Z", "priority": "L"}
+        | {"annotations": [{"description": "PO 4471"}]},
+    ]
+    _, tasks = imported(agent, "tasks.json", json.dumps(items), "utf-16")
+    assert len(tasks) == 5
+    has(tasks["Rent"], due_date="2027-02-28", due_time=None, repeat="FREQ=MONTHLY;BYMONTHDAY=-1")
+    has(tasks["Gym"], due_date="2027-01-05", due_time=None, repeat="FREQ=WEEKLY")
+    has(tasks["Went"], status="completed", repeat=None, completed_at="2026-12-29T15:00:00Z")
+    has(tasks["Call"], due_date="2027-01-05", due_time="19:30", description="size: 3")
+    has(tasks["Call"], blocked_by=[tasks["Ask"]["id"]])
+    has(tasks["Ask"], hidden_until="2027-01-11", priority="low", description="PO 4471")
+
+
+def test_todotxt(agent):
+    mail = "Mail a@example.org at 15:00 re 2 +2 https://example.org"
+    _, tasks = imported(
+        agent,
+        "todo.txt",
+        "(A) 2027-01-01 Rent +home +money @bank due:2027-01-30 rec:+1m id:1\n"
+        f"Café rec:3d t:2027-01-09 p:1\nx 2027-01-03 2027-01-02 Old pri:C\n{mail}\nxylophone\n",
+        "cp1252",
+    )
+    has(tasks["Rent"], priority="high", project="home", tags=["money", "bank"])
+    has(tasks["Rent"], repeat="FREQ=MONTHLY;BYMONTHDAY=28,29,30;BYSETPOS=-1")
+    has(tasks["Café"], repeat_after_done=True, hidden_until="2027-01-09", parent_id=1)
+    has(tasks["Old"], status="completed", priority="low", completed_at="2027-01-03T05:00:00Z")
+    has(tasks[mail], project=None, tags=[])
+    has(tasks["xylophone"], status="pending")
+
+
+def test_a_folder_of_icalendar_files(agent):
+    files = {
+        "a": "UID:a\nSUMMARY:Bins\\, both\nDUE:20270106T000000Z\nRRULE:FREQ=WEEKLY\nPRIORITY:4\n"
+        "BEGIN:VALARM\nDESCRIPTION:Alarm\nTRIGGER;RELATED=END:-PT30M\nEND:VALARM",
+        "b": "UID:b\nSUMMARY:Ca\n ll\nDUE;TZID=W. Europe Standard Time:20270108T150000\n"
+        "RELATED-TO:a\nLOCATION:Hall\nCATEGORIES:one,two",
+        "c": "UID:c\nSUMMARY:Pill\nDUE;VALUE=DATE:20270104\nRRULE:FREQ=DAILY\nEND:VTODO\n"
+        "BEGIN:VTODO\nUID:c\nRECURRENCE-ID;VALUE=DATE:20270104\nSUMMARY:Pill\nSTATUS:COMPLETED",
+    }
+    for name, todo in files.items():
+        save(agent, f"Home/{name}.ics", calendar(todo))
+    assert agent.run("import", "Home").returncode == 0
+    bins, phone, pill, taken = agent.tasks()
+    has(bins, title="Bins, both", due_date="2027-01-05", due_time="19:00", repeat="FREQ=WEEKLY")
+    has(bins, priority="high", project="Home", description="", reminders=[0, 30])
+    has(phone, title="Call", due_time="09:00", parent_id=1, tags=["one", "two"])
+    has(phone, description="Location: Hall")
+    has(pill, due_date="2027-01-05", repeat="FREQ=DAILY")
+    has(taken, status="completed", repeat=None)
+
+
+def test_a_spreadsheet_takes_its_date_order_from_its_own_dates(agent):
+    reply, tasks = imported(
+        agent,
+        "jobs.csv",
+        "My jobs;;\n\nTask Name;Due;Time;Done;Importance;Repeat;Who\n"
+        "Tax;03/04/2027;5:30 PM;no;1 - High;monthly;Sam\n"
+        "MOT;25/04/2027 00:00;;TRUE;low\nBad;30/02/2027\nSerial;46418\nTotal\n",
+    )
+    has(tasks["Tax"], due_date="2027-04-03", due_time="17:30", repeat="FREQ=MONTHLY")
+    has(tasks["Tax"], priority="high", description="Who: Sam")
+    has(tasks["MOT"], due_time=None, status="completed", priority="low")
+    has(tasks["Bad"], due_date=None, description="Due: 30/02/2027")
+    has(tasks["Serial"], due_date="2027-01-31")
+    assert len(tasks) == 4
+    assert "read day first" in reply and "on line 6" in reply and "totals: line 8" in reply
+
+    reply, tasks = imported(agent, "other.csv", "Title,Deadline\nVisa,03/04/2027\n")
+    has(tasks["Visa"], due_date="2027-03-04")
+    assert "read month first" in reply
+
+
+def test_a_markdown_checklist(agent):
+    reply, tasks = imported(
+        agent, "trip.md", "# Trip\nSome prose.\n- [ ] Pack\n  light\n  - [x] Socks\n1. Book\n"
+    )
+    assert list(tasks) == ["Pack", "Socks", "Book"]
+    has(tasks["Pack"], project="Trip", description="light")
+    has(tasks["Socks"], status="completed", parent_id=1)
+    assert "1 line (2)" in reply
+    _, tasks = imported(agent, "plain.txt", "Shop\n  - eggs\nSweep\n- Dust\n")
+    assert list(tasks) == ["Shop", "eggs", "Sweep", "Dust"]
+
+
+def test_the_tutorials_list_is_taken_over_and_left_untouched(agent):
+    old = agent.app / "tasks.db"
+    with closing(sqlite3.connect(old)) as db, db:
+        db.execute(
+            "CREATE TABLE tasks (id, title, description, due_date, priority, status, created_at)"
+        )
+        db.execute(
+            "INSERT INTO tasks VALUES (7, 'Milk', '', 'tomorrow', 'high', '', '2027-01-02 15:00')"
+        )
+    before = old.read_bytes()
+    yes, again = agent.chat("yes", f'import "{old}"')
+    has(yes["changed"][0], id=7, title="Milk", due_date="2027-01-03", priority="high")
+    assert again["changed"] == []
+    assert old.read_bytes() == before and list(agent.app.iterdir()) == [old]
+
+
+def test_importing_again_adds_only_what_the_file_has_gained(agent):
+    imported(agent, "a.csv", "Task,Due\nPill,\nPill,\nRent,2027-02-01\nGone,\nTax,2027-03-01\n")
+    agent.chat("complete 1", "delete 3")
+    rows = "Task,Due\nRent,2027-01-05\nPill,\nPill,\nPill,\nRent,2027-02-01\nTax,2027-03-09\n"
+    reply, _ = imported(agent, "a.csv", rows)
+    assert 'other dates for: "Tax"' in reply
+    assert agent.open_titles() == ["Pill", "Gone", "Tax", "Rent", "Pill"]
+
+
+def test_a_renamed_copy_is_known_and_another_list_with_a_shared_title_is_not(agent):
+    imported(agent, "home.txt", "Call Sam\nSweep\n")
+    assert imported(agent, "home copy.txt", "Call Sam\nSweep\n")[1] == {}
+    assert list(imported(agent, "work.txt", "Call Sam\nInvoice\n")[1]) == ["Call Sam", "Invoice"]
+
+
+def test_a_dry_run_previews_and_stores_nothing(agent):
+    output = agent.run("--dry-run", "import", save(agent, "a.txt", "Sweep\n")).stdout
+    assert "Found 1 task in a.txt" in output
+    assert agent.tasks() == []
+
+
+def test_one_bad_file_stops_the_whole_import_and_is_named_with_its_line(agent):
+    broken = {
+        "a.csv": ("Task,Due\nFine,\n,2027-01-05\n", "line 3: A task needs a title"),
+        "b.json": ('[\n{"title": "a"},\n{"title": "b", "due_time": "25:00"}]', "line 3: due_time"),
+        "c.json": ('[\n{"title": "a"},\n', "cut off"),
+        "d.json": ('[{"id": 1, "title": "a", "parent_id": 1}]', "a subtask of itself"),
+        "e.json": ('[{"title": "a", "repeat": "FREQ=OFTEN"}]', "not a repeat"),
+        "f.json": ('[{"title": "\\ud800"}]', "half of a character"),
+        "g.ics": (calendar("SUMMARY:a\nDUE:soon"), "line 2: Invalid isoformat string: 'soon'"),
+        "h.csv": ("a,b\n1,2\n", "no column holds the titles"),
+        "i.py": ("print()\n", "not a kind of file"),
+    }
+    save(agent, "good.txt", "Sweep\n")
+    for name, (text, _) in broken.items():
+        save(agent, name, text)
+    turns = agent.chat(*(f"import good.txt and {name}" for name in [*broken, "missing.csv"]))
+    for turn, (_, cause) in zip(turns, [*broken.values(), ("", "can't be read")], strict=True):
+        assert cause in turn["reply"]
+    assert agent.run("import", "a.csv").returncode == 1
+    assert agent.tasks() == []
+
+
+def test_a_file_or_a_zips_contents_past_the_limit_are_refused(agent):
+    with (agent.folder / "big.txt").open("wb") as big:
+        big.truncate(101_000_000)
+    with zipfile.ZipFile(agent.folder / "big.zip", "w", zipfile.ZIP_DEFLATED, True, 1) as archive:
+        archive.write(agent.folder / "big.txt", "big.csv")
+    for turn in agent.chat("import big.txt", "import big.zip"):
+        assert "100 MB" in turn["reply"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+@pytest.mark.parametrize(("answer", "expected"), [("y", ["Sweep"]), ("n", [])])
+def test_at_a_terminal_it_asks_first(agent, answer, expected):
+    keyboard, terminal = os.openpty()
+    with agent.start("import", save(agent, "a.txt", "Sweep\n"), stdin=terminal) as process:
+        os.write(keyboard, f"{answer}\n".encode())
+        output, _ = process.communicate(timeout=60)
+    os.close(keyboard)
+    os.close(terminal)
+    assert output.count("Found 1 task") == 1 and "Import 1 task?" in output
+    assert agent.open_titles() == expected
+
+
+def test_the_model_needs_a_yes_for_a_file_that_the_user_did_not_name(agent, groq):
+    save(agent, "private.txt", "Secret\n")
+    groq.script(call("import_tasks", paths=["private.txt"]))
+    asked, agreed = agent.chat("import my things", "yes")
+    assert asked["question"] and "Secret" not in asked["reply"]
+    assert titles(agreed["changed"]) == ["Secret"]
