@@ -1,0 +1,81 @@
+"""Reading a text file that the user names, a long one in parts."""
+
+import os
+import re
+from collections.abc import Iterator
+from typing import Annotated
+
+from assistant.errors import UserError
+from assistant.language.slots import as_typed
+from assistant.skills.files import access
+from assistant.storage import state
+from assistant.text import printable
+from assistant.toolkit import Context, Text, tool
+
+PART_BYTES = 5_000  # a part and the tools fit one request on the free tier
+MOST_MEGABYTES = 20
+
+_TEXT_SUFFIXES = "txt|text|md|markdown|rst|log|csv|tsv|json|ya?ml|toml|ini|cfg|conf|xml|tex|py|env"
+_FILE = "[[the|my] [text] file] <filename:file>"
+
+
+def file_name(text: str, context: Context) -> str | None:
+    """Words that can only be a file: one that exists, a path, or a text file's name."""
+    bare = re.sub(r"^(the|my) ", "", text, flags=re.I)
+    for name in (as_typed(text, context), as_typed(bare, context)):
+        if os.path.isfile(os.path.expanduser(name)):  # noqa: PTH111, PTH113 (these never raise)
+            return name
+    one_name = " " not in name or bare[0] in "\"'“‘"
+    path_like = re.search(rf"^(~?/|\.\.?[/\\]|[a-z]:\\)|\.({_TEXT_SUFFIXES})$", name, re.I)
+    return name if one_name and path_like and "://" not in name else None
+
+
+def _number(text: str, context: Context) -> int | None:
+    return int(match[1]) if (match := re.fullmatch(r"(\d{1,6})[.!?]?", text)) else None
+
+
+@tool(
+    f"(read|show|display|print|cat|view|open) [me|out|up] [the (contents|text) of] {_FILE}",
+    f"[show me|tell me] (whats|what is) in {_FILE}",
+    f"what does {_FILE} say",
+    f"(read|show) [me] part <part:number> [of {_FILE}]",
+    f"(read|show) [me] {_FILE} part <part:number>",
+    "[read|show] [me] [the] next part [of (the|that) file]",
+    "(read on|keep reading|continue reading)",
+    examples=("read notes.txt",),
+    readers={"file": file_name, "number": _number},
+    cues=rf"files?\b|next part|(keep|continue) reading|\w+\.({_TEXT_SUFFIXES})\b|~/",
+    terminal_only=True,
+)
+def read_file(
+    filename: Annotated[str, "omit to read on in the last file"] = "", part: int | None = None
+) -> Text:
+    """Read a text file."""
+    if not filename:
+        filename, last_part = state.get("files:place", tuple[str, int]) or ("", 0)
+        if not filename:
+            raise UserError('No file has been read yet. Name one, as in "read notes.txt".')
+        part = last_part + 1 if part is None else part
+    part = 1 if part is None else part
+    path = access.permitted(filename)
+    parts = list(_parts(access.read(path, MOST_MEGABYTES))) or ["(The file is empty.)"]
+    if not 1 <= part <= len(parts):
+        raise UserError(f"{path.name} has no part {part}; it ends with part {len(parts)}.")
+    state.jot("files:place", (str(path), part))
+    place = f", part {part} of {len(parts)}" if parts[1:] else ""
+    text = f"{path.name}{place}:\n{parts[part - 1].rstrip()}"
+    hint = '\nSay "read the next part" to go on.' if part < len(parts) else ""
+    return Text(text + hint, digest=text, outside=True)
+
+
+def _parts(text: str) -> Iterator[str]:
+    """Pieces of at most PART_BYTES, cut after a line or a word where there is one."""
+    text = printable(re.sub(r"\r\n?", "\n", text))
+    start = 0
+    while start < len(text):
+        piece = text[start : start + PART_BYTES].encode()[:PART_BYTES].decode(errors="ignore")
+        if start + len(piece) < len(text):
+            half = len(piece) // 2
+            piece = piece[: piece.rfind("\n", half) + 1 or piece.rfind(" ", half) + 1 or None]
+        yield piece
+        start += len(piece)
