@@ -1,0 +1,76 @@
+"""A desktop of the test's own: a browser that takes notes, and apps that are small scripts."""
+
+import os
+import subprocess
+import sys
+import time
+
+import pytest
+
+needs_desktop_entries = pytest.mark.skipif(
+    sys.platform in ("darwin", "win32"), reason="these apps are desktop entries"
+)
+
+
+class Desktop:
+    def __init__(self, agent):
+        self.folder = agent.home / "programs"
+        self.entries = agent.home / "share" / "applications"
+        self.log = agent.home / "opened.txt"
+        self.started = []
+        for folder in (self.folder, self.entries):
+            folder.mkdir(parents=True)
+        self.log.touch()
+        agent.env |= {
+            "BROWSER": str(self.program("browser", f"echo noise; echo \"$1\" >> '{self.log}'")),
+            "XDG_DATA_DIRS": str(agent.home / "nowhere"),
+            "PATH": f"{self.folder}{os.pathsep}{agent.env['PATH']}",
+        }
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for process in self.started:
+            process.kill()
+            process.communicate()
+
+    def program(self, name, script):
+        path = self.folder / name
+        path.write_text(f"#!/bin/sh\n{script}\n")
+        path.chmod(0o700)
+        return path
+
+    def install(self, name, command=None, more=""):
+        """An app. Without a command, it notes its name and arguments and ends."""
+        stem = name.lower().replace(" ", "-")
+        note = f"echo {name} \"$@\" >> '{self.log}'"
+        command = command or f'"{self.program(stem, note)}" %U'
+        entry = f"[Desktop Entry]\nType=Application\nName={name}\nExec={command}\n{more}\n"
+        (self.entries / f"{stem}.desktop").write_text(entry + "[Desktop Action new]\nName=New\n")
+
+    def run(self, *command):
+        """Start a program that prints a line when it is ready."""
+        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.started.append(process)
+        process.stdout.readline()
+        return process
+
+    def run_app(self, name):
+        program = self.program(f"{name.lower()}-{os.getpid()}", "echo ready; read line")
+        self.install(name, program.name)
+        return self.run(program)
+
+    def opened(self, expected=0):
+        """What was opened. Programs are not waited for, so give the number that should come."""
+        deadline = time.monotonic() + 20
+        while len(lines := self.log.read_text().splitlines()) < expected:
+            assert time.monotonic() < deadline, lines
+            time.sleep(0.05)
+        return lines
+
+
+@pytest.fixture(name="desktop")
+def desktop_fixture(agent):
+    with Desktop(agent) as desktop:
+        yield desktop
