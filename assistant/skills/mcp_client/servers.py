@@ -1,0 +1,67 @@
+"""The MCP servers that the user has set up, and what each may do unasked."""
+
+import re
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+import config
+from assistant.errors import UserError
+from assistant.text import clip
+
+
+class Server(Struct, frozen=True):
+    command: str = ""
+    args: list[str] = []
+    env: dict[str, str] = {}
+    cwd: str = ""
+    allow: list[str] = []  # tools that need no yes
+    timeout: float = 60  # seconds
+    disabled: bool = False
+
+
+class _File(Struct, rename="camel"):
+    mcp_servers: dict[str, Server]
+
+
+def config_file() -> Path:
+    return config.config_dir() / "mcp.json"
+
+
+@cache
+def configured() -> dict[str, Server]:
+    path = config_file()
+    try:
+        servers = msgspec.json.decode(path.read_text("utf-8-sig"), type=_File).mcp_servers
+    except FileNotFoundError:
+        return {}
+    except (OSError, UnicodeError, msgspec.DecodeError) as error:
+        raise UserError(f"{path} can't be used: {error}. Correct it and start again.") from None
+    return {name: server for name, server in servers.items() if not server.disabled}
+
+
+def find(name: str) -> str:
+    """A server's name as the file spells it."""
+    for known in configured():
+        if known.casefold() == name.casefold():
+            return known
+    raise UserError(f"There is no MCP server {clip(name, 40)!r}. Add it to {config_file()}.")
+
+
+def redact(text: str) -> str:
+    """Text without our keys or those that the servers are given."""
+    for server in configured().values():
+        for name, value in server.env.items():
+            if len(value) >= 8 and re.search("key|token|secret|pass|auth", name, re.I):
+                text = text.replace(value, "[secret]")
+    return config.redact(text)
+
+
+def require_sdk() -> None:
+    if find_spec("mcp") is None:
+        raise UserError(
+            'MCP needs the optional "mcp" package. In your clone, run: pip install ".[mcp]"'
+        )
