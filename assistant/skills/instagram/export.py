@@ -1,0 +1,102 @@
+"""Posts from a CSV file: the public reach data set's layout, or Meta Business Suite's."""
+
+import re
+from contextlib import suppress
+from datetime import datetime
+
+from assistant.errors import UserError
+from assistant.skills.instagram.posts import (
+    AUDIENCES,
+    INTERACTIONS,
+    SOURCES,
+    Account,
+    Post,
+    account_of,
+    hashtags_in,
+)
+from assistant.tables import Row, read_sheet
+from assistant.text import clip, one_line, plural
+
+_COUNTS = (*AUDIENCES, *INTERACTIONS, *(f"from {s}" for s in SOURCES), "profile visits", "follows")
+_COLUMNS = {name: name for name in (*_COUNTS, "caption", "hashtags")} | {
+    "accounts reached": "reach",
+    "plays": "views",
+    "saved": "saves",
+    "description": "caption",
+    **dict.fromkeys(("post type", "media type", "content type", "type"), "kind"),
+    **dict.fromkeys(("publish time", "timestamp", "posted", "post date", "date"), "posted"),
+}
+_BLANK = frozenset(("", "-", "--", "–", "—", "n/a", "na", "#n/a", "nan", "null", "lifetime"))
+# A count is whole, so a point or a comma before three digits can only group thousands.
+_COUNT = re.compile(r"(\d{1,3}(?:(?:,\d\d)*[,.'’\s]\d{3}){1,4}|\d{1,15})(?:[.,]00?)?")
+_SHORT_DATE = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-]\d\d")
+
+
+def read_export(name: str, text: str) -> Account:
+    sheet = read_sheet(text, _COLUMNS)
+    if sheet is None or not sheet.columns.keys() & AUDIENCES:
+        raise UserError(
+            f"{name} has no Reach, Impressions or Views column. "
+            "Export your posts from Meta Business Suite, under Insights, Content."
+        )
+    try:
+        rows = list(sheet.rows)
+        unique = list({(*r.cells.items(), *r.others.items()): r for r in rows}.values())
+        dropped = len(rows) - len(unique)
+        notes = [f"Dropped {plural(dropped, 'duplicate row')}."] if dropped else []
+        day_first = _day_first(unique, notes)
+        posts = [_post(row, day_first) for row in unique]
+    except UserError as error:
+        raise UserError(f"{name}, {error}") from None
+    return account_of(name, posts, notes)
+
+
+def _post(row: Row, day_first: bool) -> Post:
+    cells = {field: text for field, text in row.cells.items() if text.lower() not in _BLANK}
+    caption, posted = one_line(cells.get("caption", "")), cells.get("posted", "")
+    listed = cells.get("hashtags", "")
+    if "#" not in listed:
+        listed = re.sub(r"[^\s,;]+", r"#\g<0>", listed)
+    return Post(
+        counts={field: _count(cells[field], field, row) for field in _COUNTS if field in cells},
+        caption=caption,
+        hashtags=hashtags_in(f"{caption} {listed}"),
+        kind=cells.get("kind", ""),
+        posted=_moment(posted, day_first, row) if posted else None,
+        timed=":" in posted,
+    )
+
+
+def _count(text: str, field: str, row: Row) -> int:
+    if match := _COUNT.fullmatch(text):
+        return int(match[1] if match[1].isdecimal() else re.sub(r"\D", "", match[1]))
+    if re.fullmatch(r"\d([.,]\d+)?[eE]\+?\d\d?", text):  # a spreadsheet's 3.920E+03
+        return round(float(text.replace(",", ".")))
+    raise UserError(
+        f"line {row.line}: {field} is {clip(text, 20)!r}. Write a whole number, or remove the row."
+    )
+
+
+def _day_first(rows: list[Row], notes: list[str]) -> bool:
+    """Meta writes the month first, but a spreadsheet may have saved the dates its own way."""
+    dates = [date for row in rows if (date := _SHORT_DATE.match(row.cells.get("posted", "")))]
+    if any(int(date[1]) > 12 for date in dates):
+        return True
+    if dates and all(int(date[2]) <= 12 for date in dates):
+        notes.append("Dates are read month first, as Meta writes them; use 2027-01-31 if not.")
+    return False
+
+
+def _moment(text: str, day_first: bool, row: Row) -> datetime:
+    from dateutil import parser
+
+    with suppress(ValueError):
+        return datetime.fromisoformat(text)
+    short = _SHORT_DATE.match(text)
+    with suppress(ValueError, OverflowError):
+        # The parser would make a date of a bare number, and swap a day and month to make one fit.
+        if not text.replace(".", "").isdecimal() or short:
+            moment = parser.parse(text, dayfirst=day_first and bool(short), ignoretz=True)
+            if not short or moment.day == int(short[1 if day_first else 2]):
+                return moment
+    raise UserError(f"line {row.line}: the date {clip(text, 30)!r} is unclear. Write 2027-01-31.")
