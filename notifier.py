@@ -44,18 +44,18 @@ class Backoff:
     """Pauses that double while something keeps failing."""
 
     def __init__(self) -> None:
-        self._pause = self._until = 0.0
+        self.failures, self._until = 0, 0.0
 
     @property
     def resting(self) -> bool:
         return time.monotonic() < self._until
 
     def failed(self) -> None:
-        self._pause = min(self._pause * 2 or 1, LONGEST_BACKOFF)
-        self._until = time.monotonic() + self._pause
+        self._until = time.monotonic() + min(2**self.failures, LONGEST_BACKOFF)
+        self.failures += 1
 
     def reset(self) -> None:
-        self._pause = self._until = 0
+        self.failures, self._until = 0, 0.0
 
 
 class _Answer(Struct):
@@ -156,7 +156,8 @@ def post_briefing(text: str, stale_at: datetime) -> str:
     def send() -> None:
         nonlocal problem
         try:
-            with explained(), presence.sender_lock().acquire(timeout=TIMEOUT):
+            # The lock's timeout means that another sender is at work, and will send it.
+            with explained(), suppress(TimeoutError), presence.sender_lock().acquire(TIMEOUT):
                 if (hold := outbox.hold()) and hold.code == 429 and hold.left():
                     raise TelegramError(hold.reason)
                 for letter in letters:
@@ -174,11 +175,7 @@ def post_briefing(text: str, stale_at: datetime) -> str:
 def briefly(work: Callable[[], object]) -> None:
     """Do some sending, but leave it to finish by itself if Telegram keeps the user waiting."""
 
-    def run() -> None:
-        with suppress(TimeoutError):  # another sender has the lock, and will do the work
-            work()
-
-    thread = threading.Thread(target=run, daemon=True)
+    thread = threading.Thread(target=work, daemon=True)
     thread.start()
     _slow[:] = filter(threading.Thread.is_alive, _slow)
     thread.join(0 if _slow else PATIENCE)  # Telegram still hangs: once is enough

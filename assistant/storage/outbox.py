@@ -151,9 +151,7 @@ def drop(letters: Iterable[Letter]) -> None:
 
 
 def prune() -> None:
-    with transaction() as db:
-        query = "DELETE FROM outbox WHERE ifnull(sent_at, stale_at) < ?"
-        db.execute(query, (time.time() - KEPT_FOR,))
+    drop(_select("ifnull(sent_at, stale_at) < :now - :kept", kept=KEPT_FOR))
 
 
 def hold() -> Hold | None:

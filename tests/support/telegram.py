@@ -35,7 +35,7 @@ def buttons(message):
 
 
 class Telegram(Server):
-    """`fail(*faults)` spoils the next sends; `fault` spoils all, or is a function that picks one."""
+    """`fail(*faults)` spoils the next sends. `fault` spoils all; a function there picks one."""
 
     def __init__(self):
         super().__init__()

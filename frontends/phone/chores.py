@@ -1,0 +1,72 @@
+"""Work that is repeated in a thread of its own, and that no failure may end."""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from assistant.errors import UserError
+from assistant.storage.connection import explained
+from assistant.text import clip, one_line
+from config import redact
+
+REPEAT_PROBLEM_AFTER = 3600  # seconds
+
+
+def in_words(error: Exception) -> str:
+    if isinstance(error, UserError):
+        return str(error)
+    return (
+        f"Something went wrong ({type(error).__name__}: {clip(one_line(redact(str(error))), 200)})."
+    )
+
+
+class Chores:
+    """Runs chores until it is closed, and tells of each problem once an hour at most."""
+
+    def __init__(self, show: Callable[[str], None], complain: Callable[[str], None]) -> None:
+        self._show, self._complain = show, complain
+        self._closed = threading.Event()
+        self._speaking = threading.Lock()
+        self._told: dict[str, float] = {}
+
+    def start(
+        self, work: Callable[[], None], *, every: float, first: float = 0, retry: float = 5
+    ) -> None:
+        def repeat() -> None:
+            pause = first
+            while not self._closed.wait(pause):
+                pause = every if self.attempt(work) else retry
+
+        threading.Thread(target=repeat, daemon=True).start()
+
+    def attempt(self, work: Callable[[], None]) -> bool:
+        try:
+            with explained():
+                work()
+        except Exception as error:
+            self.problem(in_words(error))
+            return False
+        return True
+
+    def say(self, text: str) -> bool:
+        return self._speak(self._show, text)
+
+    def problem(self, text: str) -> None:
+        now = time.monotonic()
+        self._told = {t: at for t, at in self._told.items() if now - at < REPEAT_PROBLEM_AFTER}
+        if text not in self._told:
+            self._told[text] = now
+            self._speak(self._complain, text)
+
+    def close(self) -> None:
+        """After this nothing is printed: a thread that prints while Python exits can abort it."""
+        with self._speaking:
+            self._closed.set()
+
+    def _speak(self, speak: Callable[[str], None], text: str) -> bool:
+        with self._speaking, suppress(OSError):  # nobody may be reading any more
+            if not self._closed.is_set():
+                speak(text)
+                return True
+        return False

@@ -1,0 +1,95 @@
+"""What a chat, `serve` and `tick` each do by themselves.
+
+Whatever talks to Telegram is imported only once there is something to say to it.
+"""
+
+import sqlite3
+import sys
+import threading
+import time
+from contextlib import suppress
+from datetime import date
+
+from assistant import clock
+from assistant.llm.history import History
+from assistant.storage import backups, outbox
+from config import settings
+from frontends.options import TakeTurn
+from frontends.phone import reminders
+from frontends.phone.chores import Chores
+
+BEAT = 0.25  # seconds between looks at the database, where another process may have added work
+LONG_POLL = 25
+
+
+class Duties:
+    def __init__(self, take_turn: TakeTurn, chores: Chores, *, attended: bool = False) -> None:
+        """`attended` is whether a person reads what is shown."""
+        self._take_turn, self._chores, self._attended = take_turn, chores, attended
+        self._history: History = []
+        self._screen = reminders.Screen()
+        self._showing, self._tidying = threading.Lock(), threading.Lock()
+        self._tidied: date | None = None
+
+    def start(self, *, brief_after: float = 0, listen_after: float = 0) -> None:
+        """A thread each, so that neither Telegram, the weather nor the disk delays a reminder."""
+        self._chores.start(self.remind, every=BEAT)
+        self._chores.start(send, every=BEAT, first=BEAT / 5, retry=BEAT)
+        self._chores.start(brief, every=1, first=brief_after)
+        self._chores.start(lambda: self.listen(LONG_POLL), every=1, first=listen_after)
+        self._chores.start(self.tidy, every=60, first=5, retry=600)
+
+    def remind(self) -> None:
+        with self._showing:
+            _notice_travel()
+            reminders.claim(clock.now())
+            texts, letters = self._screen.news()
+            shown = [self._chores.say(text) for text in texts]
+            if not settings().paired:
+                if self._attended and all(shown):  # the terminal is where they were bound for
+                    outbox.mark_sent(letters)
+            elif trouble := outbox.trouble():
+                self._chores.problem(trouble)
+
+    def listen(self, wait: int = 0) -> None:
+        if settings().paired:
+            from frontends.phone import listening
+
+            listening.listen(self._take_turn, self._history, wait)
+
+    def tidy(self) -> None:
+        with self._tidying:
+            today = clock.now().date()
+            if self._tidied != today:
+                back_up()
+                outbox.prune()
+                self._tidied = today
+
+
+def send(patience: float = 0) -> None:
+    if settings().paired and outbox.first_ready():
+        from frontends.phone import sending
+
+        sending.flush(patience)
+
+
+def brief() -> None:
+    if outbox.briefing_is_due(now := clock.now()):
+        from frontends.phone import sending
+
+        sending.queue_morning_briefing(now)
+
+
+def back_up() -> None:
+    with suppress(OSError, sqlite3.Error):  # `doctor` is the place to learn of a missing backup
+        backups.keep_daily(settings().database, clock.now().date())
+
+
+def _notice_travel() -> None:
+    """The system's zone is read once and cached, both by tzlocal and by the C library."""
+    if not settings().zone:
+        import tzlocal
+
+        if sys.platform != "win32":
+            time.tzset()
+        tzlocal.reload_localzone()
