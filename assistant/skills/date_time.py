@@ -1,0 +1,192 @@
+"""The date and time, here or elsewhere, and the days between dates."""
+
+import re
+from datetime import datetime, time, tzinfo
+from typing import Annotated, Any
+from zoneinfo import ZoneInfo, available_timezones
+
+from assistant.errors import UserError
+from assistant.language import slots
+from assistant.language.dates import read_when
+from assistant.language.dates.clocks import ZONE
+from assistant.language.dates.grammar import Scan, reading
+from assistant.skills.asking import ASK, TELL_ME
+from assistant.skills.places import find_place, place_name
+from assistant.text import clip, plural, unquote
+from assistant.toolkit import Context, Text, current_turn, tool
+
+_DATE = "%A %-d %B %Y"
+_NAMED_FORMATS = {
+    "iso": "%Y-%m-%dT%H:%M:%S%:z",
+    "iso8601": "%Y-%m-%dT%H:%M:%S%:z",
+    "rfc3339": "%Y-%m-%dT%H:%M:%S%:z",
+    "rfc2822": "%a, %d %b %Y %H:%M:%S %z",
+    "unix": "%s",
+    "epoch": "%s",
+    "12hour": "%-I:%M %p",
+    "24hour": "%H:%M",
+    "military": "%H:%M",
+    "us": "%m/%d/%Y",
+    "american": "%m/%d/%Y",
+    "uk": "%d/%m/%Y",
+    "european": "%d/%m/%Y",
+    "week": "Week %-V of %G",
+}
+_FIELDS = {
+    **{"yyyy": "%Y", "yy": "%y", "mmmm": "%B", "mmm": "%b", "mm": "%m", "m": "%-m"},
+    **{"dddd": "%A", "ddd": "%a", "dd": "%d", "d": "%-d", "hh": "%H", "h": "%-H", "ss": "%S"},
+}
+_PORTABLE = "aAbBcdfFGHIjmMpRSTuUVwWxXyYzZ%"  # the codes that every system's strftime has
+
+_WHAT = f"{TELL_ME} (what|which)"
+_NOW = "[right now|now|currently|exactly|at the moment]"
+_WHICH = "(time [of day]|date|day|year|month|date and time|day and date|day of the (week|month))"
+_THE_TIME = f"[the|todays] [current|exact|local] ({_WHICH}|time and date)"
+_HOW = "[(in|as) <format>]"
+
+
+def _format(text: str, context: Context) -> str | None:
+    name = unquote(text.rstrip(".?!"))
+    return name if _strftime_pattern(name) else None
+
+
+def _zone_name(text: str, context: Context) -> str | None:
+    return None if _format(text, context) else place_name(text, context)
+
+
+def _day(text: str, context: Context) -> Any:
+    """Words that name a day: "at 5" names only a time."""
+    words = slots.when(text, context)
+    only_a_time = isinstance(words, str) and not read_when(words, context.now).names_day
+    return None if only_a_time else words
+
+
+@tool(
+    f"{_WHAT} {_WHICH} (is it|it is) {_NOW} [in <place>] {_NOW} {_HOW}",
+    f"{ASK} {_THE_TIME} {_NOW} [in <place>] {_NOW} {_HOW}",
+    f"{_WHAT} {_THE_TIME} is {_NOW} [today] [in <place>]",
+    f"{_THE_TIME} {_NOW} [in <place>] {_HOW}",
+    f"in <place> (what time is it|(whats|what is) the [current] time) {_NOW}",
+    "(do you have|have you got) the (time|date)",
+    "(whats|what is) today",
+    f"{_WHAT} (day|date) today is",
+    f"{_WHAT} {_WHICH} (is [it]|it is|will it be|it will be|was [it]) <day> [in <place>] {_HOW}",
+    f"{_WHAT} {_WHICH} (does|will) <day> (fall on|be)",
+    f"{_WHAT} (will|would) (the (date|day) be|be the (date|day)) <day>",
+    f"{_WHAT} the date (is|will be) <day>",
+    f"{ASK} the (date|day|time) [for|of] <day> {_HOW}",
+    f"[{ASK}] tomorrows date -> day=tomorrow",
+    f"[{ASK}] yesterdays date -> day=yesterday",
+    "<day> (what|which) ((date|day) (is it|will it be)|will (the date be|be the date))",
+    f"({_WHAT} week [number] is it|{ASK} the [current] week number) -> format=week",
+    f"[{ASK}] [the] [current] (unix|epoch) (time|timestamp) -> format=unix",
+    examples=("what day is it today?", "what time is it in Tokyo?"),
+    readers={"place": _zone_name, "format": _format, "day": _day},
+    cues=r"what (time|day|date) (is|will) it|what day|(s|is|be) the (time|date)\b|today.?s date"
+    r"|time ?(zone|stamp)|current (time|date)|time in\b",
+)
+def get_datetime(
+    place: Annotated[str | None, "city or zone"] = None,
+    day: str | None = None,
+    format: Annotated[str | None, "strftime"] = None,
+) -> Text:
+    """The date and time now, or the date of a day."""
+    now = current_turn().now
+    zone, label = _zone(place, now) if place else (now.tzinfo, "")
+    moment = now = now.astimezone(zone)
+    timed = True
+    if day:
+        when = read_when(day, now)
+        timed = bool(when.time) or when.day == now.date()
+        clock = time.fromisoformat(when.time) if when.time else now.time()
+        moment = when.instant or datetime.combine(when.day, clock, zone)
+    pattern = _strftime_pattern(format) if format else f"{_DATE}, %H:%M %Z" if timed else _DATE
+    if pattern is None:
+        raise UserError(
+            f'I don\'t know the format "{clip(format or "", 40)}". Try ISO, 12-hour or DD/MM/YYYY.'
+        )
+    written = _written(moment.astimezone(zone), pattern)
+    # The geocoder's label is not our own words, so the model gets the zone's name.
+    return Text(f"{written} in {label}" if label not in written else written, f"{written} ({zone})")
+
+
+@tool(
+    f"{TELL_ME} how (many (days|weeks|sleeps)|long) [is it|are there|are left|left|to go] "
+    "(until|till|til|to|before) <until:day>",
+    "how (many (days|weeks)|long) [is it|has it been|have passed|ago was] [since] <since:day>",
+    "how many (days|weeks) [are there|is it] (between|from) <since:day> (and|to|until) <until:day>",
+    "(days|countdown) (until|till|to) <until:day>",
+    examples=("how many days until 3 March?",),
+    readers={"day": _day},
+    cues="how many (days|weeks)|how long (until|till|since)|countdown",
+)
+def count_days(until: str | None = None, since: str | None = None) -> Text:
+    """Count the days between two dates; each is today if left out."""
+    now = current_turn().now
+    first = read_when(since, now, look="ahead" if until else "back").day if since else now.date()
+    start = datetime.combine(first, time(), now.tzinfo)
+    last = read_when(until, now).day if until else now.date()
+    if until and last < first:  # "from 20 December to 6 January"
+        last = read_when(until, start).day
+    days = abs((last - first).days)
+    weeks, rest = divmod(days, 7)
+    in_weeks = plural(weeks, "week") + (f" and {plural(rest, 'day')}" if rest else "")
+    count = plural(days, "day") + (f" ({in_weeks})" if weeks else "")
+    early, late = (_written(datetime.combine(day, time()), _DATE) for day in sorted((first, last)))
+    if since and until:
+        return Text(f"{count} from {early} to {late}.")
+    return Text(
+        f"{count} since {early}." if min(first, last) < now.date() else f"{count} until {late}."
+    )
+
+
+def _zone(place: str, now: datetime) -> tuple[tzinfo, str]:
+    """A zone and what to call it. Only a place that no zone is named after needs the network."""
+    name = re.sub(r"(?i)^the |( (standard|daylight))?( time)?( ?zone)?$", "", place.strip()[:100])
+    for words in (name, f"{name} time"):
+        with reading(words, "a time zone"):
+            if zone := ZONE.read_all(Scan(words, now)):
+                return zone, str(zone)
+    ending = f"/{name.lower().replace(' ', '_')}"
+    for key in sorted(available_timezones()):
+        if f"/{key.lower()}".endswith(ending):
+            return ZoneInfo(key), key
+    found = find_place(name)
+    try:
+        return ZoneInfo(found.timezone), f"{found.label} ({found.timezone})"
+    except (KeyError, ValueError, OSError):
+        raise UserError(f'"{clip(name, 60)}" has no one time zone. Name a city in it.') from None
+
+
+def _strftime_pattern(format: str) -> str | None:
+    """From a format's name, a pattern like DD/MM/YYYY, or strftime's own codes."""
+    if len(format) > 100:
+        return None
+    if "%" in format:
+        return format
+    name = re.sub(r"(?i)^(the |an? )?(format )?| (format|time|timestamp|clock|style)$", "", format)
+    if named := _NAMED_FORMATS.get(re.sub(r"[ -]|(?<=hour)s", "", name.lower())):
+        return named
+    letters = re.findall(r"y+|m+|d+|h+|s+|.", name.lower().replace("am/pm", "a"))
+    fields = _FIELDS | ({"a": "%p", "hh": "%I", "h": "%-I"} if "a" in letters else {"t": "T"})
+    if any(part.isalnum() and part not in fields for part in letters) or len(letters) < 3:
+        return None
+    pattern = "".join(fields.get(part, part) for part in letters)
+    return re.sub(r"(?<=[HI])(\W?)%m|%m(?=:%S)", r"\1%M", pattern)  # minutes, beside an hour
+
+
+def _written(moment: datetime, pattern: str) -> str:
+    """strftime, with the same codes on every system."""
+
+    def field(code: re.Match[str]) -> str:
+        flag, letter = code.groups()
+        if letter == "s":
+            return str(int(moment.timestamp()))
+        if not letter or letter not in _PORTABLE:
+            raise UserError(f'"{code[0]}" is no date format code. Try %Y-%m-%d %H:%M.')
+        text = moment.strftime(f"%{letter}")
+        if (flag, letter) == (":", "z"):
+            return f"{text[:3]}:{text[3:]}"
+        return text.lstrip("0") or "0" if flag == "-" else text
+
+    return re.sub(r"%([-:]?)(.?)", field, pattern)

@@ -1,0 +1,105 @@
+"""HTTP for the skills: one User-Agent, a deadline on the whole request and a cap on its size."""
+
+import threading
+import time
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+
+import msgspec
+
+from assistant.errors import UserError
+from config import VERSION, value
+
+T = TypeVar("T")
+
+DEADLINE = 8  # seconds
+MEGABYTE = 2**20
+
+
+class Missing(UserError):
+    """The service answered, and has no such thing."""
+
+
+def get(
+    service: str, url: str, query: Mapping[str, str] | None = None, megabytes: int = 2
+) -> bytes:
+    """The body at an address. Errors name the service and never the address: it may be secret."""
+    # The library's timeout is for each read, and covers neither name lookup nor a slow drip.
+    body = side_by_side({service: lambda: _download(service, url, query, megabytes)})[service]
+    if isinstance(body, UserError):
+        raise body
+    return body
+
+
+def get_json(service: str, url: str, shape: type[T], query: Mapping[str, str] | None = None) -> T:
+    try:
+        return msgspec.json.decode(get(service, url, query), type=shape)
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        raise UserError(
+            f"{service} sent an answer that I can't read. Check the connection, or try later."
+        ) from None
+
+
+def side_by_side(
+    jobs: Mapping[str, Callable[[], T]], seconds: float = DEADLINE
+) -> dict[str, T | UserError]:
+    """Run named jobs at once. One that fails, or is late, gives its error in place of a result."""
+    outcomes: dict[str, T | UserError] = {name: too_slow(name) for name in jobs}
+    bugs: list[Exception] = []
+
+    def run(name: str) -> None:
+        try:
+            outcomes[name] = jobs[name]()
+        except UserError as error:
+            outcomes[name] = error
+        except Exception as bug:
+            bugs.append(bug)
+
+    # Unlike an executor's, daemon threads do not hold up the exit when they hang.
+    threads = [threading.Thread(target=run, args=(name,), daemon=True) for name in jobs]
+    deadline = time.monotonic() + seconds
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join(max(0, deadline - time.monotonic()))
+    if bugs:
+        raise bugs[0]
+    return dict(outcomes)
+
+
+def too_slow(service: str) -> UserError:
+    return UserError(f"{service} took too long. Try again later.")
+
+
+def _download(service: str, url: str, query: Mapping[str, str] | None, megabytes: int) -> bytes:
+    import requests
+
+    # Wikimedia refuses the library's own name, and allows more to a client that gives a contact.
+    contact = value("TASK_AGENT_CONTACT") or "personal to-do assistant"
+    headers = {"User-Agent": f"task-agent/{VERSION} ({contact})"}
+    deadline, body = time.monotonic() + DEADLINE, bytearray()
+    try:
+        with requests.get(url, query, headers=headers, timeout=DEADLINE, stream=True) as response:
+            if not response.ok:
+                raise _refusal(service, response.status_code)
+            for chunk in response.iter_content(2**16):
+                body += chunk
+                if len(body) > megabytes * MEGABYTE:
+                    raise UserError(f"{service} sent over {megabytes} MB. Check its address.")
+                if time.monotonic() > deadline:
+                    raise too_slow(service)
+    except requests.Timeout:
+        raise too_slow(service) from None
+    except (OSError, ValueError):  # their text quotes the address
+        raise UserError(f"{service} can't be reached. Check your connection.") from None
+    return bytes(body)
+
+
+def _refusal(service: str, status: int) -> UserError:
+    if status == 404:
+        return Missing(f"{service} was not found (HTTP 404). Check its address.")
+    if status == 429:
+        return UserError(f"{service} has had too many requests (HTTP 429). Wait a minute.")
+    if status >= 500:
+        return UserError(f"{service} is down (HTTP {status}). Try again later.")
+    return UserError(f"{service} refused the request (HTTP {status}). Check its address.")
