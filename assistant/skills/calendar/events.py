@@ -1,0 +1,121 @@
+"""Events, and a day of them in words, with its clashes and free time."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date, datetime, time, timedelta, tzinfo
+from itertools import islice
+
+from msgspec import Struct
+
+from assistant.text import clip, one_line
+
+WORKING_DAY = (time(9), time(18))
+SHORTEST_GAP = timedelta(minutes=30)
+ASSUMED_LENGTH = timedelta(hours=1)  # of an event with no end, when free time is worked out
+TITLE_LENGTH = 56
+
+
+class Event(Struct, frozen=True, order=True):
+    """One occurrence, on the user's clock. A day-long one runs from midnight to midnight."""
+
+    start: datetime
+    end: datetime
+    title: str
+    place: str = ""
+    all_day: bool = False
+    busy: bool = True
+
+    def is_on(self, day: date) -> bool:
+        last_moment = max(self.start, self.end - timedelta(seconds=1))
+        return self.start.date() <= day <= last_moment.date()
+
+
+class Window(Struct, frozen=True):
+    """The days that are asked about."""
+
+    first: date
+    last: date
+    now: datetime
+
+    def touches(self, start: date, end: date) -> bool:
+        return start <= self.last and end >= self.first
+
+
+class Agenda(Struct, frozen=True):
+    """What one calendar has in a window."""
+
+    events: list[Event]
+    left_out: int = 0  # entries that could not be read
+
+
+def event(
+    start: date, end: date, title: str, zone: tzinfo | None, place: str = "", busy: bool = True
+) -> Event:
+    """An event from days or moments. A moment without a zone is on the user's clock."""
+
+    def local(value: date) -> datetime:
+        moment = value if isinstance(value, datetime) else datetime.combine(value, time())
+        return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
+
+    all_day = not isinstance(start, datetime)
+    title, place = clip(one_line(title), 120) or "(no title)", clip(one_line(place), 40)
+    return Event(local(start), local(end), title, place, all_day, busy and not all_day)
+
+
+def on_day(events: Iterable[Event], day: date) -> list[Event]:
+    """In order, and once each: an invitation is often in two calendars."""
+    once = {(e.start.timestamp(), e.end.timestamp(), e.title): e for e in events if e.is_on(day)}
+    return sorted(once.values(), key=lambda e: (not e.all_day, e))
+
+
+def line(event: Event, day: date, *, brief: bool = False) -> str:
+    title = clip(event.title, TITLE_LENGTH) if brief else event.title
+    return f"{_hours(event, day)} {title}" + (
+        f" ({event.place})" if event.place and not brief else ""
+    )
+
+
+def clashes(events: Sequence[Event], limit: int) -> list[str]:
+    """The first few overlaps among a day's events."""
+    return [
+        f"Clash at {later.start:%H:%M}: {clip(earlier.title, 24)} and {clip(later.title, 24)}"
+        for earlier, later in islice(_overlaps(events), limit)
+    ]
+
+
+def free_time(events: Sequence[Event], day: date, now: datetime) -> list[str]:
+    """A line with the gaps in what is left of the working day, if it has busy events."""
+    start, close = (datetime.combine(day, at, now.tzinfo) for at in WORKING_DAY)
+    start = max(start, now.replace(second=0, microsecond=0))
+    busy = [
+        (e.start, e.end if e.end > e.start else e.start + ASSUMED_LENGTH) for e in events if e.busy
+    ]
+    if not busy or start >= close:
+        return []
+    gaps = []
+    for begins, ends in [*busy, (close, close)]:
+        if min(begins, close) - start >= SHORTEST_GAP:
+            gaps.append(f"{start:%H:%M}–{min(begins, close):%H:%M}")
+        start = max(start, ends)
+    return [f"Free: {', '.join(gaps)}" if gaps else f"No free time before {close:%H:%M}"]
+
+
+def _overlaps(events: Sequence[Event]) -> Iterator[tuple[Event, Event]]:
+    longest = None  # of those that have begun, the one that ends last
+    for current in (e for e in events if e.busy):
+        if longest and (current.start < longest.end or current.start == longest.start):
+            yield longest, current
+        if longest is None or current.end >= longest.end:
+            longest = current
+
+
+def _hours(event: Event, day: date) -> str:
+    began_before = event.start.date() < day
+    if event.all_day or (began_before and event.end.date() > day):
+        return "All day:"
+    if began_before:
+        return f"Until {event.end:%H:%M}"
+    if event.end <= event.start:
+        return f"{event.start:%H:%M}"
+    if event.is_on(day + timedelta(1)):
+        return f"{event.start:%H:%M}–{event.end:%a %H:%M}"
+    return f"{event.start:%H:%M}–{event.end:%H:%M}"
