@@ -47,28 +47,28 @@ def test_an_allowed_tool_needs_no_yes_and_its_result_is_outside_text(agent, groq
 
 
 def test_servers_are_used_without_a_model_and_restarted_after_a_crash(agent):
-    log = configure(agent)
-    names, tools, failed, died, saved = agent.chat(
+    log = configure(agent, timeout=2)
+    names, tools, failed, died, saved, hung = agent.chat(
         "list my mcp servers",
         "list the tools of notes",
         'call misbehave on notes with {"how": "fail"}',
         'call misbehave on notes with {"how": "die"}',
         'call save.note on notes with {"text": "tea"}',
+        'call misbehave on notes with {"how": "hang"}',
     )
     assert "MCP servers: notes." in names["reply"]
     assert "save.note: Keep a note." in tools["reply"]
     assert "the notebook is full" in failed["reply"]
     assert "notes stopped" in died["reply"]
     assert saved["reply"] == "notes: Saved tea"
+    assert "no answer in time" in hung["reply"]
     assert log() == ["started", "started", "save tea"]
 
 
 def test_a_server_that_does_not_work_is_named_with_the_remedy(agent):
-    silent = {"command": sys.executable, "args": ["-c", "import sys; sys.stdin.read()"]}
     faults = {
         "could not be started": {"command": str(agent.home / "missing")},
         "stopped or sent nonsense": {"command": sys.executable, "args": ["-c", "print('hi')"]},
-        "no answer in 0.3 seconds": silent | {"timeout": 0.3},
         'needs a "command"': {"type": "http"},
     }
     servers = {f"s{number}": server for number, server in enumerate(faults.values())}

@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+import time
 from pathlib import Path
 
 TOKEN = "peer-token-0123456789"
@@ -43,6 +44,8 @@ def serve(log):
     def misbehave(how: str) -> str:
         if how == "die":
             os._exit(1)
+        if how == "hang":
+            time.sleep(60)
         raise ToolError("the notebook is full")
 
     @server.tool()

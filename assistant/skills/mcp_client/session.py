@@ -87,7 +87,7 @@ class Session:
             while isinstance(error, ExceptionGroup):
                 error = error.exceptions[0]
             if isinstance(error, MCPError) and error.code == types.REQUEST_TIMEOUT:
-                cause = f'gave no answer in {self._server.timeout:g} seconds. Raise its "timeout"'
+                cause = 'gave no answer in time. Raise its "timeout"'
             elif isinstance(error, OSError):
                 cause = f'could not be started ({error.strerror}). Check its "command"'
             else:
