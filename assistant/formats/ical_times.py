@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import cast
 from zoneinfo import ZoneInfo
@@ -111,7 +112,9 @@ class Times:
         if not name or moment.tzinfo or "T" not in given.value:
             return moment
         if name not in self.zones:
-            self.zones[name] = zone_named(name) or tzp.timezone(name)  # it knows Windows's names
+            self.zones[name] = zone_named(name)
+            with suppress(OSError):  # raised for a region's name, such as "America"
+                self.zones[name] = self.zones[name] or tzp.timezone(name)  # knows Windows's names
             if not self.zones[name] and name in self.described:
                 self.zones[name] = cast(Timezone, Timezone.from_ical(self.described[name])).to_tz()
             if not self.zones[name]:
