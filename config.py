@@ -75,7 +75,7 @@ def settings() -> Settings:
         groq_url=address("GROQ_BASE_URL", "https://api.groq.com"),
         groq_model=value("GROQ_MODEL"),
         llm_url=address("LLM_BASE_URL", ""),
-        llm_key=value("LLM_API_KEY"),
+        llm_key=_llm_key(),
         llm_model=value("LLM_MODEL"),
         llm_timeout=_seconds("TASK_AGENT_MODEL_TIMEOUT"),
         telegram_token=value("TELEGRAM_BOT_TOKEN"),
@@ -99,12 +99,7 @@ def reload() -> None:
 
 def value(name: str) -> str:
     """One setting as text; blank and placeholder values count as unset."""
-    sources: list[Mapping[str, str | None]] = [os.environ, *_env_files()]
-    for source in sources:
-        text = (source.get(name) or "").strip()
-        if text and not _PLACEHOLDER.fullmatch(text):
-            return text
-    return ""
+    return next(filter(None, (_given(source, name) for source in _sources())), "")
 
 
 def address(name: str, default: str) -> str:
@@ -124,6 +119,24 @@ def redact(text: str) -> str:
     return text
 
 
+def _sources() -> list[Mapping[str, str | None]]:
+    return [os.environ, *_env_files()]
+
+
+def _given(source: Mapping[str, str | None], name: str) -> str:
+    text = (source.get(name) or "").strip()
+    return "" if not text or _PLACEHOLDER.fullmatch(text) else text
+
+
+def _llm_key() -> str:
+    """A key that is saved beside one server's address is never sent to another."""
+    for source in _sources():
+        key, url = _given(source, "LLM_API_KEY"), _given(source, "LLM_BASE_URL")
+        if key and url.rstrip("/") in ("", value("LLM_BASE_URL").rstrip("/")):
+            return key
+    return ""
+
+
 @cache
 def _env_files() -> list[Mapping[str, str | None]]:
     paths = (APP_DIR / ".env", config_dir() / ".env")
@@ -138,8 +151,7 @@ def _read_env(path: Path) -> dict[str, str | None]:
     except (OSError, UnicodeError):
         raise UserError(f"{path} can't be read. Check that it is yours and is UTF-8.") from None
     # A relative path counts from the file, so every working directory sees the same list.
-    database = (values.get("TASK_AGENT_DB") or "").strip()
-    if database and not _PLACEHOLDER.fullmatch(database):
+    if database := _given(values, "TASK_AGENT_DB"):
         values["TASK_AGENT_DB"] = str(path.parent / Path(database).expanduser())
     return values
 
@@ -163,7 +175,9 @@ def _briefing_time() -> time | None:
     try:
         return None if text == "off" else time.fromisoformat(text.zfill(5))
     except ValueError:
-        raise UserError(f"TASK_AGENT_BRIEFING_TIME must be like 08:00, or off, not {text!r}.") from None
+        raise UserError(
+            f"TASK_AGENT_BRIEFING_TIME must be like 08:00, or off, not {text!r}."
+        ) from None
 
 
 def _territory() -> str:

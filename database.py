@@ -55,6 +55,7 @@ def save(tasks: Iterable[Task]) -> list[Change]:
     """Store new tasks (id 0, or an unused id) and changed ones. Gives what really changed."""
     turn = current_turn()
     with transaction() as db:
+        follow_zone(turn.now)
         tasks = list(tasks)
         stored = get(task.id for task in tasks if task.id)
         free_id = max([next_id(), *(task.id + 1 for task in tasks)])
@@ -123,12 +124,12 @@ def follow_zone(now: datetime) -> None:
     if state.get("zone", str) == str(now.tzinfo):
         return
     with transaction() as db:
-        old_zone = ZoneInfo(state.get("zone", str) or "UTC")
+        old_zone = ZoneInfo(state.get("zone", str) or str(now.tzinfo))
         state.put("zone", str(now.tzinfo))
         query = f"SELECT {rows.TASK}, next_reminder FROM tasks WHERE next_reminder IS NOT NULL"
         waiting = [(rows.decode(row), at) for row, at in db.execute(query)]
-        fixed = _select("due_at IS NOT NULL")
-        rows.write(db, [Change(task, task.seen_from(now.tzinfo)) for task in fixed], now)
+        fixed = [Change(task, task.seen_from(now.tzinfo)) for task in _select("due_at IS NOT NULL")]
+        rows.write(db, [change for change in fixed if change.before != change.after], now)
         for task, at in waiting:
             since = datetime.fromtimestamp(at, now.tzinfo)
             if not task.due_at and clock.utc(since) not in task.remind_at:

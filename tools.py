@@ -1,11 +1,7 @@
 """The name-to-function registry: the one door through which every front end calls a tool."""
 
-import importlib
-import pkgutil
 from collections.abc import Callable
 from contextlib import nullcontext
-from functools import cache
-from types import ModuleType
 from typing import Any
 
 import msgspec
@@ -15,7 +11,6 @@ import task_tools
 from assistant import skills
 from assistant.errors import UserError
 from assistant.language.interpreter import Reading, interpret
-from assistant.language.sentences import Phrasebook, Sentence
 from assistant.llm.digest import digest
 from assistant.storage.connection import explained, transaction
 from assistant.text import clip, plural
@@ -33,6 +28,7 @@ from assistant.toolkit import (
     Tool,
     Turn,
     current_turn,
+    load,
 )
 from config import redact
 from task_tools.picking import has_project, knows
@@ -55,18 +51,18 @@ def __getattr__(name: str) -> Any:
 
 def registry() -> dict[str, Tool]:
     """Every tool by its name."""
-    _load(task_tools)
-    _load(skills)
+    load(task_tools)
+    load(skills)
     return TOOLS
 
 
 def understand(message: str) -> Reading | None:
     """The calls that a message asks for, by the tools' own sentences. Skills are tried last."""
     context = Context(current_turn().now, knows, has_project)
-    reading = interpret(message, _load(task_tools), context)
+    reading = interpret(message, load(task_tools), context)
     if reading and (reading.sure or reading.changes):
         return reading
-    return interpret(message, _load(skills), context) or reading
+    return interpret(message, load(skills), context) or reading
 
 
 def execute_tool(tool_call: Any) -> str:
@@ -77,9 +73,8 @@ def execute_tool(tool_call: Any) -> str:
             call = Call(name, _decoded(arguments))
         except UserError as error:
             return digest(_record(turn, Call(name), Failure(str(error))), turn.now)
-        earlier = (result for made, result in turn.calls if made == call)
-        if _acts_once(name) and any(isinstance(result, Receipt | Text) for result in earlier):
-            return digest(Text("This was already done. Do not repeat it."), turn.now)
+        if _is_repeat(call, turn):
+            return digest(Text("That is already done. Now answer the user."), turn.now)
         return digest(run(call), turn.now)
 
 
@@ -101,7 +96,7 @@ def run(call: Call) -> Result:
 
 
 def _run(call: Call, turn: Turn) -> Result:
-    _load(task_tools)
+    load(task_tools)
     tool = TOOLS.get(call.tool) or registry().get(call.tool)
     if tool is None:
         raise UserError(f"There is no tool named {clip(call.tool, 64)!r}.")
@@ -110,6 +105,10 @@ def _run(call: Call, turn: Turn) -> Result:
     if turn.by_model and any(name.startswith("_") for name in call.arguments):
         raise UserError('Arguments that start with "_" are not for the model.')
     arguments = tool.check(call.arguments)
+    if tool.sends and turn.suspect:
+        from assistant.skills.files.access import guard_sending
+
+        guard_sending(f"look up {clip(str(arguments), 200)}", arguments.values())
     database.follow_zone(turn.now)
     with transaction() if tool.writes else nullcontext():
         result = tool.function(**arguments)
@@ -155,9 +154,16 @@ def _record(turn: Turn, call: Call, result: Result) -> Result:
     return result
 
 
-def _acts_once(name: str) -> bool:
-    tool = registry().get(name)
-    return tool is not None and (tool.writes or tool.terminal_only or name == "daily_briefing")
+def _is_repeat(call: Call, turn: Turn) -> bool:
+    """Whether the turn has had this call already. A list may be shown again after a change."""
+    repeat = listing = False
+    for made, result in turn.calls:
+        if made == call and not isinstance(result, Failure):
+            reading_on = isinstance(result, Text) and result.outside  # as in a long file
+            repeat, listing = not reading_on, isinstance(result, Table)
+        elif repeat and listing and isinstance(result, Receipt):
+            repeat = False
+    return repeat
 
 
 def _decoded(arguments: Any) -> dict[str, Any]:
@@ -169,14 +175,3 @@ def _decoded(arguments: Any) -> dict[str, Any]:
     if not isinstance(arguments, dict | None):
         raise UserError("The arguments must be a JSON object.")
     return arguments or {}
-
-
-@cache
-def _load(package: ModuleType) -> Phrasebook:
-    """Import a package's modules, which registers their tools, and give their sentences."""
-    for module in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
-        importlib.import_module(module.name)
-    ours = (
-        tool for tool in TOOLS.values() if tool.function.__module__.startswith(package.__name__)
-    )
-    return Phrasebook(Sentence(form, t.name, t.readers, t.writes) for t in ours for form in t.says)

@@ -1,1 +1,1 @@
-"""Measurements, printed as ratios from one run. They are not tests; docs/benchmarks.md has the method."""
+"""Measurements, as ratios from one run. docs/benchmarks.md has the method."""

@@ -53,7 +53,7 @@ def _dates(phrases: list[dict[str, Any]]) -> None:
         with Turn(now=now.replace(tzinfo=ZoneInfo("UTC"))).running():
             result = tools.run(Call("add_task", {"title": "x", "due_date": phrase}))
         task = result.changes[0].task if isinstance(result, Receipt) else None
-        return task and f"{task.due_date} {task.due_time}"
+        return f"{task.due_date} {task.due_time}" if task else None
 
     def theirs(phrase: str, now: datetime) -> str | None:
         options = {"RELATIVE_BASE": now, "PREFER_DATES_FROM": "future"}

@@ -67,7 +67,8 @@ def settle(turn: Turn, history: History) -> bool:
         turn.memory, turn.via = Memory(), "local"
         turn.say(Text("The conversation is forgotten. Your tasks are as they were."))
         return True
-    if not history and turn.memory.recap:  # a one-shot command follows on from the last
+    # A one-shot command follows on from the last one. A script keeps its own history.
+    if not history and turn.memory.recap and turn.channel != "python":
         said, outcome = turn.memory.recap
         history += [{"role": "user", "content": said}, {"role": "assistant", "content": outcome}]
     history.append({"role": "user", "content": turn.message})
@@ -112,7 +113,6 @@ def fall_back(turn: Turn, history: History, error: ModelError) -> None:
 def _by_rules(turn: Turn, history: History) -> bool:
     if reading := tools.understand(turn.message):
         return _run(reading.calls, turn, history)
-    tools.registry()
     for part in guidance.not_understood():
         turn.say(part)
     history.append({"role": "assistant", "content": "I didn't understand that."})
@@ -159,7 +159,9 @@ def _cancelled(turn: Turn) -> None:
 
 def _recap(turn: Turn, history: History) -> None:
     outcome = next((m["content"] for m in reversed(history) if m["role"] == "tool"), "")
-    if turn.calls and not turn.tainted and OUTSIDE not in outcome:
+    if turn.question:  # the model may be resumed after the answer, in another process
+        turn.memory.recap = clip(turn.message, 1000), "I asked whether to go ahead."
+    elif turn.calls and not turn.tainted and OUTSIDE not in outcome:
         turn.memory.recap = clip(turn.message, 200), clip(outcome, 600)
     else:
         turn.memory.recap = None

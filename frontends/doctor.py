@@ -130,9 +130,7 @@ def _database() -> Iterator[Finding]:
     with closing(sqlite3.connect(path, timeout=connection.LOCK_WAIT)) as db:
         version = schema.version(db, path)
         if db.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
-            damage = sqlite3.DatabaseError()
-            damage.sqlite_errorname = "SQLITE_CORRUPT"  # so that it gets the usual remedy
-            raise damage
+            raise UserError(connection.damaged(path))
     if version < schema.VERSION:
         yield "note", f"{path} is in an older format. Its next use backs it up and upgrades it."
     else:

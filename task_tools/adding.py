@@ -26,6 +26,7 @@ DETAIL_CUES = (
 )
 _ONTO = "(to|on|onto|in|into)"
 _CREATE = "(add|create|make|set|set up|setup|put|put in|schedule|send me|enter|new)"
+_A_NEW_TASK = f"[a|an|another] [new|recurring|repeating] {A_TASK} [alert|alarm|notification]"
 _WANT = "(i need|i want|id like|i would like|give me|get|have)"
 _PUT = "[i need to] (add|put|include|place|write|insert|throw|(jot|write|mark|put) down|note)"
 _REMIND = "(remind|reminder|ping|nudge) me"
@@ -88,7 +89,7 @@ def aside(text: str, context: Context) -> Unsure | None:
 
 def _is_a_sum(words: list[str]) -> bool:
     others = [word for word in words if word not in _SUM_WORDS and word not in CARDINALS]
-    return not any(letter.isalpha() for word in others for letter in word)
+    return len(words) > 2 and not any(letter.isalpha() for word in others for letter in word)
 
 
 def _dated(found: Any) -> bool:
@@ -114,7 +115,7 @@ def loose(text: str, context: Context) -> Any:
 
 
 @tool(
-    f"[i need to] {_CREATE} [me] [a|an|another] [new|recurring|repeating] {A_TASK} [alert|alarm|notification] [for me] [called|named|titled] <new>",
+    f"[i need to] {_CREATE} [me] {_A_NEW_TASK} [for me] [called|named|titled] <new>",
     f"{_CREATE} [a|an] [new] <priority> {A_TASK} <new>",
     "add [these|the following|two|three|four|some] (tasks|todos) <several>",
     f"{_WANT} (a|another) [new] {A_TASK} [set [up]] [for me] <new>",
@@ -130,7 +131,8 @@ def loose(text: str, context: Context) -> Any:
     "add <thing> as a (task|todo|reminder)",
     "add <thing:loose>",
     "(todo|task add|remember to|note to self|reminder|remind (to|that|about|of)) <thing>",
-    "(dont let me forget|i dont want to forget|dont forget to|[i need to] (be|get) (reminded|notified)) <new>",
+    "(dont let me forget|i dont want to forget|dont forget to) <new>",
+    "[i need to] (be|get) (reminded|notified) <new>",
     "(i need to|i have to) remember (to|that) <thing>",
     "add [a] (subtask|step) (to|under|for) <parent:introducing> <thing>",
     "add <thing> as a (subtask|step) (of|to|under) <parent:known>",

@@ -11,7 +11,7 @@ from assistant.language.dates import read_when
 from assistant.language.schedule import NOTHING, moved, stopped
 from assistant.tasks.task import Priority, Task
 from assistant.text import one_line, unquote
-from assistant.toolkit import Context, Receipt, current_turn, tool
+from assistant.toolkit import Context, Receipt, Unsure, current_turn, tool
 from task_tools.adding import DETAIL_CUES
 from task_tools.details import DueWords, Remind, detailed, own_words, receipt
 from task_tools.picking import Reference, TaskId, pick, pick_open
@@ -22,6 +22,14 @@ _CLEAR = "(clear|remove|delete|drop)"
 _OF = "(of|for|on|from)"
 _IT = "<task_id:task>"
 _KNOWN = "<task_id:known>"
+_FILE = f"(move|put|add|file) {_KNOWN} (to|in|into|under)"
+_AFTER = "(blocked by|waiting (for|on)|depends on|depend on)"
+
+
+def target(text: str, context: Context) -> Any:
+    """Where a task is moved to. A lone number is most likely an hour."""
+    hour = len(text) <= 2 and text.isdecimal() and slots.when(f"at {text}", context)
+    return Unsure(hour) if isinstance(hour, str) else slots.when(text, context)
 
 
 def later(text: str, context: Context) -> str | None:
@@ -79,8 +87,11 @@ def verbatim(text: str, context: Context) -> str:
     return unquote(text)
 
 
+_READERS = (target, later, snooze, early, repeating, changes, labels, label, unwanted, verbatim)
+
+
 @tool(
-    f"{_MOVE} {_IT} [back|out|forward] (to|until|till|for) <due_date:when>",
+    f"{_MOVE} {_IT} [back|out|forward] (to|until|till|for) <due_date:target>",
     f"(change|set|update|schedule) {_KNOWN} (to|for) <due_date:when>",
     f"{_SET} [the] [due] (date|time) {_OF} {_IT} to <due_date:when>",
     f"(make|set) {_KNOWN} due <due_date:when>",
@@ -96,13 +107,13 @@ def verbatim(text: str, context: Context) -> str:
     f"{_KNOWN} (is|are) <priority>",
     f"(prioritise|prioritize) {_KNOWN} -> priority=high",
     f"(deprioritise|deprioritize) {_IT} -> priority=low",
-    f"(add [a] note|append [a note]|note) (to|on|for) <task_id:introducing> <note:verbatim>",
+    "(add [a] note|append [a note]|note) (to|on|for) <task_id:introducing> <note:verbatim>",
     f"(add [a] note|note) (to|on|for) {_KNOWN} (that|saying) <note:verbatim>",
     "(note|annotate) <task_id:introducing> <note:verbatim>",
     "add [a|the] note <note:verbatim> to <task_id:ids>",
     "<task_id:ids> annotate <note:verbatim>",
     f"{_CLEAR} [the] notes {_OF} {_IT} -> description=none",
-    f"(move|put|add|file) {_KNOWN} (to|in|into|under) ([the] project <project:as_typed>|[the] <project:as_typed> project|<project:label>)",
+    f"{_FILE} ([the] project <project:as_typed>|[the] <project:as_typed> project|<project:label>)",
     f"{_SET} [the] project {_OF} {_IT} to <project:as_typed>",
     f"{_CLEAR} [the] project {_OF} {_IT} -> project=none",
     f"(tag|label) {_KNOWN} [with|as] <tags:labels>",
@@ -117,8 +128,9 @@ def verbatim(text: str, context: Context) -> str:
     f"unhide {_IT} -> hidden_until=none",
     f"{_KNOWN} (takes|will take|should take) [about] <estimate:duration>",
     f"(estimate|{_SET} [the] estimate {_OF}) {_KNOWN} [at|to|as] <estimate:duration>",
-    f"(make {_KNOWN} a subtask of|(put|move) {_KNOWN} under|{_KNOWN} is a subtask of) <parent:task>",
-    f"[make|mark] {_KNOWN} [is|are|as] (blocked by|waiting (for|on)|depends on|depend on) <blocked_by:task>",
+    f"(make {_KNOWN}|{_KNOWN} is) a subtask of <parent:task>",
+    f"(put|move) {_KNOWN} under <parent:known>",
+    f"[make|mark] {_KNOWN} [is|are|as] {_AFTER} <blocked_by:task>",
     f"<blocked_by:known> blocks {_KNOWN}",
     f"unblock {_KNOWN} -> blocked_by=none",
     f"(make {_KNOWN} [repeat|recur]|repeat {_KNOWN}) <due_date:repeating>",
@@ -142,10 +154,7 @@ def verbatim(text: str, context: Context) -> str:
         "4 is blocked by 3",
         "remind me 30 minutes before",
     ),
-    readers={
-        reader.__name__: reader
-        for reader in (later, snooze, early, repeating, changes, labels, label, unwanted, verbatim)
-    },
+    readers={reader.__name__: reader for reader in _READERS},
     core=True,
     cues=rf"{DETAIL_CUES}|repeat|recur|series|remind",
     writes=True,

@@ -1,11 +1,12 @@
 """Help by example, and what to say when a message is not understood."""
 
+from assistant import skills
 from assistant.language.interpreter import without_bullet
 from assistant.language.new_task import read_new_task
 from assistant.language.sentences import plain
 from assistant.tasks.task import MAX_TITLE
 from assistant.text import clip, one_line
-from assistant.toolkit import TOOLS, Call, Question, Result, Text, current_turn, tool
+from assistant.toolkit import TOOLS, Call, Question, Result, Text, current_turn, load, tool
 from config import settings
 
 # In the order in which a newcomer needs them; other tools follow.
@@ -18,6 +19,7 @@ _QUESTION_WORDS = frozenset(
 
 @tool("(help|/help|/start|?|what can (you do|i say|i ask [you]))")
 def show_help() -> Text:
+    load(skills)
     ordered = sorted(TOOLS.values(), key=lambda t: (*_FIRST, t.name).index(t.name))
     on_phone = current_turn().channel == "telegram"
     usable = [tool for tool in ordered if not (on_phone and tool.terminal_only)]

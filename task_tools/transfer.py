@@ -42,12 +42,16 @@ def import_tasks(paths: list[str], _previewed: bool = False) -> Receipt:
     from assistant.formats.files import read_files
     from assistant.formats.merging import merge
     from assistant.formats.preview import preview
+    from assistant.skills.files.access import named, permitted
 
     turn = current_turn()
-    if turn.by_model and (unasked := [path for path in paths if not _named(path, turn.message)]):
-        confirm(f"Import the tasks in {', '.join(unasked)}?")
     # In full, so that a yes typed in another folder is about the same files.
     full = [os.path.abspath(os.path.expanduser(path)) for path in paths]  # noqa: PTH100, PTH111
+    if turn.by_model:
+        for path in full:
+            permitted(path, by_user=True)  # refuses keys, whoever named them
+        if not all(named(path, Path(path)) for path in full):
+            confirm(f"Import the tasks in {', '.join(full)}?", paths=full)
     files = read_files([Path(path) for path in full], turn.now, turn.listener.waiting)
     with transaction():
         merged = merge(files, database.next_id())
@@ -64,8 +68,3 @@ def import_tasks(paths: list[str], _previewed: bool = False) -> Receipt:
     return Receipt(
         changes, notes=[] if turn.dry_run else [f'Imported {count}; "undo" takes it back.']
     )
-
-
-def _named(path: str, message: str) -> bool:
-    """Whether the message has this very path, and not merely its letters."""
-    return bool(re.search(rf"""(?<![^\s"'“‘]){re.escape(path)}["'”’,.!?]*(?!\S)""", message))

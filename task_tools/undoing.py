@@ -9,7 +9,7 @@ from assistant.storage.journal import Request, State
 from assistant.tasks.task import Change, Task
 from assistant.tasks.wording import moment_words, name
 from assistant.text import clip
-from assistant.toolkit import Receipt, Turn, confirm, current_turn, tool
+from assistant.toolkit import Ask, Receipt, Turn, confirm, current_turn, tool
 
 RECENT = 3600  # seconds within which a request is undone without a question
 
@@ -22,18 +22,20 @@ RECENT = 3600  # seconds within which a request is undone without a question
     writes=True,
     asks_itself=True,
 )
-def undo(_request: str | None = None) -> Receipt:
+def undo(_request: str | None = None, _overwrite: bool = False) -> Receipt:
     """Reverse the last request."""
-    return _turn_over("undo", "done", "undone", _request)
+    return _turn_over("undo", "done", "undone", _request, _overwrite)
 
 
 @tool("redo [that|it]", examples=("redo",), cues="redo", writes=True, asks_itself=True)
-def redo(_request: str | None = None) -> Receipt:
+def redo(_request: str | None = None, _overwrite: bool = False) -> Receipt:
     """Make the last undone request again."""
-    return _turn_over("redo", "undone", "done", _request)
+    return _turn_over("redo", "undone", "done", _request, _overwrite)
 
 
-def _turn_over(verb: str, state: State, new_state: State, key: str | None) -> Receipt:
+def _turn_over(
+    verb: str, state: State, new_state: State, key: str | None, overwrite: bool
+) -> Receipt:
     turn = current_turn()
     request = journal.find(key, state) if key else journal.latest(state)
     if request is None:
@@ -49,8 +51,12 @@ def _turn_over(verb: str, state: State, new_state: State, key: str | None) -> Re
 
     touched = [c.task for c in wanted if stored.get(c.task.id) != here(c.before)]
     said = f'"{clip(request.message, 60)}"' if request.message else "the last change"
-    if doubt := _doubt(request, turn, touched, pointed_at=bool(key)):
-        confirm(f"{verb.capitalize()} {said}? {doubt}", list(stored.values()), _request=request.key)
+    question = f"{verb.capitalize()} {said}?"
+    if touched and not (overwrite or turn.yes):  # an earlier yes was not about this
+        lost = f"{name(touched[0])} has changed since, and that change would be lost."
+        raise Ask(f"{question} {lost}", touched, _request=request.key, _overwrite=True)
+    if doubt := _doubt(request, turn, pointed_at=bool(key)):
+        confirm(f"{question} {doubt}", list(stored.values()), _request=request.key)
     changes = [Change(stored.get(c.task.id), here(c.after)) for c in wanted]
     changes = [change for change in changes if change.before != change.after]
     database.rewind(changes)
@@ -58,10 +64,8 @@ def _turn_over(verb: str, state: State, new_state: State, key: str | None) -> Re
     return Receipt(changes, heading=f"{verb[:2].capitalize()}did {said}:")
 
 
-def _doubt(request: Request, turn: Turn, touched: list[Task], *, pointed_at: bool) -> str | None:
+def _doubt(request: Request, turn: Turn, *, pointed_at: bool) -> str | None:
     """Why the user may not expect what this would do."""
-    if touched:
-        return f"{name(touched[0])} has changed since, and that change would be lost."
     if turn.suspect:
         return "The model asks for it after reading other people's text."
     if pointed_at:

@@ -107,7 +107,7 @@ def more_tasks() -> Result:
 
 
 @tool(
-    "(show [me]|view|open|describe|info [on]|details (of|for|on)|tell me about|whats|what is) (task|number) <task_id:ids>",
+    "(open|describe|tell me about|whats|what is) task <task_id:ids>",
     "(show [me]|view|info [on]|[show [me]] [the] details (of|for|on)) <task_id:single>",
     "<task_id:ids> info",
     "(task|number) <task_id:ids>",
@@ -126,7 +126,7 @@ def show_task(task_id: TaskId) -> Text:
 
 
 @tool(
-    f"[{SHOW}] [the] (history|log) [of|for] <task_id:known>",
+    f"[{SHOW}] [the] history [of|for] <task_id:known>",
     "[show] <task_id:ids> history",
     "what happened to <task_id:known>",
     examples=("history of task 7",),

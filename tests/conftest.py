@@ -1,7 +1,10 @@
 import pytest
 
 from tests.support.cli import Agent
+from tests.support.desktop import Desktop
 from tests.support.groq import KEY, Groq
+from tests.support.lookups import Lookups
+from tests.support.telegram import Telegram
 
 
 @pytest.fixture
@@ -24,8 +27,20 @@ def groq(agent):
 @pytest.fixture
 def telegram(agent):
     """Pairs the agent with a phone."""
-    from tests.support.telegram import Telegram
-
     with Telegram() as server:
         agent.env |= server.settings
         yield server
+
+
+@pytest.fixture
+def lookups(agent):
+    """Points the agent at stand-ins for Open-Meteo and Wikimedia."""
+    with Lookups() as server:
+        agent.env |= server.settings
+        yield server
+
+
+@pytest.fixture
+def desktop(agent):
+    with Desktop(agent) as desktop:
+        yield desktop

@@ -1,11 +1,10 @@
-# ruff: noqa: F401, F811 (`lookups` is a fixture)
 import json
 from datetime import datetime, timedelta
 
 import pytest
 
 from tests.support.groq import call
-from tests.support.lookups import lookups, replies, tool_result
+from tests.support.lookups import replies, tool_result
 from tests.support.server import Response
 
 SECRET = "/ical/private-5f3a9c/basic.ics"

@@ -1,6 +1,5 @@
-# ruff: noqa: F401, F811 (`lookups` is a fixture)
 from tests.support.groq import call
-from tests.support.lookups import lookups, replies, tool_result
+from tests.support.lookups import replies, tool_result
 
 
 def test_dates_times_zones_and_formats_need_no_network(agent, lookups):

@@ -1,7 +1,7 @@
 import os
 import sys
 
-from tests.support.desktop import desktop_fixture, needs_desktop_entries  # noqa: F401
+from tests.support.desktop import needs_desktop_entries
 from tests.support.groq import call
 
 pytestmark = needs_desktop_entries

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support import mcp_peer
 from tests.support.cli import titles
-from tests.support.desktop import desktop_fixture, needs_desktop_entries  # noqa: F401
+from tests.support.desktop import needs_desktop_entries
 from tests.support.groq import call
 
 pytestmark = needs_desktop_entries
@@ -67,6 +67,20 @@ def test_no_other_file_is_read(agent, groq):
     groq.script(READ, call("read_file", filename=".env"))
     assert "never read" in agent.say("summarize notes.md", "--yes")["reply"]
     assert "hunter2" not in json.dumps(groq.chats)
+
+
+def test_a_file_is_not_passed_to_a_lookup(agent, groq, lookups):
+    orders = [call("word_lookup", word="4711"), call("research", query="door code 4711")]
+    orders += [call("check_weather", city="4711")]
+    assert all(turn["question"] for turn in obey(agent, groq, "summarize notes.md", orders))
+    assert not lookups.requests
+
+
+def test_a_key_file_is_not_imported_even_with_a_yes(agent, groq):
+    (agent.folder / "credentials.txt").write_text("hunter2")
+    groq.script(READ, *(call("import_tasks", paths=[name]) for name in ("credentials.txt", ".")))
+    assert "never read" in agent.say("summarize notes.md", "--yes")["reply"]
+    assert agent.tasks() == []
 
 
 def test_a_file_is_not_passed_to_a_server_even_by_an_allowed_tool(agent, groq):

@@ -1,8 +1,7 @@
-# ruff: noqa: F401, F811 (`lookups` is a fixture)
 import json
 
 from tests.support.groq import call
-from tests.support.lookups import lookups, replies, tool_result
+from tests.support.lookups import replies, tool_result
 from tests.support.server import Response
 
 

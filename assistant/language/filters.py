@@ -82,6 +82,8 @@ def _asks_to_see(parts: list[_Part], arguments: dict[str, Any]) -> bool:
         return words[0] != "how" and not present & {"you", "your", "like"} and len(words) > 1
     if present & kinds.MEMORY_VERBS:
         return bool(present & kinds.WHAT)
+    if _DATE in present and "status" in arguments:
+        return True
     if _DATE in present:
         return bool(present & kinds.WITH_DATE and present & kinds.WHAT) and "you" not in present
     return words[0] in ("what", "whats", "show") and bool(
@@ -97,6 +99,8 @@ def _search(parts: list[_Part]) -> dict[str, Any] | None:
         parts[unknown[0] : unknown[-1] + 1],
         parts[unknown[-1] + 1 :],
     )
+    if any(word.endswith((".", "?", "!", ";")) for part in topic[:-1] for word in part.typed):
+        return None  # a second sentence
     opening, frame = [part.word for part in head], {part.word for part in head + tail}
     if not opening or (opening[0] == "do" and opening[1:2] not in (["i"], ["we"], ["my"])):
         return None

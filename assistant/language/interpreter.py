@@ -28,7 +28,8 @@ _ASKING = (
 )
 _OPENING = (
     "i said|hey|hi|hello|ok|okay|oh|so|um|also|and|now|then|just|agent|lets|thanks|"
-    "i want to|id like to|i would like to|good morning|you can|be sure to|make sure to|make sure you"
+    "i want to|id like to|i would like to|good morning|you can|"
+    "be sure to|make sure to|make sure you"
 )
 _OPENERS = dict.fromkeys(_OPENING.split("|"), False) | dict.fromkeys(_ASKING.split("|"), True)
 _CLOSING = re.compile(r"([ ,]*\b(please|pls|plz)|[,.?!] (thanks|thank you|thx|ty))[.!?]*$", re.I)

@@ -39,18 +39,19 @@ IN_A_SELECTION = (
 )
 
 _FILLER = _words(
-    """a about according again aloud already also am an and any are as ask asked at back be been
-    before being bring by can complete consist consists contain contains content contents could
-    count created current currently display down each earlier else entire ever far for from full get
-    give go going had having hear help here how i id if ill im in included inform instruct it item
-    items iterate ive just know later left let lets like listed looking looks loud made many me
-    mentioning mind more much must my myself need needed needs noted now of off one ones open our out
-    outstanding over pending per placed please points print pull read recap recite regarding remain
-    remaining remains repeat request requested review right run rundown running said saved say
-    should show showing so some speak still summarize summarise supposed tell that thats the there
-    these this those through to told tried try trying updated unfinished incomplete active added up us various
-    view walk want wanted we whether whole will wish with wonder wondering would written wrote yet you
-    your after next last they them describe state plan name share announce mention"""
+    """a about according active added after again aloud already also am an and announce any are as
+    ask asked at back be been before being bring by can complete consist consists contain
+    contains content contents could count created current currently describe display down each
+    earlier else entire ever far for from full get give go going had having hear help here how
+    i id if ill im in included incomplete inform instruct it item items iterate ive just know
+    last later left let lets like listed looking looks loud made many me mention mentioning
+    mind more much must my myself name need needed needs next noted now of off one ones open
+    our out outstanding over pending per placed plan please points print pull read recap
+    recite regarding remain remaining remains repeat request requested review right run
+    rundown running said saved say share should show showing so some speak state still
+    summarise summarize supposed tell that thats the them there these they this those through
+    to told tried try trying unfinished up updated us various view walk want wanted we whether
+    whole will wish with wonder wondering would written wrote yet you your"""
 )
 
 MEANINGS = {

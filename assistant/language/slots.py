@@ -17,7 +17,7 @@ _CONTENTS = "(things|tasks|chores|errands|reminders|todos|to dos) [to (do|comple
 MY_LIST = f"[my|the|our] [current|whole|entire] [{_KIND}] list [of {_CONTENTS}]"
 MY_TASKS = f"({MY_LIST}|[my|the] (tasks|todos|to dos|todo|to do|reminders|chores))"
 A_TASK = "(task|todo|to do|reminder|todo item|to do item)"
-SHOW = "(show [me]|give me|get [me]|tell me|read [me]|send [me]|display|list|i (want|need)|whats|what is)"
+SHOW = "((show|give|get|tell|read|send) [me]|display|list|i (want|need)|whats|what is)"
 
 _PRIORITIES = {
     **dict.fromkeys(("high", "urgent", "important", "top", "highest", "p1", "h"), "high"),
@@ -42,7 +42,7 @@ def task(text: str, context: Context) -> Any:
     if 1 < len(names) <= 10 and all(read_ids(name) or context.knows(name) for name in names):
         return names
     # "finish the report tomorrow" is a thing to do, not a name to look for.
-    return None if find_dates(text, context.now) else Unsure(text)
+    return None if find_dates(text, context.now) or period(text, context) else Unsure(text)
 
 
 def known(text: str, context: Context) -> Any:

@@ -74,7 +74,7 @@ def complete(request: Request, turn: Turn) -> Reply:
             avoid = model, fault
         elif fault.cure == "less history":
             request = request.without_history()
-        else:
+        elif fault.cure == "lower cap":
             cap //= 2
 
 

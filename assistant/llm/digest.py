@@ -34,17 +34,18 @@ def _summary(result: Result, now: datetime) -> dict[str, Any]:
             lines = [wording.change_line(c, now, TITLE_LENGTH) for c in result.changes[:LINES]]
             summary = {"id": result.changes[0].task.id, "done": _short(lines)}
             return summary | ({"count": len(result.changes)} if result.changes[LINES:] else {})
-        case Table():
+        case Table() if result.reasons:  # all that the model needs to give advice
             lines = [
                 f"{wording.name(task, TITLE_LENGTH)} ({result.reasons[task.id]})"
-                if result.reasons
-                else wording.task_line(task, now, TITLE_LENGTH)
                 for task in result.tasks[:LINES]
             ]
-            rest = [task.id for task in result.tasks[LINES:]]
-            return {"count": result.total, "shown": _short(lines)} | (
-                {"then": rest} if rest else {}
+            return {"today": wording.day_words(now.date(), now.date()), "best": _short(lines)}
+        case Table():
+            lines = [wording.task_line(task, now, TITLE_LENGTH) for task in result.tasks[:LINES]]
+            rest = (
+                {"then": [task.id for task in result.tasks[LINES:]]} if result.tasks[LINES:] else {}
             )
+            return {"count": result.total, "shown": _short(lines)} | rest
 
 
 def _short(lines: list[str]) -> list[str]:

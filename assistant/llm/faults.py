@@ -11,10 +11,11 @@ from assistant.llm.replies import Garbled
 from assistant.text import clip, one_line
 from config import redact, settings
 
-Cure = Literal["none", "retry", "wait", "other model", "less history", "lower cap"]
+Cure = Literal["none", "reconnect", "retry", "wait", "other model", "less history", "lower cap"]
 
 # The SDK lets httpx's errors and those of a malformed body through unwrapped.
-ERRORS = (groq.APIError, httpx.HTTPError, Garbled, ValueError, AttributeError, TypeError)
+_UNWRAPPED = (httpx.HTTPError, httpx.InvalidURL, ValueError, AttributeError, TypeError)
+ERRORS = (groq.APIError, Garbled, *_UNWRAPPED)
 
 
 class Fault(Struct, frozen=True):
@@ -33,7 +34,10 @@ def diagnose(error: Exception, model: str) -> Fault:
         return Fault(f"{server} did not answer in time", remedy, "none")
     if isinstance(error, groq.APIConnectionError):
         remedy = "Check that it is running at LLM_BASE_URL." if local else "Check the connection."
-        return Fault(f"{server} can't be reached", remedy, "none")
+        # A second try is instant, and cures a kept connection that the server has closed.
+        return Fault(f"{server} can't be reached", remedy, "reconnect")
+    if isinstance(error, httpx.InvalidURL):
+        return Fault(f"The address of the model is not valid ({error})", "Check it.", "none")
     if isinstance(error, groq.APIError):
         return _refusal(error, model, server, "LLM" if local else "GROQ")
     cause = str(error) if isinstance(error, Garbled) else "sent a reply that was cut off or garbled"

@@ -19,6 +19,7 @@ USUAL = 1_350  # older turns are added up to this
 MOST = 2_400  # for task work
 MOST_WITH_TEXT = 6_000  # for a request that carries a file, a page or a long paste
 
+# No date here: it would break the prefix cache, and small models put it on every task.
 SYSTEM = (
     "You run the user's to-do list. To read or change it, call a tool; never claim a change "
     "without one. Pass dates in the user's own words. Tasks can be named by title words, so don't "
@@ -48,7 +49,7 @@ def load_tools(names: list[str]) -> Text:
 
 def request(history: History, turn: Turn) -> Request:
     """The next request. Marks the turn as tainted if other people's text goes with it."""
-    system = {"role": "system", "content": f"{SYSTEM} Today is {turn.now:%A %Y-%m-%d}."}
+    system = {"role": "system", "content": SYSTEM}
     *earlier, current = turns(history)
     carries_text = _has_outside_text(current) or any(TOOLS[n].parameters for n in turn.loaded)
     most = MOST_WITH_TEXT if carries_text or tokens(current[0]) > MOST / 3 else MOST

@@ -41,6 +41,7 @@ def _query(text: str, context: Context) -> Any:
     examples=("research the Roman Empire",),
     readers={"query": _query},
     cues="research|wiki|look up|find out|(learn|read up|tell me) (about|on)",
+    sends=True,
 )
 def research(query: str) -> Text:
     """A brief on a topic, from Wikipedia, with links."""

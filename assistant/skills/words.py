@@ -61,6 +61,7 @@ def _defined(text: str, context: Context) -> Any:
     examples=("define serendipity",),
     readers={"named": _named, "term": _term, "subject": _subject, "defined": _defined},
     cues=r"defin(e|ition)|meaning|dictionary|the word\b|what (does|do) .{1,40} mean",
+    sends=True,
 )
 def word_lookup(word: str) -> Text:
     """Define a word or phrase."""

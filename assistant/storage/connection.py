@@ -59,16 +59,20 @@ def explained() -> Iterator[None]:
         raise UserError(remedy) from None
 
 
+def damaged(path: Path) -> str:
+    return (
+        f"The task list {path} is damaged, and was left as it is. Move it aside and put "
+        f"the newest copy from {backups.folder(path)} in its place."
+    )
+
+
 def _remedy(name: str, error: sqlite3.Error) -> str | None:
     path = settings().database
     match name.removeprefix("SQLITE_").partition("_")[0]:
         case "BUSY" | "LOCKED":
             return f"Another program has the task list locked ({path}). Close it, or try again."
         case "CORRUPT" | "NOTADB":
-            return (
-                f"The task list {path} is damaged, and was left as it is. Move it aside and put "
-                f"the newest copy from {backups.folder(path)} in its place."
-            )
+            return damaged(path)
         case "FULL" | "IOERR":
             return f"The disk that holds {path} is full or failing ({error}). Free some space."
         case "READONLY" | "CANTOPEN" | "PERM":

@@ -105,7 +105,8 @@ def _settle_blocks(db: sqlite3.Connection, changes: Sequence[Change]) -> None:
     """Recount `blocked` and `unblocks` on the changed tasks and on those linked to them."""
     ids = encode([change.task.id for change in changes])
     links = db.execute(
-        "SELECT blocker_id, task_id FROM blocks WHERE blocker_id IN (SELECT value FROM json_each(:ids))"
+        "SELECT blocker_id, task_id FROM blocks"
+        " WHERE blocker_id IN (SELECT value FROM json_each(:ids))"
         " OR task_id IN (SELECT value FROM json_each(:ids))",
         {"ids": ids},
     ).fetchall()

@@ -2,7 +2,7 @@
 
 from assistant.language.sentences import Call, Context, Unsure
 from assistant.toolkit.results import Ask, Failure, Prose, Question, Receipt, Result, Table, Text
-from assistant.toolkit.tool import TOOLS, Tool, tool
+from assistant.toolkit.tool import TOOLS, Tool, load, tool
 from assistant.toolkit.turn import Listener, Memory, Turn, confirm, current_turn
 
 __all__ = [
@@ -24,5 +24,6 @@ __all__ = [
     "Unsure",
     "confirm",
     "current_turn",
+    "load",
     "tool",
 ]

@@ -1,11 +1,15 @@
 """A typed function becomes a tool."""
 
+import importlib
+import pkgutil
 from collections.abc import Callable, Mapping
+from functools import cache
+from types import ModuleType
 from typing import Any, TypeVar
 
 from msgspec import Struct, field
 
-from assistant.language.sentences import Reader
+from assistant.language.sentences import Phrasebook, Reader, Sentence
 from assistant.toolkit.parameters import checked, json_schema
 from assistant.toolkit.results import Result
 
@@ -24,6 +28,7 @@ class Tool(Struct, frozen=True, kw_only=True):
     writes: bool = False
     asks_itself: bool = False
     terminal_only: bool = False
+    sends: bool = False
     parameters: dict[str, Any] | None = None  # a schema from elsewhere, whose owner checks it
 
     def schema(self, *, full: bool = True) -> dict[str, Any]:
@@ -54,6 +59,7 @@ def tool(
     writes: bool = False,
     asks_itself: bool = False,
     terminal_only: bool = False,
+    sends: bool = False,
 ) -> Callable[[Function], Function]:
     """Register a function as a tool. Its docstring and types are what the model sees.
 
@@ -67,6 +73,7 @@ def tool(
     writes: it changes tasks, so it runs in one transaction and must not use the network.
     asks_itself: it puts its own question, in place of the one about changing many tasks.
     terminal_only: it touches this computer's files or desktop.
+    sends: its arguments leave this computer.
     """
 
     def register(function: Function) -> Function:
@@ -82,7 +89,17 @@ def tool(
             writes=writes,
             asks_itself=asks_itself,
             terminal_only=terminal_only,
+            sends=sends,
         )
         return function
 
     return register
+
+
+@cache
+def load(package: ModuleType) -> Phrasebook:
+    """Import a package's modules, which registers their tools, and give their sentences."""
+    for module in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
+        importlib.import_module(module.name)
+    ours = (t for t in TOOLS.values() if t.function.__module__.startswith(package.__name__))
+    return Phrasebook(Sentence(form, t.name, t.readers, t.writes) for t in ours for form in t.says)

@@ -68,9 +68,3 @@ class Desktop:
             assert time.monotonic() < deadline, lines
             time.sleep(0.05)
         return lines
-
-
-@pytest.fixture(name="desktop")
-def desktop_fixture(agent):
-    with Desktop(agent) as desktop:
-        yield desktop

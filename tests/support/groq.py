@@ -43,7 +43,7 @@ def stream(*deltas, finish="stop", end="data: [DONE]\n\n"):
 
 class Groq(Server):
     """A step of the script is a text, a call, a list of calls, a Response, or a function of the
-    request's body that gives one of those. When the script runs out, the model says "Anything else?".
+    request's body that gives one of those. After the script, the model says "Anything else?".
     """
 
     def __init__(self):

@@ -5,8 +5,6 @@ import re
 from datetime import date, timedelta
 from urllib.parse import unquote
 
-import pytest
-
 from tests.support.server import Response, Server
 
 
@@ -155,10 +153,3 @@ def tool_result(groq):
 
 def replies(agent, *messages):
     return [turn["reply"] for turn in agent.chat(*messages)]
-
-
-@pytest.fixture
-def lookups(agent):
-    with Lookups() as server:
-        agent.env |= server.settings
-        yield server

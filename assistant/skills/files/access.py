@@ -36,7 +36,7 @@ def permitted(filename: str, *, by_user: bool = False) -> Path:
     shown = clip(one_line(filename), 200)
     try:
         given = Path(filename).expanduser().absolute()
-        chosen_by_model = current_turn().by_model and not (by_user or _named(filename, given))
+        chosen_by_model = current_turn().by_model and not (by_user or named(filename, given))
         # Windows signs in to another computer as soon as a path there is looked at.
         if chosen_by_model and given.drive.startswith(r"\\"):
             raise UserError("A file on another computer is read only if you type its path.")
@@ -88,7 +88,7 @@ def _refusal(name: str) -> UserError:
     )
 
 
-def _named(filename: str, given: Path) -> bool:
+def named(filename: str, given: Path) -> bool:
     """Whether the user's message has this path, in any of its usual spellings."""
     turn = current_turn()
     spellings = {filename, str(given)}

@@ -84,6 +84,7 @@ def _after_weather(text: str, context: Context) -> Any:
     readers={"where_and_when": _where_and_when, "unled": _unled, "after_weather": _after_weather},
     cues=r"weather|forecast|temperature|rain(s|y|ing)?\b|snow|humid|sunny|windy"
     r"|how (hot|cold|warm)",
+    sends=True,
 )
 def check_weather(city: str | None = None, day: str | None = None) -> Text:
     """Weather now and ahead; the user's city by default."""

@@ -1,0 +1,130 @@
+"""Sentences and the calls that they become."""
+
+import json
+import os
+import random
+
+import pytest
+
+from tests.support.cli import Agent
+
+TASKS = ("Call Dan", "Write report", "Pay rent", "Go to gym", "Fix boiler #home", "Dentist")
+READ = """
+import json, sys, msgspec, tools
+for line in sys.stdin:
+    print(msgspec.json.encode(tools.understand(json.loads(line))).decode())
+"""
+
+SURE = {
+    "add a task to buy groceries tomorrow": "add_task title=buy groceries|due_date=tomorrow",
+    "Add 'buy groceries' to my to-do list": "add_task title=buy groceries",
+    "Could you please add Ask May about the lease?": "add_task title=Ask May about the lease",
+    "add an urgent task to call the bank": "add_task priority=high|title=call the bank",
+    "tomorrow, remind me at 5 to call Bo": "add_task due_date=tomorrow at 5|title=call Bo",
+    "at 9am remind me: a_b.png & 3*4 <x>": "add_task due_date=at 9am|title=a_b.png & 3*4 <x>",
+    "put bread on my list for Friday": "add_task title=bread|due_date=for Friday",
+    "add oil the gate to my home list": "add_task title=oil the gate|project=home",
+    "add walk to home": "add_task title=walk to home",
+    "add milk and eggs": "add_task title=milk and eggs",
+    "add a task to add a note to 3": "add_task title=add a note to 3",
+    "Show me my to-do list": "list_tasks",
+    "what did I ask you to remember?": "list_tasks",
+    "do I have anything on Monday": "list_tasks due=Monday",
+    "did I put the vet on my list for Friday?": "list_tasks due=Friday|search=vet",
+    "done this week": "list_tasks status=completed|due=this week",
+    "I finished task 13": "complete_task task_id=13",
+    "tick off 2, 3 and 5": "complete_task task_id=[2, 3, 5]",
+    "complete rent and dentist": "complete_task task_id=['rent', 'dentist']",
+    "complete task 3 and show me what's left": "complete_task task_id=3 + list_tasks",
+    "can you delete 3?": "delete_task task_id=3",
+    "take the gym off my list": "delete_task task_id=the gym",
+    "rename go to gym to Swim to shore": "edit_task task_id=go to gym|title=Swim to shore",
+    "add note to boiler: fix it soon": "edit_task task_id=boiler|note=fix it soon",
+    "note 3 4 people are coming": "edit_task task_id=3|note=4 people are coming",
+    "make the second one low priority": "edit_task task_id=the second one|priority=low",
+    "remind me an hour before the dentist": "edit_task task_id=the dentist|remind=an hour before",
+    "snooze 3 for 10 minutes": "edit_task task_id=3|remind=in 10 minutes",
+}
+FOR_THE_MODEL = (
+    "done with all this, what should I do next?",
+    "add milk and delete 3",
+    "don't add that",
+    "did I finish the report?",
+    "add this song to my playlist",
+    "delete 3?",
+    "delete 3 if it's done",
+    "delete 3, no wait, 4",
+    "delete everything except 3",
+    "delete everything I added",
+    "should I move the rent to Friday?",
+    "finish the report tomorrow",
+    "if it rains, remind me to shut the window",
+    "remind me an hour before my flight",
+    "remind me what the capital of Peru is",
+    "what's on my shopping list?",
+    "cancel my dinner reservation",
+)
+
+
+@pytest.fixture(scope="module")
+def agent(tmp_path_factory):
+    agent = Agent(tmp_path_factory.mktemp("home"))
+    agent.chat(*(f"add {title}" for title in TASKS))
+    return agent
+
+
+def readings(agent, messages):
+    output = agent.run("-c", READ, input="\n".join(map(json.dumps, messages))).stdout
+    return dict(zip(messages, map(json.loads, output.split("\n")[:-1]), strict=True))
+
+
+def in_short(reading):
+    calls = reading["calls"] if reading and reading["sure"] else []
+    given = ("|".join(f"{k}={v}" for k, v in made["arguments"].items()) for made in calls)
+    return " + ".join(
+        f"{made['tool']} {text}".strip() for made, text in zip(calls, given, strict=True)
+    )
+
+
+def test_sure_readings(agent):
+    assert {message: in_short(read) for message, read in readings(agent, SURE).items()} == SURE
+
+
+def test_doubtful_messages_are_not_for_the_fast_path(agent):
+    assert [m for m, read in readings(agent, FOR_THE_MODEL).items() if read and read["sure"]] == []
+
+
+def test_with_no_key_doubtful_messages_change_nothing(agent):
+    turns = agent.chat(*FOR_THE_MODEL, options=["--dry-run", "--yes"])
+    assert [turn["reply"] for turn in turns if turn["changed"]] == []
+
+
+def test_with_no_key_the_nearest_thing_is_shown(agent):
+    turn = agent.say("wekly reveiw")
+    assert turn["via"] == "none"
+    assert 'The nearest thing I know is "weekly review"' in turn["reply"]
+
+
+def test_every_example_in_help_calls_its_tool(agent):
+    script = (
+        "import json, tools\n"
+        "print(json.dumps({e: t.name for t in tools.registry().values() for e in t.examples}))"
+    )
+    examples = json.loads(agent.python(script))
+    found = {e: read and read["calls"][0]["tool"] for e, read in readings(agent, examples).items()}
+    assert found == examples
+    assert set(examples) <= {line.strip() for line in agent.say("help")["reply"].splitlines()}
+
+
+def test_shuffled_sentences_never_crash(agent):
+    """TEST_FUZZ=50000 makes this the long run."""
+    chance = random.Random(3)
+    words = (
+        " ".join([*SURE, *FOR_THE_MODEL]).split() + list("#@+\"'.,;:?-") + ["9" * 30, "²", "٣", "İ"]
+    )
+    starts = [message.split()[:cut] for message in SURE for cut in (0, 1, 2, 3, 4)]
+    messages = [
+        " ".join(chance.choice(starts) + chance.choices(words, k=chance.randint(1, 6)))
+        for _ in range(int(os.environ.get("TEST_FUZZ", 1_500)))
+    ]
+    assert all(turn["reply"] for turn in agent.chat(*messages, options=["--dry-run"]))

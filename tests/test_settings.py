@@ -1,0 +1,82 @@
+"""Settings as people really write them, and secrets that stay secret."""
+
+import json
+
+import pytest
+
+from tests.support.groq import KEY
+
+
+@pytest.mark.parametrize("key", ["", "  ", "your_groq_api_key_here", "<your key>", "gsk_xxxxxxxx"])
+def test_blank_and_placeholder_values_count_as_unset(agent, groq, key):
+    agent.env |= {"GROQ_API_KEY": key, "TELEGRAM_BOT_TOKEN": "your_token", "TELEGRAM_CHAT_ID": "1"}
+    turn = agent.say("briefing")
+    assert turn["via"] == "local"
+    assert "pair Telegram" in turn["reply"]
+    assert not groq.requests
+
+
+def test_a_key_with_space_around_it_works(agent, groq):
+    agent.env["GROQ_API_KEY"] = f"{KEY} \n"
+    assert agent.say("hello")["reply"] == "Anything else?"
+
+
+@pytest.mark.parametrize(
+    "setting", [{"GROQ_API_KEY": "gsk_clé_secrète"}, {"GROQ_BASE_URL": "http://127.0.0.1:x"}]
+)
+def test_an_unusable_key_or_address_is_named_and_the_rules_take_over(agent, groq, setting):
+    agent.env |= setting
+    reply = agent.say("add milk")["reply"]
+    assert "secrète" not in reply
+    assert reply.endswith("\nAdded #1 milk")
+
+
+def test_a_pasted_key_reaches_neither_the_model_nor_the_list(agent, groq):
+    done = agent.run("--verbose", f"add remember {KEY}")
+    assert KEY not in done.stdout + done.stderr + json.dumps(groq.chats)
+    assert KEY.encode() not in agent.database.read_bytes()
+
+
+def test_the_same_list_from_any_folder_and_never_the_folders_settings(agent, groq):
+    del agent.env["TASK_AGENT_DB"], agent.env["GROQ_API_KEY"]
+    agent.say("add milk")
+    agent.folder = agent.home
+    (agent.folder / ".env").write_text(f"GROQ_API_KEY={KEY}\nTASK_AGENT_DB=other.db\n")
+    assert agent.open_titles() == ["milk"]
+    assert agent.say("hello")["via"] == "none"
+
+
+def test_the_environment_then_the_clone_then_the_config_folder(agent):
+    def day():
+        return agent.say("add x on 3/4")["changed"][0]["due_date"]
+
+    (agent.config / ".env").write_text("\ufeffTASK_AGENT_DATE_ORDER = 'DMY'\r\n", encoding="utf-8")
+    assert day() == "2027-04-03"
+    (agent.app / ".env").write_text("TASK_AGENT_DATE_ORDER=mdy")
+    assert day() == "2027-03-04"
+    agent.env["TASK_AGENT_DATE_ORDER"] = "dmy"
+    assert day() == "2027-04-03"
+
+
+def test_the_date_order_follows_the_locale(agent):
+    agent.env["LANG"] = "en_GB.UTF-8"
+    assert agent.say("add x on 3/4")["changed"][0]["due_date"] == "2027-04-03"
+
+
+def test_a_saved_key_is_not_sent_to_a_server_named_elsewhere(agent, groq):
+    (agent.config / ".env").write_text(
+        "LLM_BASE_URL=https://api.x.ai/v1\nLLM_API_KEY=xai-secret-1\n"
+    )
+    agent.env["LLM_BASE_URL"] = groq.url
+    agent.say("hello")
+    assert [request.headers["authorization"] for request in groq.requests] == ["Bearer none"]
+
+
+@pytest.mark.parametrize(
+    "name", ["TZ", "TASK_AGENT_FAST_PATH", "TASK_AGENT_BRIEFING_TIME", "GROQ_BASE_URL"]
+)
+def test_a_bad_value_is_named(agent, name):
+    agent.env[name] = "sideways"
+    done = agent.run("list")
+    assert done.returncode == 1
+    assert name in done.stderr
