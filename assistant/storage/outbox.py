@@ -28,7 +28,7 @@ class Button(Struct, frozen=True):
 
 
 class Letter(Struct, frozen=True, kw_only=True):
-    kind: Literal["reminder", "briefing", "reply", "question"]
+    kind: Literal["reminder", "briefing", "reply"]
     text: str = ""  # a reminder is worded when it leaves, from the task as it is then
     buttons: Sequence[Button] = ()
     # Random, so that a button from before a restored backup can't land on another letter.
@@ -109,11 +109,13 @@ def sent_as(message_id: int) -> list[Letter]:
     return _select("message_id = :id ORDER BY id", id=message_id)
 
 
-def last_sent(before: float, span: float) -> list[Letter]:
-    """The last letter sent before a moment, and those up to `span` seconds older; newest first."""
+def last_sent(after: float, before: float, span: float) -> list[Letter]:
+    """The last letter sent in a period, and those up to `span` seconds older; newest first."""
     last = "(SELECT max(sent_at) FROM outbox WHERE sent_at <= :before)"
-    query = f"sent_at BETWEEN {last} - :span AND :before ORDER BY sent_at DESC, id DESC"
-    return _select(query, before=before, span=span)
+    period = f"sent_at > :after AND sent_at BETWEEN {last} - :span AND :before"
+    return _select(
+        f"{period} ORDER BY sent_at DESC, id DESC", after=after, before=before, span=span
+    )
 
 
 def with_live_buttons(key: str) -> Letter | None:

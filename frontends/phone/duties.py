@@ -18,7 +18,7 @@ from frontends.options import TakeTurn
 from frontends.phone import reminders
 from frontends.phone.chores import Chores
 
-BEAT = 0.25  # seconds between looks at the database, where another process may have added work
+BEAT = 0.5  # seconds between looks at the database, where another process may have added work
 LONG_POLL = 25
 
 
@@ -34,14 +34,14 @@ class Duties:
     def start(self, *, brief_after: float = 0, listen_after: float = 0) -> None:
         """A thread each, so that neither Telegram, the weather nor the disk delays a reminder."""
         self._chores.start(self.remind, every=BEAT)
-        self._chores.start(send, every=BEAT, first=BEAT / 5, retry=BEAT)
+        self._chores.start(send, every=BEAT, first=BEAT / 2, retry=BEAT)
         self._chores.start(brief, every=1, first=brief_after)
         self._chores.start(lambda: self.listen(LONG_POLL), every=1, first=listen_after)
+        self._chores.start(notice_travel, every=5, first=5)
         self._chores.start(self.tidy, every=60, first=5, retry=600)
 
     def remind(self) -> None:
         with self._showing:
-            _notice_travel()
             reminders.claim(clock.now())
             texts, letters = self._screen.news()
             shown = [self._chores.say(text) for text in texts]
@@ -85,7 +85,7 @@ def back_up() -> None:
         backups.keep_daily(settings().database, clock.now().date())
 
 
-def _notice_travel() -> None:
+def notice_travel() -> None:
     """The system's zone is read once and cached, both by tzlocal and by the C library."""
     if not settings().zone:
         import tzlocal

@@ -30,7 +30,7 @@ def read(message: Message, turn: Turn) -> None:
         if message.is_forwarded or _is_shared_link(turn.message):
             turn.chosen = [_keeping(turn.message)]
             turn.message, turn.tainted = "a forwarded message or link", True
-        elif ids := _tasks_in_view(message):
+        elif ids := _tasks_in_view(message, turn):
             _about(ids, turn)
 
 
@@ -53,14 +53,15 @@ def _keeping(text: str) -> Call:
     return Call("add_task", {"title": title, "description": text[:MAX_NOTES]})
 
 
-def _tasks_in_view(message: Message) -> list[int]:
+def _tasks_in_view(message: Message, turn: Turn) -> list[int]:
     """The tasks of the message that this replies to, or of the reminders just above it."""
     if quoted := message.reply_to_message:
         ids = [letter.task_id for letter in outbox.sent_as(quoted.message_id) if letter.task_id]
         # Only the text is known of a receipt, or of a reminder whose delivery went unconfirmed.
         return list(dict.fromkeys(ids or map(int, _NAMED.findall(quoted.text))))
     ids = []
-    for letter in outbox.last_sent(message.date + 1, TOGETHER):
+    last_turn = conversation.recall(turn).at  # its reply may not have left yet
+    for letter in outbox.last_sent(last_turn, message.date + 1, TOGETHER):
         if letter.kind != "reminder":
             break
         ids.append(letter.task_id)

@@ -17,22 +17,18 @@ def letters_for(turn: Turn) -> list[Letter]:
     undo = [Button("Undo", Call("undo", {"_request": turn.request}))]
     undo = undo if journal.find(turn.request, "done") else []
     if question and not undo:
-        return _letters(turn, render.reply(turn), _answers(question), asks=True)
+        return _letters(turn, render.reply(turn), _answers(question))
     # One press spends all the buttons of a letter, so a question can't share one with Undo.
     rest = replace(turn, parts=[part for part in turn.parts if part is not question])
     letters = _letters(turn, render.reply(rest) or "OK.", undo)
     if question:
-        letters += _letters(turn, render.text_of(question, turn.now), _answers(question), asks=True)
+        letters += _letters(turn, render.text_of(question, turn.now), _answers(question))
     return letters
 
 
-def _letters(
-    turn: Turn, text: str, buttons: Sequence[Button], *, asks: bool = False
-) -> list[Letter]:
-    *first, last = (
-        Letter(kind="reply", text=t, answers=turn.request) for t in notifier.split(text)
-    )
-    return [*first, replace(last, buttons=buttons, kind="question" if asks else "reply")]
+def _letters(turn: Turn, text: str, buttons: Sequence[Button]) -> list[Letter]:
+    letters = [Letter(kind="reply", text=t, answers=turn.request) for t in notifier.split(text)]
+    return [*letters[:-1], replace(letters[-1], buttons=buttons)]
 
 
 def _answers(question: Question) -> list[Button]:
