@@ -72,7 +72,7 @@ def settings() -> Settings:
     units = "imperial" if territory in _IMPERIAL else "metric"
     return Settings(
         groq_key=value("GROQ_API_KEY"),
-        groq_url=address("GROQ_BASE_URL", "https://api.groq.com"),
+        groq_url=address("GROQ_BASE_URL", "https://api.groq.com").removesuffix("/openai/v1"),
         groq_model=value("GROQ_MODEL"),
         llm_url=address("LLM_BASE_URL", ""),
         llm_key=_llm_key(),

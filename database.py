@@ -124,7 +124,9 @@ def follow_zone(now: datetime) -> None:
     if state.get("zone", str) == str(now.tzinfo):
         return
     with transaction() as db:
-        old_zone = ZoneInfo(state.get("zone", str) or str(now.tzinfo))
+        old_name = state.get("zone", str)
+        # A system zone without a name is "local", which can't be looked up again.
+        old_zone = ZoneInfo(old_name) if old_name and old_name != "local" else now.tzinfo
         state.put("zone", str(now.tzinfo))
         query = f"SELECT {rows.TASK}, next_reminder FROM tasks WHERE next_reminder IS NOT NULL"
         waiting = [(rows.decode(row), at) for row, at in db.execute(query)]

@@ -1,40 +1,45 @@
 """How well, and how fast, the local rules read public sentences, with dateparser beside them."""
 
 import json
+import os
 import re
 import statistics
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from datetime import datetime
-from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
 
 import dateparser
 
+import config
 import tools
 from assistant.language.interpreter import Reading
+from assistant.storage import connection
 from assistant.toolkit import Call, Receipt, Turn
+from benchmarks.bench import Bench
 from benchmarks.report import row, section
 
 _OURS = ("todo_list", "todo_list_update", "reminder", "reminder_update")
 
 
-def run(data: Path, *, held_back: bool) -> None:
-    """`held_back` keeps every third line, which the rules were not first written against."""
+def run(bench: Bench) -> None:
+    # This part runs in this process, so it is given a list of its own, in memory.
+    os.environ |= {"TASK_AGENT_DB": str(bench.folder / "none.db"), "TASK_AGENT_DATE_ORDER": "mdy"}
+    config.reload()
+    connection.rehearse()
 
     def lines(name: str) -> list[str]:
-        found = (data / name).read_text(encoding="utf-8").splitlines()
-        return found[2::3] if held_back else found
+        return (bench.shared / "data" / name).read_text(encoding="utf-8").splitlines()
 
     def rows(name: str) -> list[dict[str, Any]]:
         return [json.loads(line) for line in lines(name)]
 
-    section("Language" + (", every third line" if held_back else ""))
+    section("Language")
+    _subjects(rows("utterances/clinc150.jsonl"))
     _dates(rows("dates/phrases.jsonl"))
     _reminders([r for r in rows("utterances/topv2_reminder.jsonl") if r["plain"]])
-    _subjects(rows("utterances/clinc150.jsonl"))
     _titles(lines("titles/landes_todo.txt") + lines("titles/mslatte_sample.txt"))
     _length()
 

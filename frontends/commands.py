@@ -1,5 +1,6 @@
 """From the command line to the front end that it names. Each is imported only when it is run."""
 
+import gc
 import io
 import os
 import sys
@@ -19,6 +20,7 @@ def main(argv: Sequence[str] | None, take_turn: TakeTurn, chat: Callable[[Option
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    gc.freeze()  # what was imported lives to the end, so no collection need look at it again
     options = parse(argv)
     if options.dry_run:
         connection.rehearse()

@@ -109,7 +109,7 @@ def run(take_turn: TakeTurn, options: Options) -> int:
         turn = desk.call(params.name, params.arguments or {})
         return types.CallToolResult(
             content=[types.TextContent(text=render.reply(turn))],
-            structured_content=msgspec.json.decode(render.json_line(turn)),
+            structured_content=msgspec.json.decode("".join(render.json_line(turn))),
             is_error=not turn.ok,
         )
 

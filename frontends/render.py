@@ -16,6 +16,10 @@ RECEIPT_LINES = 20
 NARROW = 60  # below this, a task's details go under its title
 TITLE_COLUMN = 44
 
+_BATCH = 1_000
+# Legal in JSON, but a terminal obeys some and a reader of lines splits at others.
+_ESCAPES = {code: f"\\u{code:04x}" for code in (*range(0x80, 0xA0), 0x2028, 0x2029)}
+
 Paint = Callable[[str, str], str]  # a style's name and a text
 
 
@@ -28,24 +32,23 @@ def reply(turn: Turn) -> str:
     return "\n".join(filter(None, (text_of(part, turn.now) for part in turn.parts)))
 
 
-def json_line(turn: Turn) -> str:
+def json_line(turn: Turn) -> Iterator[str]:
+    """The turn as one line of JSON, in pieces, since an import may have changed a whole list."""
     calls = [
         {"tool": call.tool, "arguments": call.arguments, "ok": not isinstance(result, Failure)}
         for call, result in turn.calls
     ]
-    line = {
-        "reply": reply(turn),
-        "via": turn.via,
-        "calls": calls,
-        "changed": list({change.task.id: change.task for change in turn.changes}.values()),
-        "shown": turn.shown,
-        "question": turn.question is not None,
-    }
-    # Readers that split on every kind of line break must still see one line.
-    text = redact(msgspec.json.encode(line).decode())
-    for mark in () if text.isascii() else (*map(chr, range(0x80, 0xA0)), "\u2028", "\u2029"):
-        text = text.replace(mark, f"\\u{ord(mark):04x}")
-    return text
+    head = {"reply": reply(turn), "via": turn.via, "calls": calls, "shown": turn.shown}
+    yield _json(head | {"question": turn.question is not None})[:-1] + ',"changed":['
+    changed = list({change.task.id: change.task for change in turn.changes}.values())
+    for start in range(0, len(changed), _BATCH):
+        yield "," * bool(start) + _json(changed[start : start + _BATCH])[1:-1]
+    yield "]}"
+
+
+def _json(value: object) -> str:
+    text = redact(msgspec.json.encode(value).decode())
+    return text if text.isascii() else text.translate(_ESCAPES)
 
 
 def safe(text: str) -> str:

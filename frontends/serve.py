@@ -30,7 +30,7 @@ def run(take_turn: TakeTurn, options: Options) -> int:
     def answer(turn: Turn, history: History) -> None:
         take_turn(turn, history)
         if options.json:
-            print(render.json_line(turn), flush=True)
+            print(*render.json_line(turn), sep="", flush=True)
 
     connect()  # a list that can't be opened is an error now, and not a complaint for ever
     chores = Chores(show, _complain)

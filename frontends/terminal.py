@@ -46,8 +46,8 @@ class Terminal(Listener):
             turn.say(Text("Dry run: nothing was stored."))
         self._settle()
         if self.options.json:
-            print(render.json_line(turn))
-        elif self.label:
+            sys.stdout.writelines(render.json_line(turn))
+        if self.options.json or self.label:
             print()
         sys.stdout.flush()
         return turn

@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from tests.support.cli import Agent
@@ -28,6 +30,7 @@ def groq(agent):
 def telegram(agent):
     """Pairs the agent with a phone."""
     with Telegram() as server:
+        server.now = lambda: time.time() + float(agent.env["TEST_CLOCK"])
         agent.env |= server.settings
         yield server
 

@@ -1,7 +1,6 @@
 """Messages, presses and voice notes from the phone."""
 
 import json
-import time
 
 import pytest
 
@@ -12,7 +11,6 @@ from tests.support.telegram import OWNER, STRANGER, buttons, error
 @pytest.fixture(autouse=True)
 def phone(agent, telegram):
     agent.env["TASK_AGENT_BRIEFING_TIME"] = "off"
-    telegram.now = lambda: time.time() + float(agent.env["TEST_CLOCK"])
 
 
 @pytest.fixture

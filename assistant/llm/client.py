@@ -36,7 +36,7 @@ def sdk() -> groq.Groq:
         return _sdk(
             current.llm_url, current.llm_key or "none", current.llm_timeout or OTHER_TIMEOUT
         )
-    url = f"{current.groq_url.removesuffix('/openai/v1')}/openai/v1"
+    url = f"{current.groq_url}/openai/v1"
     return _sdk(url, current.groq_key, current.llm_timeout or GROQ_TIMEOUT)
 
 

@@ -18,7 +18,7 @@ _PROBLEMS = {
 
 def transcribe(recording: bytes) -> str:
     """The words in an Ogg recording."""
-    url = settings().groq_url.removesuffix("/openai/v1")
+    url = settings().groq_url
     try:
         with groq.Groq(api_key=settings().groq_key, base_url=url, max_retries=0) as sdk:
             # Groq goes by the file's name, and refuses Telegram's ".oga".

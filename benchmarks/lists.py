@@ -1,0 +1,74 @@
+"""Seeded lists of any size, as Taskwarrior JSON, which both programs import."""
+
+import json
+import random
+import uuid
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+from benchmarks.bench import Bench
+
+_VERBS = "Call Email Pay Book Fix Review Renew Order Plan Clean Send Draft".split()
+_THINGS = (
+    "boiler dentist invoice passport garden budget flights insurance slides bike landlord taxes "
+    "gutters report contract groceries vet roof laptop visa".split()
+)
+_PROJECTS = "home work home.garden money health travel".split()
+_TAGS = "phone errand computer waiting".split()
+
+
+def write(path: Path, size: int, *, stale: bool = False) -> Path:
+    """Open tasks: a quarter undated, the rest around today or, if `stale`, mostly long overdue."""
+    chance, now = random.Random(size + stale), datetime.now(UTC).replace(hour=0, minute=0, second=0)
+
+    def stamp(days: float) -> str:
+        return f"{now + timedelta(days):%Y%m%dT%H%M%SZ}"
+
+    tasks: list[dict[str, Any]] = []
+    for number in range(size):
+        task: dict[str, Any] = {
+            "uuid": str(uuid.UUID(int=chance.getrandbits(128), version=4)),
+            "description": f"{chance.choice(_VERBS)} the {chance.choice(_THINGS)} {number}",
+            "status": "pending",
+            "entry": stamp(-chance.uniform(1, 700)),
+        }
+        overdue = stale and chance.random() < 0.9
+        day = chance.randint(-700, -20) if overdue else chance.randint(-30, 90)
+        sometimes = (
+            (0.75, "due", stamp(day + chance.choice((0, 0, 0, 0.625)))),
+            (0.4, "priority", chance.choice("HML")),
+            (0.5, "project", chance.choice(_PROJECTS)),
+            (0.3, "tags", [chance.choice(_TAGS)]),
+            (0.03, "wait", stamp(chance.randint(1, 60))),
+            (0.02, "depends", [chance.choice(tasks)["uuid"]] if tasks else []),
+            (0.1, "annotations", [{"entry": stamp(-1), "description": "Ask about the price"}]),
+        )
+        tasks.append(
+            task | {key: value for share, key, value in sometimes if chance.random() < share}
+        )
+    path.write_text(json.dumps(tasks))
+    return path
+
+
+def ours(bench: Bench, size: int, *, stale: bool = False) -> dict[str, str]:
+    """The environment for such a list, imported once."""
+    name = f"{'stale' if stale else 'mixed'}{size}"
+    source = bench.folder / f"{name}.json"
+    if not source.exists():
+        write(source, size, stale=stale)
+        bench.cost(["import", str(source)], bench.on(name))
+    return bench.on(name)
+
+
+def write_pending(source: Path, target: Path) -> None:
+    """Such a list as Taskwarrior 2.6 keeps it on disk, less the dependencies that slow it most."""
+    with target.open("w") as file:
+        for task in json.loads(source.read_text()):
+            fields = {key: task[key] for key in task.keys() - {"annotations", "depends", "tags"}}
+            for key in fields.keys() & {"entry", "due", "wait"}:
+                fields[key] = int(datetime.fromisoformat(fields[key]).timestamp())
+            fields |= {"tags": ",".join(task["tags"])} if "tags" in task else {}
+            print(
+                "[" + " ".join(f'{key}:"{value}"' for key, value in fields.items()) + "]", file=file
+            )
