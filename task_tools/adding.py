@@ -22,7 +22,7 @@ from task_tools.picking import Reference
 
 DETAIL_CUES = (
     r"[#@+]\w|project|tag|label|deadline|hid|wait|estimat|takes?\b|sub-?task|under\b|block|"
-    r"depend|after\b|note|before\b|reminder|snooze"
+    r"depend|notes?\b|remind.*(before|earl|again|too)|no reminder"
 )
 _ONTO = "(to|on|onto|in|into)"
 _CREATE = "(add|create|make|set|set up|setup|put|put in|schedule|send me|enter|new)"
@@ -162,7 +162,7 @@ def add_task(
     blocked_by: Reference | None = None,
     remind: Remind = None,
 ) -> Receipt:
-    """Add a task or reminder."""
+    """Add a new task or reminder."""
     first = _task(Another(title, due_date, priority), description)
     first = detailed(
         first, project, tags or (), deadline, hidden_until, estimate, parent, blocked_by, remind

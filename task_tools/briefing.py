@@ -26,7 +26,7 @@ OFTEN = 3  # times postponed
     core=True,
 )
 def daily_briefing() -> Text:
-    """Show today's briefing and send it to the user's phone."""
+    """Give the daily briefing, when asked for it."""
     turn = current_turn()
     result = compose(turn.now)
     if turn.channel == "telegram":  # the reply is the message

@@ -32,7 +32,7 @@ _OFF_THE_LIST = f"(from|off|off of|on) {MY_TASKS}"
     writes=True,
 )
 def complete_task(task_id: TaskId) -> Receipt:
-    """Mark tasks done."""
+    """Mark tasks done, when the user did or finished them."""
     tasks = pick(task_id)
     waiting = [task for task in tasks if task.status == "pending"]
     return Receipt(database.complete(waiting), notes=_already(tasks, waiting))

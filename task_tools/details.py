@@ -18,7 +18,7 @@ from assistant.text import clip, one_line
 from assistant.toolkit import Receipt, current_turn
 from task_tools.picking import Reference, pick
 
-DueWords = Annotated[str | None, "the user's own words for day, time, repeat"]
+DueWords = Annotated[str | None, "day, time or repeat in the user's words, if any"]
 Remind = Annotated[str | None, "e.g. 30 minutes before"]
 
 MAX_LABEL = 100

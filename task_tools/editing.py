@@ -156,7 +156,7 @@ _READERS = (target, later, snooze, early, repeating, changes, labels, label, unw
     ),
     readers={reader.__name__: reader for reader in _READERS},
     core=True,
-    cues=rf"{DETAIL_CUES}|repeat|recur|series|remind",
+    cues=rf"{DETAIL_CUES}|repeat|recur|series|snooze",
     writes=True,
 )
 def edit_task(
@@ -177,7 +177,7 @@ def edit_task(
     blocked_by: Reference | None = None,
     remind: Remind = None,
 ) -> Receipt:
-    """Rename, move or reprioritise tasks. "none" clears a field."""
+    """Rename, move or reprioritise existing tasks. "none" clears a field."""
     now = current_turn().now
     tasks = pick_open(task_id) if due_date or repeat or remind else pick(task_id)
     if title and len(tasks) > 1:

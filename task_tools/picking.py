@@ -17,7 +17,7 @@ from assistant.text import clip
 from assistant.toolkit import Ask, current_turn
 
 Reference = int | str | list[int | str]
-TaskId = Annotated[Reference, "ids or title words"]
+TaskId = Annotated[Reference, "ids, or title words"]
 
 OPEN: tuple[Status, ...] = ("pending",)
 MAX_CHOICES = 8

@@ -40,12 +40,12 @@ def scope(text: str, context: Context) -> dict[str, str] | None:
     cues=r"[#@+]\w|project|tag",
 )
 def prioritize_tasks(
-    time: Annotated[str | None, "time available"] = None,
+    time: Annotated[str | None, "minutes free, only if said"] = None,
     *,
     project: str | None = None,
     tags: list[str] | None = None,
 ) -> Table:
-    """Rank what to do next."""
+    """Rank which task to do next."""
     turn = current_turn()
     view = view_of(turn.now, project=project, tags=tags or ())
     limit = CANDIDATES if turn.by_model else PICKS

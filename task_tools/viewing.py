@@ -65,7 +65,7 @@ def single(text: str, context: Context) -> Any:
 )
 def list_tasks(
     status: Status = "pending",
-    due: Annotated[str | None, "a day, a range, overdue or undated"] = None,
+    due: Annotated[str | None, "only if asked: a day, a range, overdue"] = None,
     search: str | None = None,
     *,
     project: str | None = None,
@@ -73,7 +73,7 @@ def list_tasks(
     priority: Priority | None = None,
     _seen: list[int] | None = None,
 ) -> Table:
-    """Show or search tasks."""
+    """Show or search the user's list."""
     turn = current_turn()
     view = view_of(turn.now, status, due, project, tags or (), priority)
     view = _searching(view, search, turn.now) if search else view
