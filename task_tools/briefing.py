@@ -1,5 +1,6 @@
 """The daily briefing, which also goes to the phone, and the weekly review."""
 
+from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 
 from msgspec.structs import replace
@@ -9,6 +10,7 @@ from assistant.storage import views
 from assistant.storage.views import View
 from assistant.tasks import briefing
 from assistant.tasks.briefing import Day, Group, Week
+from assistant.tasks.task import Task
 from assistant.tasks.wording import name
 from assistant.toolkit import Text, current_turn, tool
 from config import settings
@@ -56,15 +58,15 @@ def compose(now: datetime, *, with_review: bool = False) -> Text:
     """The briefing as of `now`. Its digest leaves events out, as they are other people's words."""
     today = now.date()
     picks = ranked(View(), now, 3)
-    picked = tuple(task.id for task, _ in picks)
+    first = [task for task, _ in picks]
     overdue = View(period=views.before(today), latest_first=True)
     coming = View(period=(today + timedelta(days=1), today + timedelta(days=7)))
     done = View(status="completed", period=(today - timedelta(days=1), today))
     day = Day(
         picks=picks,
-        today=_group(View(period=(today, today)), now, 4, picked),
-        overdue=_group(overdue, now, 2, picked),
-        coming=_group(coming, now, 2, picked),
+        today=_group(View(period=(today, today)), now, 4, first),
+        overdue=_group(overdue, now, 2, first),
+        coming=_group(coming, now, 2, first),
         done=_group(done, now, 2),
         open_total=views.count(View(), now),
     )
@@ -72,7 +74,6 @@ def compose(now: datetime, *, with_review: bool = False) -> Text:
     text = briefing.briefing(day, now, outlook)
     if with_review:
         text += f"\n\n{briefing.review_in_brief(_week(now, named=0))}"
-    first = [task for task, _ in picks]
     digest = (
         f"Shown. {day.open_total} open, {day.today.total} due today, {day.overdue.total} overdue. "
         f"Start with: {'; '.join(name(task, 40) for task in first) or 'nothing'}.{outlook_digest}"
@@ -123,6 +124,9 @@ def _done(first: date, last: date) -> View:
     return View(status="completed", period=(first, last))
 
 
-def _group(view: View, now: datetime, limit: int, named: tuple[int, ...] = ()) -> Group:
-    tasks = [task for task in views.page(view, now, limit + len(named)) if task.id not in named]
-    return Group(tasks[:limit], views.count(view, now))
+def _group(view: View, now: datetime, limit: int, named: Sequence[Task] = ()) -> Group:
+    """`named` are tasks that the reader has just seen."""
+    first, last = view.period or (date.min, date.max)
+    above = [task for task in named if task.day and first <= task.day <= last]
+    tasks = [task for task in views.page(view, now, limit + len(above)) if task not in above]
+    return Group(tasks[:limit], views.count(view, now), len(above))

@@ -18,6 +18,7 @@ class Group(Struct, frozen=True):
 
     tasks: Sequence[Task]
     total: int
+    above: int = 0  # how many of them are named higher up
 
 
 class Day(Struct, frozen=True, kw_only=True):
@@ -44,14 +45,11 @@ def briefing(day: Day, now: datetime, outlook: Sequence[str] = ()) -> str:
         return day_words(task.day or now.date(), now.date())
 
     picks = [f"{name(task, TITLE_LENGTH)} ({reason})" for task, reason in day.picks]
-    picked = [task for task, _ in day.picks]
-    today = [task for task in picked if task.day == now.date()]
-    overdue = [task for task in picked if task.day and task.day < now.date()]
     blocks = [
         [f"Daily briefing, {day_words(now.date(), now.date())}", *outlook],
         ["Start with", *picks] if picks else [],
-        _section("Due today", day.today, lambda task: task.due_time or "", len(today)),
-        _section("Overdue", day.overdue, dated, len(overdue)),
+        _section("Due today", day.today, lambda task: task.due_time or ""),
+        _section("Overdue", day.overdue, dated),
         _section("Coming up", day.coming, dated),
         _section("Recently done", day.done),
         [f"{plural(day.open_total, 'open task')} in all." if day.open_total else "Nothing to do."],
@@ -96,13 +94,10 @@ def review_in_brief(week: Week) -> str:
     )
 
 
-def _section(
-    heading: str, group: Group, detail: Callable[[Task], str] = lambda _: "", above: int = 0
-) -> list[str]:
-    """`above` is how many of the group are named higher up."""
-    if not group.total:
+def _section(heading: str, group: Group, detail: Callable[[Task], str] = lambda _: "") -> list[str]:
+    if group.total == group.above:
         return []
-    lines = [f"{heading}: {group.total:,}" + (f" ({above} above)" if above else "")]
+    lines = [f"{heading}: {group.total:,}" + (f" ({group.above} above)" if group.above else "")]
     for task in group.tasks:
         lines.append(name(task, TITLE_LENGTH) + (f" ({detail(task)})" if detail(task) else ""))
     return lines

@@ -1,0 +1,75 @@
+"""The chat at a real terminal."""
+
+import os
+import re
+import struct
+from contextlib import suppress
+
+import pytest
+import wcwidth
+
+pty = pytest.importorskip("pty", reason="needs a POSIX terminal")
+fcntl, termios = pytest.importorskip("fcntl"), pytest.importorskip("termios")
+
+CODES = re.compile(r"\x1b\[[\d;?]*[a-zA-Z]|\r")
+
+
+class Screen:
+    def __init__(self, agent, *arguments, columns=80):
+        self.ours, theirs = pty.openpty()
+        fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, columns, 0, 0))
+        agent.env |= {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
+        self.process = agent.start(*arguments, stdin=theirs, stdout=theirs, stderr=theirs)
+        os.close(theirs)
+        self.raw = b""
+
+    def until(self, words=None):
+        """What appears from now until the words, or until the program ends."""
+        start = len(self.raw)
+        while not (words and words in self.raw[start:].decode(errors="ignore")):
+            more = b""
+            with suppress(OSError):  # how Linux says that the other end has closed
+                more = os.read(self.ours, 4096)
+            self.raw += more
+            if not more:
+                assert words is None, self.raw
+                break
+        return CODES.sub("", self.raw[start:].decode(errors="ignore"))
+
+    def type(self, keys, then):
+        os.write(self.ours, keys.encode())
+        return self.until(then)
+
+
+PROMPT = "\x1b[?2004h"  # the line editor is ready
+
+
+def test_history_a_pasted_block_and_ctrl_c(agent):
+    screen = Screen(agent)
+    screen.until(PROMPT)
+    assert "Added #1 milk" in screen.type("add milk\r", PROMPT)
+    assert "Added #2 oat milk" in screen.type("\x1b[A\x1bboat \r", PROMPT)
+    assert "Added #4 jam" in screen.type("\x1b[200~add eggs\nadd jam\x1b[201~\r", PROMPT)
+    assert "Removed #3 eggs" in screen.type("half a thought\x03undo\r", PROMPT)
+    assert "Goodbye!" in screen.type("\x03", None)
+    assert screen.process.wait() == 0
+
+
+@pytest.mark.parametrize("columns", [40, 80])
+def test_a_table_fits_the_width(agent, columns):
+    agent.chat(
+        f"add {'very long title ' * 9} Friday at 5 #home p1", f"add {'買い物' * 20} yesterday"
+    )
+    lines = Screen(agent, "list", columns=columns).until().splitlines()
+    assert max(map(wcwidth.wcswidth, lines)) <= columns
+    assert "".join(lines).count("very") == 9
+
+
+def test_no_color_is_respected(agent):
+    coloured = Screen(agent, "add milk")
+    coloured.until()
+    agent.env["NO_COLOR"] = "1"
+    plain = Screen(agent, "add eggs")
+    assert "Added #2 eggs" in plain.until()
+    assert b"\x1b[32m" in coloured.raw
+    assert b"\x1b" not in plain.raw
