@@ -3,12 +3,15 @@
 The working directory is never read, so a stranger's .env cannot redirect the user's key.
 """
 
+import io
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from datetime import time
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 import platformdirs
 from msgspec import Struct
@@ -18,6 +21,7 @@ from assistant.errors import UserError
 VERSION = "0.1.0"
 APP_DIR = Path(__file__).resolve().parent
 GROQ_MODELS = ("openai/gpt-oss-20b", "openai/gpt-oss-120b")
+ENVIRONMENT = "the environment"
 
 _PLACEHOLDER = re.compile(
     r"(gsk_)?(your[-_ ].*|.*[-_ ]here|<.*>|x{3,}|\.{3}|change[-_]?me|placeholder|todo|none|null)",
@@ -25,6 +29,21 @@ _PLACEHOLDER = re.compile(
 )
 _MONTH_FIRST = {"", "US", "CA", "PH", "CN", "JP", "KR", "TW", "HU", "United States"}
 _IMPERIAL = {"US", "LR", "MM", "United States"}
+
+_ADDRESSES = (
+    "GROQ_BASE_URL LLM_BASE_URL TELEGRAM_API_URL OPEN_METEO_URL OPEN_METEO_GEOCODING_URL "
+    "WIKIPEDIA_URL WIKTIONARY_URL"
+).split()
+# What a setting must look like, as a pattern and in words.
+_FORMS = {
+    "TASK_AGENT_FAST_PATH": ("on|off", "on or off"),
+    "TASK_AGENT_BRIEFING_TIME": (r"([01]?\d|2[0-3]):[0-5]\d|off", "like 08:00, or off"),
+    "TASK_AGENT_DATE_ORDER": ("dmy|mdy", "dmy or mdy"),
+    "TASK_AGENT_UNITS": ("metric|imperial", "metric or imperial"),
+    "TASK_AGENT_MODEL_TIMEOUT": (r"(?=.*[1-9])\d*\.?\d+", "a number of seconds"),
+}
+
+_on_trial: dict[str, str] = {}
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -63,13 +82,21 @@ def config_dir() -> Path:
     return platformdirs.user_config_path("task-agent", appauthor=False)
 
 
+def env_paths() -> tuple[Path, Path]:
+    """The clone's .env, and then the user's own."""
+    return APP_DIR / ".env", config_dir() / ".env"
+
+
 @cache
 def settings() -> Settings:
     """The checked settings. They are read once; `reload` reads them again."""
+    _check()
     default_database = platformdirs.user_data_path("task-agent", appauthor=False) / "tasks.db"
     territory = _territory()
-    date_order = "mdy" if territory in _MONTH_FIRST else "dmy"
-    units = "imperial" if territory in _IMPERIAL else "metric"
+    date_order = value("TASK_AGENT_DATE_ORDER").lower()
+    units = value("TASK_AGENT_UNITS").lower()
+    timeout = value("TASK_AGENT_MODEL_TIMEOUT")
+    hour = value("TASK_AGENT_BRIEFING_TIME").lower() or "08:00"
     return Settings(
         groq_key=value("GROQ_API_KEY"),
         groq_url=address("GROQ_BASE_URL", "https://api.groq.com").removesuffix("/openai/v1"),
@@ -77,37 +104,64 @@ def settings() -> Settings:
         llm_url=address("LLM_BASE_URL", ""),
         llm_key=_llm_key(),
         llm_model=value("LLM_MODEL"),
-        llm_timeout=_seconds("TASK_AGENT_MODEL_TIMEOUT"),
+        llm_timeout=float(timeout) if timeout else None,
         telegram_token=value("TELEGRAM_BOT_TOKEN"),
         telegram_chat=value("TELEGRAM_CHAT_ID"),
         telegram_url=address("TELEGRAM_API_URL", "https://api.telegram.org"),
         database=Path(value("TASK_AGENT_DB") or default_database).expanduser().absolute(),
-        fast_path=_choice("TASK_AGENT_FAST_PATH", "on", ("on", "off")) == "on",
-        briefing_time=_briefing_time(),
+        fast_path=value("TASK_AGENT_FAST_PATH").lower() != "off",
+        briefing_time=None if hour == "off" else time.fromisoformat(hour.zfill(5)),
         calendars=tuple(filter(None, map(str.strip, value("TASK_AGENT_CALENDARS").split(",")))),
         city=value("TASK_AGENT_CITY"),
-        zone=value("TZ").removeprefix(":").rpartition("zoneinfo/")[2].replace("/etc/localtime", ""),
-        day_first=_choice("TASK_AGENT_DATE_ORDER", date_order, ("dmy", "mdy")) == "dmy",
-        imperial=_choice("TASK_AGENT_UNITS", units, ("metric", "imperial")) == "imperial",
+        zone=_zone(),
+        day_first=date_order == "dmy" if date_order else territory not in _MONTH_FIRST,
+        imperial=units == "imperial" if units else territory in _IMPERIAL,
     )
 
 
 def reload() -> None:
+    """Read the files again. If they have gone wrong, the settings in use stay as they are."""
     _env_files.cache_clear()
+    _check()
     settings.cache_clear()
+
+
+@contextmanager
+def trying(values: Mapping[str, str]) -> Iterator[None]:
+    """Settings as they would be with these values, wherever else they are set. Blank unsets."""
+    _on_trial.update(values)
+    settings.cache_clear()
+    try:
+        yield
+    finally:
+        _on_trial.clear()
+        settings.cache_clear()
+
+
+def problems() -> dict[str, str]:
+    """What is wrong with each bad setting, by its name."""
+    return {
+        name: f"{name} must {rule}. It is set in {next(iter(given(name)))}."
+        for name, rule in _broken_rules()
+    }
+
+
+def given(name: str) -> dict[str, str]:
+    """A setting's value in each place that sets it. The first is the one in use."""
+    if name in _on_trial:
+        return {"this trial": _on_trial[name]}
+    sources = {ENVIRONMENT: os.environ, **_env_files()}
+    return {place: text for place, source in sources.items() if (text := _text(source, name))}
 
 
 def value(name: str) -> str:
     """One setting as text; blank and placeholder values count as unset."""
-    return next(filter(None, (_given(source, name) for source in _sources())), "")
+    return next(iter(given(name).values()), "")
 
 
 def address(name: str, default: str) -> str:
     """A setting that is the address of a service, without its last slash."""
-    url = value(name) or default
-    if url and not url.startswith(("http://", "https://")):
-        raise UserError(f"{name} must start with http:// or https://.")
-    return url.rstrip("/")
+    return (value(name) or default).rstrip("/")
 
 
 def redact(text: str) -> str:
@@ -119,65 +173,68 @@ def redact(text: str) -> str:
     return text
 
 
-def _sources() -> list[Mapping[str, str | None]]:
-    return [os.environ, *_env_files()]
-
-
-def _given(source: Mapping[str, str | None], name: str) -> str:
-    text = (source.get(name) or "").strip()
-    return "" if not text or _PLACEHOLDER.fullmatch(text) else text
-
-
-def _llm_key() -> str:
-    """A key that is saved beside one server's address is never sent to another."""
-    for source in _sources():
-        key, url = _given(source, "LLM_API_KEY"), _given(source, "LLM_BASE_URL")
-        if key and url.rstrip("/") in ("", value("LLM_BASE_URL").rstrip("/")):
-            return key
-    return ""
-
-
-@cache
-def _env_files() -> list[Mapping[str, str | None]]:
-    paths = (APP_DIR / ".env", config_dir() / ".env")
-    return [_read_env(path) for path in paths if path.is_file()]
-
-
-def _read_env(path: Path) -> dict[str, str | None]:
-    from dotenv import dotenv_values
-
+def read_env(path: Path) -> dict[str, str]:
+    """The settings that a .env file sets."""
+    if not path.is_file():
+        return {}
     try:
-        values = dotenv_values(path, interpolate=False, encoding="utf-8-sig")
+        lines = _parsed(path.read_text(encoding="utf-8-sig"))
     except (OSError, UnicodeError):
         raise UserError(f"{path} can't be read. Check that it is yours and is UTF-8.") from None
+    values = {name: text for name in lines if (text := _text(lines, name))}
     # A relative path counts from the file, so every working directory sees the same list.
-    if database := _given(values, "TASK_AGENT_DB"):
+    if database := values.get("TASK_AGENT_DB"):
         values["TASK_AGENT_DB"] = str(path.parent / Path(database).expanduser())
     return values
 
 
-def _choice(name: str, default: str, choices: tuple[str, str]) -> str:
-    chosen = value(name).lower() or default
-    if chosen not in choices:
-        raise UserError(f"{name} must be {' or '.join(choices)}, not {chosen!r}.")
-    return chosen
+@lru_cache(maxsize=2)  # or dotenv would warn of a malformed line at every reload
+def _parsed(content: str) -> Mapping[str, str | None]:
+    from dotenv import dotenv_values
+
+    return dotenv_values(stream=io.StringIO(content), interpolate=False)
 
 
-def _seconds(name: str) -> float | None:
-    text = value(name)
-    if text and not (text.replace(".", "", 1).isdecimal() and float(text) > 0):
-        raise UserError(f"{name} must be a number of seconds, not {text!r}.")
-    return float(text) if text else None
+@cache
+def _env_files() -> dict[str, Mapping[str, str]]:
+    return {str(path): read_env(path) for path in env_paths()}
 
 
-def _briefing_time() -> time | None:
-    text = value("TASK_AGENT_BRIEFING_TIME").lower() or "08:00"
+def _text(source: Mapping[str, str | None], name: str) -> str:
+    text = (source.get(name) or "").strip()
+    return "" if not text or _PLACEHOLDER.fullmatch(text) else text
+
+
+def _check() -> None:
+    if found := problems():
+        raise UserError("\n".join(found.values()))
+
+
+def _broken_rules() -> Iterator[tuple[str, str]]:
+    for name in _ADDRESSES:
+        if value(name) and not value(name).startswith(("http://", "https://")):
+            yield name, "start with http:// or https://"  # not quoted: it may hold a password
+    for name, (pattern, form) in _FORMS.items():
+        if (text := value(name)) and not re.fullmatch(pattern, text.lower(), re.ASCII):
+            yield name, f"be {form}, not {text!r}"
     try:
-        return None if text == "off" else time.fromisoformat(text.zfill(5))
-    except ValueError:
-        raise UserError(
-            f"TASK_AGENT_BRIEFING_TIME must be like 08:00, or off, not {text!r}."
-        ) from None
+        if zone := _zone():
+            ZoneInfo(zone)
+    except (KeyError, ValueError, OSError):
+        yield "TZ", f"be a time zone like Europe/London, not {value('TZ')!r}"
+
+
+def _llm_key() -> str:
+    """A key that is saved beside one server's address is never sent to another."""
+    urls = given("LLM_BASE_URL")
+    for place, key in given("LLM_API_KEY").items():
+        if urls.get(place, "").rstrip("/") in ("", address("LLM_BASE_URL", "")):
+            return key
+    return ""
+
+
+def _zone() -> str:
+    return value("TZ").removeprefix(":").rpartition("zoneinfo/")[2].replace("/etc/localtime", "")
 
 
 def _territory() -> str:

@@ -6,8 +6,9 @@ It sends no message, takes none from the bot, and never creates, upgrades or rep
 import os
 import shlex
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -16,7 +17,7 @@ import notifier
 from assistant import clock
 from assistant.errors import UserError
 from assistant.llm import client
-from assistant.storage import connection, outbox, presence, schema
+from assistant.storage import backups, connection, outbox, presence, schema
 from assistant.text import plural
 from config import settings
 from frontends import autostart
@@ -25,39 +26,46 @@ from frontends.setup.talk import say
 
 Finding = tuple[Literal["ok", "note", "PROBLEM"], str]
 
-# What takes the place of a bad setting, so that the checks can go on.
-_STAND_INS = {
-    "TASK_AGENT_FAST_PATH": "on",
-    "TASK_AGENT_BRIEFING_TIME": "off",
-    "TASK_AGENT_DATE_ORDER": "dmy",
-    "TASK_AGENT_UNITS": "metric",
-    "TASK_AGENT_MODEL_TIMEOUT": str(client.GROQ_TIMEOUT),
-    # An address that leads nowhere: a key must not go to a server that the user did not mean.
-    **dict.fromkeys(("GROQ_BASE_URL", "LLM_BASE_URL", "TELEGRAM_API_URL"), "https://"),
-}
+_NOT_CHECKED: Finding = "note", "Not checked, for the problem above."
+# With a bad address, a check would send a key to the default server, which the user did not mean.
+_ADDRESSES = {"Model": {"GROQ_BASE_URL", "LLM_BASE_URL"}, "Telegram": {"TELEGRAM_API_URL"}}
 
 
 def run() -> int:
+    connection.rehearse()
+    problems: set[str] = set()
+    for name, (verdict, text) in _examine():
+        if text in problems:  # one fault is told once, though it stops other checks too
+            verdict, text = _NOT_CHECKED
+        if verdict == "PROBLEM":
+            problems.add(text)
+        say(f"{verdict:8}{name}: {text}", hang=8)
+    say()
+    say(f"{plural(len(problems), 'problem')} found." if problems else "No problems found.")
+    return int(bool(problems))
+
+
+def _examine() -> Iterator[tuple[str, Finding]]:
+    """Each check's findings. A bad setting counts as unset, so that the checks can go on."""
+    try:
+        bad = config.problems()
+    except UserError:  # a file that can't be read, which the first check tells of
+        bad = {}
     checks: dict[str, Callable[[], Iterator[Finding]]] = {
-        "Settings": _settings,
+        "Settings": partial(_settings, bad),
         "Database": _database,
+        "Backups": _backups,
         "Model": _model,
         "Telegram": _telegram,
         "Messages": _messages,
         "Sender": _sender,
     }
-    connection.rehearse()
-    problems: set[str] = set()
-    for name, check in checks.items():
-        for verdict, text in _findings(check):
-            if text in problems:  # one fault is told once, though it stops other checks too
-                verdict, text = "note", "Not checked, for the problem above."
-            if verdict == "PROBLEM":
-                problems.add(text)
-            say(f"{verdict:8}{name}: {text}", hang=8)
-    say()
-    say(f"{plural(len(problems), 'problem')} found." if problems else "No problems found.")
-    return int(bool(problems))
+    # A blank TZ would not do: the system's zone is looked up in that same variable.
+    with config.trying({name: "UTC" if name == "TZ" else "" for name in bad}):
+        for name, check in checks.items():
+            misdirected = bad.keys() & _ADDRESSES.get(name, ())
+            for finding in [_NOT_CHECKED] if misdirected else _findings(check):
+                yield name, finding
 
 
 def _findings(check: Callable[[], Iterator[Finding]]) -> Iterator[Finding]:
@@ -70,44 +78,19 @@ def _findings(check: Callable[[], Iterator[Finding]]) -> Iterator[Finding]:
         yield "PROBLEM", f"{error.filename} can't be used: {error.strerror}. Check its permissions."
 
 
-def _settings() -> Iterator[Finding]:
-    problems = list(_bad_values())
-    files = [file for file in (env_file.beside_app(), env_file.path()) if file.is_file()]
-    for file in filter(_holds_secret, files):
-        problems += _open_to_others(file, "your keys")
+def _settings(bad: Mapping[str, str]) -> Iterator[Finding]:
+    problems: list[Finding] = [("PROBLEM", text) for text in bad.values()]
+    files = [file for file in config.env_paths() if file.is_file()]
+    for file in files:
+        if any(name.endswith(("_KEY", "_TOKEN")) for name in config.read_env(file)):
+            problems += _open_to_others(file, "your keys")
     if problems:
         yield from problems
         return
-    sources = ", ".join(["the environment", *map(str, files)])
+    sources = ", ".join([config.ENVIRONMENT, *map(str, files)])
     yield "ok", f"Read from {sources}; time zone {clock.zone()}."
-    saved = {name: text for name, text in env_file.read(env_file.path()).items() if text}
-    for name, place in env_file.overridden(saved):
+    for name, place in env_file.overridden(config.read_env(env_file.path())):
         yield "note", f"{name} in {place} overrides the one in {env_file.path()}"
-
-
-def _bad_values() -> Iterator[Finding]:
-    unused = dict(_STAND_INS)
-    while True:
-        try:
-            settings()
-            break
-        except UserError as error:
-            name = str(error).split()[0]
-            if name not in unused:
-                raise
-            yield "PROBLEM", f"{error} It is set in {env_file.source(name)}."
-            os.environ[name] = unused.pop(name)
-    try:
-        clock.zone()
-    except UserError as error:
-        yield "PROBLEM", str(error)
-        os.environ["TZ"] = "UTC"
-        config.reload()
-
-
-def _holds_secret(file: Path) -> bool:
-    values = env_file.read(file)
-    return any(text and name.endswith(("_KEY", "_TOKEN")) for name, text in values.items())
 
 
 def _open_to_others(file: Path, what: str) -> Iterator[Finding]:
@@ -136,6 +119,19 @@ def _database() -> Iterator[Finding]:
     else:
         yield "ok", f"{path} is sound (format {version})."
     yield from _open_to_others(path, "your list")
+
+
+def _backups() -> Iterator[Finding]:
+    database = settings().database
+    folder, copies = backups.folder(database), backups.daily(database)
+    if folder.exists() and not (folder.is_dir() and os.access(folder, os.W_OK)):
+        yield "PROBLEM", f"No copy can be written to {folder}. Move it, or check its permissions."
+    elif not database.is_file():
+        yield "ok", "Nothing to copy yet."
+    elif not copies:
+        yield "note", f"None in {folder}. The next use makes one, if the disk has room."
+    else:
+        yield "ok", f"The newest daily copy is {copies[-1]}"
 
 
 def _model() -> Iterator[Finding]:

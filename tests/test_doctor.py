@@ -18,7 +18,7 @@ def doctor(agent):
     for line in result.stdout.splitlines()[:-2]:
         name = line.split()[1].removesuffix(":")
         checks[name] = checks.get(name, "") + line
-    assert list(checks) == ["Settings", "Database", "Model", "Telegram", "Messages", "Sender"]
+    assert " ".join(checks) == "Settings Database Backups Model Telegram Messages Sender"
     return result.returncode, checks
 
 
@@ -65,6 +65,18 @@ def test_a_bad_address_sends_the_key_nowhere(agent, groq):
     assert "LLM_BASE_URL must start with http" in checks["Settings"]
     assert checks["Database"].startswith("ok")
     assert not groq.requests
+
+
+def test_a_backup_that_is_missing_or_cannot_be_made(agent):
+    agent.python("import database; database.add_task('milk')")
+    assert doctor(agent)[1]["Backups"].startswith("note")
+    in_the_way = agent.database.with_name("tasks.db.backups")
+    in_the_way.touch()
+    assert agent.say("add tea")["changed"]
+    assert problems(doctor(agent)[1]) == ["Backups"]
+    in_the_way.unlink()
+    agent.say("add cake")
+    assert doctor(agent)[1]["Backups"].endswith("2027-01-04.db")
 
 
 def test_an_unreadable_settings_file_is_told_once(agent):

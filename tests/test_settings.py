@@ -72,11 +72,16 @@ def test_a_saved_key_is_not_sent_to_a_server_named_elsewhere(agent, groq):
     assert [request.headers["authorization"] for request in groq.requests] == ["Bearer none"]
 
 
-@pytest.mark.parametrize(
-    "name", ["TZ", "TASK_AGENT_FAST_PATH", "TASK_AGENT_BRIEFING_TIME", "GROQ_BASE_URL"]
-)
-def test_a_bad_value_is_named(agent, name):
-    agent.env[name] = "sideways"
+def test_every_bad_value_is_named_at_once_with_its_place(agent):
+    names = ["GROQ_BASE_URL", "WIKIPEDIA_URL", "TASK_AGENT_FAST_PATH", "TASK_AGENT_UNITS", "TZ"]
+    agent.env |= dict.fromkeys(names, "sideways")
     done = agent.run("list")
     assert done.returncode == 1
-    assert name in done.stderr
+    assert [line.split()[0] for line in done.stderr.splitlines()] == names
+    assert done.stderr.count("It is set in the environment.") == len(names)
+
+
+@pytest.mark.parametrize("hour", ["dawn", "24:00", "08:00+01:00"])
+def test_a_briefing_time_must_be_a_plain_time_of_day(agent, hour):
+    agent.env["TASK_AGENT_BRIEFING_TIME"] = hour
+    assert "must be like 08:00" in agent.run().stderr

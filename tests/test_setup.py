@@ -237,6 +237,25 @@ def test_the_service_gets_the_shells_settings_and_list_but_the_unit_no_secret(ag
 
 
 @posix_only
+def test_the_shells_server_is_not_copied_next_to_another_servers_key(agent, groq, other):
+    fake_manager(agent, "systemctl")
+    (agent.config / ".env").write_text(f"LLM_BASE_URL={groq.url}\nLLM_API_KEY={CLAUDE_KEY}\n")
+    agent.env["LLM_BASE_URL"] = other.url
+    set_up(agent, "", "", "y", before=on("Linux"))
+    assert saved(agent)["LLM_BASE_URL"] == other.url
+    assert "LLM_API_KEY" not in saved(agent)
+
+
+@posix_only
+def test_no_service_is_started_that_would_get_other_settings_than_the_shell(agent):
+    log = fake_manager(agent, "systemctl")
+    (agent.app / ".env").write_text("TZ=Asia/Tokyo\n")
+    result = set_up(agent, "", "", "y", before=on("Linux"))
+    assert f"it would use the TZ in {agent.app / '.env'}" in result.stdout
+    assert not log.exists()
+
+
+@posix_only
 def test_a_service_that_cannot_start_is_not_left_behind(agent):
     fake_manager(agent, "systemctl", status=1)
     result = set_up(agent, "", "", "y", before=on("Linux"))

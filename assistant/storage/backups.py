@@ -13,6 +13,11 @@ def folder(database: Path) -> Path:
     return database.with_name(f"{database.name}.backups")
 
 
+def daily(database: Path) -> list[Path]:
+    """The daily copies, oldest first."""
+    return sorted(folder(database).glob("????-??-??.db"))
+
+
 def copy(database: Path, target: Path) -> None:
     """A consistent copy, which has its name only once it is whole."""
     partial = target.with_name(f"{target.name}.{os.getpid()}.part")
@@ -32,7 +37,7 @@ def keep_daily(database: Path, today: date) -> None:
         return
     target.parent.mkdir(mode=0o700, exist_ok=True)
     copy(database, target)
-    kept = sorted(target.parent.glob("????-??-??.db"))[-KEPT:]
+    kept = daily(database)[-KEPT:]
     for path in target.parent.glob("????-??-??.db*"):
         # This also sweeps up what a killed process left half written on an earlier day.
         if path not in kept and not path.name.startswith(target.name):

@@ -43,21 +43,25 @@ def step() -> bool:
 
 def _shell_only() -> dict[str, str]:
     """The settings that a program started outside this shell would get differently."""
-    names = [name for name in sorted(os.environ) if _SETTING.fullmatch(name)]
-    here = {name: config.value(name) for name in names}
-    with env_file.without_environment(names):
-        differing = {name: text for name, text in here.items() if text != config.value(name)}
-    if "TASK_AGENT_DB" in differing:
-        differing["TASK_AGENT_DB"] = str(config.settings().database)
+    differing = {}
+    for name in filter(_SETTING.fullmatch, sorted(os.environ)):
+        saved = config.given(name)
+        in_shell = saved.pop(config.ENVIRONMENT, None)
+        if in_shell and name == "TASK_AGENT_DB":
+            in_shell = str(config.settings().database)  # a service has another working directory
+        if in_shell and in_shell != next(iter(saved.values()), None):
+            differing[name] = in_shell
     return differing
 
 
 def _hand_over(values: dict[str, str]) -> None:
-    with env_file.without_environment(values):
-        for name, place in env_file.overridden(values):
-            raise UserError(
-                f"Not started: it would use the {name} in {place}, and not your shell's. "
-                "Make the two agree first."
-            )
-        if values:
-            env_file.save(values)
+    beside_app = config.env_paths()[0]
+    if clashing := sorted(values.keys() & config.read_env(beside_app)):
+        raise UserError(
+            f"Not started: it would use the {', '.join(clashing)} in {beside_app}, "
+            "and not your shell's. Make the two agree first."
+        )
+    if "LLM_BASE_URL" in values:  # or a key saved for another server would go to this one
+        values = values | {"LLM_API_KEY": config.settings().llm_key}
+    if values:
+        env_file.write(values)

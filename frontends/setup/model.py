@@ -82,7 +82,7 @@ def _hosted(provider: Provider, key: str) -> None:
     if (issuer := _issuer(key)) and issuer is not provider:
         raise UserError(f"That key is for {issuer.name}, not {provider.name}, and was not sent.")
     if provider is GROQ:
-        _adopt("Groq", {"GROQ_API_KEY": key} | _NO_SERVER, groq_key=key, llm_url="")
+        _adopt("Groq", {"GROQ_API_KEY": key} | _NO_SERVER)
     else:
         _adopt_server(provider.name, provider.url, key, provider.model)
 
@@ -96,7 +96,7 @@ def _own_server(provider: Provider) -> None:
     url = url.rstrip("/")
     url += "/v1" if url.count("/") == 2 else ""
     key = "" if provider.url else ask("Key, if it needs one", secret=True)
-    with env_file.trying(llm_url=url, llm_key=key):
+    with config.trying({"LLM_BASE_URL": url, "LLM_API_KEY": key}):
         try:
             names = model_check.offered()
         except model_check.Unusable as error:
@@ -118,13 +118,13 @@ def _adopt_server(name: str, url: str, key: str, model: str) -> None:
         raise UserError(
             f"Not saved: {setting} is set in {place}, which overrides setup. Remove it there first."
         )
-    _adopt(name, server | {"LLM_MODEL": model}, llm_url=url, llm_key=key, llm_model=model)
+    _adopt(name, server | {"LLM_MODEL": model})
 
 
-def _adopt(name: str, values: Mapping[str, str], **fields: str) -> None:
+def _adopt(name: str, values: Mapping[str, str]) -> None:
     say(f"Checking with {name}…")
     try:
-        with env_file.trying(**fields):
+        with config.trying(values):
             model = model_check.check()
     except model_check.Unusable as error:
         raise UserError(f"Not saved: {error.cause}.") from None
