@@ -1,7 +1,6 @@
 """The work that goes on beside the user's turns, and never holds them up."""
 
 import sqlite3
-import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -11,9 +10,8 @@ from assistant.errors import UserError
 from assistant.storage import outbox, presence
 from assistant.toolkit import Turn
 from config import settings
-from frontends import render
 from frontends.phone import duties, reminders
-from frontends.phone.chores import Chores
+from frontends.phone.chores import Chores, on_stderr
 from frontends.terminal import Terminal
 
 # Seconds.
@@ -49,14 +47,10 @@ def after_one_shot(turn: Turn) -> None:
     duties.back_up()
     if not settings().paired:
         return
-    chores = Chores(print, _on_stderr)
+    chores = Chores(print, on_stderr)
     if chores.attempt(lambda: reminders.claim(clock.now())):
         _send_before_leaving(chores, briefing=False)
     chores.close()
-
-
-def _on_stderr(text: str) -> None:
-    print(render.safe(text), file=sys.stderr, flush=True)
 
 
 def _finish(chores: Chores, work: Callable[[], None]) -> bool:

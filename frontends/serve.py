@@ -6,20 +6,18 @@ import time
 from contextlib import suppress
 from functools import partial
 
-import config
 from assistant import clock
 from assistant.llm.history import History
 from assistant.storage import outbox, presence
 from assistant.storage.connection import connect
-from assistant.text import plural, printable
+from assistant.text import plural
 from assistant.toolkit import Turn
 from config import settings
 from frontends import render
 from frontends.options import Options, TakeTurn
 from frontends.phone import duties, reminders
-from frontends.phone.chores import Chores
+from frontends.phone.chores import Chores, on_stderr
 
-REREAD_SETTINGS = 10  # seconds; so that pairing, or a new token, needs no restart
 UNPAIRED = 'Telegram is not paired, so reminders are only printed here. Run "task-agent setup".'
 
 
@@ -33,7 +31,7 @@ def run(take_turn: TakeTurn, options: Options) -> int:
             print(*render.json_line(turn), sep="", flush=True)
 
     connect()  # a list that can't be opened is an error now, and not a complaint for ever
-    chores = Chores(show, _complain)
+    chores = Chores(show, on_stderr)
     if options.dry_run:
         return _rehearse(chores)
     work = duties.Duties(answer, chores)
@@ -49,9 +47,9 @@ def _serve(work: duties.Duties, chores: Chores) -> int:
         ready = "Sending reminders and answering Telegram." if settings().paired else UNPAIRED
         chores.say(f"{ready} Ctrl-C stops.")
         work.start()
-        while True:
-            time.sleep(REREAD_SETTINGS)
-            config.reload()
+        while True:  # nothing else runs here, so no finalizer can swallow the signal
+            time.sleep(1)
+    chores.close()  # before the wait, so that no new sending begins after it
     if settings().paired:
         import notifier
 
@@ -67,7 +65,7 @@ def _tick(work: duties.Duties, chores: Chores) -> int:
     sound = chores.attempt(work.remind)
     send = partial(duties.send, patience=1)
     # Each thing is sent once it is ready, since the next may wait for the weather or the model.
-    for chore in (send, duties.brief, send, work.listen, send, work.tidy):
+    for chore in (send, duties.brief, send, work.listen, work.remind, send, work.tidy):
         chores.attempt(chore)
     return 0 if sound and not outbox.trouble() else 1
 
@@ -85,8 +83,3 @@ def _rehearse(chores: Chores) -> int:
         count += 1
     chores.say(f"Dry run: {plural(count, 'message')} due; nothing was sent.")
     return 0
-
-
-def _complain(text: str) -> None:
-    # Already redacted; and the problem may be that the settings, which redacting needs, are wrong.
-    print(printable(text), file=sys.stderr, flush=True)

@@ -1,8 +1,9 @@
 """Reminders and the morning briefing go out on time and once, whoever sends them."""
 
 import json
+import subprocess
 import threading
-import time
+from contextlib import contextmanager
 
 import pytest
 
@@ -16,6 +17,18 @@ def no_morning_briefing(agent):
 
 def tick(agent, wall_clock, *options, zone=None):
     return agent.at(wall_clock, zone).run("tick", *options)
+
+
+@contextmanager
+def running(agent, *arguments):
+    """A chat or `serve` that is ready, and that is gone afterwards whatever happens."""
+    with agent.start(*arguments, stderr=subprocess.STDOUT) as process:
+        try:
+            print("list", file=process.stdin, flush=True)
+            read_until(process, "Ctrl-C stops" if arguments else "Agent:")
+            yield process
+        finally:
+            process.kill()
 
 
 def read_until(process, words):
@@ -86,6 +99,26 @@ def test_the_morning_briefing_goes_once_a_day_with_a_review_on_monday(agent, tel
     assert ["Last 7 days" in text for text in telegram.texts] == [True, False, False]
 
 
+def test_a_chat_open_before_the_hour_sends_the_briefing_once(agent, telegram):
+    agent.env["TASK_AGENT_BRIEFING_TIME"] = "08:00"
+    with running(agent.at("2027-01-04 07:59:57")) as chat, running(agent, "serve") as serve:
+        telegram.wait_for("Daily briefing")
+        serve.terminate()
+        for process in (serve, chat):
+            process.communicate(timeout=60)
+    agent.run("tick")
+    assert len(telegram.texts) == 1
+
+
+@pytest.mark.parametrize(("asked", "in_all"), [("07:30", 2), ("08:30", 1)])
+def test_an_asked_for_briefing_is_the_days_only_from_the_hour_on(agent, telegram, asked, in_all):
+    agent.env["TASK_AGENT_BRIEFING_TIME"] = "08:00"
+    agent.at(f"2027-01-05 {asked}").say("briefing")
+    tick(agent, "2027-01-05 09:00")
+    agent.run()
+    assert len(telegram.texts) == in_all
+
+
 def test_days_off_end_in_one_briefing_and_one_catch_up(agent, telegram):
     agent.chat("add pills every day at 9am", *(f"add job {n} tomorrow at 3pm" for n in range(30)))
     agent.env["TASK_AGENT_BRIEFING_TIME"] = "08:00"
@@ -148,21 +181,34 @@ def test_an_unpaired_chat_shows_a_reminder_once_though_tick_saw_it_first(agent):
 
 
 def test_an_open_chat_and_serve_send_one_copy_of_what_another_process_adds(agent, telegram):
-    with agent.start("serve") as serve, agent.start() as chat:
-        try:
-            read_until(serve, "Ctrl-C stops")
-            read_until(chat, "ready")
-            telegram.now = lambda: time.time() + float(agent.env["TEST_CLOCK"])
-            agent.at("2027-01-04 07:00").say("add tea at 7:59am")
-            read_until(chat, "Reminder: #1 tea")
-            telegram.wait_for("Reminder: #1 tea")
-            telegram.receive("add milk")
-            telegram.wait_for("Added #2 milk")
-        finally:
-            serve.terminate()
-            chat.stdin.close()
-            chat.stdout.read()
+    with running(agent, "serve") as serve, running(agent) as chat:
+        agent.at("2027-01-04 07:00").say("add tea at 7:59am")
+        read_until(chat, "Reminder: #1 tea")
+        telegram.wait_for("Reminder: #1 tea")
+        telegram.receive("add milk")
+        telegram.wait_for("Added #2 milk")
+        serve.terminate()
+        for process in (serve, chat):
+            process.communicate(timeout=60)
     assert (len(telegram.texts), telegram.conflicts, chat.returncode) == (2, 0, 0)
+
+
+def test_a_chat_that_was_open_before_pairing_sends_to_the_phone(agent, telegram):
+    pairing = {name: agent.env.pop(name) for name in telegram.settings}
+    with running(agent):
+        (agent.config / ".env").write_text("".join(f"{n}={v}\n" for n, v in pairing.items()))
+        telegram.receive("add milk")
+        telegram.wait_for("Added #1 milk")
+        agent.at("2027-01-04 07:00").say("add tea at 7:59am")
+        assert telegram.wait_for("Reminder: #2 tea")
+
+
+def test_serve_keeps_its_settings_when_the_file_goes_wrong(agent, telegram):
+    with running(agent, "serve") as serve:
+        (agent.config / ".env").write_text("TASK_AGENT_UNITS=cubits\n")
+        read_until(serve, "TASK_AGENT_UNITS must be")
+        telegram.receive("remind me in 10 minutes to stir", ago=15 * 60)
+        assert telegram.wait_for("Reminder: #1 stir")
 
 
 def test_the_receipt_warns_while_nothing_would_send(agent, telegram):
@@ -172,12 +218,8 @@ def test_the_receipt_warns_while_nothing_would_send(agent, telegram):
         return "Nothing is running" in turn["reply"] and "task-agent serve" in turn["reply"]
 
     assert warns()
-    with agent.start("serve") as serve:
-        try:
-            read_until(serve, "Ctrl-C stops")
-            assert not warns()
-        finally:
-            serve.kill()
+    with running(agent, "serve"):
+        assert not warns()
     assert warns()
     with agent.start("--json") as chat:
         print("add tea at 4pm", file=chat.stdin, flush=True)

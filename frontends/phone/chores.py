@@ -1,5 +1,6 @@
 """Work that is repeated in a thread of its own, and that no failure may end."""
 
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -9,6 +10,7 @@ from assistant.errors import UserError
 from assistant.storage.connection import explained
 from assistant.text import clip, one_line
 from config import redact
+from frontends import render
 
 REPEAT_PROBLEM_AFTER = 3600  # seconds
 
@@ -19,6 +21,10 @@ def in_words(error: Exception) -> str:
     return (
         f"Something went wrong ({type(error).__name__}: {clip(one_line(redact(str(error))), 200)})."
     )
+
+
+def on_stderr(text: str) -> None:
+    print(render.safe(text), file=sys.stderr, flush=True)
 
 
 class Chores:

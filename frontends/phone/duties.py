@@ -10,6 +10,7 @@ import time
 from contextlib import suppress
 from datetime import date
 
+import config
 from assistant import clock
 from assistant.llm.history import History
 from assistant.storage import backups, outbox
@@ -33,10 +34,12 @@ class Duties:
 
     def start(self, *, brief_after: float = 0, listen_after: float = 0) -> None:
         """A thread each, so that neither Telegram, the weather nor the disk delays a reminder."""
-        self._chores.start(self.remind, every=BEAT)
+        self._chores.start(self.remind, every=BEAT, retry=BEAT)
         self._chores.start(send, every=BEAT, first=BEAT / 2, retry=BEAT)
         self._chores.start(brief, every=1, first=brief_after)
         self._chores.start(lambda: self.listen(LONG_POLL), every=1, first=listen_after)
+        # Or a chat opened before pairing would go on keeping reminders from the phone.
+        self._chores.start(config.reload, every=2, first=2)
         self._chores.start(notice_travel, every=5, first=5)
         self._chores.start(self.tidy, every=60, first=5, retry=600)
 
