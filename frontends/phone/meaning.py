@@ -4,6 +4,7 @@ import re
 
 from msgspec.structs import replace
 
+import database
 import tools
 from assistant.language import slots
 from assistant.storage import outbox
@@ -18,18 +19,19 @@ from frontends.phone.updates import Message
 TOGETHER = 10 * 60  # seconds; after reminders this close, a bare "done" has to ask which
 
 _LINK = re.compile(r"https?://\S", re.IGNORECASE)
+_REMIND_ME = re.compile(r"^(please )?(remind|ping|nudge) me ", re.IGNORECASE)
 # How a reminder, a receipt and a row of a list each name their task.
 _NAMED = re.compile(r"^[A-Za-z: ]*#(\d{1,12}) ", re.MULTILINE)
 
 
 def read(message: Message, turn: Turn) -> None:
     """Settle the turn's calls in advance where the kind of message decides them."""
-    if turn.message.split()[0] == "/start":
-        turn.message = "help"
     with turn.running():
         if message.is_forwarded or _is_shared_link(turn.message):
             turn.chosen = [_keeping(turn.message)]
             turn.message, turn.tainted = "a forwarded message or link", True
+        elif turn.message.split()[0] == "/start":
+            turn.message = "help"
         elif ids := _tasks_in_view(message, turn):
             _about(ids, turn)
 
@@ -71,10 +73,13 @@ def _tasks_in_view(message: Message, turn: Turn) -> list[int]:
 def _about(ids: list[int], turn: Turn) -> None:
     """Make "it" mean these tasks. "Done" and a time then act on them, with no need of a model."""
     memory = replace(conversation.recall(turn), it=ids)
-    still_open: list[Result] = [memory.question] if memory.question else []
-    conversation.remember(replace(turn, memory=memory, parts=still_open))
+    unanswered: list[Result] = [memory.question] if memory.question else []
+    conversation.remember(replace(turn, memory=memory, parts=unanswered))
     target = ids[0] if len(ids) == 1 else "it"
-    if isinstance(until := slots.when(turn.message, Context(turn.now)), str):
+    # With nothing to snooze, "remind me in 10 minutes" is a new reminder, as it is in the terminal.
+    is_open = all(task.status == "pending" for task in database.get(ids).values())
+    words = _REMIND_ME.sub("", turn.message) if is_open else turn.message
+    if isinstance(until := slots.when(words, Context(turn.now)), str):
         turn.chosen = [snooze(target, until)]
         return
     reading = tools.understand(turn.message)

@@ -67,7 +67,7 @@ class Telegram(Server):
         self._faults[method] = list(faults)
 
     def receive(self, text=None, *, sender=OWNER, ago=0, reply_to=None, voice=None, **more):
-        """Someone writes to the bot. `voice` is the bytes of a recording."""
+        """Someone writes to the bot. `voice` is a recording's bytes; `more` sets any field."""
         self._chats.add(sender)
         message = self._message(sender, sender, text=text, reply_to_message=reply_to, **more)
         message["date"] -= ago
@@ -171,7 +171,7 @@ class Telegram(Server):
             self._changed.notify_all()
         return message
 
-    def _message(self, sender, chat, **content):
+    def _message(self, sender, chat, /, **content):
         message = {"message_id": next(self._ids), "date": int(self.now()), "from": {"id": sender}}
         message["chat"] = {"id": chat, "type": "private"}
         return message | {name: value for name, value in content.items() if value is not None}
