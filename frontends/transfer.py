@@ -23,8 +23,7 @@ def run(take_turn: TakeTurn, options: Options) -> int:
 
 
 def _import(terminal: Terminal, words: list[str]) -> int:
-    # Windows's shells leave "*.csv" to the program.
-    paths = [path for word in words for path in ("*" in word and sorted(glob(word))) or [word]]  # noqa: PTH207
+    paths = [path for word in words for path in _expanded(word)]
     label = f"import {' '.join(words)}"[:200]
     turn = terminal.converse(label, Call("import_tasks", {"paths": paths}))
     if turn.question and not terminal.options.json:
@@ -34,6 +33,12 @@ def _import(terminal: Terminal, words: list[str]) -> int:
         # The call goes with its label, so that undo and history can name the import.
         turn = terminal.converse(label, turn.question.call) if agreed else terminal.converse("no")
     return 0 if turn.ok else 1
+
+
+def _expanded(word: str) -> list[str]:
+    """Windows's shells leave "*.csv" to the program."""
+    matches = glob(word) if "*" in word else []  # noqa: PTH207 (Path.glob takes no full path)
+    return sorted(matches) or [word]
 
 
 def _export(kind: str) -> int:

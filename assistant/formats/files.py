@@ -6,22 +6,23 @@ import sqlite3
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import datetime
 from itertools import chain
 from pathlib import Path, PurePath
 
 from assistant.errors import UserError
 from assistant.formats import checklist, native, spreadsheet, taskwarrior, todoist, todotxt
+from assistant.formats.encoding import text_of
 from assistant.formats.reading import MAX_TASKS, Reading
 from assistant.formats.records import records
 from assistant.storage import tutorial
-from assistant.text import decode
 
 MAX_BYTES = 100_000_000  # in one import, after unzipping
 
 _LISTS = ("", ".txt", ".text", ".md", ".markdown", ".todo", ".list")
 _TABLES = (".csv", ".tsv")
+_IN_FOLDERS = ("*.ics", "*/*.ics", "*.csv", "todo.txt", "done.txt")
 _KINDS = "CSV, JSON, iCalendar, todo.txt, a checklist, a zip of these or the tutorial's tasks.db"
 _HEAD = 100_000  # characters that are enough to tell a format by
 
@@ -57,7 +58,7 @@ def _contents(paths: Sequence[Path]) -> Iterator[tuple[PurePath, str | None, byt
             )
 
     for named in paths:
-        for path in _in_folder(named) if named.is_dir() else [named]:
+        for path in files_at(named):
             charge(size := path.stat().st_size, named)
             with path.open("rb") as stream:
                 data = stream.read(size or room + 1)  # a pipe has no size
@@ -69,19 +70,23 @@ def _contents(paths: Sequence[Path]) -> Iterator[tuple[PurePath, str | None, byt
                 yield path, _list_name(path.parent) if named.is_dir() else None, data
 
 
-def _in_folder(folder: Path) -> list[Path]:
-    """A calendar's tasks, a folder of calendars, an unzipped backup, or todo.txt and done.txt."""
-    patterns = ("*.ics", "*/*.ics", "*.csv", "todo.txt", "done.txt")
-    found = [path for pattern in patterns for path in sorted(folder.glob(pattern))]
-    if not found:
-        raise UserError(f"{folder} holds no .ics, .csv or todo.txt file. Name the file itself.")
-    return [path for path in found if path.is_file() and not path.name.startswith(".")]
+def files_at(place: Path) -> list[Path]:
+    """The file itself, or a folder's calendars, unzipped backup, or todo.txt and done.txt."""
+    with suppress(OSError):  # whoever reads it says what is wrong
+        if place.is_dir():
+            found = [path for pattern in _IN_FOLDERS for path in sorted(place.glob(pattern))]
+            if not found:
+                raise UserError(
+                    f"{place} holds no .ics, .csv or todo.txt file. Name the file itself."
+                )
+            return [path for path in found if path.is_file() and not path.name.startswith(".")]
+    return [place]
 
 
 def _list_name(folder: Path) -> str:
     """vdirsyncer names a calendar's folder with a code, and keeps its real name inside."""
     named = folder / "displayname"
-    return decode(named.read_bytes()[:200]).strip() if named.is_file() else folder.resolve().name
+    return text_of(named.read_bytes()[:200]).strip() if named.is_file() else folder.resolve().name
 
 
 def _unzipped(
@@ -111,7 +116,7 @@ def _read(data: bytes, file: Reading) -> None:
         if data.startswith(b"SQLite format 3\0"):
             _read_database(data, file)
         else:
-            _read_text(decode(data), file)
+            _read_text(text_of(data), file)
     except (UserError, ValueError, OverflowError) as error:
         # The libraries' messages name the value: "Invalid isoformat string: 'soon'".
         cause = str(error) if isinstance(error, UserError) else f"{error}."

@@ -7,9 +7,10 @@ from pathlib import Path
 from msgspec import Struct
 
 from assistant.errors import UserError
+from assistant.formats.encoding import text_of
 from assistant.skills import fetching
 from assistant.skills.calendar.events import Agenda, Window
-from assistant.text import decode, plural
+from assistant.text import plural
 from config import settings
 
 MAX_MEGABYTES = 50
@@ -42,7 +43,7 @@ class Calendar(Struct, frozen=True):
         )
         try:
             # Some writers fold a long line in the middle of a character.
-            return self._agenda(decode(re.sub(rb"\r?\n (?=[\x80-\xbf])", b"", data)), window)
+            return self._agenda(text_of(re.sub(rb"\r?\n (?=[\x80-\xbf])", b"", data)), window)
         except UserError as error:
             raise UserError(f"{self.name} can't be read: {error}") from None
 

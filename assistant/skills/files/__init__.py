@@ -1,33 +1,19 @@
 """Reading a text file that the user names, a long one in parts."""
 
-import os
 import re
 from collections.abc import Iterator
 from typing import Annotated
 
 from assistant.errors import UserError
-from assistant.language.slots import as_typed
+from assistant.skills.filenames import TEXT_SUFFIXES, text_file
 from assistant.skills.files import access
 from assistant.storage import state
 from assistant.text import printable
 from assistant.toolkit import Context, Text, tool
 
 PART_BYTES = 5_000  # a part and the tools fit one request on the free tier
-MOST_MEGABYTES = 20
 
-_TEXT_SUFFIXES = "txt|text|md|markdown|rst|log|csv|tsv|json|ya?ml|toml|ini|cfg|conf|xml|tex|py|env"
 _FILE = "[[the|my] [text] file] <filename:file>"
-
-
-def file_name(text: str, context: Context) -> str | None:
-    """Words that can only be a file: one that exists, a path, or a text file's name."""
-    bare = re.sub(r"^(the|my) ", "", text, flags=re.I)
-    for name in (as_typed(text, context), as_typed(bare, context)):
-        if os.path.isfile(os.path.expanduser(name)):  # noqa: PTH111, PTH113 (these never raise)
-            return name
-    one_name = " " not in name or bare[0] in "\"'“‘"
-    path_like = re.search(rf"^(~?/|\.\.?[/\\]|[a-z]:\\)|\.({_TEXT_SUFFIXES})$", name, re.I)
-    return name if one_name and path_like and "://" not in name else None
 
 
 def _number(text: str, context: Context) -> int | None:
@@ -43,8 +29,8 @@ def _number(text: str, context: Context) -> int | None:
     "[read|show] [me] [the] next part [of (the|that) file]",
     "(read on|keep reading|continue reading)",
     examples=("read notes.txt",),
-    readers={"file": file_name, "number": _number},
-    cues=rf"files?\b|next part|(keep|continue) reading|\w+\.({_TEXT_SUFFIXES})\b|~/",
+    readers={"file": text_file, "number": _number},
+    cues=rf"files?\b|next part|(keep|continue) reading|\w+\.({TEXT_SUFFIXES})\b|~/",
     terminal_only=True,
 )
 def read_file(
@@ -58,7 +44,7 @@ def read_file(
         part = last_part + 1 if part is None else part
     part = 1 if part is None else part
     path = access.permitted(filename)
-    parts = list(_parts(access.read(path, MOST_MEGABYTES))) or ["(The file is empty.)"]
+    parts = list(_parts(access.read(path))) or ["(The file is empty.)"]
     if not 1 <= part <= len(parts):
         raise UserError(f"{path.name} has no part {part}; it ends with part {len(parts)}.")
     state.jot("files:place", (str(path), part))

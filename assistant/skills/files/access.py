@@ -7,10 +7,13 @@ from pathlib import Path
 
 import config
 from assistant.errors import UserError
+from assistant.formats.encoding import text_of
+from assistant.skills.filenames import full_path
 from assistant.storage import backups, state
-from assistant.text import clip, decode, one_line
+from assistant.text import clip, one_line
 from assistant.toolkit import confirm, current_turn
 
+MOST_MEGABYTES = 20
 NAMED_FOR = 10 * 60  # seconds for which a file that was just read needs no naming again
 
 _SECRET_NAMES = """
@@ -35,7 +38,7 @@ def permitted(filename: str, *, by_user: bool = False) -> Path:
     """The real path of a file that the user wants read. A yes does not unlock a secret."""
     shown = clip(one_line(filename), 200)
     try:
-        given = Path(filename).expanduser().absolute()
+        given = full_path(filename)
         chosen_by_model = current_turn().by_model and not (by_user or named(filename, given))
         # Windows signs in to another computer as soon as a path there is looked at.
         if chosen_by_model and given.drive.startswith(r"\\"):
@@ -55,12 +58,12 @@ def permitted(filename: str, *, by_user: bool = False) -> Path:
     return path
 
 
-def read(path: Path, most_megabytes: int) -> str:
+def read(path: Path) -> str:
     """The text of a permitted file, without any keys that stand in it."""
     try:
-        if path.stat().st_size > most_megabytes * 1_000_000:
-            raise UserError(f"{path.name} is larger than {most_megabytes} MB. Split it first.")
-        text = decode(path.read_bytes())
+        if path.stat().st_size > MOST_MEGABYTES * 1_000_000:
+            raise UserError(f"{path.name} is larger than {MOST_MEGABYTES} MB. Split it first.")
+        text = text_of(path.read_bytes())
     except OSError as error:
         raise UserError(f"{path} can't be read: {error.strerror}. Check who owns it.") from None
     if "\0" in text:

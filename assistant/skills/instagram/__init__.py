@@ -4,13 +4,13 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 from assistant.errors import UserError
-from assistant.skills.files import access, file_name
+from assistant.skills.filenames import text_file
+from assistant.skills.files import access
 from assistant.skills.mcp_client.servers import config_file
 from assistant.storage import state
 from assistant.toolkit import Context, Text, current_turn, tool
 
 USUAL_FILE = "Instagram data.csv"
-MOST_MEGABYTES = 100
 
 About = Literal[
     "all", "engagement", "follows", "hashtags", "sources", "topics", "content", "timing"
@@ -29,7 +29,7 @@ _STUDY = "(analyze|analyse|review|audit)"
 
 
 def _csv(text: str, context: Context) -> str | None:
-    name = file_name(text, context)
+    name = text_file(text, context)
     return name if name and name.lower().endswith((".csv", ".tsv")) else None
 
 
@@ -78,7 +78,7 @@ def analyze_instagram(
     elif not (live or (last == _LIVE and online.server_name())):
         path = _usual_file(last)
     if path:
-        account = export.read_export(path.name, access.read(path, MOST_MEGABYTES))
+        account = export.read_export(path.name, access.read(path))
     elif server := online.server_name():
         if current_turn().dry_run:
             return Text(f"Dry run: would read your recent posts from {server}.")
