@@ -67,6 +67,10 @@ def read_sheet(text: str, known: Mapping[str, str]) -> Sheet | None:
     return Sheet(columns, [name for name, at in others.items() if header[at]], separator, rows)
 
 
+def says_total(cell: str) -> bool:
+    return _plain(cell) in ("total", "totals", "grandtotal")
+
+
 def lines(text: str) -> Iterator[str]:
     """Each line with a line feed, however it ended. Unlike StringIO, this makes no copy."""
     return (f"{found[1]}\n" for found in _LINE.finditer(text))

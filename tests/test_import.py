@@ -133,6 +133,29 @@ def test_a_folder_of_icalendar_files(agent):
     has(taken, status="completed", repeat=None)
 
 
+def test_a_zone_that_is_only_a_regions_name_is_read_as_local(agent):
+    reply, tasks = imported(agent, "a.ics", calendar("SUMMARY:a\nDUE;TZID=America:20270108T150000"))
+    has(tasks["a"], due_date="2027-01-08", due_time="15:00")
+    assert 'zone "America" is unknown' in reply
+
+
+def test_a_few_chinese_words_and_colour_codes_do_not_spoil_a_file(agent):
+    _, tasks = imported(agent, "a.txt", "Pay the bill\nCall the bank\n滇鹅盔漓\n")
+    assert list(tasks) == ["Pay the bill", "Call the bank", "滇鹅盔漓"]
+    _, tasks = imported(agent, "b.txt", "\x1b[31m(A) Rent due:2027-01-15\x1b[0m\n")
+    has(tasks["Rent"], priority="high", due_date="2027-01-15")
+
+
+def test_a_spreadsheets_decorated_statuses_percentages_and_vague_dates(agent):
+    rows = "Task,Status,Due\nA,✅ Done\nB,❌ Not done,March 2027\nC,Half done\n"
+    reply, tasks = imported(agent, "a.csv", rows)
+    assert [task["status"] for task in tasks.values()] == ["completed", "pending", "pending"]
+    assert '"March 2027" is Mon 1 Mar' in reply
+    _, tasks = imported(agent, "b.csv", "Subject,% Complete\nD,100%\nE,50%\n")
+    has(tasks["D"], status="completed")
+    has(tasks["E"], status="pending", description="Status: 50%")
+
+
 def test_a_spreadsheet_takes_its_date_order_from_its_own_dates(agent):
     reply, tasks = imported(
         agent,
@@ -253,3 +276,22 @@ def test_the_model_needs_a_yes_for_a_file_that_the_user_did_not_name(agent, groq
     asked, agreed = agent.chat("import my things", "yes")
     assert asked["question"] and "Secret" not in asked["reply"]
     assert titles(agreed["changed"]) == ["Secret"]
+
+
+def test_the_model_imports_a_named_folder_unless_it_holds_keys(agent, groq):
+    save(agent, "Home/a.ics", calendar("SUMMARY:Sweep"))
+    groq.script(call("import_tasks", paths=["Home"]), "Done.")
+    assert titles(agent.say("bring in my reminders from Home")["changed"]) == ["Sweep"]
+    save(agent, "Home/credentials.csv", "Name\nhunter2\n")
+    groq.script(call("import_tasks", paths=["Home"]), "Sorry.")
+    assert "never read" in agent.say("bring in my reminders from Home")["reply"]
+    assert agent.open_titles() == ["Sweep"]
+
+
+def test_which_words_name_files(agent):
+    for name in ("my list.txt", "~$a.txt", "b.txt"):
+        save(agent, name, f"From {name}\n")
+    spaced, two, duty = agent.chat("import my list.txt.", "import ~$a.txt and b.txt", "import duty")
+    assert titles(spaced["changed"]) == ["From my list.txt"]
+    assert titles(two["changed"]) == ["From ~$a.txt", "From b.txt"]
+    assert "import_tasks" not in [each["tool"] for each in duty["calls"]]

@@ -79,6 +79,13 @@ def test_a_spreadsheets_spelling_and_a_rising_topic(agent):
     assert "Rising since 2026-12-13: tulips (11,000 to 14,000; 3 and 3 posts)" in words(turn)
 
 
+def test_a_row_of_totals_is_not_a_post(agent):
+    (agent.folder / "a.csv").write_text("Post ID,Reach,Likes\n1,100,5\n2,300,5\nTotal:,400,10\n")
+    reply = words(agent.say("what's my engagement rate in a.csv?"))
+    assert "2 posts. Left out line 4, as a row of totals." in reply
+    assert "2.50% of 400 reach" in reply
+
+
 def test_a_bad_file_is_named_with_its_cause(agent):
     causes = {
         "Name,Age\nAnn,3": "no Reach, Impressions or Views column",
@@ -90,9 +97,9 @@ def test_a_bad_file_is_named_with_its_cause(agent):
     for number, text in enumerate(causes):
         (agent.folder / f"{number}.csv").write_text(text)
     with (agent.folder / "5.csv").open("wb") as file:
-        file.truncate(101_000_000)
+        file.truncate(21_000_000)
     turns = agent.chat(*(f"analyze {number}.csv" for number in range(6)))
-    for turn, cause in zip(turns, [*causes.values(), "larger than 100 MB"], strict=True):
+    for turn, cause in zip(turns, [*causes.values(), "larger than 20 MB"], strict=True):
         assert cause in turn["reply"]
 
 

@@ -17,6 +17,7 @@ from config import settings
 
 _NUMERIC = re.compile(r"(?<![\d/.:-])(\d\d?)[/-](\d\d?)(?![\d:])")
 _HAS_YEAR = re.compile(r"\d{4}|\d\d?[/.-]\w+[/.-]\d\d")
+_NO_DAY = re.compile(r"\D+\d{4}")  # "March 2027"
 _NOTHING = frozenset({"", "-", "–", "—", "n/a", "na", "none", "null", "no date", "no due date"})
 _SERIAL = re.compile(r"[345]\d{4}(\.\d+)?")  # a spreadsheet's date that has lost its format
 _SERIAL_ZERO = datetime(1899, 12, 30)
@@ -107,7 +108,7 @@ class Dates:
         hourly = any(frequency in (when.repeat or "") for frequency in ELAPSED)
         if when.time == "00:00" and not (hourly or when.zone):
             when = replace(when, time=None, instant=None)
-        if guessed:
+        if guessed or _NO_DAY.fullmatch(text):
             self.file.guesses[text] = when
         return when
 

@@ -12,10 +12,7 @@ from icalendar.timezone import tzp
 from msgspec.structs import replace
 
 from assistant import clock
-from assistant.formats.contentlines import (
-    Component,
-    Property,
-)
+from assistant.formats.contentlines import Component, Property
 from assistant.formats.dates import when_at, zone_named
 from assistant.formats.reading import Reading
 from assistant.language.dates import When

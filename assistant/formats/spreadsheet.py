@@ -14,7 +14,7 @@ from assistant.formats import identity
 from assistant.formats.dates import Dates
 from assistant.formats.reading import Reading, unique
 from assistant.language.dates import DateError, When, read_duration
-from assistant.tables import Row, Sheet, read_sheet
+from assistant.tables import Row, Sheet, read_sheet, says_total
 from assistant.tasks.task import Priority, Status, Task
 from assistant.text import printable
 
@@ -24,7 +24,7 @@ _NAMES = {
     "title": "title, task, task name, task title, to do, subject, summary, name, item, action item,"
     " action, activity, chore, tasks, to dos, content, what",
     "description": "description, notes, note, details, task description, comments, comment",
-    "status": "status, state, done, complete, is done, finished, progress",
+    "status": "status, state, done, complete, is done, finished, progress, % complete",
     "priority": "priority, importance, prio, priority level",
     "due_date": "due_date, due, due on, due by, date due, target date, when, date, end date",
     "due_time": "due_time, time",
@@ -50,7 +50,7 @@ _YES = "yes, y, true, x, 1, ✓, ✔, ✔️, ☑, ✅, checked"
 _NO = "no, n, false, 0, -, ☐, unchecked, none, never"
 _STATUS_WORDS: dict[Status, str] = {
     "pending": f"pending, open, to do, todo, not started, not done, incomplete, new, 0%, {_NO}",
-    "completed": f"completed, complete, done, finished, closed, resolved, 100%, {_YES}",
+    "completed": f"completed, complete, done, finished, closed, resolved, 100%, 100, {_YES}",
     "deleted": "deleted, cancelled, canceled, dropped, won't do",
 }
 _PRIORITY_WORDS: dict[Priority, str] = {
@@ -84,7 +84,7 @@ def read(text: str, file: Reading) -> None:
     for row in table.rows:
         file.line = row.line
         cells = {taken.get(field, field): _unguarded(cell) for field, cell in row.cells.items()}
-        if _is_total(cells):
+        if says_total(cells.get("title", "")) and not cells.keys() & {"due_date", "uid"}:
             file.remark(f"Left out, as a row of totals: line {row.line}.")
         else:
             _add(replace(row, cells=cells), dates)
@@ -108,11 +108,6 @@ def write(tasks: Iterable[Task], now: datetime) -> Iterator[str]:
     whole = text.getvalue()
     # Without the mark, Excel takes UTF-8 for the computer's old code page.
     yield whole if whole.isascii() else f"\ufeff{whole}"
-
-
-def _is_total(cells: dict[str, str]) -> bool:
-    named = re.fullmatch(r"(grand )?totals?:?", cells.get("title", ""), re.IGNORECASE)
-    return bool(named) and not cells.keys() & {"due_date", "uid"}
 
 
 def _unguarded(cell: str) -> str:
@@ -176,9 +171,11 @@ def _status(cells: dict[str, str], dates: Dates) -> tuple[Status, datetime | Non
         said, done = "", said
     ticked = _STATUSES.get(done.lower())
     moment = None if ticked else dates.past("Completed", done)
-    if said and said.lower() not in _STATUSES:
+    words = " ".join(re.findall(r"[a-z']+", said.lower()))  # "✅ Done"
+    stated = _STATUSES.get(said.lower()) or _STATUSES.get(words)
+    if not stated:
         dates.file.keep("Status", said)  # "In progress", "Waiting for Sam"
-    status = _STATUSES.get(said.lower()) or ticked or ("completed" if moment else "pending")
+    status = stated or ticked or ("completed" if moment else "pending")
     return status, None if status == "pending" else moment
 
 

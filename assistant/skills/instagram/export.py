@@ -14,7 +14,7 @@ from assistant.skills.instagram.posts import (
     account_of,
     hashtags_in,
 )
-from assistant.tables import Row, read_sheet
+from assistant.tables import Row, read_sheet, says_total
 from assistant.text import clip, one_line, plural
 
 _COUNTS = (*AUDIENCES, *INTERACTIONS, *(f"from {s}" for s in SOURCES), "profile visits", "follows")
@@ -44,6 +44,8 @@ def read_export(name: str, text: str) -> Account:
         unique = list({(*r.cells.items(), *r.others.items()): r for r in rows}.values())
         dropped = len(rows) - len(unique)
         notes = [f"Dropped {plural(dropped, 'duplicate row')}."] if dropped else []
+        if unique and any(map(says_total, (unique[-1].cells | unique[-1].others).values())):
+            notes.append(f"Left out line {unique.pop().line}, as a row of totals.")
         day_first = _day_first(unique, notes)
         posts = [_post(row, day_first) for row in unique]
     except UserError as error:
