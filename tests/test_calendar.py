@@ -135,6 +135,28 @@ def test_a_plain_text_calendar(agent):
     ]
 
 
+def test_a_plain_line_is_on_its_own_day_or_is_counted_as_left_out(agent):
+    lines = [
+        "20270105 09:00 Unknown form",
+        "\x1b[32m2027-01-05\x1b[0m 09:00 Coloured",
+        "**2027-01-05** 10:00 Bold",
+        "2027-01-05 (Tue)\t11:00\t12:00\tColumns",
+        "## Wednesday 6 January",
+        "# Moved from 5 Jan 14:00",
+        "14:00 Under a heading",
+        "2019-01-05 Sat",
+        "15:00 Long ago",
+        "Monday 7 January",
+        "16:00 Under a faulty heading",
+    ]
+    use(agent, "\n".join(lines), "calendar.txt")
+    assert agent.say("what's on my calendar this week?")["reply"].splitlines() == [
+        *("Tue 5 Jan", "  09:00 Coloured", "  10:00 Bold", "  11:00–12:00 Columns"),
+        *("Wed 6 Jan", "  14:00 Under a heading"),
+        "Your calendar: left out 3 items with a faulty date or repeat.",
+    ]
+
+
 def test_hostile_and_damaged_entries_cost_only_themselves_in_a_large_calendar(agent):
     start = "DTSTART:19700101T090000Z"
     past = (datetime(2026, 12, 1) - timedelta(hours=5 * n) for n in range(20_000))
@@ -223,3 +245,17 @@ def test_a_hung_source_costs_one_line_and_a_full_day_stays_short(agent, lookups)
         "Events today: 40 (35 not shown)",
     ]
     assert len(lines) <= 11 and lines[-1] == "No free time before 18:00"
+
+
+def test_a_calendar_that_missed_the_deadline_is_given_longer_and_then_cached(agent, lookups):
+    lookups.calendars[SECRET] = ical(meeting("Standup", "0900", "1030"))
+    lookups.faults = {SECRET: "hang"}
+    agent.env["TASK_AGENT_CALENDARS"] = f"{lookups.url}{SECRET}"
+    assert "Your calendar took too long" in agent.say("briefing")["reply"]
+    lookups.faults = {}
+    # With the short deadline at nothing, only the longer one can bring the answer.
+    script = "import assistant.skills.outlook as o, sys, task_agent; o.DEADLINE = 0; "
+    assert "Standup" in agent.python(f"{script}sys.argv[1:] = ['briefing']; task_agent.main()")
+    lookups.requests.clear()
+    assert "Standup" in agent.say("briefing")["reply"]
+    assert not lookups.requests

@@ -20,15 +20,17 @@ class Missing(UserError):
     """The service answered, and has no such thing."""
 
 
+class TooSlow(UserError):
+    def __init__(self, service: str) -> None:
+        super().__init__(f"{service} took too long. Try again later.")
+
+
 def get(
     service: str, url: str, query: Mapping[str, str] | None = None, megabytes: int = 2
 ) -> bytes:
     """The body at an address. Errors name the service and never the address: it may be secret."""
     # The library's timeout is for each read, and covers neither name lookup nor a slow drip.
-    body = side_by_side({service: lambda: _download(service, url, query, megabytes)})[service]
-    if isinstance(body, UserError):
-        raise body
-    return body
+    return within(DEADLINE, service, lambda: _download(service, url, query, megabytes))
 
 
 def get_json(service: str, url: str, shape: type[T], query: Mapping[str, str] | None = None) -> T:
@@ -40,11 +42,18 @@ def get_json(service: str, url: str, shape: type[T], query: Mapping[str, str] | 
         ) from None
 
 
+def within(seconds: float, name: str, job: Callable[[], T]) -> T:
+    outcome = side_by_side({name: job}, seconds)[name]
+    if isinstance(outcome, UserError):
+        raise outcome
+    return outcome
+
+
 def side_by_side(
     jobs: Mapping[str, Callable[[], T]], seconds: float = DEADLINE
 ) -> dict[str, T | UserError]:
     """Run named jobs at once. One that fails, or is late, gives its error in place of a result."""
-    outcomes: dict[str, T | UserError] = {name: too_slow(name) for name in jobs}
+    outcomes: dict[str, T | UserError] = {name: TooSlow(name) for name in jobs}
     bugs: list[Exception] = []
 
     def run(name: str) -> None:
@@ -67,10 +76,6 @@ def side_by_side(
     return dict(outcomes)
 
 
-def too_slow(service: str) -> UserError:
-    return UserError(f"{service} took too long. Try again later.")
-
-
 def _download(service: str, url: str, query: Mapping[str, str] | None, megabytes: int) -> bytes:
     import requests
 
@@ -87,9 +92,9 @@ def _download(service: str, url: str, query: Mapping[str, str] | None, megabytes
                 if len(body) > megabytes * MEGABYTE:
                     raise UserError(f"{service} sent over {megabytes} MB. Check its address.")
                 if time.monotonic() > deadline:
-                    raise too_slow(service)
+                    raise TooSlow(service)
     except requests.Timeout:
-        raise too_slow(service) from None
+        raise TooSlow(service) from None
     except (OSError, ValueError):  # their text quotes the address
         raise UserError(f"{service} can't be reached. Check your connection.") from None
     return bytes(body)

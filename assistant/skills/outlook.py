@@ -9,14 +9,14 @@ from msgspec import Struct
 from assistant.errors import UserError
 from assistant.skills.calendar import events, sources
 from assistant.skills.calendar.events import Agenda, Window
-from assistant.skills.fetching import side_by_side
+from assistant.skills.fetching import TooSlow, side_by_side, within
 from assistant.skills.places import find_place
 from assistant.skills.weather.forecast import CREDIT, forecast
 from assistant.storage import state
 from assistant.text import clip, plural
 from config import settings
 
-DEADLINE = 4  # seconds, for all sources together
+DEADLINE = 4  # seconds; the sources are fetched side by side
 FRESH_FOR = 15 * 60  # seconds
 EVENTS_NAMED = 5
 
@@ -84,7 +84,7 @@ def _gather(now: datetime) -> dict[str, str | Agenda | UserError]:
     }
     stored = state.get("outlook", dict[str, _Kept]) or {}
     kept = {key: old for key, old in stored.items() if 0 <= now.timestamp() - old.at < FRESH_FOR}
-    fetched = side_by_side({n: job for n, job in jobs.items() if keys[n] not in kept}, DEADLINE)
+    fetched = _fetch({name: job for name, job in jobs.items() if keys[name] not in kept})
     new = {
         keys[name]: _Kept(now.timestamp(), found)
         for name, found in fetched.items()
@@ -93,6 +93,20 @@ def _gather(now: datetime) -> dict[str, str | Agenda | UserError]:
     if new:
         state.jot("outlook", kept | new)
     return {name: fetched[name] if name in fetched else kept[keys[name]].found for name in jobs}
+
+
+def _fetch(jobs: dict[str, Callable[[], str | Agenda]]) -> dict[str, str | Agenda | UserError]:
+    """A calendar that misses the short deadline gets the full one from then on.
+
+    Otherwise a large one would never be in a briefing. If it misses that too, it is down and not
+    slow, and goes back to the short one.
+    """
+    slow = state.get("outlook:slow", set[str]) or set()
+    hurried = {n: partial(within, DEADLINE, n, job) for n, job in jobs.items() if n not in slow}
+    fetched = side_by_side(jobs | hurried)
+    if late := {name for name in fetched.keys() - {_WEATHER} if isinstance(fetched[name], TooSlow)}:
+        state.jot("outlook:slow", slow ^ late)
+    return fetched
 
 
 def _weather(city: str) -> str:

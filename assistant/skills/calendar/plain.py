@@ -8,7 +8,7 @@ from itertools import takewhile
 from msgspec import Struct
 
 from assistant.errors import UserError
-from assistant.language.dates import When, find_dates, read_when
+from assistant.language.dates import DateError, When, find_dates, read_when
 from assistant.language.interpreter import without_bullet
 from assistant.skills.calendar.events import Event, Window, event
 from assistant.skills.calendar.rules import check_rule
@@ -19,11 +19,17 @@ MAX_OCCURRENCES = 500
 LONGEST_EVENT = 180  # days
 
 _TIME = r"\d{1,2}(?:[:.]\d\d){0,2}(?: ?[ap]\.?m\b\.?)?"
+_CLOCK = re.compile(r"\d:\d\d|\d ?[ap]\.?m\b", re.I)
 _TO = r" ?(?:[-–—]|(?:to|until)\b) ?"
 _HOURS = re.compile(rf"(?<![\w:./-])({_TIME}){_TO}({_TIME})(?![\w/-]|[:.]\d)", re.I)
 _BETWEEN_FIELDS = re.compile(r"(?<=\d)(T(?=\d\d:)|: |,(?!\d{3}\b))| ?[|;] ?")
+_WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)(?:[a-z]{0,3}day)?"
+# "**12 Jan**" or "[09:00]" at the start, and the "(Tue)" after a date.
+_MARKED = re.compile(rf"^[*_\[(]+([^*_\])]*\d[^*_\])]*)[*_\])]+|(?<=\d) \({_WEEKDAY}\)", re.I)
 # A full date, and then more than its weekday.
-_DATED = re.compile(r"(?:(\d{4})-\d\d-\d\d|(?:\d\d?\W\w+|\w+ \d\d?,?)\W(\d{4}))\W+(?!\w+day$)\w")
+_DATED = re.compile(
+    rf"(?:(\d{{4}})-\d\d-\d\d|(?:\d\d?\W\w+|\w+ \d\d?,?)\W(\d{{4}}))\W+(?!{_WEEKDAY}$)\w", re.I
+)
 _SEPARATORS = " -–—:,;|"
 
 
@@ -31,28 +37,43 @@ class _Line(Struct, frozen=True):
     start: str  # date words
     end: str  # a time, a day or nothing
     title: str
+    after_figures: bool  # which may be a date that was not understood
 
 
 def read(text: str, window: Window) -> Iterator[Event | None]:
     """The events in and around the window, and None for each line that can't be read."""
     # Dates without a year are the next to come, counted from today's first minute.
     today = datetime.combine(min(window.now.date(), window.first), time(), window.now.tzinfo)
-    heading = str(window.now.date())  # the day of the lines that have only a time
+    heading: str | None = str(window.now.date())  # the day of the lines that have only a time
     for raw in text.splitlines():
-        tidy = one_line(without_bullet(raw[:MAX_LINE])).strip(_SEPARATORS)
-        if not tidy or tidy.startswith("#") or _is_long_past(tidy, window):
+        tidy, is_note = _tidied(raw), raw.lstrip().startswith("#")
+        if not tidy or _is_long_past(tidy, window):
             continue
         try:
-            line = _split(_BETWEEN_FIELDS.sub(" ", tidy), today)
+            line = _split(tidy, today)
             when = read_when(line.start, today)
             if not (line.title or when.time):
                 heading = line.start
-                continue
-            if not (when.names_day or when.repeat):
-                when = read_when(f"{heading} {line.start}", today)
-            yield from _occurrences(when, line, window)
-        except (UserError, ValueError, OverflowError):
-            yield None
+            elif not is_note:
+                yield from _occurrences(_dated(when, line, heading, today), line, window)
+        except (UserError, ValueError, OverflowError) as error:
+            if isinstance(error, DateError) and not _CLOCK.search(tidy):
+                heading = None  # or the lines under a faulty heading would get another day
+            if not is_note:
+                yield None
+
+
+def _tidied(raw: str) -> str:
+    line = one_line(without_bullet(raw[:MAX_LINE].lstrip("# \t")))
+    return _BETWEEN_FIELDS.sub(" ", _MARKED.sub(r"\1", line).strip(_SEPARATORS))
+
+
+def _dated(when: When, line: _Line, heading: str | None, today: datetime) -> When:
+    if when.names_day or when.repeat:
+        return when
+    if heading is None or line.after_figures:
+        raise UserError("Its day can't be read.")
+    return read_when(f"{heading} {line.start}", today)
 
 
 def _is_long_past(line: str, window: Window) -> bool:
@@ -65,6 +86,7 @@ def _is_long_past(line: str, window: Window) -> bool:
 
 def _split(line: str, today: datetime) -> _Line:
     end = ""
+    line = re.sub(r"(?<=\d:\d\d) (?=\d\d?:\d\d)", "-", line, count=1)  # columns for start and end
     if (hours := _HOURS.search(line)) and not hours[2].isdecimal():
         start, end = hours.groups()
         if not end[-1].isdecimal():  # the date reader tells which half the 9 of "9-11am" is in
@@ -79,7 +101,8 @@ def _split(line: str, today: datetime) -> _Line:
             start, rest = f"{start} {following}", between + after
         elif re.fullmatch(_TO, between):  # "12 Jan to 15 Jan"
             end, rest = following, after
-    return _Line(start, end, unquote(one_line(f"{before} {rest}").strip(_SEPARATORS)))
+    title = unquote(one_line(f"{before} {rest}").strip(_SEPARATORS))
+    return _Line(start, end, title, any(map(str.isdecimal, before)))
 
 
 def _first_date(text: str, today: datetime) -> tuple[str, str, str]:
