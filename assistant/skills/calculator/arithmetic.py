@@ -1,4 +1,9 @@
-"""Works a sum out by recursive descent. No part of it is ever run as code."""
+"""Works a sum out by recursive descent. No part of it is ever run as code.
+
+simpleeval reads Python's grammar, and people's differs: `80 + 15%` is 92 but `17 % 5` is 2, and
+`5!`, `2pi`, `30% off 235` and `square root of 144` are syntax errors there. To rewrite those as
+Python, one must know where each operand ends, which takes this parser.
+"""
 
 import decimal
 import math
