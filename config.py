@@ -165,11 +165,13 @@ def address(name: str, default: str) -> str:
 
 
 def redact(text: str) -> str:
-    """Text with the user's keys taken out."""
+    """Text without the user's keys, or any that is pasted before it is set up."""
     current = settings()
     for secret in (current.groq_key, current.llm_key, current.telegram_token.rpartition(":")[2]):
         if len(secret) >= 8:  # "ollama" and the like are not secrets
             text = text.replace(secret, "[secret]")
+    if any(opening in text for opening in ("gsk_", "xai-", "sk-ant-", ":AA")):
+        text = re.sub(r"\b(gsk_|xai-|sk-ant-|\d{6,12}:AA)[\w-]{20,}", "[secret]", text)
     return text
 
 

@@ -9,14 +9,15 @@ import msgspec
 from msgspec.structs import replace
 
 from assistant import clock
-from assistant.errors import UserError
 from assistant.language.schedule import scheduled
 from assistant.storage import journal, rows, state, views
 from assistant.storage.connection import connect, transaction
 from assistant.storage.views import View
 from assistant.tasks import repeats
 from assistant.tasks.task import Change, Priority, Status, Task
+from assistant.text import one_line
 from assistant.toolkit import current_turn
+from assistant.toolkit.parameters import checked
 
 
 def get(ids: Iterable[int]) -> dict[int, Task]:
@@ -39,6 +40,12 @@ def waiting_for(task_id: int) -> list[Task]:
     """The open tasks that this one blocks."""
     query = "id IN (SELECT task_id FROM blocks WHERE blocker_id = ?) AND +status = 'pending'"
     return list(_select(query, task_id))
+
+
+def successor(task: Task) -> Task | None:
+    """The open occurrence that completing this one brought up."""
+    query = "status = 'pending' AND repeat NOT NULL AND title = ? AND created_at = ?"
+    return next(_select(query, task.title, msgspec.to_builtins(task.completed_at)), None)
 
 
 def titles(status: Status) -> dict[int, str]:
@@ -105,10 +112,17 @@ def reopen(tasks: Sequence[Task]) -> list[Change]:
         moments = {task.deleted_at or task.completed_at for task in tasks}
         closed = (*_descendants(tasks, "deleted"), *_descendants(tasks, "completed"))
         along = [task for task in closed if (task.deleted_at or task.completed_at) in moments]
-        return save(
-            replace(task, status="pending", completed_at=None, deleted_at=None)
-            for task in {task.id: task for task in (*tasks, *along)}.values()
-        )
+        back = {
+            task.id: replace(task, status="pending", completed_at=None, deleted_at=None)
+            for task in (*tasks, *along)
+        }
+        changes = []
+        for task in tasks:
+            rule = _rule_handed_on(task)
+            if rule and (following := successor(task)):  # a series has one open task
+                back[task.id] = replace(back[task.id], repeat=rule)
+                changes += delete([following])
+        return save(back.values()) + changes
 
 
 def rewind(changes: Sequence[Change]) -> None:
@@ -144,10 +158,18 @@ def _afresh(occurrence: Task, new_id: int, now: datetime) -> list[Task]:
     """A series' next occurrence as a new task, with an unticked copy of its checklist."""
     at = clock.utc(now)
     steps = [step for step in subtasks([occurrence.id]) if step.status != "deleted"]
-    return [replace(occurrence, id=new_id, created_at=at, source=None)] + [
-        Task(id=step_id, title=s.title, description=s.description, parent_id=new_id, created_at=at)
-        for step_id, s in enumerate(steps, new_id + 1)
-    ]
+    fresh = [replace(occurrence, id=new_id, created_at=at, source=None)]
+    for step in steps:
+        copy = Task(title=step.title, description=step.description, created_at=at)
+        kept = {"priority": step.priority, "tags": step.tags, "estimate": step.estimate}
+        fresh.append(replace(copy, id=new_id + len(fresh), parent_id=new_id, **kept))
+    return fresh
+
+
+def _rule_handed_on(task: Task) -> str | None:
+    """The repeat that a task had until it was completed."""
+    last = [change.before for _, change in journal.history(task.id, 1)]
+    return last[0].repeat if task.status == "completed" and last and last[0] else None
 
 
 def _select(where: str, *values: Any) -> Iterator[Task]:
@@ -173,28 +195,25 @@ def add_task(
     title: str, description: str = "", due_date: str | None = None, priority: Priority = "medium"
 ) -> dict[str, Any]:
     now = current_turn().now
-    fields = {"title": title, "description": description or "", "priority": priority}
-    try:
-        task = msgspec.convert(fields | {"created_at": clock.utc(now)}, Task)
-    except msgspec.ValidationError as error:
-        raise UserError(f"That is not a task: {error}.") from None
+    given = checked(add_task, {"title": title, "description": description, "priority": priority})
+    task = Task(title=one_line(given.pop("title")), **given, created_at=clock.utc(now))
     (change,) = save([scheduled(task, due_date, now) if due_date else task])
     return {"id": change.task.id, "title": change.task.title, "status": "created"}
 
 
 def list_tasks(status: Status = "pending") -> list[dict[str, Any]]:
-    tasks = views.page(View(status=status), clock.now())
+    tasks = views.page(View(**checked(list_tasks, {"status": status})), clock.now())
     return msgspec.json.decode(rows.encode(tasks), type=list[dict[str, Any]])
 
 
 def complete_task(task_id: int) -> dict[str, Any]:
     with transaction():
-        task = get([task_id]).get(task_id) if type(task_id) is int else None
+        task = get([int(task_id)]).get(int(task_id)) if str(task_id).isdecimal() else None
         if task is None or task.status == "deleted":
             return {"error": f"There is no task {task_id}."}
         if task.status == "pending":
             complete([task])
-    return {"id": task_id, "status": "completed"}
+    return {"id": task.id, "status": "completed"}
 
 
 def get_daily_briefing() -> dict[str, Any]:

@@ -38,7 +38,10 @@ def main() -> int:
             [PYTHON, "-m", "pytest", "-q", "-n", "auto", *sys.argv[2:]], cwd=HERE
         )
     install("requirements.txt")
-    with subprocess.Popen([PYTHON, HERE / "task_agent.py", *sys.argv[1:]]) as agent:
+    command = [PYTHON, HERE / "task_agent.py", *sys.argv[1:]]
+    if os.name == "posix":
+        os.execv(PYTHON, command)
+    with subprocess.Popen(command) as agent:  # Windows can't replace a process
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the agent, to cancel a turn
         return agent.wait()
 

@@ -38,8 +38,9 @@ def agent_loop(turn: Turn, history: History) -> None:
 
 def take_turn(turn: Turn, history: History) -> None:
     """Handle one message from any channel: by the local rules if they are sure, else the model."""
-    with conversation.held(turn, history):
-        if not conversation.settle(turn, history):
+    with conversation.accounted_for(turn, history):
+        conversation.begin(turn, history)
+        if not conversation.handled_locally(turn, history):
             try:
                 agent_loop(turn, history)
             except ModelError as error:

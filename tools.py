@@ -13,6 +13,7 @@ from assistant.errors import UserError
 from assistant.language.interpreter import Reading, interpret
 from assistant.llm.digest import digest
 from assistant.storage.connection import explained, transaction
+from assistant.tasks.wording import day_words
 from assistant.text import clip, plural
 from assistant.toolkit import (
     TOOLS,
@@ -35,6 +36,7 @@ from task_tools.picking import has_project, knows
 
 MAX_CHANGED = 10  # more than this in one request, and the user is asked first
 MAX_DELETED = 3
+_VERBS = {"deleted": "Delete", "completed": "Complete", "pending": "Reopen"}
 
 TOOL_SCHEMAS: list[dict[str, Any]]
 AVAILABLE_FUNCTIONS: dict[str, Callable[..., Result]]
@@ -74,7 +76,9 @@ def execute_tool(tool_call: Any) -> str:
         except UserError as error:
             return digest(_record(turn, Call(name), Failure(str(error))), turn.now)
         if _is_repeat(call, turn):
-            return digest(Text("That is already done. Now answer the user."), turn.now)
+            return digest(
+                Text("Not run again: it ran once in this turn. Answer the user."), turn.now
+            )
         return digest(run(call), turn.now)
 
 
@@ -89,7 +93,11 @@ def run(call: Call) -> Result:
         except Ask as ask:
             agreed = None if ask.name else frozenset(task.id for task in ask.tasks)
             again = Call(call.tool, call.arguments | ask.pinned, agreed)
-            result = Question(ask.text, again, ask.tasks[: turn.page_size], ask.name)
+            wish = f"The model wants to {call.tool.replace('_', ' a ')}. " if turn.suspect else ""
+            text, tasks = wish * bool(ask.name) + ask.text, ask.tasks[: turn.page_size]
+            result = Question(
+                text, again, tasks, ask.name, about=turn.message, by_model=turn.by_model
+            )
         except UserError as error:
             result = Failure(redact(str(error)))
         return _record(turn, call, result)
@@ -129,12 +137,23 @@ def _guard(receipt: Receipt, call: Call, turn: Turn) -> None:
     so_far = {c.task.id: c.task.status for c in (*turn.changes, *receipt.changes) if c.before}
     deleting = any(change.task.status == "deleted" for change in receipt.changes)
     deleted = sum(status == "deleted" for status in so_far.values()) if deleting else 0
-    verb = "Delete" if deleting else "Complete" if call.tool == "complete_task" else "Change"
-    question = f"{verb} {plural(len(altered), 'task')}?"
+    question = f"{_proposal(receipt, turn)}?"
     if turn.suspect:
         raise Ask(f"{question} The model asks for it after reading other people's text.", altered)
     if len(so_far) > MAX_CHANGED or deleted > MAX_DELETED:
         raise Ask(question, altered)
+
+
+def _proposal(receipt: Receipt, turn: Turn) -> str:
+    """What a rolled-back receipt would have done: "Move 12 tasks to Mon 11 Jan"."""
+    pairs = [(change.before, change.task) for change in receipt.changes if change.before]
+    tasks, (before, after) = plural(len(pairs), "task"), pairs[0]
+    if after.status != before.status:
+        return f"{_VERBS[after.status]} {tasks}"
+    day = after.due_date
+    if day and day != before.due_date and all(task.due_date == day for _, task in pairs):
+        return f"Move {tasks} to {day_words(day, turn.now.date())}"
+    return f"Change {tasks}"
 
 
 def _record(turn: Turn, call: Call, result: Result) -> Result:
@@ -144,7 +163,11 @@ def _record(turn: Turn, call: Call, result: Result) -> Result:
     match result:
         case Receipt(changes=[_, *_]):
             present = [change.after for change in result.changes[: turn.page_size] if change.after]
-            memory.it = [task.id for task in present]
+            leading = [task for task in present if task.status == "pending"] or present
+            ids = {task.id for task in leading}
+            memory.it = [task.id for task in leading if task.parent_id not in ids]
+        case Failure() if call.tool == "add_task":
+            memory.it = []
         case Table() | Text(tasks=[_, *_]):
             memory.it = [task.id for task in result.tasks]
             if isinstance(result, Table) or len(result.tasks) > 1:
@@ -158,12 +181,18 @@ def _is_repeat(call: Call, turn: Turn) -> bool:
     """Whether the turn has had this call already. A list may be shown again after a change."""
     repeat = listing = False
     for made, result in turn.calls:
-        if made == call and not isinstance(result, Failure):
+        if not isinstance(result, Failure) and _gist(made) == _gist(call):
             reading_on = isinstance(result, Text) and result.outside  # as in a long file
             repeat, listing = not reading_on, isinstance(result, Table)
         elif repeat and listing and isinstance(result, Receipt):
             repeat = False
     return repeat
+
+
+def _gist(call: Call) -> tuple[str, dict[str, str]]:
+    """A call without the ways in which a model varies the spelling of the same thing."""
+    given = {name: value for name, value in call.arguments.items() if value}
+    return call.tool, {name: str(value).strip("[]'").lower() for name, value in given.items()}
 
 
 def _decoded(arguments: Any) -> dict[str, Any]:

@@ -6,6 +6,8 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 
+import msgspec
+
 from assistant.errors import UserError
 from assistant.storage import connection, state
 from assistant.text import printable
@@ -16,7 +18,7 @@ from frontends.options import Options, TakeTurn, parse
 from frontends.terminal import Terminal
 
 
-def main(argv: Sequence[str] | None, take_turn: TakeTurn, chat: Callable[[Options], int]) -> int:
+def main(argv: Sequence[str], take_turn: TakeTurn, chat: Callable[[Options], int]) -> int:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -28,7 +30,10 @@ def main(argv: Sequence[str] | None, take_turn: TakeTurn, chat: Callable[[Option
         with connection.explained():
             return chat(options) if options.command == "chat" else _run(options, take_turn)
     except UserError as error:
-        print(printable(str(error)), file=sys.stderr)
+        print(problem := printable(str(error)), file=sys.stderr)
+        if options.json and options.command == "message":  # a script is waiting for its line
+            line = {"reply": problem, "via": "none", "calls": [], "changed": [], "shown": []}
+            print(msgspec.json.encode(line | {"question": False}).decode())
         return 1
     except KeyboardInterrupt:
         return 130

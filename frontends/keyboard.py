@@ -4,6 +4,8 @@ import sys
 from collections.abc import Iterator
 
 import tools
+from assistant.storage import views
+from assistant.text import printable
 from config import redact, settings
 from frontends.terminal import Terminal
 
@@ -58,15 +60,22 @@ def _edited(terminal: Terminal) -> Iterator[str]:
         else:
             event.app.exit(exception=KeyboardInterrupt)
 
-    def examples() -> list[str]:
-        phrases = [example for tool in tools.registry().values() for example in tool.examples]
-        return [*phrases, "help", "reset", "quit"]
+    def endings() -> list[str]:
+        """The line typed so far, finished with an opening, a project or a tag."""
+        head, _, word = session.default_buffer.text.rpartition(" ")
+        if word[:1] in ("#", "@"):
+            return [printable(f"{head} {label}").lstrip() for label in views.labels()]
+        openings = {"help", "reset", "quit"}
+        for tool in tools.registry().values():
+            acts = tool.writes or tool.terminal_only  # then only its verb is safe to fill in
+            openings |= {example.split()[0] if acts else example for example in tool.examples}
+        return sorted(openings)
 
     path = settings().database.with_name(f"{settings().database.name}.history")
     session: PromptSession[str] = PromptSession(
         [("bold" if terminal.colour else "", PROMPT)],
         history=InMemoryHistory() if terminal.options.dry_run else PrivateHistory(path),
-        completer=WordCompleter(examples, ignore_case=True, sentence=True),
+        completer=WordCompleter(endings, ignore_case=True, sentence=True),
         complete_while_typing=False,
         complete_style=CompleteStyle.READLINE_LIKE,
         key_bindings=keys,

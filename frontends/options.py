@@ -1,6 +1,7 @@
 """The command line: which command, or which message, and with what options."""
 
 import argparse
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -40,7 +41,7 @@ class Options(Struct, frozen=True, kw_only=True):
     format: str | None
 
 
-def parse(argv: Sequence[str] | None) -> Options:
+def parse(argv: Sequence[str]) -> Options:
     parser = argparse.ArgumentParser(
         prog="task-agent",
         usage="%(prog)s [options] [MESSAGE... | COMMAND]",
@@ -54,8 +55,12 @@ def parse(argv: Sequence[str] | None) -> Options:
         parser.add_argument(switch, action="store_true", help=does)
     parser.add_argument("--format", choices=FORMATS, help="for export; the default is json")
     parser.add_argument("--version", action="version", version=f"task-agent {VERSION}")
-    given = vars(parser.parse_intermixed_args(argv))
-    words = given.pop("words")
+    # In a message, "-home" is a word. argparse takes anything with a space in it for one.
+    spaced = [
+        f"{w} " if place and re.match(r"-(?!h$)[^-]", w) else w for place, w in enumerate(argv)
+    ]
+    given = vars(parser.parse_intermixed_args(spaced))
+    words = [word.removesuffix(" ") if word[:1] == "-" else word for word in given.pop("words")]
     command = _command(words)
     if given["format"] and command != "export":
         parser.error("--format goes with export")

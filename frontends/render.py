@@ -1,13 +1,12 @@
 """Results as text, for any front end. Whatever comes out is safe to print."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from datetime import datetime
-from itertools import groupby
+from importlib import import_module
 
 import msgspec
 
 from assistant.tasks import wording
-from assistant.tasks.task import Task
 from assistant.text import one_line, plural, printable
 from assistant.toolkit import Failure, Question, Receipt, Result, Table, Text, Turn
 from config import redact
@@ -62,7 +61,7 @@ def text_of(
 
     def lines(style: str, *texts: str) -> list[str]:
         whole = (line for text in texts if text for line in safe(text).split("\n"))
-        return [paint(style, piece) for line in whole for piece in _wrap(line, width)]
+        return [paint(style, piece) for line in whole for piece in _wrap(line, width, hang="  ")]
 
     match result:
         case Text():
@@ -70,47 +69,47 @@ def text_of(
         case Failure():
             shown = lines("bad", f"Not done: {result.text}")
         case Receipt():
-            changes = [wording.change_line(c, now) for c in result.changes[:RECEIPT_LINES]]
-            if rest := len(result.changes) - len(changes):
+            named = result.changes if len(result.changes) <= RECEIPT_LINES else result.changes[:5]
+            changes = [wording.change_line(change, now) for change in named]
+            if rest := len(result.changes) - len(named):
                 changes.append(f"and {rest:,} more, {len(result.changes):,} in all.")
             shown = lines("plain", result.heading) + lines("good", *changes)
             shown += lines("dim", *result.notes)
         case Question():
             how = "Give its number." if len(result.tasks) > 1 and result.name else "(yes/no)"
-            rows = _rows(result.tasks, {}, now, width, paint)
-            shown = lines("bold", result.text if result.tasks else f"{result.text} {how}")
-            shown += [*rows, *lines("dim", how)] if result.tasks else []
+            shown = list(_rows(Table("", result.tasks, 0), now, width, paint))
+            rest = len(result.call.agreed or ()) - len(result.tasks)
+            shown += lines("dim", f"and {rest:,} more" if rest > 0 else "")
+            asked = lines("bold", f"{result.text} {how}")
+            shown = asked + shown if result.name else shown + asked
         case Table(tasks=[]):
             shown = lines("plain", f"No {result.heading}.") + lines("dim", *result.notes)
         case Table():
             shown = lines(
                 "bold", f"{result.heading[0].upper()}{result.heading[1:]}: {result.total:,}"
             )
-            for day, tasks in groupby(result.tasks, lambda task: result.by_day and task.day):
-                shown += lines("bold", wording.day_words(day, now.date()) if day else "")
-                shown += _rows(list(tasks), result.reasons, now, width, paint, dated=not day)
+            shown += _rows(result, now, width, paint)
             rest = result.total - len(result.tasks)
             more = f'{plural(rest, "more task")}: say "more".' if rest else ""
             shown += lines("dim", more, *result.notes)
     return "\n".join(shown)
 
 
-def _rows(
-    tasks: Sequence[Task],
-    reasons: dict[int, str],
-    now: datetime,
-    width: int | None,
-    paint: Paint,
-    *,
-    dated: bool = True,
-) -> Iterator[str]:
+def _rows(table: Table, now: datetime, width: int | None, paint: Paint) -> Iterator[str]:
+    tasks, day = table.tasks, None
     id_width = max((len(str(task.id)) for task in tasks), default=0) + 2
     titles = [safe(one_line(task.title)) for task in tasks]
     room = (width or 0) - id_width
     column = min(max(map(_cells, titles), default=0), max(TITLE_COLUMN, room // 2), room * 3 // 5)
     for task, title in zip(tasks, titles, strict=True):
-        due = wording.due_words(task, now) if dated else task.due_time or ""
-        details = reasons.get(task.id) or "; ".join(filter(None, (due, *wording.facts(task, now))))
+        if table.by_day and task.day and task.day != day:
+            day = task.day
+            near = {0: "Today, ", 1: "Tomorrow, "}.get((day - now.date()).days, "")
+            yield paint("bold", near + wording.day_words(day, now.date()))
+        due = (task.due_time or "") if day == task.due_date else wording.due_words(task, now)
+        details = table.reasons.get(task.id) or "; ".join(
+            filter(None, (due, *wording.facts(task, now)))
+        )
         details = safe(details)
         if width is None:
             yield f"#{task.id} {title}" + (f" ({details})" if details else "")
@@ -133,22 +132,13 @@ def _rows(
 
 def _cells(text: str) -> int:
     """The columns that a terminal gives the text."""
-    if text.isascii():
-        return len(text)
-    import wcwidth
-
-    return int(wcwidth.width(text))
+    return len(text) if text.isascii() else int(import_module("wcwidth").width(text))
 
 
-def _wrap(text: str, width: int | None) -> list[str]:
+def _wrap(text: str, width: int | None, hang: str = "") -> list[str]:
     if width is None or _cells(text) <= width:
         return [text]
-    if text.isascii():
-        import textwrap
-
-        return textwrap.wrap(
-            text, max(width, 1), break_on_hyphens=False, break_long_words="://" not in text
-        )
-    import wcwidth
-
-    return list(wcwidth.wrap(text, max(width, 2), break_on_hyphens=False))
+    # wcwidth knows wide characters, but is slow to import.
+    wrap = import_module("textwrap" if text.isascii() else "wcwidth").wrap
+    whole_links = {"break_on_hyphens": False, "break_long_words": "://" not in text}
+    return list(wrap(text, max(width, 4), subsequent_indent=hang, **whole_links))

@@ -39,7 +39,9 @@ class Terminal(Listener):
             listener=self,
         )
         if self.live:
-            turn.page_size = max(5, min(turn.page_size, self._size().lines - 6))
+            columns, lines = self._size()
+            rows = (lines - 6) // (2 if columns < render.NARROW else 1)
+            turn.page_size = max(5, min(turn.page_size, rows))
         self._unlabelled = bool(self.label)
         self.take_turn(turn, self.history)
         if turn.dry_run and turn.changes:

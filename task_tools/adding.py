@@ -4,21 +4,24 @@ import re
 from typing import Annotated, Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 import database
 from assistant import clock
 from assistant.language import slots
-from assistant.language.dates.finder import mask_quotes
+from assistant.language.dates.finder import find_dates, mask_quotes
 from assistant.language.dates.words import CARDINALS
 from assistant.language.new_task import read_new_task
-from assistant.language.schedule import NOTHING, scheduled
+from assistant.language.references import THIS_ONE
+from assistant.language.schedule import scheduled
 from assistant.language.sentences import plain
 from assistant.language.slots import A_TASK, MY_TASKS
 from assistant.tasks.task import Priority, Task
-from assistant.text import one_line
 from assistant.toolkit import Context, Receipt, Unsure, current_turn, tool
-from task_tools.details import DueWords, Remind, detailed, own_words, receipt
+from task_tools.details import DueWords, Remind, detailed, titled
+from task_tools.model_dates import own_words
 from task_tools.picking import Reference
+from task_tools.receipts import receipt
 
 DETAIL_CUES = (
     r"[#@+]\w|project|tag|label|deadline|hid|wait|estimat|takes?\b|sub-?task|under\b|block|"
@@ -31,7 +34,12 @@ _WANT = "(i need|i want|id like|i would like|give me|get|have)"
 _PUT = "[i need to] (add|put|include|place|write|insert|throw|(jot|write|mark|put) down|note)"
 _REMIND = "(remind|reminder|ping|nudge) me"
 _QUESTIONS = frozenset("what whats when where who why how which again".split())
+_LIST_WORDS = frozenset("task tasks todo list reminder reminders".split())
 _SUM_WORDS = frozenset("and to plus together for me hundred thousand million point".split())
+_AN_EDIT = (
+    r"^(an? (deadline|due date|comment|estimate|project|tag|note)|subtasks?|due date)\b"
+    r"|^the .* task (to|in)\b|\b(estimate to|under|to task) #?\d+$|^\d{1,3} to\b"
+)
 # Other things that people add to, or add.
 _ELSEWHERE = frozenset(
     "calendar playlist list queue library cart order contacts favorites favourites account plan "
@@ -45,12 +53,17 @@ class Another(Struct, frozen=True, forbid_unknown_fields=True):
     priority: Priority | None = None
 
 
-def thing(text: str, context: Context) -> Any:
+def thing(text: str, context: Context, *, joined: bool = True) -> Any:
     """What is to be added, when the rest of the sentence plainly asks for a task."""
-    draft = read_new_task(text, context.now)
-    if draft is None or "title" not in draft.arguments:
+    draft = read_new_task(text, context.now, joined=joined)
+    if draft is None or _names_nothing_new(draft.arguments.get("title", "")):
         return None
-    return draft.arguments if draft.sure else Unsure(draft.arguments)
+    if draft.sure:
+        return draft.arguments
+    # "buy milk today and call Jo tomorrow"
+    parts = several(text, context) if find_dates(draft.arguments["title"], context.now) else None
+    each_dated = parts and all("due_date" in part for part in (parts.value, *parts.value["also"]))
+    return parts if each_dated else Unsure(draft.arguments)
 
 
 def new(text: str, context: Context) -> Any:
@@ -73,11 +86,15 @@ def timed(text: str, context: Context) -> Any:
 
 def several(text: str, context: Context) -> Any:
     """ "milk, eggs and call Sam tomorrow", after a lead-in that announces more than one task."""
-    parts = re.split(r"; " if "; " in text else r",? and |, ", text)
-    drafts = [thing(part, context) for part in parts]
-    simple = all(isinstance(d, dict) and d.keys() <= {*Another.__struct_fields__} for d in drafts)
+    parts = re.split("; " if "; " in text else r",? and |, ", text)
+    drafts = [draft.arguments for part in parts if (draft := read_new_task(part, context.now))]
+    simple = all(
+        "title" in draft and draft.keys() <= {*Another.__struct_fields__} for draft in drafts
+    )
     # Never sure: a title may hold an "and", and one date may be meant for them all.
-    return Unsure(drafts[0] | {"also": drafts[1:]}) if simple else None
+    return (
+        Unsure(drafts[0] | {"also": drafts[1:]}) if simple and len(drafts) == len(parts) else None
+    )
 
 
 def aside(text: str, context: Context) -> Unsure | None:
@@ -85,6 +102,14 @@ def aside(text: str, context: Context) -> Unsure | None:
     hedged = {"if", "when", "unless", "once", "after", "before", "dont", "not", "no", "never"}
     words = [plain(word) for word in text.split()]
     return Unsure(text.rstrip(";,")) if text[-1] in ".;!" and hedged.isdisjoint(words) else None
+
+
+def _names_nothing_new(title: str) -> bool:
+    """What is left of a lead-in or of an edit: "a task", "my list", "it", "3"."""
+    words = {plain(word) for word in title.split()}
+    frame = words & _LIST_WORDS and words <= _LIST_WORDS | {"a", "the", "my", "new", "to", "do"}
+    pointer = title.lower() in THIS_ONE or (title.isdecimal() and len(title) < 4)
+    return bool(frame) or pointer or title in ("", "a", "an", "the")
 
 
 def _is_a_sum(words: list[str]) -> bool:
@@ -103,11 +128,13 @@ def loose(text: str, context: Context) -> Any:
     after = [words[at + 1 : at + 4] for at in places if words[at] not in ("on", "in")]
     if words[0] in ("this", "these", "that", "it", "up", "all", "to", "onto", "alarm", "alarms"):
         return None
+    if re.search(_AN_EDIT, " ".join(words[:40])):
+        return None
     if any(words[at + 1 : at + 2] == ["my"] and _ELSEWHERE & {*words[at:]} for at in places):
         return None
     if any(_ELSEWHERE.intersection(place) for place in after):
         return None
-    found = thing(text, context)
+    found = thing(text, context, joined=False)
     arguments = found.value if isinstance(found, Unsure) else found
     if arguments is None or _is_a_sum(words):
         return None
@@ -136,10 +163,13 @@ def loose(text: str, context: Context) -> Any:
     "(i need to|i have to) remember (to|that) <thing>",
     "add [a] (subtask|step) (to|under|for) <parent:introducing> <thing>",
     "add <thing> as a (subtask|step) (of|to|under) <parent:known>",
+    "add ([a] (subtask|step) <thing> (to|under)|<thing> under) <parent:ids>",
+    "(add (subtasks|steps) (to|under) <parent:introducing>|break <parent:known> into) <several>",
     examples=(
         "add a task to buy groceries tomorrow",
         "remind me to call Sam on Friday at 5pm",
         "add pay rent monthly on the 1st #home p1",
+        "add a subtask to 3: buy paint",
     ),
     readers={reader.__name__: reader for reader in (thing, new, timed, several, loose, aside)},
     core=True,
@@ -165,9 +195,17 @@ def add_task(
     """Add a new task or reminder."""
     first = _task(Another(title, due_date, priority), description)
     first = detailed(
-        first, project, tags or (), deadline, hidden_until, estimate, parent, blocked_by, remind
+        first,
+        project=project,
+        tags=tags,
+        deadline=deadline,
+        hidden_until=hidden_until,
+        estimate=estimate,
+        parent=parent,
+        blocked_by=blocked_by,
+        remind=remind,
     )
-    tasks = [first, *map(_task, also or ())]
+    tasks = [first, *(replace(_task(other), parent_id=first.parent_id) for other in also or ())]
     turn = current_turn()
     if turn.by_model:  # models repeat themselves, not always to the letter
         added = {_identity(change.task) for change in turn.changes if not change.before}
@@ -179,13 +217,12 @@ def add_task(
 def _task(wanted: Another, description: str = "") -> Task:
     now = current_turn().now
     task = Task(
-        title=one_line(wanted.title),
+        title=titled(wanted.title) or "",
         description=description.strip(),
         priority=wanted.priority or "medium",
         created_at=clock.utc(now),
     )
-    dated = wanted.due_date and wanted.due_date.lower() not in ("null", *NOTHING)
-    return scheduled(task, own_words(wanted.due_date), now) if wanted.due_date and dated else task
+    return scheduled(task, own_words(wanted.due_date), now) if wanted.due_date else task
 
 
 def _identity(task: Task) -> tuple[object, ...]:

@@ -6,7 +6,7 @@ from datetime import date, datetime, time, timedelta
 from msgspec.structs import replace
 
 from assistant.language.slots import SHOW
-from assistant.storage import views
+from assistant.storage import outbox, views
 from assistant.storage.views import View
 from assistant.tasks import briefing
 from assistant.tasks.briefing import Day, Group, Week
@@ -17,20 +17,22 @@ from config import settings
 from task_tools.planning import ranked
 
 STALE_AFTER = timedelta(days=30)
+MONDAY = 0
 OFTEN = 3  # times postponed
 
 
 @tool(
     f"[{SHOW}] [my|the|a|todays] [daily|morning] (briefing|brief|rundown) [for today|for the day]",
     f"[{SHOW}] [my|the|a] (daily summary|(summary|overview) of (my day|today))",
-    "(brief me|start my day|good morning|hows my day [looking]|(what|how) does my day look [like])",
+    "(brief me|(start|plan) my day|good morning)",
+    "(hows my day [looking]|(what|how) does my day look [like])",
     examples=("give me my daily briefing",),
     core=True,
 )
 def daily_briefing() -> Text:
     """Give the daily briefing, when asked for it."""
     turn = current_turn()
-    result = compose(turn.now)
+    result = compose(turn.now, the_days=outbox.briefing_is_due(turn.now))
     if turn.channel == "telegram":  # the reply is the message
         return result
     delivery = "Dry run: not sent." if turn.dry_run else _post(result.text, turn.now)
@@ -41,6 +43,7 @@ def daily_briefing() -> Text:
 
 @tool(
     f"[{SHOW}|do|start|run] [my|the|a] (weekly review|week in review)",
+    "(stats|show stale tasks|what have i been putting off)",
     "(review [my week|the week]|how (did|was) my week [go])",
     examples=("weekly review",),
     cues="review|week go|my week|progress",
@@ -54,8 +57,11 @@ def weekly_review() -> Text:
     return Text(briefing.review(week, now), briefing.review_in_brief(week), tasks)
 
 
-def compose(now: datetime, *, with_review: bool = False) -> Text:
-    """The briefing as of `now`. Its digest leaves events out, as they are other people's words."""
+def compose(now: datetime, *, the_days: bool) -> Text:
+    """The briefing as of `now`. `the_days` is whether it is, or stands for, the automatic one.
+
+    Its digest leaves events out, as they are other people's words.
+    """
     today = now.date()
     picks = ranked(View(), now, 3)
     first = [task for task, _ in picks]
@@ -72,7 +78,7 @@ def compose(now: datetime, *, with_review: bool = False) -> Text:
     )
     outlook, outlook_digest = _outlook(now)
     text = briefing.briefing(day, now, outlook)
-    if with_review:
+    if the_days and now.weekday() == MONDAY:
         text += f"\n\n{briefing.review_in_brief(_week(now, named=0))}"
     digest = (
         f"Shown. {day.open_total} open, {day.today.total} due today, {day.overdue.total} overdue. "

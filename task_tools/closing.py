@@ -4,17 +4,38 @@ import database
 from assistant.errors import UserError
 from assistant.language.slots import A_TASK, MY_TASKS
 from assistant.tasks import repeats
+from assistant.tasks.names import key_words
 from assistant.tasks.task import Task
 from assistant.tasks.wording import name
-from assistant.toolkit import Receipt, current_turn, tool
+from assistant.toolkit import Context, Receipt, Unsure, current_turn, tool
 from task_tools.picking import TaskId, pick, pick_open
 
 _DONE = "(done|complete|completed|finished)"
+_IRREGULAR = dict(
+    pair.split(":")
+    for pair in "bought:buy paid:pay sent:send wrote:write written:write took:take taken:take "
+    "made:make got:get went:go fed:feed sold:sell rang:ring swept:sweep met:meet".split()
+)
 _OFF_THE_LIST = f"(from|off|off of|on) {MY_TASKS}"
 
 
+def perhaps(text: str, context: Context) -> Unsure | None:
+    """ "finish the report" may be an order or a plan."""
+    return Unsure(text.rstrip(".!")) if context.knows(text) else None
+
+
+def deed(text: str, context: Context) -> str | None:
+    """ "paid the rent", when there is a task to pay the rent."""
+    verb, _, rest = text.rstrip(".!").partition(" ")
+    present = _IRREGULAR.get(verb.lower()) or (verb if verb.lower().endswith("ed") else None)
+    name = f"{present} {rest}"
+    return name if present and key_words(rest) and context.knows(name) else None
+
+
 @tool(
-    f"(complete|finish|done [with]|finished [with]|completed) <task_id:task> [{_OFF_THE_LIST}]",
+    f"(complete|done [with]|finished [with]|completed) <task_id:task> [{_OFF_THE_LIST}]",
+    "finish <task_id:pointed>",
+    "finish <task_id:perhaps>",
     f"(i|ive|i have) [just|already] (finished|completed) [with] <task_id:task> [{_OFF_THE_LIST}]",
     "(im|i am) (done|finished) with <task_id:known>",
     "(i did|ive done|i have done|did) <task_id:ids>",
@@ -24,18 +45,24 @@ _OFF_THE_LIST = f"(from|off|off of|on) {MY_TASKS}"
     f"(tick|check|cross|mark) off <task_id:task> [{_OFF_THE_LIST}]",
     f"(tick|check|cross|mark|scratch) <task_id:task> off [[of|on] {MY_TASKS}]",
     f"<task_id:known> (is|are) [now] {_DONE}",
-    "<task_id:ids> done",
-    "(close|tick|do) <task_id:ids>",
+    "<task_id:single> done",
+    "[i|ive|i have] [just|already] <task_id:deed>",
+    "(close|tick|x) <task_id:ids>",
     "(done|thats done|its done|did it|finished) -> task_id=it",
     examples=("complete 3, 4 and 9", "I finished the report"),
+    readers={"deed": deed, "perhaps": perhaps},
     core=True,
     writes=True,
 )
 def complete_task(task_id: TaskId) -> Receipt:
     """Mark tasks done, when the user did or finished them."""
     tasks = pick(task_id)
-    waiting = [task for task in tasks if task.status == "pending"]
-    return Receipt(database.complete(waiting), notes=_already(tasks, waiting))
+    turn = current_turn()
+    # A model that repeats itself must not tick off the occurrence that it has just brought up.
+    next_up = {c.task.id for c in turn.changes if turn.by_model and c.task.repeat and not c.before}
+    waiting = [task for task in tasks if task.status == "pending" and task.id not in next_up]
+    changes = database.complete(waiting)
+    return Receipt(changes, notes=_already(tasks, waiting) + _freed(waiting))
 
 
 @tool(
@@ -43,7 +70,9 @@ def complete_task(task_id: TaskId) -> Receipt:
     f"(take|drop|clear|cancel|nix) <task_id:task> (from|off|off of) {MY_TASKS}",
     f"(cancel|drop|kill|forget|clear) [the|my] {A_TASK} (to|for|about) <task_id:task>",
     "(cancel|drop|kill) <task_id:task> (task|reminder)",
-    "(cancel|drop|forget) <task_id:ids>",
+    "(cancel|drop) <task_id:pointed>",
+    "(forget [about] <task_id:ids>|i dont need to <task_id:single> (anymore|any more))",
+    "(clear|delete) [the] completed [tasks] -> task_id=all completed tasks",
     "<task_id:ids> delete",
     f"(clear|empty|wipe|erase|delete) [out] {MY_TASKS} -> task_id=everything",
     examples=("delete the dentist task",),
@@ -54,7 +83,12 @@ def delete_task(task_id: TaskId) -> Receipt:
     """Delete tasks."""
     tasks = pick(task_id)
     present = [task for task in tasks if task.status != "deleted"]
-    return Receipt(database.delete(present), notes=_already(tasks, present))
+    notes = _already(tasks, present)
+    if len(present) == 1 and present[0].due_time and "reminder" in current_turn().message:
+        notes.append(
+            f'To keep the task but silence it: "undo", then "no reminder for {tasks[0].id}".'
+        )
+    return Receipt(database.delete(present), notes=notes)
 
 
 @tool(
@@ -62,7 +96,7 @@ def delete_task(task_id: TaskId) -> Receipt:
     "(restore|bring back|recover) <task_id:known>",
     "(mark|set) <task_id:task> [as|to] (not done|undone|pending|open|incomplete|unfinished)",
     "<task_id:known> (isnt|is not) (done|finished) [yet]",
-    examples=("reopen 3",),
+    examples=("restore 3",),
     cues="re-?open|restor|recover|un(delet|complet|check|tick|done|finish)|back|not\\b|isn|mistake",
     writes=True,
 )
@@ -74,7 +108,7 @@ def reopen_task(task_id: TaskId) -> Receipt:
 
 
 @tool(
-    "skip [the next] <task_id:known> [this time|once|this week|today]",
+    "skip [[the] next] <task_id:known> [this time|once]",
     examples=("skip 3 this time",),
     cues="skip",
     writes=True,
@@ -87,7 +121,16 @@ def skip_task(task_id: TaskId) -> Receipt:
         if not following:
             raise UserError(f"{name(task)} has no later occurrence. Move it or delete it instead.")
         skipped.append(following)
-    return Receipt(database.save(skipped))
+    return Receipt(database.save(skipped), heading="Skipped one occurrence:")
+
+
+def _freed(finished: list[Task]) -> list[str]:
+    waiting = [other for task in finished[:5] for other in database.waiting_for(task.id)]
+    blockers = database.get(blocker for task in waiting for blocker in task.blocked_by)
+    still = {task.id for task in blockers.values() if task.status == "pending"}
+    return [
+        f"{name(task)} can start now." for task in waiting if still.isdisjoint(task.blocked_by)
+    ][:5]
 
 
 def _already(tasks: list[Task], changing: list[Task]) -> list[str]:

@@ -1,21 +1,19 @@
-"""Putting the details that add and edit share onto a task, and the receipt that follows."""
+"""Putting the details that add and edit share onto a task."""
 
-import re
 from collections.abc import Sequence
-from datetime import date, timedelta
+from datetime import date
 from typing import Annotated
 
 from msgspec.structs import replace
 
 import database
 from assistant.errors import UserError
-from assistant.language.dates import find_dates, read_duration, read_when
-from assistant.language.schedule import NOTHING, reminding
-from assistant.storage import presence
-from assistant.tasks.reminders import next_reminder, schedule
-from assistant.tasks.task import Change, Task
+from assistant.language.dates import read_when
+from assistant.language.schedule import NOTHING, minutes_in, reminding
+from assistant.tasks.task import Task
 from assistant.text import clip, one_line
-from assistant.toolkit import Receipt, current_turn
+from assistant.toolkit import current_turn
+from task_tools.model_dates import own_words
 from task_tools.picking import Reference, pick
 
 DueWords = Annotated[str | None, "day, time or repeat in the user's words, if any"]
@@ -23,29 +21,20 @@ Remind = Annotated[str | None, "e.g. 30 minutes before"]
 
 MAX_LABEL = 100
 MAX_TAGS = 50
-SMALL_HOURS = 4  # before this, "tomorrow" may mean after some sleep
 
 
-def own_words(words: str) -> str:
-    """A model's date words, unless it worked out a date in the past that the user never typed."""
+def titled(title: str | None) -> str | None:
+    """A title on one line. A model's word for "no value" is not one."""
     turn = current_turn()
-    if not turn.by_model or words.lower() in turn.message.lower():
-        return words
-    if words.lower() in NOTHING or words.lower() == "all day" or words.startswith("+"):
-        return words
-    when = read_when(words, turn.now)
-    if (when.day, when.time or "24:00") >= (turn.now.date(), f"{turn.now:%H:%M}"):
-        return words
-    match find_dates(turn.message, turn.now):
-        case [(start, end)]:
-            return turn.message[start:end]
-    raise UserError(f"{words} is in the past. Pass the user's own words for the date, or no date.")
+    unsaid = title and title.lower() in ("none", "null") and title not in turn.message
+    return one_line(title) if title and not (turn.by_model and unsaid) else None
 
 
 def detailed(
     task: Task,
+    *,
     project: str | None,
-    tags: Sequence[str],
+    tags: Sequence[str] | None,
     deadline: str | None,
     hidden_until: str | None,
     estimate: str | None,
@@ -63,29 +52,12 @@ def detailed(
     if hidden_until:
         task = replace(task, hidden_until=_day(hidden_until))
     if estimate:
-        words = f"{estimate} minutes" if estimate.isdigit() else estimate
-        task = replace(task, estimate=None if _is_none(words) else read_duration(words))
+        task = replace(task, estimate=None if _is_none(estimate) else minutes_in(estimate))
     if parent:
         task = replace(task, parent_id=None if _is_none(parent) else _parent(task, parent))
     if blocked_by:
         task = replace(task, blocked_by=() if _is_none(blocked_by) else _blockers(task, blocked_by))
     return reminding(task, remind, current_turn().now) if remind else task
-
-
-def receipt(changes: Sequence[Change]) -> Receipt:
-    """The receipt for an add or an edit, with what the user should know about its dates."""
-    turn = current_turn()
-    now, notes = turn.now, []
-    timed = [c.task for c in changes if not c.before or schedule(c.before) != schedule(c.task)]
-    tomorrows = [task for task in timed if task.due_date == now.date() + timedelta(days=1)]
-    if now.hour < SMALL_HOURS and tomorrows and re.search(r"\bt(om+or+ow|mr)", turn.message, re.I):
-        notes.append(
-            f"It is past midnight. If you meant this coming morning, "
-            f'say "move {tomorrows[0].id} to today".'
-        )
-    if any(next_reminder(task, now) for task in timed) and (warning := presence.warning(turn)):
-        notes.append(warning)
-    return Receipt(changes, notes=notes)
 
 
 def _is_none(value: Reference) -> bool:

@@ -1,5 +1,7 @@
 """Help by example, and what to say when a message is not understood."""
 
+import re
+
 from assistant import skills
 from assistant.language.interpreter import without_bullet
 from assistant.language.new_task import read_new_task
@@ -9,23 +11,29 @@ from assistant.text import clip, one_line
 from assistant.toolkit import TOOLS, Call, Question, Result, Text, current_turn, load, tool
 from config import settings
 
-# In the order in which a newcomer needs them; other tools follow.
-_FIRST = ("add_task", "list_tasks", "complete_task", "daily_briefing", "prioritize_tasks", "undo")
+# What a newcomer needs, in order.
+_FIRST = "add_task list_tasks complete_task edit_task prioritize_tasks daily_briefing undo".split()
 _QUESTION_WORDS = frozenset(
     "what whats when where who why how which is are am do does did can could should would will "
-    "dont yes no thanks hi hello".split()
+    "dont didnt yes no never ok thanks hi hello cancel".split()
 )
 
 
-@tool("(help|/help|/start|?|what can (you do|i say|i ask [you]))")
-def show_help() -> Text:
+@tool(
+    "(help|/help|/start|?|what can (you do|i say|i ask [you]))",
+    "(more help|help (more|all|skills|repeats|dates|reminders)) -> everything=true",
+)
+def show_help(everything: bool = False) -> Text:
     load(skills)
-    ordered = sorted(TOOLS.values(), key=lambda t: (*_FIRST, t.name).index(t.name))
     on_phone = current_turn().channel == "telegram"
-    usable = [tool for tool in ordered if not (on_phone and tool.terminal_only)]
-    lines = ["Say things like:", *(f"  {example}" for t in usable for example in t.examples)]
-    if not on_phone:
-        lines.append('"reset" forgets the conversation, and "quit" leaves.')
+    usable = [tool for tool in TOOLS.values() if not (on_phone and tool.terminal_only)]
+    if everything:
+        examples = [example for tool in usable for example in tool.examples]
+    else:
+        examples = [example for name in _FIRST for example in TOOLS[name].examples[:2]]
+    lines = ["Say things like:", *(f"  {example}" for example in examples)]
+    lines += [] if everything else ['"help more" has the rest, from subtasks to the weather.']
+    lines += [] if on_phone else ['"reset" forgets the conversation, and "quit" leaves.']
     return Text("\n".join(lines), digest="Help was shown.")
 
 
@@ -35,35 +43,49 @@ def not_understood() -> list[Result]:
 
     turn = current_turn()
     text = f'I didn\'t understand "{clip(one_line(turn.message), 60)}".'
+    load(skills)
     examples = [example for tool in TOOLS.values() for example in tool.examples]
     nearest = process.extractOne(
-        turn.message[:200], examples, scorer=fuzz.WRatio, processor=str.lower
+        turn.message[:200],
+        examples,
+        scorer=fuzz.token_set_ratio,
+        processor=str.lower,
+        score_cutoff=70,
     )
-    text += f' The nearest thing I know is "{nearest[0]}"; "help" has more.' if nearest else ""
-    if not settings().has_model:
-        text += ' For free-form requests, add a key with "task-agent setup".'
+    like = f'The nearest thing I know is "{nearest[0]}"' if nearest else f'Try "{examples[0]}"'
+    text += f' {like}; "help" has more.'
     offer = offer_to_add(turn.message, always=turn.channel == "telegram")
+    if not (offer or settings().has_model):
+        text += ' For free-form requests, add a key with "task-agent setup".'
     return [Text(text, ok=False), *([offer] if offer else [])]
 
 
 def offer_to_add(message: str, *, always: bool = False) -> Question | None:
     """Offer the message as a task, or a pasted list as one task a line, unless it is a question."""
     lines = [without_bullet(line) for line in message.splitlines() if line.strip()]
-    asking = message.endswith("?") or plain(lines[0].split()[0]) in _QUESTION_WORDS
-    if asking and not always:
+    words = [plain(word) for word in message.split(maxsplit=3) if word.lower() != "i"]
+    if not always and (message.endswith("?") or len(words) < 2 or words[0] in _QUESTION_WORDS):
         return None
     first, *others = drafts = [_draft(line) for line in lines]
     if any(len(draft["title"]) > MAX_TITLE for draft in drafts):
         first, others = {"title": clip(one_line(message), 100), "description": message}, []
     if others:
-        also = [{k: d[k] for k in ("title", "due_date", "priority") if k in d} for d in others]
+        # A line with more than `also` can carry keeps its markers in its title.
+        also = [
+            draft if draft.keys() <= {"title", "due_date", "priority"} else {"title": line}
+            for draft, line in zip(others, lines[1:], strict=True)
+        ]
         call = Call("add_task", first | {"also": also})
-        return Question(f"Add these {len(lines)} lines as tasks?", call, yes_label="Add as tasks")
+        return Question(
+            f"Add these {len(lines)} lines as tasks?", call, yes_label="Add as tasks", about=message
+        )
     due = f", due {first['due_date']}" if "due_date" in first else ""
     text = f'Add "{clip(first["title"], 60)}" as a task{due}?'
-    return Question(text, Call("add_task", first), yes_label="Add as a task")
+    return Question(text, Call("add_task", first), yes_label="Add as a task", about=message)
 
 
 def _draft(line: str) -> dict[str, str]:
-    draft = read_new_task(line.removeprefix("add "), current_turn().now)
+    line = re.sub(r"(?i)^(add|(i )?(need to|gotta)) ", "", line)
+    line = re.sub(r"(?i) (?:to|on) my (\w+) list\W*$", r" #\1", line)
+    draft = read_new_task(line, current_turn().now, joined=False)
     return draft.arguments if draft and "title" in draft.arguments else {"title": line}

@@ -12,9 +12,9 @@ from assistant.language.references import THESE, THIS_ONE, read_ids, read_places
 from assistant.storage import views
 from assistant.storage.views import View
 from assistant.tasks import names
-from assistant.tasks.task import MAX_ID, Priority, Status, Task
-from assistant.text import clip
-from assistant.toolkit import Ask, current_turn
+from assistant.tasks.task import MAX_ID, STATUSES, Priority, Status, Task
+from assistant.text import clip, plural
+from assistant.toolkit import Ask, Memory, confirm, current_turn
 
 Reference = int | str | list[int | str]
 TaskId = Annotated[Reference, "ids, or title words"]
@@ -34,21 +34,22 @@ def pick(reference: Reference, among: Sequence[Status] = OPEN) -> list[Task]:
 def pick_open(reference: Reference) -> list[Task]:
     tasks = pick(reference)
     for task in tasks:
+        if task.status == "completed" and (following := database.successor(task)):
+            raise UserError(f"Task {task.id} is completed. Its series goes on as #{following.id}.")
         if task.status != "pending":
             raise UserError(f'Task {task.id} is {task.status}. "reopen {task.id}" brings it back.')
     return tasks
 
 
 def knows(name: str) -> bool:
-    """Whether any task, open or closed, has this name."""
-    now, words = current_turn().now, names.key_words(name)
-    statuses: tuple[Status, ...] = ("pending", "completed", "deleted")
-    searches = (View(status=status, words=words, words_in="title") for status in statuses)
-    return bool(words) and any(views.page(search, now, 1) for search in searches)
+    """Whether any task, open or closed, has the words of this name in their order."""
+    found = (task for status in STATUSES for task in _candidates(name, status))
+    return any(names.fits(name, task.title, in_order=True) for task in found)
 
 
 def has_project(name: str) -> bool:
-    return bool(name and views.page(View(project=name, with_hidden=True), current_turn().now, 1))
+    view = View(project=name, with_hidden=True)
+    return name not in ("", "none") and bool(views.page(view, current_turn().now, 1))
 
 
 def view_of(
@@ -81,29 +82,37 @@ def view_of(
 
 
 def _pick(part: int | str, among: Sequence[Status]) -> list[Task]:
+    if isinstance(part, bool):
+        raise UserError(f"{part} is not a task's number.")
     if isinstance(part, int):
         return _by_ids([part])
     turn = current_turn()
-    memory = turn.memory
-    if ids := read_ids(part):
-        return _by_ids(ids)
-    if part.lower() == "all" and memory.listed and not memory.more:
-        return _by_ids(memory.listed)  # "mark all as done", said of a list just shown
-    if part.lower() in THIS_ONE or part.lower() in THESE:
-        if not memory.it:
-            raise UserError(f'I don\'t know which task "{part}" is. Give its number or its name.')
-        tasks = _by_ids(memory.it)
-        return tasks if part.lower() in THESE else _only(part, tasks)
-    if places := read_places(part):
-        if not all(-len(memory.listed) <= place < len(memory.listed) for place in places):
-            raise UserError(f'"{part}" is not in the list that I last showed. Give its number.')
-        return _by_ids([memory.listed[place] for place in places])
+    if ids := read_ids(part) or _pointed_at(part, turn.memory):
+        tasks = _by_ids(ids)
+        return _only(part, tasks) if part.lower() in THIS_ONE else tasks
     if (selection := read_selection(part, turn.now)) is not None:
         tasks = views.page(view_of(turn.now, **{"status": among[0], **selection}), turn.now)
         if not tasks:
             raise UserError(f'"{part}" takes in no tasks.')
+        if part.lower() == "all":  # there is no list that it could be all of
+            confirm(f"Do you mean all {plural(len(tasks), 'task')}?", tasks)
         return tasks
     return _by_name(part, among)
+
+
+def _pointed_at(words: str, memory: Memory) -> list[int] | None:
+    """The ids that "it", "the second one" or "all" stand for."""
+    listed, places = memory.listed, read_places(words)
+    newer_than_list = places == [-1] and len(memory.it) == 1 and memory.it[0] not in listed
+    if words.lower() in THIS_ONE or words.lower() in THESE or newer_than_list:
+        if not memory.it:
+            raise UserError(f'I don\'t know which task "{words}" is. Give its number or its name.')
+        return memory.it
+    if places and not all(-len(listed) <= place < len(listed) for place in places):
+        raise UserError(f'"{words}" is not in the list that I last showed. Give its number.')
+    if places:
+        return [listed[place] for place in places]
+    return listed if words.lower() == "all" and not memory.more else None
 
 
 def _by_ids(ids: Sequence[int]) -> list[Task]:
@@ -114,17 +123,35 @@ def _by_ids(ids: Sequence[int]) -> list[Task]:
 
 
 def _by_name(name: str, among: Sequence[Status]) -> list[Task]:
-    now, words = current_turn().now, names.key_words(name)
-    if not words:
+    if not names.key_words(name):
         raise UserError("Which task? Give its number or its name.")
+    similar: list[Task] = []
     for status in among:
-        search = View(status=status, words=words, words_in="title")
-        if candidates := views.page(search, now, _CANDIDATES):
-            return _only(name, names.closest(name, candidates))
-    if near := names.near_misses(name, database.titles(among[0])):
-        raise Ask(f'No task matches "{name}". Did you mean:', _by_ids(near), name)
+        candidates = _candidates(name, status)
+        fitting = [task for task in candidates if names.fits(name, task.title)]
+        exact = [task for task in fitting if names.is_exactly(name, task.title)]
+        if exact or (fitting and not (among == OPEN and _was_finished(name))):
+            return _only(name, exact or fitting)
+        similar += candidates
+    similar = similar or _by_ids(names.near_misses(name, database.titles(among[0])))
+    if similar:
+        raise Ask(f'No task is called "{name}". Did you mean this?', similar[:MAX_CHOICES], name)
     kind = "open" if among == OPEN else " or ".join(among).replace("pending", "open")
     raise UserError(f'No {kind} task matches "{clip(name, 60)}".')
+
+
+def _candidates(name: str, status: Status) -> list[Task]:
+    """What the search index offers for a name. It goes by stems, so some only look alike."""
+    words = names.key_words(name)
+    search = View(status=status, words=words, words_in="title")
+    return views.page(search, current_turn().now, _CANDIDATES) if words else []
+
+
+def _was_finished(name: str) -> bool:
+    """Whether the name is that of a task done today, rather than part of an open one's."""
+    now = current_turn().now
+    done = (task for task in _candidates(name, "completed") if names.is_exactly(name, task.title))
+    return any(task.completed_at and (now - task.completed_at).days < 1 for task in done)
 
 
 def _only(name: str, tasks: Sequence[Task]) -> list[Task]:

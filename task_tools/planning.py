@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Annotated
 
 from assistant.language import slots
-from assistant.language.dates import read_duration
+from assistant.language.schedule import minutes_in
 from assistant.storage import shortlist
 from assistant.storage.views import View
 from assistant.tasks import ranking
@@ -26,7 +26,8 @@ def scope(text: str, context: Context) -> dict[str, str] | None:
 
 
 @tool(
-    f"{_WHAT_NEXT} (next|first|now|right now) [<scope>]",
+    f"{_WHAT_NEXT} (next|first|now|right now) [today|<scope>|(for|in) <project>]",
+    "(anything|something) quick -> time=15 minutes",
     "what should i (do|work on|focus on|tackle|start with) [today]",
     "([whats|what is|show [me]] [my|the] next [task|tasks]|what next|what now) [<scope>]",
     "(prioritise|prioritize|rank) [[my] (tasks|list|todo list|to do list|day)]",
@@ -49,7 +50,7 @@ def prioritize_tasks(
     turn = current_turn()
     view = view_of(turn.now, project=project, tags=tags or ())
     limit = CANDIDATES if turn.by_model else PICKS
-    minutes = read_duration(f"{time} minutes" if time.isdigit() else time) if time else None
+    minutes = minutes_in(time) if time else None
     picks = ranked(view, turn.now, limit, minutes)
     notes = []
     if time and not picks:

@@ -8,18 +8,17 @@ from msgspec.structs import replace
 import database
 from assistant.errors import UserError
 from assistant.language import slots
-from assistant.language.filters import read_selection
+from assistant.language.attributes import read_attributes
 from assistant.language.slots import MY_TASKS, SHOW
 from assistant.storage import journal, views
 from assistant.storage.views import View
 from assistant.tasks import wording
 from assistant.tasks.names import key_words
-from assistant.tasks.task import Priority, Status, Task
+from assistant.tasks.task import STATUSES, Priority, Status, Task
 from assistant.text import clip
 from assistant.toolkit import Call, Context, Result, Table, Text, Unsure, current_turn, tool
 from task_tools.picking import TaskId, pick, view_of
 
-_ANY_STATUS: tuple[Status, ...] = ("pending", "completed", "deleted")
 _HISTORY = 20
 _MAX_DETAILED = 5
 
@@ -30,29 +29,34 @@ def topic(text: str, context: Context) -> str | None:
 
 def sought(text: str, context: Context) -> Any:
     """After a bare "find": one word or a task's name is a search, "me a flight" is not."""
+    filters, text = read_attributes(text, context.now)
+    if text and filters and filters.keys() <= {"project", "tags", "priority"}:
+        return filters | {"search": topic(text, context)}
     words = text.lower().split()
-    if slots.view(text, context) is not None or words[0] in ("me", "out"):
+    if filters or slots.view(text, context) is not None or words[0] in ("me", "out"):
         return None
     if len(words) == 1 or text[0] in '"“' or context.knows(text):
         return topic(text, context)
     return Unsure(topic(text, context)) if len(words) <= 4 else None
 
 
-def single(text: str, context: Context) -> Any:
-    """A task that is meant for itself: "show my tasks" and "show tomorrow" are lists."""
-    many = slots.view(text, context) is not None or read_selection(text, context.now) is not None
-    return None if many else slots.known(text, context)
+def marked_ids(text: str, context: Context) -> Any:
+    """ "task 7" or "#7" alone. A bare number may be the answer to something else."""
+    return slots.ids(text, context) if text.lower().startswith(("#", "task")) else None
 
 
 @tool(
     "<view>",
     "(ls|(show [me]|list) (all|everything))",
-    "(show [me]|list|whats in) [the] (trash|bin) -> status=deleted",
+    "[show [me]|list|whats in] [the] trash -> status=deleted",
     "(find|search [for]|look for|grep) <search:sought>",
     f"(find|search for|look for) <search:topic> (in|on) {MY_TASKS}",
     f"search {MY_TASKS} for <search:topic>",
     "(find|search for) (tasks|a task|the task|anything) (about|with|for) <search:topic>",
-    f"({SHOW}|whats (on|in)|what is (on|in)) [my|the] <project> [list|tasks]",
+    f"({SHOW}|(whats|what is) [left] (on|in)) [my|the] [project] <project> [list|tasks]",
+    "what do i (need|have) to do (for|at|in) <project>",
+    "(anything|tasks) about <search:topic>",
+    "waiting -> due=hidden",
     examples=(
         "what's on my list?",
         "what's due this week in #home?",
@@ -110,17 +114,20 @@ def more_tasks() -> Result:
     "(open|describe|tell me about|whats|what is) task <task_id:ids>",
     "(show [me]|view|info [on]|[show [me]] [the] details (of|for|on)) <task_id:single>",
     "<task_id:ids> info",
-    "(task|number) <task_id:ids>",
+    "<task_id:marked_ids>",
+    "(tell me about|what are the notes (on|for)|whats blocking) <task_id:single>",
+    "(show [the] subtasks of <task_id:single>|how long (will|does) <task_id:single> take)",
+    "(is <task_id:ids> (done|finished)|did i (finish|complete) <task_id:ids>)",
     "(when is|whens|when are|what (day|time) is) <task_id:task> due",
-    "(when is|whens|when do i (have|need) to) <task_id:single>",
+    "(when is|whens|what time is|when (did i (add|finish)|do i (have|need) to)) <task_id:single>",
     examples=("show task 7", "when is the rent due?"),
-    readers={"single": single},
+    readers={"marked_ids": marked_ids},
     cues=r"detail|when\b|about\b|notes?\b|show (me )?(task|#|\d)|info",
 )
 def show_task(task_id: TaskId) -> Text:
     """Everything about a task, with its notes and subtasks."""
     now = current_turn().now
-    tasks = pick(task_id, among=_ANY_STATUS)[:_MAX_DETAILED]
+    tasks = pick(task_id, among=STATUSES)[:_MAX_DETAILED]
     text = "\n\n".join(_details(task, now) for task in tasks)
     return Text(text, digest=clip(text, 1200), tasks=tasks)
 
@@ -128,14 +135,14 @@ def show_task(task_id: TaskId) -> Text:
 @tool(
     f"[{SHOW}] [the] history [of|for] <task_id:known>",
     "[show] <task_id:ids> history",
-    "what happened to <task_id:known>",
+    "what (happened to|changed (on|in)) <task_id:known>",
     examples=("history of task 7",),
     cues="history|happened",
 )
 def task_history(task_id: TaskId) -> Text:
     """How a task has changed over time."""
     now = current_turn().now
-    task, *others = pick(task_id, among=_ANY_STATUS)
+    task, *others = pick(task_id, among=STATUSES)
     if others:
         raise UserError("Ask for the history of one task at a time.")
     lines = [f"History of {wording.name(task)}"]
@@ -163,11 +170,11 @@ def _heading(view: View, now: datetime) -> str:
         first, last = (
             wording.day_words(day, now.date()) if 1 < day.year < 9999 else "" for day in view.period
         )
-        span = f"from {first}" * bool(first) + f" to {last}" * bool(last)
+        span = f"from {first}" * bool(first) + f" up to {last}" * bool(last)
         parts.append(f"on {first}" if first == last else span.strip())
-    parts += [f"in #{view.project}"] if view.project else []
+    parts += [f"in #{view.project}".replace("#none", "no project")] if view.project else []
     parts += [f"with @{tag}" for tag in view.tags]
-    parts += [f"of {view.priority} priority"] if view.priority else []
+    parts += [f"with {view.priority} priority"] if view.priority else []
     parts += [f'matching "{clip(view.words, 60)}"'] if view.words else []
     return " ".join(parts)
 
@@ -176,13 +183,12 @@ def _left_out(view: View, now: datetime) -> list[str]:
     """What a glance at this list could make the user miss."""
     if view.status != "pending" or view.only or view.words or view.without:
         return []
-    if view.period is None:
-        hidden = views.count(replace(view, only="hidden"), now)
-        return [f'{hidden:,} hidden for now: "show hidden tasks".'] if hidden else []
-    if view.period[0] != now.date():
-        return []
-    earlier = views.count(replace(view, period=views.before(now.date())), now)
-    return [f'{earlier:,} overdue from earlier days: "show overdue".'] if earlier else []
+    hidden = views.count(replace(view, only="hidden"), now)
+    notes = [f'{hidden:,} hidden for now: "show hidden tasks".'] if hidden else []
+    from_today = view.period and view.period[0] == now.date()
+    if from_today and (earlier := views.count(replace(view, period=views.before(now.date())), now)):
+        notes.append(f'{earlier:,} overdue from earlier days: "show overdue".')
+    return notes
 
 
 def _details(task: Task, now: datetime) -> str:

@@ -109,6 +109,7 @@ def test_the_json_line(agent):
         (["add", "milk"], 0),
         (["--version"], 0),
         (["--help"], 0),
+        (["add", "fix", "the", "-v", "flag"], 0),
         (["complete", "9"], 1),
         (["flibber"], 1),
         (["doctor", "Friday", "3pm"], 1),

@@ -304,3 +304,35 @@ def test_the_model_can_ask_for_a_tool_that_was_not_offered(agent, groq):
     assert agent.say("how am I getting on?")["reply"].startswith("Weekly review")
     offered = [{tool["function"]["name"] for tool in chat["tools"]} for chat in groq.chats]
     assert offered[1] - offered[0] == {"weekly_review"}
+
+
+def test_a_repeat_in_other_spelling_acts_once(agent, groq):
+    groq.script(
+        call("add_task", title="Vitamins", due_date="daily"),
+        "Added.",
+        *(call("complete_task", task_id=which) for which in (1, ["1"], "vitamins")),
+        *(raw_call("daily_briefing", given) for given in ("{}", '{"":{}}', '{"date":null}')),
+    )
+    turn = agent.chat("add vitamins daily", "took them, brief me")[1]
+    assert [task["due_date"] for task in turn["changed"]] == ["2027-01-04", "2027-01-05"]
+    assert turn["reply"].count("Daily briefing") == 1
+
+
+def test_a_models_slips_destroy_nothing(agent, groq):
+    quoted = f"{json.dumps({'name': 'delete_task', 'arguments': {'task_id': 1}})} is an example."
+    groq.script(
+        call("add_task", title="Milk", description="first"),
+        call("edit_task", task_id=1, title="None", notes="second"),
+        quoted,
+    )
+    (task,) = agent.say("several things")["changed"]
+    assert (task["title"], task["description"], task["status"]) == (
+        "Milk",
+        "first\nsecond",
+        "pending",
+    )
+
+
+def test_an_add_is_not_lost_when_the_model_fails_after_only_looking(agent, groq):
+    groq.script(call("list_tasks"), error(500), error(500))
+    assert titles(agent.say("add eggs")["changed"]) == ["eggs"]

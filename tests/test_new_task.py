@@ -116,6 +116,13 @@ def test_markers(marker, arguments):
     assert draft.sure
 
 
+@pytest.mark.parametrize(
+    "text", ["call Bob on Monday, actually Tuesday", "pills daily at 8am and 8pm"]
+)
+def test_what_would_lose_a_time_is_not_added(text):
+    assert read_new_task(text, NOW) is None
+
+
 def test_attributes_leave_the_rest_of_the_text():
     found = read_attributes("task 3 #home due:fri to tomorrow", NOW)
     assert found == ({"project": "home", "due_date": "fri"}, "task 3 to tomorrow")
@@ -125,7 +132,6 @@ def test_attributes_leave_the_rest_of_the_text():
     "text",
     [
         "take an umbrella if it rains",
-        "call Bob on Monday, actually Tuesday",
         "book a table for Friday",
         "book Friday flight",
         "lock up before I leave",

@@ -254,3 +254,64 @@ def test_a_pasted_block_is_one_message(agent):
     agent.say("undo")
     assert agent.say("1. bread\n2. jam")["question"]
     assert titles(agent.say("yes")["changed"]) == ["bread", "jam"]
+
+
+def test_a_word_that_only_looks_alike_is_a_suggestion(agent):
+    agent.chat("add Organize the garage", "add Learn C++", "add Buy groceries", "add Bake bread")
+    for name in ("organ", "learn C#"):
+        assert agent.say(f"delete {name}")["question"]
+    assert ids(agent.say("complete grocery and baking")["changed"]) == [3, 4]
+
+
+def test_it_is_forgotten_once_the_talk_has_moved_on(agent, groq):
+    agent.env["TASK_AGENT_FAST_PATH"] = "on"
+    groq.script("Shall I delete the report?", "Which one?")
+    turns = agent.chat("add milk", "is the report still needed?", "delete it")
+    assert (turns[-1]["via"], agent.open_titles()) == ("model", ["milk"])
+    assert not last(agent, "add eggs", "add party on Feb 30", "make it urgent")["changed"]
+
+
+def test_a_day_answers_the_models_question_also_in_the_next_command(agent, groq):
+    agent.env["TASK_AGENT_FAST_PATH"] = "on"
+    groq.script("Friday or Saturday?", call("add_task", title="Mow", due_date="Friday"))
+    agent.say("the lawn needs mowing towards the weekend")
+    assert titles(agent.say("Friday")["changed"]) == ["Mow"]
+    assert "lawn" in groq.chats[1]["messages"][1]["content"]
+
+
+def test_the_model_goes_on_after_its_question_is_answered(agent, groq):
+    groq.script(call("add_task", title="red pen", also=[{"title": "blue pen"}]), "Added.")
+    groq.steps += [call("delete_task", task_id="pen"), call("add_task", title="eggs")]
+    agent.chat("add two pens", "delete the pen and add eggs", "the blue one")
+    assert agent.open_titles() == ["red pen", "eggs"]
+    groq.script(call("undo"))
+    assert 'Undid "delete the pen and add eggs"' in agent.say("undo")["reply"]
+
+
+def test_reopening_an_occurrence_takes_its_series_back(agent):
+    turns = agent.chat(
+        "add bins every Tuesday 3 times", "complete 1", "move 1 to Friday", "reopen 1"
+    )
+    assert "goes on as #2" in turns[2]["reply"]
+    (task,) = (task for task in agent.tasks() if task["status"] == "pending")
+    assert (task["id"], task["repeat"]) == (1, turns[0]["changed"][0]["repeat"])
+
+
+def test_a_whole_series_gets_a_new_time_or_an_end(agent):
+    agent.chat(
+        "add standup every Monday 9am", "move 1 to 11am from now on", "repeat 1 until 12 Jan"
+    )
+    assert due(agent.say("complete 1")) == ("2027-01-11", "11:00")
+    agent.say("complete 2")
+    assert agent.open_titles() == []
+
+
+def test_projects_can_be_listed_and_renamed(agent):
+    agent.chat("add paint #home @diy", "add mop #home", "add loose", "rename #home to #house")
+    assert agent.say("show my projects")["reply"] == "#house: 2\n@diy: 1"
+    assert titles(agent.say("inbox")["shown"]) == ["loose"]
+
+
+def test_one_bad_line_of_a_pasted_list_does_not_stop_the_rest(agent):
+    done = agent.run("add these:\n- milk\n- party on Feb 30\n- eggs")
+    assert (done.returncode, agent.open_titles()) == (1, ["milk", "eggs"])

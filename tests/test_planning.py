@@ -115,7 +115,7 @@ def test_the_briefing_names_things_and_fits_a_phone_at_any_size(agent, telegram)
 def test_the_weekly_review(agent):
     agent.at("2026-11-01 08:00").say("add someday")
     agent.at("2027-01-01 08:00")
-    agent.chat("add a", "add b", "complete 2 and 3", "add slipped today", "add dodged today")
+    agent.chat("add jog", "add swim", "complete 2 and 3", "add slipped today", "add dodged today")
     agent.chat(*["postpone 5 by 2 days"] * 3)
     review = agent.at("2027-01-04 08:00").say("weekly review")["reply"]
     assert "\nFri ██ 2\n" in review

@@ -43,6 +43,21 @@ SURE = {
     "note 3 4 people are coming": "edit_task task_id=3|note=4 people are coming",
     "make the second one low priority": "edit_task task_id=the second one|priority=low",
     "remind me an hour before the dentist": "edit_task task_id=the dentist|remind=an hour before",
+    "I paid the rent": "complete_task task_id=pay the rent",
+    "add about page to site": "add_task title=about page to site",
+    "add a task: To Kill a Mockingbird": "add_task title=To Kill a Mockingbird",
+    "add fix P1 bug": "add_task title=fix P1 bug",
+    "add teach the kids to say please": "add_task title=teach the kids to say please",
+    "add nails to #home": "add_task title=nails|project=home",
+    "add #work to 3": "edit_task task_id=3|project=work",
+    "set a reminder for task 3 at 5pm": "edit_task task_id=3|remind=at 5pm",
+    "push the rent back a month": "edit_task task_id=the rent|due_date=+a month",
+    "3 shouldn't repeat": "edit_task repeat=none|task_id=3",
+    "move today's tasks to Friday": "edit_task task_id=today's tasks|due_date=Friday",
+    "move all from Friday to Monday": "edit_task task_id=all from Friday|due_date=Monday",
+    "add task 1": "add_task title=task 1",
+    "what's due by Friday?": "list_tasks due=by Friday",
+    "find boiler in #home": "list_tasks project=home|search=boiler",
     "snooze 3 for 10 minutes": "edit_task task_id=3|remind=in 10 minutes",
 }
 FOR_THE_MODEL = (
@@ -54,6 +69,14 @@ FOR_THE_MODEL = (
     "delete 3?",
     "delete 3 if it's done",
     "delete 3, no wait, 4",
+    "delete 3, no, 4",
+    "I finished 3 tasks",
+    "can I delete 3?",
+    "I want to finish the report",
+    "add a note to 2: call Sam and delete 3",
+    "add a task",
+    "add 3 to my list for tomorrow",
+    "add buy milk tomorrow, no Friday",
     "delete everything except 3",
     "delete everything I added",
     "should I move the rent to Friday?",
@@ -113,7 +136,7 @@ def test_every_example_in_help_calls_its_tool(agent):
     examples = json.loads(agent.python(script))
     found = {e: read and read["calls"][0]["tool"] for e, read in readings(agent, examples).items()}
     assert found == examples
-    assert set(examples) <= {line.strip() for line in agent.say("help")["reply"].splitlines()}
+    assert set(examples) <= {line.strip() for line in agent.say("help more")["reply"].splitlines()}
 
 
 def test_shuffled_sentences_never_crash(agent):

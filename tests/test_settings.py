@@ -85,3 +85,8 @@ def test_every_bad_value_is_named_at_once_with_its_place(agent):
 def test_a_briefing_time_must_be_a_plain_time_of_day(agent, hour):
     agent.env["TASK_AGENT_BRIEFING_TIME"] = hour
     assert "must be like 08:00" in agent.run().stderr
+
+
+def test_a_key_that_is_pasted_before_setup_is_not_echoed(agent):
+    assert "secret]" in agent.say(f"my key is {KEY}")["reply"]
+    assert KEY not in json.dumps(agent.say("yes"))

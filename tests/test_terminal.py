@@ -73,3 +73,14 @@ def test_no_color_is_respected(agent):
     assert "Added #2 eggs" in plain.until()
     assert b"\x1b[32m" in coloured.raw
     assert b"\x1b" not in plain.raw
+
+
+def test_a_reminder_that_shows_up_can_be_snoozed_and_tab_completes_a_project(agent):
+    agent.chat("add tea at 9am", "add paint #garden")
+    screen = Screen(agent.at("2027-01-04 09:00"))
+    screen.until("Reminder: #1 tea")
+    screen.type("snooze\r", "Updated #1 tea")
+    screen.type("show #ga\t", "rden")
+    assert "Open tasks in #garden: 1" in screen.type("\r", "paint")
+    screen.type("quit\r", None)
+    assert screen.process.wait() == 0

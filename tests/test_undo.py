@@ -99,7 +99,7 @@ def test_a_yes_covers_only_the_tasks_that_were_shown(agent):
     many(agent, 4)
     agent.say("delete everything")
     agent.python("import database; database.add_task('Newcomer')")
-    assert agent.say("yes")["reply"].startswith("Delete 5 tasks?")
+    assert agent.say("yes")["reply"].endswith("Delete 5 tasks? (yes/no)")
 
 
 def test_a_question_is_dropped_by_another_message_or_by_time(agent):

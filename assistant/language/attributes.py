@@ -7,24 +7,17 @@ from typing import Any
 
 from assistant.language.dates import DateError, read_duration, read_when
 from assistant.language.dates.finder import mask_quotes
+from assistant.language.schedule import lead_time
+from assistant.tasks.task import PRIORITY_WORDS
 
 Arguments = dict[str, Any]
 # What a marker says, and how many words it takes up.
 Marker = tuple[Arguments, int]
 
-_PRIORITIES = {
-    word: level
-    for level, words in {
-        "high": "high highest top h p1 urgent important",
-        "medium": "medium normal med m p2",
-        "low": "low lowest l p3 p4",
-    }.items()
-    for word in words.split()
-}
 _KEYS = {
     key: name
     for name, keys in {
-        "due_date": "due recur repeat",
+        "due_date": "due recur repeat scheduled until",
         "priority": "priority pri",
         "project": "project proj pro",
         "tags": "tag tags",
@@ -89,7 +82,7 @@ def read_attributes(text: str, now: datetime) -> tuple[Arguments, str]:
     """The arguments that a text's markers stand for, and the text without them."""
     arguments: Arguments = {}
     masked = mask_quotes(text)
-    if note := re.search(r"(?i)(?<!\S)(?://|(?<=\s)notes?:)\s", masked):
+    if note := re.search(r"(?i)(?:(?<!\S)//|(?:^a|[,;.-]| with a) notes?:)\s", masked):
         if description := text[note.end() :].strip():
             arguments["description"] = description
         text, masked = text[: note.start()].rstrip(" ,;-"), masked[: note.start()].rstrip(" ,;-")
@@ -102,7 +95,8 @@ def read_attributes(text: str, now: datetime) -> tuple[Arguments, str]:
             elif name == "due_date" and name in arguments:
                 value = f"{arguments[name]} {value}"
             arguments[name] = value
-        cuts.append((words.spans[at][0], words.spans[at + size - 1][1]))
+        led = "project" in found and words.get(at - 1) in ("to", "in") and at > 1  # "... to #home"
+        cuts.append((words.spans[at - led][0], words.spans[at + size - 1][1]))
     return arguments, without(text, cuts)
 
 
@@ -149,7 +143,8 @@ def _pair(words: _Words, at: int) -> Marker | None:
     if name is None:
         return None
     if name in ("due_date", "deadline", "hidden_until", "estimate", "remind"):
-        marker = _longest(words, at, name, lambda text: text.partition(":")[2].strip(" \"'"))
+        lead = "until " if key.lower() == "until" else ""
+        marker = _longest(words, at, name, lambda text: lead + text.partition(":")[2].strip(" \"'"))
         # A value that cannot be read is passed on, so that the tool says why.
         return marker or (({name: typed}, 1) if typed else None)
     typed, size = (words.get(at + 1), 2) if name == "priority" and not typed else (typed, 1)
@@ -189,16 +184,13 @@ def _value(name: str, text: str, now: datetime) -> Any:
             return None
         return ids if name == "blocked_by" else ids[0] if len(ids) == 1 else None
     if name == "priority":
-        return _PRIORITIES.get(text.lower())
+        return PRIORITY_WORDS.get(text.lower())
     if name == "tags":
         return [tag for tag in text.split(",") if tag]
-    length, _, last = text.rpartition(" ")
     try:
         if name == "estimate":
             read_duration(text)
-        elif name == "remind" and last.lower() in ("before", "beforehand", "earlier", "early"):
-            read_duration(length.replace("the ", "a "))
-        elif name != "project":
+        elif name != "project" and not (name == "remind" and lead_time(text)):
             read_when(text, now)
     except DateError:
         return None
@@ -208,7 +200,9 @@ def _value(name: str, text: str, now: datetime) -> Any:
 def _priority(words: _Words, at: int) -> Marker | None:
     word = words.get(at)
     if word in ("p1", "p2", "p3", "p4"):
-        return {"priority": _PRIORITIES[word]}, 1
+        if words.typed[at][0] == "P" and at and not words.ends_clause(at + 1):
+            return None  # "fix P1 bug"
+        return {"priority": PRIORITY_WORDS[word]}, 1
     if word in ("!!", "!!!"):
         return {"priority": "high"}, 1
     start = at
@@ -229,9 +223,9 @@ def _priority(words: _Words, at: int) -> Marker | None:
 def _level(first: str, second: str) -> tuple[str | None, int]:
     """The priority that the next word or two name, and how many of them it takes."""
     if first.endswith("-priority"):
-        return _PRIORITIES.get(first.removesuffix("-priority")), 1
+        return PRIORITY_WORDS.get(first.removesuffix("-priority")), 1
     if "priority" in (first, second):
-        return _PRIORITIES.get(second if first == "priority" else first), 2
+        return PRIORITY_WORDS.get(second if first == "priority" else first), 2
     if first == "not" and second in ("urgent", "important"):
         return "low", 2
     return "high" if first in ("urgent", "urgently", "important", "asap") else None, 1

@@ -62,7 +62,7 @@ def _bare_period(typed: list[str], now: datetime) -> dict[str, Any] | None:
         plain(typed[shown]) in kinds.DATE_OPENERS or _may_open_date(typed[shown])
     )
     period = _period(typed[shown:], now) if opens else None
-    return {"due": period} if period and (shown or period.replace(" ", "").isalpha()) else None
+    return {"due": period} if period and (shown or plain(typed[0]).isalpha()) else None
 
 
 def _asks_to_see(parts: list[_Part], arguments: dict[str, Any]) -> bool:
@@ -72,7 +72,7 @@ def _asks_to_see(parts: list[_Part], arguments: dict[str, Any]) -> bool:
         "status" in arguments and words[0] in ("i", "ive", "im")
     ):
         return False
-    if " can you " in spaced:
+    if " can you " in spaced or " how do i " in spaced:
         return False  # about the agent, not the list
     if " a reminder " in spaced or " a task " in spaced:
         return words[0] in kinds.YES_NO_OPENERS
@@ -169,7 +169,10 @@ def _next(typed: list[str], now: datetime) -> _Part:
 
 
 def _may_open_date(word: str) -> bool:
-    return any(token.meanings.keys() - {"word"} for token in tokenize(word)[:1])
+    return any(
+        token.meanings.keys() - {"word"}
+        for token in tokenize(word.replace("’", "'").partition("'")[0])[:1]
+    )
 
 
 def _period(typed: list[str], now: datetime) -> str | None:

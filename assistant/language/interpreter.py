@@ -21,18 +21,22 @@ from assistant.language.sentences import (
 
 MAX_JOINS = 4  # places that are tried for cutting a message into two requests
 
-_ASKING = (
-    "please|pls|plz|kindly|can you|could you|would you|will you|can u|can i|could i|may i|"
-    "i want you to|i need you to|id like you to|i would like you to|id like for you to|"
-    "go ahead and|do me a favor and|help me"
+# Words that open a message without changing what it asks for, by the mood that they give it.
+_MOODS = {
+    "plain": "i said|hey|hi|hello|ok|okay|oh|so|um|also|and|now|then|just|agent|thanks|"
+    "good morning|you can",
+    "asking": "please|pls|plz|kindly|can you|could you|would you|will you|can u|i want you to|"
+    "i need you to|id like you to|i would like you to|id like for you to|go ahead and|"
+    "do me a favor and",
+    "wishing": "i want to|id like to|i would like to|lets|help me|be sure to|make sure to|"
+    "make sure you",
+    "wondering": "can i|could i|may i",
+}
+_OPENERS = {opener: mood for mood, openers in _MOODS.items() for opener in openers.split("|")}
+_CLOSING = re.compile(
+    r"((?<!\bsay)[ ,]+(please|pls|plz)|[,.?!] (thanks|thank you|thx|ty))[.!?]*$", re.I
 )
-_OPENING = (
-    "i said|hey|hi|hello|ok|okay|oh|so|um|also|and|now|then|just|agent|lets|thanks|"
-    "i want to|id like to|i would like to|good morning|you can|"
-    "be sure to|make sure to|make sure you"
-)
-_OPENERS = dict.fromkeys(_OPENING.split("|"), False) | dict.fromkeys(_ASKING.split("|"), True)
-_CLOSING = re.compile(r"([ ,]*\b(please|pls|plz)|[,.?!] (thanks|thank you|thx|ty))[.!?]*$", re.I)
+_FREE_TEXT = frozenset({"title", "note"})  # arguments that may go on past an "and"
 _JOIN = re.compile(r"(?:[,;.]? (?:and then|and also|and|then|after that)|;|(?<!\.\w)\.) ")
 
 
@@ -83,45 +87,54 @@ def _requests(text: str, sentences: Phrasebook, context: Context, joins: int) ->
         second = first and _requests(tail, sentences, context, joins // 2)
         if not (first and second and second.sure) or slots.period(tail, context):
             continue  # "on Monday and Tuesday" is one request
-        if first.calls[0].tool != "add_task":
+        if _FREE_TEXT.isdisjoint(first.calls[0].arguments):
             both = [*first.calls, *second.calls]
             return Reading(both, True, first.changes or second.changes) if first.sure else None
-        return _after_add(first, second, whole)
+        return _after_text(first, second, whole)
     return whole
 
 
-def _after_add(add: Reading, rest: Reading, whole: Reading | None) -> Reading | None:
-    """A title may go on past "and", so what follows an add is never certain."""
+def _after_text(first: Reading, rest: Reading, whole: Reading | None) -> Reading | None:
+    """A title or a note may go on past "and", so what follows one is never certain."""
     call = rest.calls[0]
     target = call.arguments.get("task_id")
     if "search" in call.arguments or (isinstance(target, str) and target != "it"):
         return whole and Reading(whole.calls, sure=False, changes=True)  # "... and find my keys"
     if rest.changes and call.tool != "add_task" and target != "it":
         return None
-    return Reading([*add.calls, *rest.calls], sure=False, changes=True)
+    return Reading([*first.calls, *rest.calls], sure=False, changes=True)
 
 
 def _request(text: str, sentences: Phrasebook, context: Context) -> Reading | None:
     """The form with the most literal words decides; a guess from it outranks a looser form."""
-    typed, asked = _without_politeness(text)
+    typed, moods = _without_politeness(text)
     words = [plain(word) for word in typed]
     found = [
         (sum(end - start for _, start, end in spans), sentence, spans)
         for sentence, spans in sentences.fits(words)
     ]
-    wondering = text.endswith("?") and not asked
+    if text.endswith("?") and "asking" not in moods:
+        moods.add("wondering")
     for _, equals in groupby(sorted(found, key=lambda fit: fit[0]), key=lambda fit: fit[0]):
         guess = None
         for _, sentence, spans in equals:
             reading = _fill(sentence, spans, typed, context)
-            if reading and wondering and sentence.changes and sentence.tool != "add_task":
-                continue  # "delete 3?" asks about a change
+            if reading and not _is_meant(reading, moods):
+                continue
             if reading and reading.sure:
                 return reading
             guess = guess or reading
         if guess:
             return guess
     return None
+
+
+def _is_meant(reading: Reading, moods: set[str]) -> bool:
+    """ "Can I delete 3?" only asks, and "I want to complete the form" is not done yet."""
+    tool = reading.calls[0].tool
+    if not reading.changes or tool == "add_task":
+        return True
+    return "wondering" not in moods and not ("wishing" in moods and tool == "complete_task")
 
 
 def _fill(
@@ -136,7 +149,9 @@ def _fill(
             sure, value = False, value.value
         if value is None:
             return None
-        found = value if isinstance(value, dict) else {slot.argument: value}
+        found = (
+            value if isinstance(value, dict) else {slot.argument: value} if slot.argument else {}
+        )
         if "due_date" in arguments.keys() & found.keys():  # "tomorrow, remind me at 5 to ..."
             found = found | {"due_date": f"{found['due_date']} {arguments['due_date']}"}
         arguments = found | {name: v for name, v in arguments.items() if name not in found}
@@ -144,15 +159,16 @@ def _fill(
     return Reading([call], sure, sentence.changes)
 
 
-def _without_politeness(text: str) -> tuple[list[str], bool]:
-    """The words that matter, and whether "can you" or the like made a question a request."""
-    typed = (text[:-20] + _CLOSING.sub("", text[-20:])).split()
+def _without_politeness(text: str) -> tuple[list[str], set[str]]:
+    """The words that matter, and the moods of those that came before them."""
+    typed = (text[:-24] + _CLOSING.sub("", text[-24:])).split()
     words = [plain(word) for word in typed[:12]]
-    start, asked = 0, False
+    start, moods = 0, set()
     for end in range(1, len(words) + 1):
-        if (opener := " ".join(words[start:end])) in _OPENERS:
-            start, asked = end, asked or _OPENERS[opener]
+        if mood := _OPENERS.get(" ".join(words[start:end])):
+            start = end
+            moods.add(mood)
     typed = typed[start:] or typed
-    if asked and typed:
+    if typed and moods & {"asking", "wondering"}:
         typed[-1] = typed[-1].rstrip("?") or typed[-1]
-    return typed, asked
+    return typed, moods

@@ -1,5 +1,7 @@
 """The words with which people ask about their list, by kind, spelled as `plain` gives them."""
 
+from assistant.tasks.task import PRIORITY_WORDS
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -16,14 +18,14 @@ LIST_NOUNS = _words(
 MEMORY_VERBS = _words("remind reminded remember remembering forget recall")
 WHAT = _words("what whats which anything everything things thing all stuff something")
 # Enough on their own to be about the list, as "late" or "urgent" are not.
-SELF_EVIDENT = _words("due overdue undated upcoming completed deleted blocked")
+SELF_EVIDENT = _words("due overdue undated upcoming completed deleted blocked inbox p1")
 # About the list only beside a date: "what do I have tomorrow", "anything on Friday".
 WITH_DATE = _words("have got on planned scheduled doing")
 YES_NO_OPENERS = _words("is are do does did have has check see look confirm verify when was were")
 CHANGE_OPENERS = _words("set make put add create remember include finish write note dont keep")
 CHANGE_VERBS = _words("delete remove complete finish mark move cancel clear")
 DATE_OPENERS = _words(
-    "this in from coming next last after before since between until past end rest new weekend"
+    "by this in coming next last after before since between until past end rest new weekend"
 )
 
 EVERY = _words("all everything every")
@@ -60,12 +62,13 @@ MEANINGS = {
     **_meaning("due", "overdue", "overdue late missed"),
     **_meaning("due", "undated", "undated unscheduled someday"),
     **_meaning("due", "upcoming", "upcoming coming soon"),
+    **_meaning("project", "none", "inbox"),
     **_meaning("due", "hidden", "hidden"),
     **_meaning("due", "blocked", "blocked"),
-    **_meaning("due", "repeating", "repeating recurring"),
-    **_meaning("priority", "high", "urgent important p1 highpriority priority:h"),
-    **_meaning("priority", "medium", "p2 mediumpriority priority:m"),
-    **_meaning("priority", "low", "p3 p4 lowpriority priority:l"),
+    **_meaning("due", "repeating", "repeating recurring repeats"),
+    **{word: ("priority", PRIORITY_WORDS[word]) for word in "urgent important p1 p2 p3 p4".split()},
+    **{f"{level}priority": ("priority", level) for level in ("high", "medium", "low")},
+    **{f"priority:{letter}": ("priority", PRIORITY_WORDS[letter]) for letter in "hml"},
 }
 
 # Several words that stand for one.
@@ -74,7 +77,7 @@ PHRASES = {
     for word, phrases in {
         "to do": "to do|to dos|get done|be done|to finish|to complete|to accomplish|to get done",
         "pending": "not done|not finished|not completed|not yet done",
-        "overdue": "past due",
+        "overdue": "past due|behind on",
         "upcoming": "coming up",
         "hidden": "waiting tasks",
         "undated": "no date|no due date|without a date|without dates|without a due date",
@@ -84,6 +87,7 @@ PHRASES = {
         "highpriority": "high priority|top priority",
         "mediumpriority": "medium priority",
         "lowpriority": "low priority",
+        "inbox": "no project|without a project",
         "when": "what time|at what time|what day",
     }.items()
     for phrase in phrases.split("|")

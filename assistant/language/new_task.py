@@ -38,8 +38,9 @@ _DOUBTS = _phrases(
 )
 _OUT_OF_REACH = (
     r"\b(min(ute)?|hour|hr|day|week|night)s? (before|prior|ahead|in advance)\b"  # some event
-    r"|\d ?[ap]\.?m\b|^in .* (hour|minute)s$"  # a time that could not be read
-    r"|\binstead of \w+day\b|\b(on|to|in) (my|the) calendar"
+    r"|\d ?[ap]\.?m\.?($| and | or )|^in .* (hour|minute)s$"  # a time that could not be read
+    r"|\binstead( of \w+day\b|$)|, (no|no wait|actually|i mean)$"  # a correction
+    r"|\b(on|to|in) (my|the) calendar"
 )
 # Meanings that make a word look like a piece of a date.
 _DATE_LIKE = frozenset({"dayname", "near", "half", "time", "named", "oclock", "plural"})
@@ -50,14 +51,17 @@ class Draft(Struct, frozen=True):
     sure: bool  # False when a careful reader could take it another way
 
 
-def read_new_task(text: str, now: datetime) -> Draft | None:
-    """The best reading of a new task, or None if it should not be added."""
+def read_new_task(text: str, now: datetime, *, joined: bool = True) -> Draft | None:
+    """The best reading of a new task, or None if it should not be added.
+
+    `joined` is whether a word like "to" or "about" may still tie it to its lead-in.
+    """
     arguments, rest = read_attributes(one_line(text), now)
     dates, sure = _choose(rest, list(find(rest, now)), now)
     words = [arguments.get("due_date"), *(_date_words(rest, found) for found in dates)]
     if due := " ".join(filter(None, words)):
         arguments["due_date"] = due
-    title = _title(rest, dates)
+    title = _title(rest, dates, joined=joined)
     if (plain := _drop(title, _VAGUE)) != title:
         title, sure = plain, False
     if dates and not rest[dates[-1].end :].strip(" .!?"):
@@ -91,9 +95,14 @@ def _date_words(text: str, found: Found) -> str:
     return words if words.lower().endswith(".m.") else words.removesuffix(".")
 
 
-def _title(text: str, dates: list[Found]) -> str:
+def _title(text: str, dates: list[Found], *, joined: bool) -> str:
     title = without(text, [(found.start, found.end) for found in dates]).lstrip(" ,;:–—")
-    title = _drop(_drop(title.removeprefix("- "), _CONNECTORS).lstrip(": "), _OBLIGATIONS)
+    title = title.removeprefix("- ")
+    first, _, rest = title.partition(" ")
+    named = first.istitle() and rest[:1].isupper()  # "To Kill a Mockingbird"
+    if (joined or (dates and not dates[0].start)) and not named:
+        title = _drop(title, _CONNECTORS)
+    title = _drop(title.strip(": "), _OBLIGATIONS)
     thing = _drop(title, _STATEMENTS)
     if thing.lower().startswith(("a ", "an ")) or title.lower().startswith("there"):
         title = thing

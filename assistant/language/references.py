@@ -2,6 +2,7 @@
 
 import re
 
+from assistant.language.dates.words import CARDINALS, ORDINALS
 from assistant.tasks.task import MAX_ID
 
 MAX_RANGE = 1_000
@@ -15,25 +16,25 @@ THESE = frozenset(
     | {"these tasks", "those tasks", "all of these", "all of those", "all those", "all these"}
 )
 
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
-_NUMBERS = "one two three four five six seven eight nine ten".split()
-_ID_WORDS = frozenset("task tasks item items todo number numbers no id ids reminder and &".split())
+_ID_WORDS = frozenset("task tasks item items todo number numbers id ids reminder and &".split())
 _PLACE_WORDS = frozenset("the one ones task tasks item items and".split())
 
 
 def read_ids(text: str) -> list[int] | None:
     """ "3", "task #3", "tasks 3, 4 and 9", "3-7", "task three"."""
     words = text.lower().replace(",", " ").replace("#", " ").replace(" through ", "-").split()
+    if not words or words[-1] in _ID_WORDS:
+        return None  # "3 tasks" is a count
     ids: list[int] = []
     for word in words:
         first, dash, last = word.partition("-")
-        if word in _NUMBERS and words[0] in _ID_WORDS:
-            ids.append(_NUMBERS.index(word) + 1)
+        if word in CARDINALS and words[0] in _ID_WORDS and len(words) == 2:
+            ids.append(CARDINALS[word])
         elif _is_id(first) and not dash:
             ids.append(int(first))
         elif _is_id(first) and _is_id(last) and 0 < int(last) - int(first) < MAX_RANGE:
             ids += range(int(first), int(last) + 1)
-        elif word not in _ID_WORDS:
+        elif word not in _ID_WORDS and (ids or word not in ("no", "no.")):  # but "3, no, 4"
             return None
     return ids or None
 
@@ -42,13 +43,13 @@ def read_places(text: str) -> list[int] | None:
     """Indexes into the last list: "the second one", "the first and last", "the first three"."""
     words = [word for word in text.lower().replace(",", " ").split() if word not in _PLACE_WORDS]
     match words:
-        case ["first" | "top" | "last" as end, size] if size in _NUMBERS or _is_id(size[:3]):
-            count = _NUMBERS.index(size) + 1 if size in _NUMBERS else int(size[:3])
+        case ["first" | "top" | "last" as end, size] if size in CARDINALS or _is_id(size):
+            count = min(CARDINALS.get(size) or int(size), MAX_RANGE)
             return list(range(-count, 0) if end == "last" else range(count)) or None
     places = []
     for word in words:
-        if word in _ORDINALS:
-            places.append(_ORDINALS.index(word))
+        if word in ORDINALS:
+            places.append(ORDINALS[word] - 1)
         elif word in ("top", "last"):
             places.append(0 if word == "top" else -1)
         elif word[:1].isdigit() and re.fullmatch(r"[1-9]\d?(st|nd|rd|th)", word):

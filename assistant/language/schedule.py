@@ -42,6 +42,23 @@ def moved(task: Task, words: str, now: datetime) -> Task:
     )
 
 
+def with_series(task: Task, words: str, now: datetime) -> Task:
+    """The task with its series stopped, ended on a day, or given a new rule, day or time."""
+    if words.lower() in NOTHING:
+        return stopped(task)
+    if not task.repeat or read_when(words, now).repeat:
+        return moved(task, words, now)
+    if words.lower().startswith("until "):
+        kept = (part for part in task.repeat.split(";") if not part.startswith(("UNTIL", "COUNT")))
+        return replace(task, repeat=f"{';'.join(kept)};UNTIL={read_when(words, now).day:%Y%m%d}")
+    if read_when(words, now).names_day:
+        raise UserError('To move a whole series to another day, name its rule: "every Tuesday".')
+    at = read_when(f"{task.due_date} {words}", now).time
+    return replace(
+        task, due_time=at, due_at=None, repeat_zone=None, slot_time=task.slot_time and at
+    )
+
+
 def stopped(task: Task) -> Task:
     """The task as a one-off."""
     return replace(
@@ -58,10 +75,9 @@ def reminding(task: Task, words: str, now: datetime) -> Task:
         raise UserError(f"A task can have {MAX_REMINDERS} reminders at most.")
     if words.lower() in ("on time", "at the time"):
         return replace(task, reminders=tuple(sorted({*task.reminders, 0})))
-    if early := re.fullmatch(r"(.+) (before(hand)?|earl(y|ier)|ahead|in advance)", words, re.I):
+    if minutes := lead_time(words):
         if not task.due_date:
             raise UserError(f'"{task.title}" has no date to remind you before. Give it one first.')
-        minutes = read_duration(re.sub("^the ", "a ", early[1]))
         return replace(task, reminders=tuple(sorted({*task.reminders, minutes})))
     when = read_when(words, now)
     at = time.fromisoformat(when.time or task.due_time or "09:00")
@@ -69,6 +85,17 @@ def reminding(task: Task, words: str, now: datetime) -> Task:
     if moment <= now:
         raise UserError(f'A reminder "{words}" would be in the past.')
     return replace(task, remind_at=tuple(sorted({*coming, moment})))
+
+
+def lead_time(words: str) -> int | None:
+    """The minutes of "half an hour before" or "the day before"."""
+    early = re.fullmatch(r"(.+) (before(hand)?|earl(y|ier)|ahead|in advance)", words, re.I)
+    return read_duration(re.sub("^the ", "a ", early[1])) if early else None
+
+
+def minutes_in(words: str) -> int:
+    """A length of time, where a bare number is minutes."""
+    return read_duration(f"{words} minutes" if words.isdecimal() else words)
 
 
 def _on(task: Task, when: When) -> Task:
@@ -88,7 +115,10 @@ def _target(task: Task, words: str, now: datetime) -> When:
         start = task.due_moment(now.tzinfo) or now
         if task.due_date and not task.due_time:
             start = datetime.combine(task.due_date, now.time(), now.tzinfo)
-        return read_when(f"in {words[1:]}", max(start, now).astimezone(now.tzinfo))
+        when = read_when(f"in {words[1:]}", max(start, now).astimezone(now.tzinfo))
+        if when.time and task.due_date and not task.due_time:
+            raise UserError(f'"{task.title}" has no time to move by {words[1:]}. Name a time.')
+        return when
     when = read_when(words, now, look="after_today")
     if when.repeat and (when.names_day or not task.due_date or task.due_date <= now.date()):
         return read_when(words, now)

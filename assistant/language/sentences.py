@@ -3,8 +3,9 @@
     "(mark|set) <task_id:task> [as] urgent -> priority=high"
 
 `[a]` is optional, `(a|b)` is a choice, and `<name>` or `<name:reader>` takes one or more words as
-the argument `name`. Fixed arguments follow `->`. Literal words are written as `plain` gives them:
-in lower case, without apostrophes, hyphens or the punctuation around them.
+the argument `name`; with no name, they are only checked. Fixed arguments follow `->`. Literal
+words are written as `plain` gives them: in lower case, without apostrophes, hyphens or the
+punctuation around them.
 """
 
 import re
@@ -16,11 +17,11 @@ from typing import Any
 
 from msgspec import Struct, field
 
-MAX_FITS = 6  # ways to split a message that are tried for one form
+MAX_FITS = 16  # ways to split a message that are tried for one form
 MAX_INNER_SLOT = 60  # words; bounding all slots but the last keeps matching linear
 
 _TOKEN = re.compile(r"<[^>]+>|[\[\]()|]|[^\s\[\]()|]+")
-_SLOT_FIRST = re.compile(r"^(\[[^\]]*\] )*(\(([^<]*\|)?)?<")
+_SLOT_FIRST = re.compile(r"(^\(?|\||^(\[[^\]]*\] )+)<")  # may match more; that only costs time
 _BRACKETS = str.maketrans("[]()|", "     ")
 
 

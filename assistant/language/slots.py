@@ -9,6 +9,7 @@ from assistant.language.dates import DateError, find_dates, read_duration, read_
 from assistant.language.filters import read_selection, read_view
 from assistant.language.references import THESE, THIS_ONE, read_ids, read_places
 from assistant.language.sentences import Context, Reader, Unsure, plain
+from assistant.tasks.task import PRIORITY_WORDS
 from assistant.text import unquote
 
 # Pieces that many forms share.
@@ -18,12 +19,6 @@ MY_LIST = f"[my|the|our] [current|whole|entire] [{_KIND}] list [of {_CONTENTS}]"
 MY_TASKS = f"({MY_LIST}|[my|the] (tasks|todos|to dos|todo|to do|reminders|chores))"
 A_TASK = "(task|todo|to do|reminder|todo item|to do item)"
 SHOW = "((show|give|get|tell|read|send) [me]|display|list|i (want|need)|whats|what is)"
-
-_PRIORITIES = {
-    **dict.fromkeys(("high", "urgent", "important", "top", "highest", "p1", "h"), "high"),
-    **dict.fromkeys(("medium", "normal", "p2", "m", "not urgent"), "medium"),
-    **dict.fromkeys(("low", "lowest", "p3", "p4", "l"), "low"),
-}
 
 
 def as_typed(text: str, context: Context) -> str:
@@ -49,6 +44,18 @@ def known(text: str, context: Context) -> Any:
     """The same, for forms that say nothing of tasks: an unknown name is some other subject."""
     found = task(text, context)
     return None if isinstance(found, Unsure) else found
+
+
+def single(text: str, context: Context) -> Any:
+    """A task that is meant for itself: "show my tasks" and "show tomorrow" are lists."""
+    many = view(text, context) is not None or read_selection(text, context.now) is not None
+    return None if many else known(text, context)
+
+
+def pointed(text: str, context: Context) -> Any:
+    """A task by id or as "it", for verbs after which a name would be a plan: "finish the essay"."""
+    bare = text.rstrip(".!").lower()
+    return task(text, context) if read_ids(bare) or bare in THIS_ONE or read_places(bare) else None
 
 
 def introducing(text: str, context: Context) -> Any:
@@ -88,7 +95,7 @@ def duration(text: str, context: Context) -> str | None:
 
 def priority(text: str, context: Context) -> str | None:
     words = [plain(word) for word in text.replace("-", " ").split()]
-    return _PRIORITIES.get(" ".join(word for word in words if word not in ("a", "priority")))
+    return PRIORITY_WORDS.get(" ".join(word for word in words if word not in ("a", "priority")))
 
 
 def marks(text: str, context: Context) -> dict[str, Any] | None:
@@ -110,5 +117,6 @@ def _accepted(text: str, read: Callable[[str], object]) -> str | None:
     return words
 
 
-_SHARED = (task, known, introducing, ids, project, when, period, duration, priority, marks, view)
-READERS: dict[str, Reader] = {reader.__name__: reader for reader in _SHARED}
+_OF_TASKS = (task, known, single, pointed, introducing, ids)
+_OF_DETAILS = (project, when, period, duration, priority, marks, view)
+READERS: dict[str, Reader] = {reader.__name__: reader for reader in (*_OF_TASKS, *_OF_DETAILS)}

@@ -52,9 +52,11 @@ def calls_in(text: str) -> list[ToolCall]:
     """Calls that arrive as text: in Groq's `failed_generation`, or from a small model."""
     written = re.sub(rf"^({_CALL_TAG}|```(json)?)\s*", "", text.strip())
     try:
-        found, _ = json.JSONDecoder().raw_decode(written)
+        found, end = json.JSONDecoder().raw_decode(written)
     except (ValueError, RecursionError):
         return []
+    if written[end:].strip("`\n ") not in ("", "</tool_call>"):
+        return []  # prose that quotes a call
     calls = []
     for item in found if isinstance(found, list) else [found]:
         if not (

@@ -91,7 +91,6 @@ def _open(path: Path) -> sqlite3.Connection:
             ) from None
     db = sqlite3.connect(path, timeout=LOCK_WAIT, isolation_level=None)
     db.execute("PRAGMA synchronous = FULL")
-    db.execute("PRAGMA cache_size = -20000")  # KiB, taken only as a large import needs it
     if schema.version(db, path) < schema.VERSION:
         with db:
             db.execute("BEGIN IMMEDIATE")

@@ -65,6 +65,16 @@ def count(view: View, now: datetime) -> int:
     return _count(view, now)
 
 
+def labels() -> dict[str, int]:
+    """Each project and tag of the open tasks, as it is typed, with how many have it."""
+    query = """
+        SELECT '#' || project, count(*) FROM tasks WHERE status = 'pending' AND project NOT NULL
+        GROUP BY project UNION ALL
+        SELECT '@' || tag, count(*) FROM tags CROSS JOIN tasks ON id = task_id
+        WHERE status = 'pending' GROUP BY tag"""
+    return dict(connect().execute(query))
+
+
 def conditions(view: View, now: datetime) -> tuple[str, str, list[Any]]:
     """The view as FROM, WHERE and their values."""
     source = "tasks"
@@ -79,7 +89,9 @@ def conditions(view: View, now: datetime) -> tuple[str, str, list[Any]]:
         clauses += [(f"instr(lower({text}), lower(?))", word) for word in view.words.split()]
     if view.priority:
         clauses.append(("rank = ?", RANKS[view.priority]))
-    if view.project:  # "home" takes in "home.garden"
+    if view.project == "none":
+        clauses.append(("project IS NULL",))
+    elif view.project:  # "home" takes in "home.garden"
         clauses.append(("project >= ? AND project < ? || '/'", view.project, view.project))
         clauses.append(("substr(project, length(?) + 1, 1) IN ('', '.')", view.project))
     for tag in view.tags:

@@ -6,7 +6,7 @@ from datetime import date, datetime
 from msgspec import Struct
 
 from assistant.tasks.task import Task
-from assistant.tasks.wording import day_words, name
+from assistant.tasks.wording import day_words, due_words, name
 from assistant.text import plural
 
 TITLE_LENGTH = 56
@@ -42,7 +42,7 @@ def briefing(day: Day, now: datetime, outlook: Sequence[str] = ()) -> str:
     """`outlook` is the lines about weather and events."""
 
     def dated(task: Task) -> str:
-        return day_words(task.day or now.date(), now.date())
+        return due_words(task, now) or f"deadline {day_words(task.day or now.date(), now.date())}"
 
     picks = [f"{name(task, TITLE_LENGTH)} ({reason})" for task, reason in day.picks]
     blocks = [
@@ -74,12 +74,12 @@ def review(week: Week, now: datetime) -> str:
     )
     postponed = _section("Often postponed", week.postponed, lambda t: f"{t.postponed} times")
     blocks = [
-        [f"Weekly review, to {day_words(now.date(), now.date())}", *chart],
+        [f"Weekly review, to {day_words(now.date(), now.date())}", "Completed by day", *chart],
         step(_section("Done", week.done), 'see them all with "done in the last 7 days"'),
-        step(slipped, 'give them a new day with "move everything overdue to tomorrow"'),
+        step(slipped, f'"move {first(week.slipped)} to tomorrow", or "show overdue" for all'),
         step(postponed, f'make a start with "add a subtask to {first(week.postponed)}: ..."'),
         step(
-            _section("Stale", week.stale),
+            _section("Stale", week.stale, lambda t: f"since {t.day or t.created_at:%b %Y}"),
             f'"move {first(week.stale)} to Friday" or "delete {first(week.stale)}"',
         ),
     ]

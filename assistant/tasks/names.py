@@ -1,12 +1,15 @@
 """Matching a task by name."""
 
-from collections.abc import Mapping, Sequence
+import re
+import unicodedata
+from collections.abc import Mapping
 
-from assistant.tasks.task import Task
 from assistant.text import unquote
 
 _GLUE = frozenset("the a an my our that this to for about of on with".split())
 _NOUNS = frozenset("task reminder todo to-do item one entry thing called named titled".split())
+# "groceries" names "grocery" and "baking" names "bake", but "organ" does not name "organize".
+_ENDINGS = {("", "s"), ("", "es"), ("", "d"), ("", "ed"), ("", "ing"), ("e", "ing"), ("y", "ies")}
 
 
 def key_words(name: str) -> str:
@@ -20,10 +23,18 @@ def key_words(name: str) -> str:
     return " ".join(word.strip("\"'“”‘’") for word in kept)
 
 
-def closest(name: str, candidates: Sequence[Task]) -> Sequence[Task]:
-    """Of the tasks that have all the name's words, those that have no others, if there are any."""
-    wanted = key_words(name)
-    return [task for task in candidates if key_words(task.title) == wanted] or candidates
+def is_exactly(name: str, title: str) -> bool:
+    return _words(key_words(name)) == _words(key_words(title))
+
+
+def fits(name: str, title: str, *, in_order: bool = False) -> bool:
+    """Whether the title has every word of the name."""
+    words = _words(title)
+    remaining = iter(words)
+    return all(
+        any(_same(wanted, word) for word in (remaining if in_order else words))
+        for wanted in _words(key_words(name))
+    )
 
 
 def near_misses(name: str, titles: Mapping[int, str]) -> list[int]:
@@ -40,3 +51,22 @@ def near_misses(name: str, titles: Mapping[int, str]) -> list[int]:
         wanted, titles, scorer=fuzz.partial_ratio, processor=str.lower, score_cutoff=60, limit=50
     )
     return [id_ for title, _, id_ in likely if all(has(title, w) for w in wanted.split())][:3]
+
+
+def _words(text: str) -> list[str]:
+    """Without case or accents. "C++" and "C#" keep their signs, and an emoji is a word."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return re.findall(r"[^\W_]+[+#]*|[^\w\x00-\u2bff]", bare)
+
+
+def _same(wanted: str, word: str) -> bool:
+    if wanted == word:
+        return True
+    if not wanted.isascii() and wanted.upper() == wanted:  # a script without case or spaces
+        return wanted in word
+    short, long = sorted((wanted, word), key=len)
+    return len(short) > 2 and any(
+        short.endswith(dropped) and long == short.removesuffix(dropped) + ending
+        for dropped, ending in _ENDINGS
+    )

@@ -12,6 +12,13 @@ from assistant.text import clip
 Status = Literal["pending", "completed", "deleted"]
 Priority = Literal["low", "medium", "high"]
 
+STATUSES: tuple[Status, ...] = ("pending", "completed", "deleted")
+PRIORITY_WORDS: dict[str, Priority] = {
+    **dict.fromkeys("high highest top h p1 urgent important".split(), "high"),
+    **dict.fromkeys("medium normal med m p2".split(), "medium"),
+    **dict.fromkeys([*"low lowest l p3 p4".split(), "not urgent", "not important"], "low"),
+}
+
 MAX_TITLE = 500
 MAX_NOTES = 20_000
 MAX_ID = 10**12

@@ -7,6 +7,8 @@ from assistant.tasks import repeats
 from assistant.tasks.task import MAX_TITLE, Change, Task
 from assistant.text import clip, one_line, plural
 
+_MOVED_ONCE = "moved this time only"
+
 
 def day_words(day: date, today: date) -> str:
     """ "Fri 15 Jan", with the year when it is not this one."""
@@ -37,6 +39,8 @@ def facts(task: Task, now: datetime) -> Iterator[str]:
         yield "overdue"
     if task.repeat:
         yield repeats.describe(task)
+    if task.repeat and task.slot_date:
+        yield _MOVED_ONCE
     if task.deadline:
         yield f"deadline {day_words(task.deadline, today)}"
     if task.priority != "medium":
@@ -77,7 +81,10 @@ def change_line(change: Change, now: datetime, length: int = MAX_TITLE) -> str:
     if after is None:
         return f"Removed {name(change.task, length)}"
     if after.status != "pending" and (before is None or before.status != after.status):
-        return f"{after.status.capitalize()} {name(after, length)}"
+        if before is None:
+            return f"Added {name(after, length)} ({after.status})"
+        series = " (and its repeats)" if after.repeat and after.status == "deleted" else ""
+        return f"{after.status.capitalize()} {name(after, length)}{series}"
     if before is None:
         return f"Added {task_line(after, now, length)}"
     if before.status != after.status:
@@ -93,8 +100,9 @@ def _replaced(before: Task, after: Task, now: datetime, length: int) -> Iterator
         yield f'was "{clip(one_line(before.title), length)}"'
     if due_words(before, now) not in ("", due_words(after, now)):
         yield f"was due {due_words(before, now)}"
-    kept = {"overdue", *facts(after, now)}
-    yield from (f"was {fact}" for fact in facts(before, now) if fact not in kept)
+    kept = ["overdue", _MOVED_ONCE, *facts(after, now)]
+    lost = (fact for fact in facts(before, now) if not any(f"{fact} " in f"{k} " for k in kept))
+    yield from (f"was {fact}" for fact in lost)
     if before.description != after.description:
         added = after.description.removeprefix(before.description).strip()
         yield f'note "{clip(one_line(added), 80)}"' if added else "notes cleared"

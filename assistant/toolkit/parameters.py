@@ -10,27 +10,18 @@ import msgspec
 from msgspec import Struct
 
 from assistant.errors import UserError
+from assistant.tasks.task import PRIORITY_WORDS
 from assistant.text import clip
 
 _JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", NoneType: "null"}
 
 # What models write when the meaning is certain but the spelling is not ours.
 _OTHER_NAMES = {
-    "id": "task_id",
-    "ids": "task_id",
-    "task_ids": "task_id",
-    "due": "due_date",
-    "date": "due_date",
-    "notes": "description",
+    **dict.fromkeys(("id", "ids", "task_ids"), ("task_id",)),
+    **dict.fromkeys(("due", "date"), ("due_date",)),
+    "notes": ("note", "description"),  # appending loses nothing, so it comes first
 }
-_OTHER_VALUES = {
-    "urgent": "high",
-    "important": "high",
-    "normal": "medium",
-    "open": "pending",
-    "done": "completed",
-    "complete": "completed",
-}
+_OTHER_VALUES = PRIORITY_WORDS | {"open": "pending", "done": "completed", "complete": "completed"}
 
 
 class _Parameter(Struct, frozen=True):
@@ -66,7 +57,7 @@ def checked(function: Callable[..., Any], arguments: Mapping[str, Any]) -> dict[
     parameters = _parameters(function)
     result = {}
     for given, value in arguments.items():
-        name = given if given in parameters else _OTHER_NAMES.get(given, given)
+        name = next((n for n in (given, *_OTHER_NAMES.get(given, ())) if n in parameters), given)
         required = name in parameters and parameters[name].required
         if value in (None, "", [], {}) or (value == "null" and not required):
             continue
@@ -89,6 +80,9 @@ def _convert(name: str, value: Any, parameter: _Parameter) -> Any:
         value = word if word in get_args(kinds[0]) else _OTHER_VALUES.get(word, word)
     elif get_origin(kinds[0]) is list and isinstance(value, str):
         value = [part.strip() for part in value.split(",")]
+    elif get_origin(kinds[0]) is list and isinstance(value, list):
+        item = get_args(kinds[0])[0]
+        value = [checked(item, v) if isinstance(v, dict) and _is_struct(item) else v for v in value]
     elif type(value) in (int, float) and str in kinds and int not in kinds:
         value = str(value)
     try:
@@ -116,6 +110,10 @@ def _describe(kinds: tuple[Any, ...]) -> dict[str, Any]:
             fields = msgspec.structs.fields(kind)
             details["properties"] = {f.name: _describe(_members(f.type)) for f in fields}
     return {"type": types[0] if len(types) == 1 else types} | details
+
+
+def _is_struct(kind: Any) -> bool:
+    return isinstance(kind, type) and issubclass(kind, Struct)
 
 
 def _members(hint: Any) -> tuple[Any, ...]:

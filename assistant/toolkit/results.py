@@ -54,6 +54,8 @@ class Question(Struct, frozen=True):
     tasks: Sequence[Task] = ()
     name: str | None = None
     yes_label: str = "Yes"
+    about: str = ""  # the message that led to it
+    by_model: bool = False
 
     def choosing(self, ids: Sequence[int]) -> Call:
         """The call, with the chosen tasks in place of the name that was unclear."""

@@ -92,9 +92,11 @@ class Turn(Struct, kw_only=True):
     @property
     def ok(self) -> bool:
         """Understood, and not left with a failure that no retry made good."""
-        last_results = {call.tool: result for call, result in self.calls}.values()
         unsound = any(isinstance(part, Text) and not part.ok for part in self.parts)
-        failed = any(isinstance(result, Failure) for result in last_results)
+        failed = any(
+            isinstance(result, Failure) and not _retried(call, self.calls[place + 1 :])
+            for place, (call, result) in enumerate(self.calls)
+        )
         return self.via != "none" and not failed and not unsound
 
     @contextmanager
@@ -105,6 +107,13 @@ class Turn(Struct, kw_only=True):
             yield self
         finally:
             _current.reset(token)
+
+
+def _retried(call: Call, later: Sequence[tuple[Call, Result]]) -> bool:
+    """Whether a later call of the same tool did what a failed one was for."""
+    title = call.arguments.get("title")
+    done = (made for made, result in later if not isinstance(result, Failure))
+    return any(m.tool == call.tool and title in (None, m.arguments.get("title")) for m in done)
 
 
 _current: ContextVar[Turn | None] = ContextVar("turn", default=None)

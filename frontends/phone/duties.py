@@ -14,7 +14,9 @@ import config
 from assistant import clock
 from assistant.llm.history import History
 from assistant.storage import backups, outbox
+from assistant.toolkit import Turn
 from config import settings
+from frontends import conversation
 from frontends.options import TakeTurn
 from frontends.phone import reminders
 from frontends.phone.chores import Chores
@@ -48,6 +50,10 @@ class Duties:
             reminders.claim(clock.now())
             texts, letters = self._screen.news()
             shown = [self._chores.say(text) for text in texts]
+            if self._attended and texts and sys.stdin.isatty():
+                # "Done" and "snooze" are now about this. A script's "it" must stay what it was.
+                ids = [letter.task_id for letter in letters]
+                conversation.point_at(ids, Turn(channel="terminal"))
             if not settings().paired:
                 if self._attended and all(shown):  # the terminal is where they were bound for
                     outbox.mark_sent(letters)

@@ -2,15 +2,13 @@
 
 import re
 
-from msgspec.structs import replace
-
 import database
 import tools
 from assistant.language import slots
 from assistant.storage import outbox
 from assistant.tasks.task import MAX_NOTES, MAX_TITLE
 from assistant.text import clip, one_line, printable
-from assistant.toolkit import Call, Context, Result, Turn
+from assistant.toolkit import Call, Context, Turn
 from config import redact
 from frontends import conversation
 from frontends.phone.reminders import snooze
@@ -72,9 +70,7 @@ def _tasks_in_view(message: Message, turn: Turn) -> list[int]:
 
 def _about(ids: list[int], turn: Turn) -> None:
     """Make "it" mean these tasks. "Done" and a time then act on them, with no need of a model."""
-    memory = replace(conversation.recall(turn), it=ids)
-    unanswered: list[Result] = [memory.question] if memory.question else []
-    conversation.remember(replace(turn, memory=memory, parts=unanswered))
+    conversation.point_at(ids, turn)
     target = ids[0] if len(ids) == 1 else "it"
     # With nothing to snooze, "remind me in 10 minutes" is a new reminder, as it is in the terminal.
     is_open = all(task.status == "pending" for task in database.get(ids).values())

@@ -62,7 +62,7 @@ def next_post() -> Post | None:
 def queue_morning_briefing(now: datetime) -> None:
     from task_tools import briefing
 
-    text = briefing.compose(now, with_review=now.weekday() == 0).text
+    text = briefing.compose(now, the_days=True).text
     with transaction():
         if outbox.briefing_is_due(now):  # still, though composing may have waited for the weather
             notifier.queue_briefing(text, briefing.end_of_day(now))

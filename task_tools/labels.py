@@ -1,0 +1,23 @@
+"""The projects and tags that are in use."""
+
+from assistant.language.slots import SHOW
+from assistant.storage import views
+from assistant.text import clip, one_line
+from assistant.toolkit import Text, tool
+
+_LABELS = "(projects|tags|labels|projects and tags)"
+
+
+@tool(
+    f"[{SHOW}|what are] [all] [my|the] {_LABELS}",
+    f"(what|which) {_LABELS} (do i have|are there)",
+    examples=("show my projects",),
+    cues="projects|tags|labels",
+)
+def list_labels() -> Text:
+    """Projects and tags, with their numbers of open tasks."""
+    lines = [f"{one_line(label)}: {count:,}" for label, count in views.labels().items()]
+    text = (
+        "\n".join(lines) or 'No open task has a project or a tag. Try "add paint the door #home".'
+    )
+    return Text(text, digest=clip(text, 800))
