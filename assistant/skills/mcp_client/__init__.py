@@ -132,7 +132,8 @@ def _forwarder(server: str, name: str) -> Callable[..., Result]:
             return call_server(**call)
         except Ask as ask:
             # The yes may come in the next process, which knows call_server and not this tool.
-            return Question(ask.text, Call("call_server", call, agreed=frozenset()))
+            again, turn = Call("call_server", call, agreed=frozenset()), current_turn()
+            return Question(ask.text, again, about=turn.message, by_model=turn.by_model)
 
     return forward
 
