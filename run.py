@@ -38,7 +38,7 @@ def main() -> int:
             [PYTHON, "-m", "pytest", "-q", "-n", "auto", *sys.argv[2:]], cwd=HERE
         )
     install("requirements.txt")
-    command = [PYTHON, HERE / "task_agent.py", *sys.argv[1:]]
+    command = [str(PYTHON), str(HERE / "task_agent.py"), *sys.argv[1:]]
     if os.name == "posix":
         os.execv(PYTHON, command)
     with subprocess.Popen(command) as agent:  # Windows can't replace a process

@@ -2,8 +2,6 @@
 
 import re
 
-from assistant.errors import UserError
-
 # Control characters, the bidirectional overrides that reorder a line, and lone surrogates.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -31,13 +29,3 @@ def unquote(text: str) -> str:
     if closing and len(text) > 1 and text.endswith(closing) and f"{closing} " not in text:
         return text[1:-1]
     return text
-
-
-def decode(data: bytes) -> str:
-    """The text of a file, in the encodings that editors and spreadsheets save."""
-    from charset_normalizer import from_bytes
-
-    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if best is None:
-        raise UserError("That is not a text file (UTF-8, UTF-16 or Windows-1252).")
-    return str(best)

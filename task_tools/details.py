@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
-from typing import Annotated
+from typing import Annotated, TypedDict
 
 from msgspec.structs import replace
 
@@ -17,10 +17,26 @@ from task_tools.model_dates import own_words
 from task_tools.picking import Reference, pick
 
 DueWords = Annotated[str | None, "day, time or repeat in the user's words, if any"]
-Remind = Annotated[str | None, "e.g. 30 minutes before"]
+
+# Words in a message that call for the details to be offered to the model.
+DETAIL_CUES = (
+    r"[#@+]\w|project|tag|label|deadline|hid|wait|estimat|takes?\b|sub-?task|under\b|block|"
+    r"depend|notes?\b|remind.*(before|earl|again|too)|no reminder"
+)
 
 MAX_LABEL = 100
 MAX_TAGS = 50
+
+
+class Details(TypedDict, total=False):
+    project: str
+    tags: Annotated[list[str], "to add; -tag removes"]
+    deadline: str
+    hidden_until: str
+    estimate: str
+    parent: Reference
+    blocked_by: Reference
+    remind: Annotated[str, "e.g. 30 minutes before"]
 
 
 def titled(title: str | None) -> str | None:
@@ -30,34 +46,25 @@ def titled(title: str | None) -> str | None:
     return one_line(title) if title and not (turn.by_model and unsaid) else None
 
 
-def detailed(
-    task: Task,
-    *,
-    project: str | None,
-    tags: Sequence[str] | None,
-    deadline: str | None,
-    hidden_until: str | None,
-    estimate: str | None,
-    parent: Reference | None,
-    blocked_by: Reference | None,
-    remind: str | None,
-) -> Task:
+def detailed(task: Task, details: Details) -> Task:
     """The task with each detail that is given; "none" takes one away."""
-    if project:
+    if project := details.get("project"):
         task = replace(task, project=None if _is_none(project) else _label(project, "#"))
-    if tags:
+    if tags := details.get("tags"):
         task = replace(task, tags=_with_tags(task.tags, tags))
-    if deadline:
+    if deadline := details.get("deadline"):
         task = replace(task, deadline=_day(deadline))
-    if hidden_until:
+    if hidden_until := details.get("hidden_until"):
         task = replace(task, hidden_until=_day(hidden_until))
-    if estimate:
+    if estimate := details.get("estimate"):
         task = replace(task, estimate=None if _is_none(estimate) else minutes_in(estimate))
-    if parent:
+    if parent := details.get("parent"):
         task = replace(task, parent_id=None if _is_none(parent) else _parent(task, parent))
-    if blocked_by:
-        task = replace(task, blocked_by=() if _is_none(blocked_by) else _blockers(task, blocked_by))
-    return reminding(task, remind, current_turn().now) if remind else task
+    if blockers := details.get("blocked_by"):
+        task = replace(task, blocked_by=() if _is_none(blockers) else _blockers(task, blockers))
+    if remind := details.get("remind"):
+        task = reminding(task, remind, current_turn().now)
+    return task
 
 
 def _is_none(value: Reference) -> bool:

@@ -31,7 +31,7 @@ _DATES = (
     f"(make|do) {_POINTED} <due_date:when>",
     "add <task_id:ids> to <due_date:when>",
     f"{_KNOWN} is (due|now [due]) <due_date:when> [now]",
-    "(its [now] due|(move|push|postpone) to|actually [make (it|that)]) <due_date:when> -> task_id=it",
+    "(its [now] due|(move|push) to|actually [make (it|that)]) <due_date:when> -> task_id=it",
     f"(push|postpone|defer|delay) {_TASK} [back] [by|for] <due_date:later>",
     f"move {_KNOWN} (back [by] <due_date:later>|<due_date:later> later)",
     f"(postpone|defer) {_KNOWN} -> due_date=+1 day",

@@ -1,6 +1,6 @@
 """Changing the details of tasks."""
 
-from typing import Annotated
+from typing import Annotated, Unpack
 
 from msgspec.structs import replace
 
@@ -10,10 +10,9 @@ from assistant.language.schedule import NOTHING, moved, with_series
 from assistant.tasks.task import Priority, Task
 from assistant.toolkit import Receipt, current_turn, tool
 from task_tools import edit_sentences
-from task_tools.adding import DETAIL_CUES
-from task_tools.details import DueWords, Remind, detailed, titled
+from task_tools.details import DETAIL_CUES, Details, DueWords, detailed, titled
 from task_tools.model_dates import own_words
-from task_tools.picking import Reference, TaskId, pick, pick_open
+from task_tools.picking import TaskId, pick, pick_open
 from task_tools.receipts import receipt
 
 
@@ -43,18 +42,11 @@ def edit_task(
     note: Annotated[str | None, "is appended"] = None,
     description: Annotated[str | None, "replaces the notes"] = None,
     repeat: Annotated[str | None, "for the whole series: a rule, a time, or until a day"] = None,
-    project: str | None = None,
-    tags: Annotated[list[str] | None, "to add; -tag removes"] = None,
-    deadline: str | None = None,
-    hidden_until: str | None = None,
-    estimate: str | None = None,
-    parent: Reference | None = None,
-    blocked_by: Reference | None = None,
-    remind: Remind = None,
+    **details: Unpack[Details],
 ) -> Receipt:
     """Rename, move or reprioritise existing tasks. "none" clears a field."""
     now = current_turn().now
-    tasks = pick_open(task_id) if due_date or repeat or remind else pick(task_id)
+    tasks = pick_open(task_id) if due_date or repeat or "remind" in details else pick(task_id)
     if title and len(tasks) > 1:
         raise UserError("Rename one task at a time.")
     edited = []
@@ -65,19 +57,7 @@ def edit_task(
             task = moved(task, own_words(due_date), now)
         if repeat:
             task = with_series(task, repeat, now)
-        edited.append(
-            detailed(
-                task,
-                project=project,
-                tags=tags,
-                deadline=deadline,
-                hidden_until=hidden_until,
-                estimate=estimate,
-                parent=parent,
-                blocked_by=blocked_by,
-                remind=remind,
-            )
-        )
+        edited.append(detailed(task, details))
     changes = database.save(edited)
     return receipt(changes) if changes else Receipt([], notes=["It is like that already."])
 

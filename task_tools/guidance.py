@@ -10,6 +10,7 @@ from assistant.tasks.task import MAX_TITLE
 from assistant.text import clip, one_line
 from assistant.toolkit import TOOLS, Call, Question, Result, Text, current_turn, load, tool
 from config import settings
+from task_tools.add_sentences import ALSO
 
 # What a newcomer needs, in order.
 _FIRST = "add_task list_tasks complete_task edit_task prioritize_tasks daily_briefing undo".split()
@@ -72,7 +73,7 @@ def offer_to_add(message: str, *, always: bool = False) -> Question | None:
     if others:
         # A line with more than `also` can carry keeps its markers in its title.
         also = [
-            draft if draft.keys() <= {"title", "due_date", "priority"} else {"title": line}
+            draft if draft.keys() <= ALSO else {"title": line}
             for draft, line in zip(others, lines[1:], strict=True)
         ]
         call = Call("add_task", first | {"also": also})

@@ -4,7 +4,7 @@ import sys
 from itertools import chain
 
 import database
-from assistant.skills import filenames
+from assistant.language import filenames
 from assistant.storage.connection import transaction
 from assistant.text import plural
 from assistant.toolkit import Receipt, Text, confirm, current_turn, tool

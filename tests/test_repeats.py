@@ -11,7 +11,8 @@ from msgspec.structs import replace
 
 from assistant.errors import UserError
 from assistant.language.dates import read_when
-from assistant.tasks.repeats import describe, following, moments, settle
+from assistant.tasks.repeat_words import describe
+from assistant.tasks.repeats import following, moments, settle
 from assistant.tasks.task import Task
 
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from assistant.errors import UserError
 from assistant.tasks.task import Task
-from assistant.text import clip, plural
+from assistant.text import clip
 
 Rule = dict[str, str]
 
@@ -19,7 +19,7 @@ ELAPSED = {"MINUTELY": timedelta(minutes=1), "HOURLY": timedelta(hours=1)}
 
 _DAYS = {"DAILY": 1, "WEEKLY": 7}
 _MONTHS = {"MONTHLY": 1, "YEARLY": 12}
-_UNITS = dict(
+UNITS = dict(
     zip([*ELAPSED, *_DAYS, *_MONTHS], "minute hour day week month year".split(), strict=True)
 )
 _LIMITS = {
@@ -61,14 +61,14 @@ def settle(rule: str, first: date) -> str:
 
 def first_day(rule: str, start: date) -> date:
     """The first day of a series that is on or after `start`."""
-    return next(_days(_parsed(settle(rule, start)), start))
+    return next(_days(parsed(settle(rule, start)), start))
 
 
 def following(task: Task, now: datetime, *, skip: bool = False) -> Task | None:
     """The task on its next occurrence that is not already past, or None if the series has ended."""
     if not task.repeat:
         return None
-    rule = _parsed(task.repeat)
+    rule = parsed(task.repeat)
     if task.repeat_after_done and not skip:
         upcoming = _within_limits(rule, iter([_after_completion(task, rule, now)]))
     else:
@@ -95,7 +95,7 @@ def moments(task: Task, after: datetime) -> Iterator[datetime]:
     current = task.due_moment(after.tzinfo)
     if task.repeat and current and not task.repeat_after_done:
         floor = max(current.astimezone(UTC), after.astimezone(UTC))
-        later = _occurrences(task, _parsed(task.repeat), after)
+        later = _occurrences(task, parsed(task.repeat), after)
         instants = (moment.astimezone(UTC) for _, moment in later)
         yield from (instant for instant in instants if instant > floor)
 
@@ -125,12 +125,12 @@ def _within_limits(rule: Rule, later: Iterator[datetime]) -> Iterator[tuple[int,
     for number, moment in enumerate(later, 1):
         if "COUNT" in rule and number >= int(rule["COUNT"]):
             return
-        if "UNTIL" in rule and moment > _until(rule["UNTIL"], moment.tzinfo):
+        if "UNTIL" in rule and moment > end_moment(rule["UNTIL"], moment.tzinfo):
             return
         yield number, moment
 
 
-def _until(text: str, zone: tzinfo | None) -> datetime:
+def end_moment(text: str, zone: tzinfo | None) -> datetime:
     end = datetime.fromisoformat(text if "T" in text else f"{text}T235959")
     return end if end.tzinfo else end.replace(tzinfo=zone)
 
@@ -175,7 +175,7 @@ def _moved(task: Task, day: date, shift: timedelta) -> Task:
     )
 
 
-def _parsed(rule: str) -> Rule:
+def parsed(rule: str) -> Rule:
     pairs = rule.strip().upper().removeprefix("RRULE:").split(";")
     return dict(pair.strip().split("=") for pair in pairs if pair)
 
@@ -186,7 +186,7 @@ def _written(rule: Rule) -> str:
 
 def _checked(text: str) -> Rule:
     """The parts of a rule. Raises ValueError or KeyError for one that cannot be followed."""
-    parts = _parsed(text)
+    parts = parsed(text)
     rule = {"FREQ": parts.pop("FREQ")}
     for name, value in parts.items():
         if name in _LIMITS:
@@ -194,7 +194,7 @@ def _checked(text: str) -> Rule:
             values = value.split(",") if name.startswith("BY") else [value]
             valid = all(low <= int(n) <= high and int(n) for n in values)
         elif name == "UNTIL":
-            valid = bool(_until(value, UTC))
+            valid = bool(end_moment(value, UTC))
         elif name in _TIME_PARTS:
             valid = value.isdecimal()  # one time of day, which the task itself holds
         else:
@@ -203,7 +203,7 @@ def _checked(text: str) -> Rule:
             raise ValueError(name)
         if name not in _TIME_PARTS and (name, value) != ("INTERVAL", "1"):
             rule[name] = value
-    if rule["FREQ"] not in _UNITS:
+    if rule["FREQ"] not in UNITS:
         raise ValueError("FREQ")
     return rule
 
@@ -245,86 +245,3 @@ def _days(rule: Rule, start: date) -> Iterator[date]:
     endless = {name: value for name, value in rule.items() if name not in ("COUNT", "UNTIL")}
     series = rrulestr(_written(endless), dtstart=datetime.combine(start, time()))
     return (moment.date() for moment in series)
-
-
-_DAY_NAMES = dict(
-    zip(WEEKDAYS, "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split(), strict=True)
-)
-_ADVERBS = {"HOURLY": "hourly", "WEEKLY": "weekly", "MONTHLY": "monthly", "YEARLY": "yearly"}
-_DAY_SETS = {"MO,TU,WE,TH,FR": "weekday", ",".join(WEEKDAYS): "day"}
-
-
-def describe(task: Task) -> str:
-    """A task's repeat in words: "every other Tuesday", "monthly on the last day"."""
-    if not task.repeat:
-        return ""
-    rule = _parsed(task.repeat)
-    interval = int(rule.get("INTERVAL", 1))
-    if task.repeat_after_done and "BYDAY" not in rule:
-        words = f"{plural(interval, _UNITS[rule['FREQ']])} after it is done"
-    else:
-        words = _schedule(rule, interval) + (
-            ", from when it is done" if task.repeat_after_done else ""
-        )
-    if task.repeat_zone:
-        words += f", {task.repeat_zone.rpartition('/')[2].replace('_', ' ')} time"
-    if "COUNT" in rule:
-        more = int(rule["COUNT"]) - 1
-        words += f", {plural(more, 'more time')}" if more else ", for the last time"
-    if "UNTIL" in rule:
-        end = _until(rule["UNTIL"], UTC)
-        words += f", until {end.day} {end:%b %Y}"
-    return words
-
-
-def _schedule(rule: Rule, interval: int) -> str:
-    frequency, days = rule["FREQ"], _chosen_days(rule)
-    every = {1: "every", 2: "every other"}.get(interval)
-    months = _listed(
-        [f"{date(2000, int(n), 1):%B}" for n in rule.get("BYMONTH", "").split(",") if n]
-    )
-    if every and days and not days.startswith("the") and (frequency == "WEEKLY" or interval == 1):
-        words = f"{every} {days}"
-    else:
-        words = (
-            f"{every} {_UNITS[frequency]}" if every else f"every {interval} {_UNITS[frequency]}s"
-        )
-        if interval == 1:
-            words = _ADVERBS.get(frequency, words)
-        words += f" on {days}" if days else ""
-    return f"{words} {'of' if days.startswith('the') else 'in'} {months}" if months else words
-
-
-def _chosen_days(rule: Rule) -> str:
-    place = rule.get("BYSETPOS")
-    if "BYDAY" in rule:
-        codes = rule["BYDAY"].split(",")
-        days = _DAY_SETS.get(rule["BYDAY"]) or _listed(
-            [f"{_places(code[:-2])} {_DAY_NAMES[code[-2:]]}".strip() for code in codes]
-        )
-        if "BYMONTHDAY" in rule:
-            return f"the {_places(rule['BYMONTHDAY'])} if it is a {days}"
-        return f"the {_places(place)} {days}" if place else f"the {days}" if codes[0][:-2] else days
-    if "BYMONTHDAY" in rule:
-        numbers = rule["BYMONTHDAY"].rpartition(",")[2] if place == "-1" else rule["BYMONTHDAY"]
-        return f"the {_places(numbers)}{' day' if '-' in numbers else ''}"
-    if "BYYEARDAY" in rule:
-        return f"the {_places(rule['BYYEARDAY'])} day"
-    return ""
-
-
-def _places(numbers: str) -> str:
-    ordered = sorted((int(n) for n in numbers.split(",") if n), key=lambda n: (n < 0, n))
-    return _listed([_ordinal(n) for n in ordered])
-
-
-def _ordinal(n: int) -> str:
-    if n < 0:
-        return "last" if n == -1 else f"{_ordinal(-n)} last"
-    return (
-        f"{n}{'th' if n % 100 in (11, 12, 13) else {1: 'st', 2: 'nd', 3: 'rd'}.get(n % 10, 'th')}"
-    )
-
-
-def _listed(words: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

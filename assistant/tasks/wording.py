@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import date, datetime
 
-from assistant.tasks import repeats
+from assistant.tasks.repeat_words import describe
 from assistant.tasks.task import MAX_TITLE, Change, Task
 from assistant.text import clip, one_line, plural
 
@@ -38,7 +38,7 @@ def facts(task: Task, now: datetime) -> Iterator[str]:
     if task.is_overdue(now):
         yield "overdue"
     if task.repeat:
-        yield repeats.describe(task)
+        yield describe(task)
     if task.repeat and task.slot_date:
         yield _MOVED_ONCE
     if task.deadline:

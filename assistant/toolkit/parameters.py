@@ -122,12 +122,18 @@ def _members(hint: Any) -> tuple[Any, ...]:
 
 @cache
 def _parameters(function: Callable[..., Any]) -> dict[str, _Parameter]:
-    parameters = {}
+    parameters: dict[str, _Parameter] = {}
     for name, declared in inspect.signature(function).parameters.items():
-        hint, note = declared.annotation, ""
-        if get_origin(hint) is Annotated:
-            hint, note = get_args(hint)
         required = declared.default is declared.empty
-        keyword_only = declared.kind is declared.KEYWORD_ONLY
-        parameters[name] = _Parameter(_members(hint), hint, note, required, keyword_only)
+        if declared.kind is declared.VAR_KEYWORD:  # **details: Unpack[SomeTypedDict]
+            hints = get_args(declared.annotation)[0].__annotations__
+            parameters |= {key: _parameter(hint, False, True) for key, hint in hints.items()}
+        else:
+            keyword_only = declared.kind is declared.KEYWORD_ONLY
+            parameters[name] = _parameter(declared.annotation, required, keyword_only)
     return parameters
+
+
+def _parameter(annotation: Any, required: bool, keyword_only: bool) -> _Parameter:
+    hint, note = get_args(annotation) if get_origin(annotation) is Annotated else (annotation, "")
+    return _Parameter(_members(hint), hint, note, required, keyword_only)

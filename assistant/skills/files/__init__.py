@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from assistant.errors import UserError
-from assistant.skills.filenames import TEXT_SUFFIXES, text_file
+from assistant.language.filenames import TEXT_SUFFIXES, text_file
 from assistant.skills.files import access
 from assistant.storage import state
 from assistant.text import printable

@@ -8,7 +8,7 @@ from pathlib import Path
 import config
 from assistant.errors import UserError
 from assistant.formats.encoding import text_of
-from assistant.skills.filenames import full_path
+from assistant.language.filenames import full_path
 from assistant.storage import backups, state
 from assistant.text import clip, one_line
 from assistant.toolkit import confirm, current_turn

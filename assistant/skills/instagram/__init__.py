@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 from assistant.errors import UserError
-from assistant.skills.filenames import text_file
+from assistant.language.filenames import text_file
 from assistant.skills.files import access
 from assistant.skills.mcp_client.servers import config_file
 from assistant.storage import state

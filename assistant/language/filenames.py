@@ -4,9 +4,9 @@ import os
 import re
 from pathlib import Path
 
+from assistant.language.sentences import Context
 from assistant.language.slots import as_typed
 from assistant.text import unquote
-from assistant.toolkit import Context
 
 TEXT_SUFFIXES = "txt|text|md|markdown|rst|log|csv|tsv|json|ya?ml|toml|ini|cfg|conf|xml|tex|py|env"
 
