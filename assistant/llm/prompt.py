@@ -9,11 +9,10 @@ from typing import Any
 
 from msgspec import Struct
 
-from assistant.errors import UserError
 from assistant.llm.digest import OUTSIDE
 from assistant.llm.history import History, turns
 from assistant.text import clip
-from assistant.toolkit import TOOLS, Text, Turn, current_turn, tool
+from assistant.toolkit import TOOLS, Turn
 
 USUAL = 1_350  # older turns are added up to this
 MOST = 2_400  # for task work
@@ -36,16 +35,6 @@ class Request(Struct, frozen=True):
 
     def without_history(self) -> "Request":
         return Request([self.messages[0], *turns(self.messages)[-1]], self.tools)
-
-
-@tool()
-def load_tools(names: list[str]) -> Text:
-    """Get more tools, or more arguments of one:"""
-    known = [name for name in names if name in TOOLS]
-    if not known:
-        raise UserError("There are no tools by those names.")
-    current_turn().loaded.update(known)
-    return Text("", digest=f"Now available: {', '.join(known)}.")
 
 
 def request(history: History, turn: Turn) -> Request:
