@@ -153,4 +153,6 @@ def test_shuffled_sentences_never_crash(agent):
         " ".join(chance.choice(starts) + chance.choices(words, k=chance.randint(1, 6)))
         for _ in range(int(os.environ.get("TEST_FUZZ", 1_500)))
     ]
-    assert all(turn["reply"] for turn in agent.chat(*messages, options=["--dry-run"]))
+    for start in range(0, len(messages), 500):
+        turns = agent.chat(*messages[start : start + 500], options=["--dry-run"])
+        assert all(turn["reply"] for turn in turns)
