@@ -12,7 +12,7 @@ from assistant.tasks.task import Priority, Task
 from assistant.toolkit import Receipt, current_turn, tool
 from task_tools import add_sentences
 from task_tools.details import DETAIL_CUES, Details, DueWords, detailed, titled
-from task_tools.model_dates import own_words
+from task_tools.model_dates import is_copied, own_words
 from task_tools.receipts import receipt
 
 
@@ -62,7 +62,8 @@ def _task(wanted: Another, description: str = "") -> Task:
         priority=wanted.priority or "medium",
         created_at=clock.utc(now),
     )
-    return scheduled(task, own_words(wanted.due_date), now) if wanted.due_date else task
+    due = wanted.due_date
+    return scheduled(task, own_words(due), now) if due and not is_copied(due) else task
 
 
 def _identity(task: Task) -> tuple[object, ...]:

@@ -116,7 +116,8 @@ _REMINDERS = (
 )
 _SHORTHAND = (
     "(edit|modify|mod|change|update|set) <task_id:ids> <changes>",
-    "<task_id:ids> [modify|mod] <changes>",
+    "<task_id:ids> (modify|mod) <changes>",
+    "<numbered>",
     f"add <changes> [to {_POINTED}] -> task_id=it",
 )
 FORMS = _DATES + _SERIES + _WORDS + _PRIORITY + _LABELS + _LINKS + _REMINDERS + _SHORTHAND
@@ -175,6 +176,14 @@ def changes(text: str, context: Context) -> dict[str, Any] | None:
     return arguments | emptied
 
 
+def numbered(text: str, context: Context) -> dict[str, Any] | None:
+    """ "8 +garden due:sat"."""
+    number, _, rest = text.partition(" ")
+    task_id = slots.ids(number, context)
+    found = changes(rest, context) if task_id and rest else None
+    return found and {"task_id": task_id} | found
+
+
 def labels(text: str, context: Context) -> list[str] | None:
     tags = [word for word in text.rstrip(".").replace(",", " ").split() if word != "and"]
     return tags if len(tags) == 1 or "," in text or " and " in text or text[0] in "@+" else None
@@ -201,5 +210,5 @@ def verbatim(text: str, context: Context) -> str:
 
 
 _OF_DATES = (target, later, snooze, early, repeating, ending)
-_OF_WORDS = (changes, labels, unwanted, label, whole_project, verbatim)
+_OF_WORDS = (changes, numbered, labels, unwanted, label, whole_project, verbatim)
 READERS: dict[str, Reader] = {reader.__name__: reader for reader in (*_OF_DATES, *_OF_WORDS)}

@@ -1,5 +1,6 @@
 """The check on dates that come from a model, which is meant to pass the user's words on."""
 
+import re
 from contextlib import suppress
 
 from assistant.errors import UserError
@@ -24,3 +25,13 @@ def own_words(words: str) -> str:
             if len(typed) == 1 or read_when(phrase, turn.now).day == when.day:
                 return phrase
     raise UserError(f"{words} is in the past. Pass the user's own words for the date, or no date.")
+
+
+def is_copied(words: str) -> bool:
+    """Whether a model took a new task's date from the last receipt, though the user gave none."""
+    turn = current_turn()
+    in_receipt = turn.by_model and turn.memory.recap and f"({words}" in turn.memory.recap[1]
+    refers_back = r"\b(same|too|also|that|then|it|well|another|and)\b"
+    return bool(in_receipt) and not (
+        find_dates(turn.message, turn.now) or re.search(refers_back, turn.message, re.I)
+    )

@@ -16,14 +16,14 @@ for line in sys.stdin:
 """
 
 SURE = {
-    "add a task to buy groceries tomorrow": "add_task title=buy groceries|due_date=tomorrow",
+    "add a task to buy groceries tomorrow": "add_task due_date=tomorrow|title=buy groceries",
     "Add 'buy groceries' to my to-do list": "add_task title=buy groceries",
     "Could you please add Ask May about the lease?": "add_task title=Ask May about the lease",
     "add an urgent task to call the bank": "add_task priority=high|title=call the bank",
     "tomorrow, remind me at 5 to call Bo": "add_task due_date=tomorrow at 5|title=call Bo",
     "at 9am remind me: a_b.png & 3*4 <x>": "add_task due_date=at 9am|title=a_b.png & 3*4 <x>",
-    "put bread on my list for Friday": "add_task title=bread|due_date=for Friday",
-    "add oil the gate to my home list": "add_task title=oil the gate|project=home",
+    "put bread on my list for Friday": "add_task due_date=for Friday|title=bread",
+    "add oil the gate to my home list": "add_task project=home|title=oil the gate",
     "add walk to home": "add_task title=walk to home",
     "add milk and eggs": "add_task title=milk and eggs",
     "add a task to add a note to 3": "add_task title=add a note to 3",
@@ -31,7 +31,7 @@ SURE = {
     "what did I ask you to remember?": "list_tasks",
     "do I have anything on Monday": "list_tasks due=Monday",
     "did I put the vet on my list for Friday?": "list_tasks due=Friday|search=vet",
-    "done this week": "list_tasks status=completed|due=this week",
+    "done this week": "list_tasks due=this week|status=completed",
     "I finished task 13": "complete_task task_id=13",
     "tick off 2, 3 and 5": "complete_task task_id=[2, 3, 5]",
     "complete rent and dentist": "complete_task task_id=['rent', 'dentist']",
@@ -39,10 +39,10 @@ SURE = {
     "can you delete 3?": "delete_task task_id=3",
     "take the gym off my list": "delete_task task_id=the gym",
     "rename go to gym to Swim to shore": "edit_task task_id=go to gym|title=Swim to shore",
-    "add note to boiler: fix it soon": "edit_task task_id=boiler|note=fix it soon",
-    "note 3 4 people are coming": "edit_task task_id=3|note=4 people are coming",
-    "make the second one low priority": "edit_task task_id=the second one|priority=low",
-    "remind me an hour before the dentist": "edit_task task_id=the dentist|remind=an hour before",
+    "add note to boiler: fix it soon": "edit_task note=fix it soon|task_id=boiler",
+    "note 3 4 people are coming": "edit_task note=4 people are coming|task_id=3",
+    "make the second one low priority": "edit_task priority=low|task_id=the second one",
+    "remind me an hour before the dentist": "edit_task remind=an hour before|task_id=the dentist",
     "I paid the rent": "complete_task task_id=pay the rent",
     "add about page to site": "add_task title=about page to site",
     "add a task: To Kill a Mockingbird": "add_task title=To Kill a Mockingbird",
@@ -51,17 +51,17 @@ SURE = {
     "add a task to my list: buy jam": "add_task title=buy jam",
     "add fix P1 bug": "add_task title=fix P1 bug",
     "add teach the kids to say please": "add_task title=teach the kids to say please",
-    "add nails to #home": "add_task title=nails|project=home",
-    "add #work to 3": "edit_task task_id=3|project=work",
-    "set a reminder for task 3 at 5pm": "edit_task task_id=3|remind=at 5pm",
-    "push the rent back a month": "edit_task task_id=the rent|due_date=+a month",
+    "add nails to #home": "add_task project=home|title=nails",
+    "add #work to 3": "edit_task project=work|task_id=3",
+    "set a reminder for task 3 at 5pm": "edit_task remind=at 5pm|task_id=3",
+    "push the rent back a month": "edit_task due_date=+a month|task_id=the rent",
     "3 shouldn't repeat": "edit_task repeat=none|task_id=3",
-    "move today's tasks to Friday": "edit_task task_id=today's tasks|due_date=Friday",
-    "move all from Friday to Monday": "edit_task task_id=all from Friday|due_date=Monday",
+    "move today's tasks to Friday": "edit_task due_date=Friday|task_id=today's tasks",
+    "move all from Friday to Monday": "edit_task due_date=Monday|task_id=all from Friday",
     "add task 1": "add_task title=task 1",
     "what's due by Friday?": "list_tasks due=by Friday",
     "find boiler in #home": "list_tasks project=home|search=boiler",
-    "snooze 3 for 10 minutes": "edit_task task_id=3|remind=in 10 minutes",
+    "snooze 3 for 10 minutes": "edit_task remind=in 10 minutes|task_id=3",
 }
 FOR_THE_MODEL = (
     "done with all this, what should I do next?",
@@ -73,6 +73,7 @@ FOR_THE_MODEL = (
     "delete 3 if it's done",
     "delete 3, no wait, 4",
     "delete 3, no, 4",
+    "cancel that",
     "I finished 3 tasks",
     "can I delete 3?",
     "I want to finish the report",
@@ -106,7 +107,7 @@ def readings(agent, messages):
 
 def in_short(reading):
     calls = reading["calls"] if reading and reading["sure"] else []
-    given = ("|".join(f"{k}={v}" for k, v in made["arguments"].items()) for made in calls)
+    given = ("|".join(f"{k}={v}" for k, v in sorted(made["arguments"].items())) for made in calls)
     return " + ".join(
         f"{made['tool']} {text}".strip() for made, text in zip(calls, given, strict=True)
     )

@@ -142,7 +142,8 @@ def _fill(
 ) -> Reading | None:
     arguments: dict[str, Any] = {}
     sure = True
-    for slot, start, end in reversed(spans):  # names come first, and cost a query to check
+    # Cheap checks first: most fits fail, and a name costs a query.
+    for slot, start, end in sorted(spans, key=lambda span: slots.COSTS.get(span[0].reader, 1)):
         read = sentence.readers.get(slot.reader) or slots.READERS.get(slot.reader, slots.as_typed)
         value = read(" ".join(typed[start:end]), context)
         if isinstance(value, Unsure):
@@ -153,8 +154,8 @@ def _fill(
             value if isinstance(value, dict) else {slot.argument: value} if slot.argument else {}
         )
         if "due_date" in arguments.keys() & found.keys():  # "tomorrow, remind me at 5 to ..."
-            found = found | {"due_date": f"{found['due_date']} {arguments['due_date']}"}
-        arguments = found | {name: v for name, v in arguments.items() if name not in found}
+            found = found | {"due_date": f"{arguments['due_date']} {found['due_date']}"}
+        arguments |= found
     call = Call(sentence.tool, fixed_arguments(sentence.form) | arguments)
     return Reading([call], sure, sentence.changes)
 
