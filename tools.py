@@ -100,6 +100,8 @@ def run(call: Call) -> Result:
             )
         except UserError as error:
             result = Failure(redact(str(error)))
+        except OverflowError:
+            result = Failure("That date is outside the calendar.")
         return _record(turn, call, result)
 
 

@@ -66,6 +66,7 @@ def test_search_ignores_case_and_accents_and_takes_any_text(agent):
         "find cafe": [1],
         "find boiler": [2],
         "find plumb": [2],
+        "find plumber p2": [2],
         "do I have anything about the boiler?": [2],
         "is the café on my list?": [1],
         "find 物": [3],

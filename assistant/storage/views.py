@@ -88,7 +88,7 @@ def conditions(view: View, now: datetime) -> tuple[str, str, list[Any]]:
         text = "tasks.title" if view.words_in == "title" else "tasks.title || ' ' || description"
         clauses += [(f"instr(lower({text}), lower(?))", word) for word in view.words.split()]
     if view.priority:
-        clauses.append(("rank = ?", RANKS[view.priority]))
+        clauses.append(("tasks.rank = ?", RANKS[view.priority]))
     if view.project == "none":
         clauses.append(("project IS NULL",))
     elif view.project:  # "home" takes in "home.garden"
