@@ -1,4 +1,4 @@
-"""Small helpers for the text that people type and read."""
+"""Small functions for the text that people type and read."""
 
 import re
 

@@ -26,7 +26,7 @@ FORMS = (
     "add [these|the following|two|three|four|some] (tasks|todos) <several>",
     f"{_WANT} (a|another) [new] {A_TASK} [set [up]] [for me] <thing>",
     f"[({_CREATE}|{_WANT}) [a|an] (reminder|alert|alarm) to] {_REMIND} <recalled>",
-    f"{_REMIND} with a reminder <thing>",
+    f"({_REMIND} with a reminder|(remember|dont forget) to {_REMIND}) <thing>",
     f"{_CREATE} [me] [a|an] <due_date:when> reminder [for me] <thing>",
     f"<due_date:when> [please] ({_REMIND}|{_CREATE} a {A_TASK}) <recalled>",
     f"{_PUT} <thing> {_ONTO} {MY_TASKS} [for me] [<due_date:when>|<marks>]",
@@ -51,6 +51,7 @@ ALSO = frozenset({"title", "due_date", "priority"})  # what a second task in one
 
 _QUESTIONS = frozenset("what whats when where who why how which again".split())
 _LIST_WORDS = frozenset("task tasks todo list reminder reminders".split())
+_LEFT_OVER = frozenset({"", *"a an the repeating recurring notification later".split()})
 _SUM_WORDS = frozenset("and to plus together for me hundred thousand million point".split())
 _AN_EDIT = (
     r"^(an? (deadline|due date|comment|estimate|project|tag|note)|subtasks?|due date)\b"
@@ -136,7 +137,7 @@ def _names_nothing_new(title: str) -> bool:
     words = {plain(word) for word in title.split()}
     frame = words & _LIST_WORDS and words <= _LIST_WORDS | {"a", "the", "my", "new", "to", "do"}
     pointer = title.lower() in THIS_ONE or (title.isdecimal() and len(title) < 4)
-    return bool(frame) or pointer or title in ("", "a", "an", "the")
+    return bool(frame) or pointer or title in _LEFT_OVER
 
 
 def _is_a_sum(words: list[str]) -> bool:

@@ -17,7 +17,7 @@ def _phrases(text: str) -> tuple[str, ...]:
     return tuple(f"{phrase.strip()} " for phrase in text.split(","))
 
 
-_CONNECTORS = _phrases("for me to, for myself to, to, about, that, of, for, regarding")
+_CONNECTORS = _phrases("for me to, for myself to, to, about, that, of, for, regarding, as, towards")
 _OBLIGATIONS = _phrases(
     "i have to, i need to, i've got to, i have got to, i must, i should, i gotta, i want to,"
     "we have to, we need to"
@@ -102,6 +102,8 @@ def _title(text: str, dates: list[Found], *, joined: bool) -> str:
     named = first.istitle() and rest[:1].isupper()  # "To Kill a Mockingbird"
     if (joined or (dates and not dates[0].start)) and not named:
         title = _drop(title, _CONNECTORS)
+        if dates and len(text[: dates[0].start].split()) == 1:  # one on each side of the date
+            title = _drop(title, _CONNECTORS)
     title = _drop(title.strip(": "), _OBLIGATIONS)
     thing = _drop(title, _STATEMENTS)
     if thing.lower().startswith(("a ", "an ")) or title.lower().startswith("there"):
@@ -139,6 +141,7 @@ def _in_doubt(title: str) -> bool:
     return (
         any(f" {doubt}" in spaced for doubt in _DOUBTS)
         or any(token.meanings.keys() & _DATE_LIKE for token in tokens)
+        or words[0] == "and"
         or "often" in tokens[0].meanings
         or any(_hints_at_date(token, after) for token, after in pairwise(tokens))
         or title.lower() in _PRONOUNS
