@@ -28,6 +28,7 @@ SURE = {
     "add milk and eggs": "add_task title=milk and eggs",
     "add a task to add a note to 3": "add_task title=add a note to 3",
     "Show me my to-do list": "list_tasks",
+    "Check my to-do list and tell me how many tasks are pending": "list_tasks",
     "what did I ask you to remember?": "list_tasks",
     "do I have anything on Monday": "list_tasks due=Monday",
     "did I put the vet on my list for Friday?": "list_tasks due=Friday|search=vet",

@@ -2,6 +2,7 @@
 
 import os
 import re
+import select
 import struct
 from contextlib import suppress
 
@@ -27,6 +28,7 @@ class Screen:
         """What appears from now until the words, or until the program ends."""
         start = len(self.raw)
         while not (words and words in self.raw[start:].decode(errors="ignore")):
+            assert select.select([self.ours], [], [], 60)[0], self.raw  # fail rather than hang
             more = b""
             with suppress(OSError):  # how Linux says that the other end has closed
                 more = os.read(self.ours, 4096)
