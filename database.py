@@ -110,7 +110,7 @@ def reopen(tasks: Sequence[Task]) -> list[Change]:
     """Put closed tasks back on the list, with the subtasks that were closed along with them."""
     with transaction():
         moments = {task.deleted_at or task.completed_at for task in tasks}
-        closed = (*_descendants(tasks, "deleted"), *_descendants(tasks, "completed"))
+        closed = _descendants(tasks, "deleted", "completed")
         along = [task for task in closed if (task.deleted_at or task.completed_at) in moments]
         back = {
             task.id: replace(task, status="pending", completed_at=None, deleted_at=None)
@@ -177,11 +177,11 @@ def _select(where: str, *values: Any) -> Iterator[Task]:
     return (rows.decode(row) for (row,) in found)
 
 
-def _descendants(tasks: Sequence[Task], status: Status) -> list[Task]:
+def _descendants(tasks: Sequence[Task], *statuses: Status) -> list[Task]:
     found: dict[int, Task] = {}
     while tasks := [t for t in subtasks(task.id for task in tasks) if t.id not in found]:
         found |= {task.id: task for task in tasks}
-    return [task for task in found.values() if task.status == status]
+    return [task for status in statuses for task in found.values() if task.status == status]
 
 
 # The tutorial's names, for scripts. They take and give plain values.

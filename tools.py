@@ -93,8 +93,9 @@ def run(call: Call) -> Result:
         except Ask as ask:
             agreed = None if ask.name else frozenset(task.id for task in ask.tasks)
             again = Call(call.tool, call.arguments | ask.pinned, agreed)
-            wish = f"The model wants to {call.tool.replace('_', ' a ')}. " if turn.suspect else ""
-            text, tasks = wish * bool(ask.name) + ask.text, ask.tasks[: turn.page_size]
+            text, tasks = ask.text, ask.tasks[: turn.page_size]
+            if ask.name and turn.suspect:  # choosing a task is also a yes, so say to what
+                text = f"The model wants to {call.tool.replace('_', ' a ')}. {text}"
             result = Question(
                 text, again, tasks, ask.name, about=turn.message, by_model=turn.by_model
             )
@@ -110,7 +111,7 @@ def _run(call: Call, turn: Turn) -> Result:
     tool = TOOLS.get(call.tool) or registry().get(call.tool)
     if tool is None:
         raise UserError(f"There is no tool named {clip(call.tool, 64)!r}.")
-    if tool.terminal_only and turn.channel in ("telegram", "mcp"):
+    if not tool.works_on(turn.channel):
         raise UserError("Files and the desktop can be used only from the terminal.")
     if turn.by_model and any(name.startswith("_") for name in call.arguments):
         raise UserError('Arguments that start with "_" are not for the model.')
@@ -139,11 +140,9 @@ def _guard(receipt: Receipt, call: Call, turn: Turn) -> None:
     so_far = {c.task.id: c.task.status for c in (*turn.changes, *receipt.changes) if c.before}
     deleting = any(change.task.status == "deleted" for change in receipt.changes)
     deleted = sum(status == "deleted" for status in so_far.values()) if deleting else 0
-    question = f"{_proposal(receipt, turn)}?"
-    if turn.suspect:
-        raise Ask(f"{question} The model asks for it after reading other people's text.", altered)
-    if len(so_far) > MAX_CHANGED or deleted > MAX_DELETED:
-        raise Ask(question, altered)
+    if turn.suspect or len(so_far) > MAX_CHANGED or deleted > MAX_DELETED:
+        why = " The model asks for it after reading other people's text." if turn.suspect else ""
+        raise Ask(f"{_proposal(receipt, turn)}?{why}", altered)
 
 
 def _proposal(receipt: Receipt, turn: Turn) -> str:

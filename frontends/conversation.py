@@ -69,6 +69,8 @@ def accounted_for(turn: Turn, history: History) -> Iterator[None]:
             turn.say(Text(redact(str(error)), ok=False))
         if not turn.changes and not turn.question and _change_expected(turn):
             turn.say(Text(NOTHING_CHANGED.text, ok=turn.via == "local"))
+        if turn.dry_run and turn.changes:
+            turn.say(Text("Dry run: nothing was stored."))
         trim(history)
 
 

@@ -11,7 +11,7 @@ from assistant.text import clip
 from assistant.toolkit import Call, Question, Text, Turn
 from assistant.toolkit.parameters import checked, json_schema
 from config import VERSION
-from frontends import render
+from frontends import conversation, render
 from frontends.options import Options, TakeTurn
 
 INSTRUCTIONS = (
@@ -32,7 +32,7 @@ class Desk:
             for name, tool in tools.registry().items()
             if tool.function.__module__.startswith("task_tools.")
             and tool.description
-            and not tool.terminal_only
+            and tool.works_on("mcp")
         }
 
     def schemas(self) -> list[dict[str, Any]]:
@@ -60,9 +60,7 @@ class Desk:
             self.take_turn(turn, [])
         else:
             turn.via = "local"
-            turn.say(Text("Nothing changed."))
-        if turn.dry_run and turn.changes:
-            turn.say(Text("Dry run: nothing was stored."))
+            turn.say(conversation.NOTHING_CHANGED)
         self.question = turn.question
         return turn
 

@@ -44,8 +44,6 @@ class Terminal(Listener):
             turn.page_size = max(5, min(turn.page_size, rows))
         self._unlabelled = bool(self.label)
         self.take_turn(turn, self.history)
-        if turn.dry_run and turn.changes:
-            turn.say(Text("Dry run: nothing was stored."))
         self._settle()
         if self.options.json:
             sys.stdout.writelines(render.json_line(turn))
@@ -60,11 +58,13 @@ class Terminal(Listener):
         print(self._text(Text(text)), file=stream, flush=True)
 
     def calling(self, call: Call, by_model: bool) -> None:
+        if not (self.options.verbose or (by_model and not self.options.json)):
+            return
         arguments = ", ".join(f"{name}={value!r}" for name, value in call.arguments.items())
         line = render.safe(one_line(f"> {call.tool}({arguments})"))
         if self.options.verbose:
             self._trace(line)
-        elif by_model and not self.options.json:
+        else:
             self._settle()
             print(self._paint("dim", clip(line, self._width() or 200)), flush=True)
 

@@ -26,15 +26,17 @@ _QUESTION_WORDS = frozenset(
 )
 def show_help(everything: bool = False) -> Text:
     load(skills)
-    on_phone = current_turn().channel == "telegram"
-    usable = [tool for tool in TOOLS.values() if not (on_phone and tool.terminal_only)]
+    channel = current_turn().channel
+    usable = [tool for tool in TOOLS.values() if tool.works_on(channel)]
     if everything:
         examples = [example for tool in usable for example in tool.examples]
     else:
         examples = [example for name in _FIRST for example in TOOLS[name].examples[:2]]
     lines = ["Say things like:", *(f"  {example}" for example in examples)]
     lines += [] if everything else ['"help more" has the rest, from subtasks to the weather.']
-    lines += [] if on_phone else ['"reset" forgets the conversation, and "quit" leaves.']
+    lines += (
+        [] if channel == "telegram" else ['"reset" forgets the conversation, and "quit" leaves.']
+    )
     return Text("\n".join(lines), digest="Help was shown.")
 
 

@@ -28,8 +28,8 @@ def as_typed(text: str, context: Context) -> str:
 def task(text: str, context: Context) -> Any:
     """Tasks by id, place, filter or name. A name that no task has is only a guess."""
     text = text.rstrip(".!?,:")
-    if ids := read_ids(text):
-        return ids[0] if len(ids) == 1 else ids
+    if (numbers := ids(text, context)) is not None:
+        return numbers
     pointing = text.lower() in THIS_ONE or text.lower() in THESE or read_places(text)
     if pointing or read_selection(text, context.now) is not None or context.knows(text):
         return text

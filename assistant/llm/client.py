@@ -65,10 +65,10 @@ def complete(request: Request, turn: Turn) -> Reply:
             _resting[model] = time.monotonic() + fault.wait, fault
             refused[model] += 1
             if refused[model] > 2:
-                raise ModelError(f"{fault.cause}. {fault.remedy}")
+                raise fault.as_error()
             continue
         if fault.cure == "none" or fault.cure in tried:
-            raise ModelError(f"{fault.cause}. {fault.remedy}")
+            raise fault.as_error()
         tried.add(fault.cure)
         if fault.cure == "retry":
             avoid = model, fault
@@ -87,7 +87,7 @@ def _choose(turn: Turn, tried: set[str], avoid: tuple[str, Fault] | None) -> str
         wait, fault = resting[model][0] - time.monotonic(), resting[model][1]
         if wait > LONGEST_WAIT or "wait" in tried:
             _resting.clear()  # the user may fix the cause before the next turn
-            raise ModelError(f"{fault.cause}. {fault.remedy}")
+            raise fault.as_error()
         tried.add("wait")
         _mention(turn, f"{fault.cause}; waiting {wait:.0f} s.")
         turn.listener.waiting("Waiting (Ctrl-C cancels)")

@@ -7,6 +7,7 @@ import groq
 import httpx
 from msgspec import Struct
 
+from assistant.errors import ModelError
 from assistant.llm.replies import Garbled
 from assistant.text import clip, one_line
 from config import redact, settings
@@ -24,6 +25,9 @@ class Fault(Struct, frozen=True):
     cure: Cure
     wait: float = 0
     generation: str = ""  # what the model wrote, when the server refused that
+
+    def as_error(self) -> ModelError:
+        return ModelError(f"{self.cause}. {self.remedy}")
 
 
 def diagnose(error: Exception, model: str) -> Fault:

@@ -62,8 +62,7 @@ def tokens(value: Any) -> int:
 
 def _offered(turn: Turn, room: int) -> list[dict[str, Any]]:
     """The core tools, then the whole of those that the model or the message calls for."""
-    on_phone = turn.channel == "telegram"
-    usable = [t for t in TOOLS.values() if t.description and not (on_phone and t.terminal_only)]
+    usable = [t for t in TOOLS.values() if t.description and t.works_on(turn.channel)]
     schemas = {t.name: t.schema(full=False) for t in usable if t.core}
     schemas["load_tools"] = loader = TOOLS["load_tools"].schema()
     others = [t.name for t in usable if t.name not in schemas and not t.parameters]

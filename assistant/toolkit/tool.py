@@ -12,6 +12,7 @@ from msgspec import Struct, field
 from assistant.language.sentences import Phrasebook, Reader, Sentence
 from assistant.toolkit.parameters import checked, json_schema
 from assistant.toolkit.results import Result
+from assistant.toolkit.turn import Channel
 
 Function = TypeVar("Function", bound=Callable[..., Result])
 
@@ -42,6 +43,9 @@ class Tool(Struct, frozen=True, kw_only=True):
                 "parameters": parameters,
             },
         }
+
+    def works_on(self, channel: Channel) -> bool:
+        return not (self.terminal_only and channel in ("telegram", "mcp"))
 
     def check(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
         return dict(arguments) if self.parameters else checked(self.function, arguments)
