@@ -172,7 +172,8 @@ def _heading(view: View, now: datetime) -> str:
         )
         span = f"from {first}" * bool(first) + f" up to {last}" * bool(last)
         parts.append(f"on {first}" if first == last else span.strip())
-    parts += [f"in #{view.project}".replace("#none", "no project")] if view.project else []
+    if view.project:
+        parts.append("in no project" if view.project == "none" else f"in #{view.project}")
     parts += [f"with @{tag}" for tag in view.tags]
     parts += [f"with {view.priority} priority"] if view.priority else []
     parts += [f'matching "{clip(view.words, 60)}"'] if view.words else []

@@ -316,3 +316,9 @@ def test_projects_can_be_listed_and_renamed(agent):
 def test_one_bad_line_of_a_pasted_list_does_not_stop_the_rest(agent):
     done = agent.run("add these:\n- milk\n- party on Feb 30\n- eggs")
     assert (done.returncode, agent.open_titles()) == (1, ["milk", "eggs"])
+
+
+def test_a_heading_spells_the_project_as_it_is(agent):
+    turns = agent.chat("add gadget #nonessential", "show #nonessential", "inbox")
+    assert turns[1]["reply"].startswith("Open tasks in #nonessential: 1")
+    assert turns[2]["reply"] == "No open tasks in no project."
