@@ -13,7 +13,7 @@ from assistant.language.schedule import scheduled
 from assistant.storage import journal, rows, state, views
 from assistant.storage.connection import connect, transaction
 from assistant.storage.views import View
-from assistant.tasks import repeats
+from assistant.tasks import identity, repeats
 from assistant.tasks.task import Change, Priority, Status, Task
 from assistant.text import one_line
 from assistant.toolkit import current_turn
@@ -70,6 +70,7 @@ def save(tasks: Iterable[Task]) -> list[Change]:
         for task in tasks:
             if not task.id:
                 task, free_id = replace(task, id=free_id), free_id + 1
+            task = _identified(task)
             before = stored.get(task.id)
             if not before or (before.title, before.description) != (task.title, task.description):
                 task.check_limits()
@@ -154,11 +155,20 @@ def follow_zone(now: datetime) -> None:
             db.execute("UPDATE tasks SET next_reminder = ? WHERE id = ?", (at, task.id))
 
 
+def _identified(task: Task) -> Task:
+    """The task with a uid, and with a series if it repeats."""
+    if not task.uid:
+        task = replace(task, uid=identity.new_uid())
+    if task.repeat and not task.series:
+        task = replace(task, series=task.uid)
+    return task
+
+
 def _afresh(occurrence: Task, new_id: int, now: datetime) -> list[Task]:
     """A series' next occurrence as a new task, with an unticked copy of its checklist."""
     at = clock.utc(now)
     steps = [step for step in subtasks([occurrence.id]) if step.status != "deleted"]
-    fresh = [replace(occurrence, id=new_id, created_at=at, source=None)]
+    fresh = [replace(occurrence, id=new_id, uid="", created_at=at, source=None)]
     for step in steps:
         copy = Task(title=step.title, description=step.description, created_at=at)
         kept = {"priority": step.priority, "tags": step.tags, "estimate": step.estimate}
@@ -203,7 +213,9 @@ def add_task(
 
 def list_tasks(status: Status = "pending") -> list[dict[str, Any]]:
     tasks = views.page(View(**checked(list_tasks, {"status": status})), clock.now())
-    return msgspec.json.decode(rows.encode(tasks), type=list[dict[str, Any]])
+    return msgspec.json.decode(
+        rows.encode([t.exported() for t in tasks]), type=list[dict[str, Any]]
+    )
 
 
 def complete_task(task_id: int) -> dict[str, Any]:

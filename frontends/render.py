@@ -37,9 +37,10 @@ def json_line(turn: Turn) -> Iterator[str]:
         {"tool": call.tool, "arguments": call.arguments, "ok": not isinstance(result, Failure)}
         for call, result in turn.calls
     ]
-    head = {"reply": reply(turn), "via": turn.via, "calls": calls, "shown": turn.shown}
+    shown = [task.exported() for task in turn.shown]
+    head = {"reply": reply(turn), "via": turn.via, "calls": calls, "shown": shown}
     yield _json(head | {"question": turn.question is not None})[:-1] + ',"changed":['
-    changed = list({change.task.id: change.task for change in turn.changes}.values())
+    changed = list({change.task.id: change.task.exported() for change in turn.changes}.values())
     for start in range(0, len(changed), _BATCH):
         yield "," * bool(start) + _json(changed[start : start + _BATCH])[1:-1]
     yield "]}"

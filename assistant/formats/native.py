@@ -52,7 +52,7 @@ def write(tasks: Iterable[Task], now: datetime) -> Iterator[str]:
     """A list with one task a line, which suits `diff` and `grep`."""
     yield "["
     for number, task in enumerate(tasks):
-        line = _ESCAPED.sub(_escape, msgspec.json.encode(task).decode())
+        line = _ESCAPED.sub(_escape, msgspec.json.encode(task.exported()).decode())
         yield f"{',' if number else ''}\n{line}"
     yield "\n]\n"
 

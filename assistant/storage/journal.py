@@ -94,7 +94,7 @@ def _begin(turn: Turn, state: State) -> int | None:
         "state": state,
     }
     columns = f"NULL, :key, :channel, :message, :at, :state, {_NEXT_POSITION}, :at"
-    return connect().execute(f"INSERT INTO requests VALUES ({columns})", values).lastrowid
+    return connect().execute(f"INSERT INTO requests VALUES ({columns}, '')", values).lastrowid
 
 
 def _change(before: str | None, after: str | None) -> Change:

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from assistant.tasks import ranking, reminders
+from assistant.tasks import ranking, reminders, words
 from assistant.tasks.task import Change, Task
 
 UNDATED = "9999-99-99"  # sorts after every date
@@ -15,21 +15,22 @@ RANKS = {"high": 0, "medium": 1, "low": 2}
 
 _FIELDS = Task.__struct_fields__
 _LISTS = ("tags", "blocked_by", "reminders", "remind_at")
-_COLUMNS = (*_FIELDS, "day", "clock", "rank", "next_reminder")
-_REPLACE = f"REPLACE INTO tasks ({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * len(_COLUMNS))})"
+_COLUMNS = (*(f'"{name}"' for name in _FIELDS), "day", "clock", "rank", "next_reminder")
+_INSERT = f"INSERT INTO tasks ({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * len(_COLUMNS))})"
 _BATCH = 2_000
 
+
+def _as_json(name: str) -> str:
+    column = f'tasks."{name}"'
+    return f"json({column})" if name in _LISTS else column
+
+
 # Selected in place of a row's columns: SQLite writes the JSON and msgspec reads it, both in C.
-TASK = "json_object({})".format(
-    ", ".join(
-        f"'{name}', json(tasks.{name})" if name in _LISTS else f"'{name}', tasks.{name}"
-        for name in _FIELDS
-    )
-)
+TASK = "json_object({})".format(", ".join(f"'{name}', {_as_json(name)}" for name in _FIELDS))
 decode = msgspec.json.Decoder(Task, strict=False).decode
 
 
-def encode(value: Any) -> str:
+def encode(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
@@ -37,13 +38,21 @@ def write(db: sqlite3.Connection, changes: Sequence[Change], now: datetime) -> N
     """Make each task's row what `after` says. Each task may appear once."""
     for start in range(0, len(changes), _BATCH):
         batch = changes[start : start + _BATCH]
-        _forget(db, [change.before for change in batch if change.before])
-        db.executemany(
-            "DELETE FROM tasks WHERE id = ?", [(c.task.id,) for c in batch if not c.after]
-        )
-        db.executemany(_REPLACE, [_row(db, c.before, c.after, now) for c in batch if c.after])
+        new_rows = [_row(db, c.before, c.after, now) for c in batch if c.after]
+        _remove(db, [change.before for change in batch if change.before])
+        db.executemany(_INSERT, new_rows)
         _index(db, [change.after for change in batch if change.after])
     _settle_blocks(db, changes)
+
+
+def rederive(db: sqlite3.Connection, now: datetime) -> None:
+    """Work out all that is derived, after a migration. Reminders that wait go on waiting."""
+    tasks = [decode(row) for (row,) in db.execute(f"SELECT {TASK} FROM tasks")]
+    waiting = db.execute("SELECT next_reminder, id FROM tasks WHERE next_reminder").fetchall()
+    for table in ("tasks", "tags", "blocks", "open_words", "closed_words"):
+        db.execute(f"DELETE FROM {table}")
+    write(db, [Change(None, task) for task in tasks], now.replace(second=0) + timedelta(minutes=1))
+    db.executemany("UPDATE tasks SET next_reminder = ? WHERE id = ?", waiting)
 
 
 def reminder_time(task: Task, after: datetime) -> int | None:
@@ -83,7 +92,8 @@ def _blocks(tasks: Iterable[Task]) -> list[tuple[int, int]]:
     return [(blocker, task.id) for task in tasks for blocker in task.blocked_by]
 
 
-def _forget(db: sqlite3.Connection, tasks: list[Task]) -> None:
+def _remove(db: sqlite3.Connection, tasks: list[Task]) -> None:
+    db.executemany("DELETE FROM tasks WHERE id = ?", [(task.id,) for task in tasks])
     db.executemany("DELETE FROM tags WHERE tag = ? AND task_id = ?", _tags(tasks))
     db.executemany("DELETE FROM blocks WHERE blocker_id = ? AND task_id = ?", _blocks(tasks))
     for task in tasks:
@@ -97,7 +107,7 @@ def _index(db: sqlite3.Connection, tasks: list[Task]) -> None:
         rest = " ".join((task.description, task.project or "", *task.tags))
         db.execute(
             f"INSERT INTO {words_table(task.status)} (rowid, title, rest) VALUES (?, ?, ?)",
-            (task.id, task.title, rest),
+            (task.id, words.indexed(task.title), words.indexed(rest)),
         )
 
 

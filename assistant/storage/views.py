@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from assistant import clock
 from assistant.storage.connection import connect
 from assistant.storage.rows import RANKS, TASK, UNDATED, decode, encode, words_table
+from assistant.tasks import words
 from assistant.tasks.task import Priority, Status, Task
 
 _ORDERS = {
@@ -16,8 +17,6 @@ _ORDERS = {
     "completed": "completed_at DESC, tasks.id DESC",
     "deleted": "deleted_at DESC, tasks.id DESC",
 }
-# The index splits at spaces, so Thai to Khmer, Chinese and Japanese are searched without it.
-_UNSPACED = (("\u0e00", "\u17ff"), ("\u3040", "\u9fff"))
 
 
 class View(Struct, frozen=True, kw_only=True):
@@ -143,16 +142,16 @@ def _hides(view: View) -> bool:
     return view.status == "pending" and not wanted
 
 
-def _is_indexed(words: str) -> bool:
-    unspaced = any(first <= letter <= last for letter in words for first, last in _UNSPACED)
-    return any(map(str.isalnum, words)) and not unspaced
+def _is_indexed(search: str) -> bool:
+    """The index has letters and digits, but no emoji or signs."""
+    return any(map(str.isalnum, search))
 
 
 def _match(view: View) -> str:
     """Each word quoted, so that nothing the user types is query syntax."""
     star = "*" if view.words_in == "beginnings" else ""
-    words = view.words.replace('"', " ").split()
-    terms = " ".join(f'"{word}"{star}' for word in words if any(map(str.isalnum, word)))
+    typed = view.words.replace('"', " ").split()
+    terms = " ".join(f'"{words.indexed(word)}"{star}' for word in typed if _is_indexed(word))
     return f"title: ({terms})" if view.words_in == "title" else terms
 
 

@@ -1,9 +1,8 @@
 """Matching a task by name."""
 
-import re
-import unicodedata
 from collections.abc import Mapping
 
+from assistant.tasks.words import is_unspaced, words_of
 from assistant.text import unquote
 
 _GLUE = frozenset("the a an my our that this to for about of on with".split())
@@ -24,16 +23,16 @@ def key_words(name: str) -> str:
 
 
 def is_exactly(name: str, title: str) -> bool:
-    return _words(key_words(name)) == _words(key_words(title))
+    return words_of(key_words(name)) == words_of(key_words(title))
 
 
 def fits(name: str, title: str, *, in_order: bool = False) -> bool:
     """Whether the title has every word of the name."""
-    words = _words(title)
+    words = words_of(title)
     remaining = iter(words)
     return all(
-        any(_same(wanted, word) for word in (remaining if in_order else words))
-        for wanted in _words(key_words(name))
+        any(same_word(wanted, word) for word in (remaining if in_order else words))
+        for wanted in words_of(key_words(name))
     )
 
 
@@ -53,17 +52,10 @@ def near_misses(name: str, titles: Mapping[int, str]) -> list[int]:
     return [id_ for title, _, id_ in likely if all(has(title, w) for w in wanted.split())][:3]
 
 
-def _words(text: str) -> list[str]:
-    """Without case or accents. "C++" and "C#" keep their signs, and an emoji is a word."""
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return re.findall(r"[^\W_]+[+#]*|[^\w\x00-\u2bff]", bare)
-
-
-def _same(wanted: str, word: str) -> bool:
+def same_word(wanted: str, word: str) -> bool:
     if wanted == word:
         return True
-    if not wanted.isascii() and wanted.upper() == wanted:  # a script without case or spaces
+    if is_unspaced(wanted):
         return wanted in word
     short, long = sorted((wanted, word), key=len)
     return len(short) > 2 and any(

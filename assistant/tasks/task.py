@@ -1,10 +1,10 @@
 """The task, and a change to one."""
 
 from datetime import date, datetime, time, tzinfo
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from assistant.errors import UserError
 from assistant.text import clip
@@ -25,9 +25,9 @@ MAX_ID = 10**12
 
 
 class Task(Struct, frozen=True, kw_only=True, gc=False):
-    """One row of the list. Encoded as JSON, this is the object that `--json` and `export` print."""
+    """One row of the list."""
 
-    id: int = 0  # 0 until it is stored
+    id: int = 0  # its number on this machine; 0 until it is stored
     title: str
     description: str = ""
     status: Status = "pending"
@@ -54,6 +54,9 @@ class Task(Struct, frozen=True, kw_only=True, gc=False):
     remind_at: tuple[datetime, ...] = ()  # extra reminders and snoozes
     postponed: int = 0  # how often it was moved to a later day
     source: str | None = None  # its identity in the file that it was imported from
+    uid: str = ""  # its name everywhere and for ever; empty until it is stored
+    series: str | None = None  # the same for every occurrence of a repeat
+    foreign: bool = False  # its text may be someone else's, so a model must not be led by it
 
     @property
     def day(self) -> date | None:
@@ -81,6 +84,12 @@ class Task(Struct, frozen=True, kw_only=True, gc=False):
             return self
         local = self.due_at.astimezone(zone)
         return replace(self, due_date=local.date(), due_time=f"{local:%H:%M}")
+
+    def exported(self) -> dict[str, Any]:
+        """The object that `--json` and `export` print. Whose text it is holds only in this list."""
+        fields = asdict(self)
+        del fields["foreign"]
+        return fields
 
     def check_limits(self) -> None:
         if not self.title.strip():
