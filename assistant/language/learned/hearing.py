@@ -1,0 +1,88 @@
+"""From a sentence to the intents that it may have, each with what the sentence says."""
+
+from collections.abc import Callable, Container
+from datetime import datetime
+from functools import cache
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from assistant.language.learned import mentions, model
+from assistant.language.learned.mentions import Mention, Search
+from assistant.language.learned.pieces import UNKNOWN, Kind, Marker, Piece, date_words
+from assistant.language.learned.words import Word, joined, split
+
+MAX_WORDS = 40
+_MOST_MENTIONS = 12
+
+
+class Said(Struct, frozen=True):
+    """One way to take a sentence apart, and what the model makes of it."""
+
+    text: str
+    words: list[Word]
+    pieces: list[Piece]
+    mention: Mention | None
+    intent: str = ""
+    confidence: float = 0
+    unexplained: list[Piece] = []  # those that the intent's sentences never had
+
+    @property
+    def shape(self) -> list[str]:
+        return [piece.token for piece in self.pieces]
+
+    def has(self, *tokens: str) -> bool:
+        return bool(self.all(*tokens))
+
+    def all(self, *tokens: str) -> list[Piece]:
+        return [piece for piece in self.pieces if piece.token in tokens]
+
+    def first(self, kind: Kind) -> str | None:
+        return next((self.words_of(piece) for piece in self.all(kind)), None)
+
+    def words_of(self, piece: Piece) -> str:
+        words = self.words[piece.start : piece.end]
+        return date_words(words) if piece.token in (Kind.WHEN, Kind.REPEAT) else joined(words)
+
+    def word_before(self, piece: Piece) -> str:
+        return self.words[piece.start - 1].plain if piece.start else ""
+
+
+def hear(
+    text: str, now: datetime, search: Search, has_project: Callable[[str], bool]
+) -> list[Said]:
+    """An intent for each way to take the sentence apart. The way that names no task is last."""
+    learned = model.shipped()
+    heard = []
+    for said in take_apart(text, now, search, has_project, learned.known):
+        intent, confidence = learned.classify(said.shape)
+        unexplained = [said.pieces[at] for at in learned.unexplained(said.shape, intent)]
+        heard.append(replace(said, intent=intent, confidence=confidence, unexplained=unexplained))
+    return heard
+
+
+def take_apart(
+    text: str,
+    now: datetime,
+    search: Search,
+    has_project: Callable[[str], bool],
+    known: Container[str],
+) -> list[Said]:
+    words = split(text)
+    if len(words) > MAX_WORDS:
+        return []
+    marker = Marker(words, now, known, cache(has_project))
+    unnamed = marker.mark(0, len(words))
+    has_role = {
+        at
+        for piece in unnamed
+        if piece.token not in UNKNOWN
+        for at in range(piece.start, piece.end)
+    }
+    ending = [Piece("?", len(words), len(words))] if text.endswith("?") else []
+    ways = []
+    for mention in mentions.find(words, cache(search), has_role)[:_MOST_MENTIONS]:
+        name = Piece(mention.way, mention.start, mention.end)
+        pieces = [*marker.mark(0, mention.start), name, *marker.mark(mention.end, len(words))]
+        ways.append(Said(text, words, pieces + ending, mention))
+    return [*ways, Said(text, words, unnamed + ending, None)]

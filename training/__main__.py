@@ -1,0 +1,118 @@
+"""python -m training: fits the model to the sentences, and writes its weights."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+from msgspec import Struct
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from assistant.language.learned import model
+from assistant.language.learned.hearing import take_apart
+from assistant.language.learned.pieces import UNKNOWN
+from assistant.language.learned.words import split
+from assistant.tasks import names
+from assistant.tasks.task import Task
+from training.lessons import Example, Lessons
+
+DRAWS = 60  # examples for each pattern
+INVERSE_PENALTY = 12
+LEAST_WEIGHT = 0.12  # smaller ones are left out, which shrinks the file severalfold
+RARE = 2  # a feature of fewer examples than this is noise
+
+# The list that the samples speak of. Its words are made up, so that no other sample names it.
+NOW = datetime(2027, 1, 4, 8, tzinfo=UTC)
+TASKS = [Task(title=title, created_at=NOW) for title in ("zorble", "prune the wug", "blick")]
+PROJECTS = ("fepland",)
+
+
+class Row(Struct, frozen=True):
+    intent: str
+    pattern: str
+    shape: tuple[str, ...]
+    weight: float
+
+
+def main() -> None:
+    lessons = Lessons()
+    known = frozenset(word.plain for word in split(lessons.words()))
+    rows: list[Row] = []
+    entries = {
+        model.INTENTS: ",".join(lessons.patterns),
+        model.KNOWN: ",".join(sorted(known)),
+        model.SOURCE: lessons.digest(),
+    }
+    for intent, patterns in lessons.patterns.items():
+        explained: set[str] = set()
+        for pattern in patterns:
+            chance = random.Random(pattern)  # so that a new line changes no other's examples
+            shapes = set()
+            for example in dict.fromkeys(lessons.draw(pattern, chance) for _ in range(DRAWS)):
+                for shape in _shapes(example, known):
+                    shapes.add(shape)
+                    explained |= _evidence(shape, example)
+            # A pattern with many variants counts for more than one with few, but not as much more.
+            rows += [Row(intent, pattern, shape, len(shapes) ** -0.5) for shape in sorted(shapes)]
+        entries[f"= {intent}"] = ",".join(sorted(explained))
+    entries |= _fit(rows)
+    weights = b"".join(sorted(f"{key}\t{value}\n".encode() for key, value in entries.items()))
+    model.WEIGHTS.write_bytes(weights)
+    _report(rows, model.Model(weights))
+
+
+def _shapes(example: Example, known: frozenset[str]) -> Iterator[tuple[str, ...]]:
+    """The shape that names the example's task or, if it has none, every shape that it can have."""
+    for said in take_apart(example.text, NOW, _search, PROJECTS.__contains__, known):
+        if not example.mention:
+            yield tuple(said.shape)
+        elif said.mention and said.words[said.mention.end - 1].plain in example.mention.split():
+            yield tuple(said.shape)
+            return
+
+
+def _search(words: str) -> list[Task]:
+    return [task for task in TASKS if names.key_words(words) and names.fits(words, task.title)]
+
+
+def _evidence(shape: tuple[str, ...], example: Example) -> set[str]:
+    """A word is not explained by having turned up in a sample."""
+    taught = {word.plain for word in split(example.taught)} | {"?"}
+    return {
+        proof
+        for at, token in enumerate(shape)
+        if token in taught or (token.startswith("<") and token not in UNKNOWN)
+        for proof in model.proofs(shape, at)
+    }
+
+
+def _fit(rows: list[Row]) -> dict[str, str]:
+    vectorizer = DictVectorizer()
+    table = vectorizer.fit_transform(dict.fromkeys(model.features(row.shape), 1) for row in rows)
+    common = table.getnnz(axis=0) >= RARE
+    fitted = LogisticRegression(C=INVERSE_PENALTY, fit_intercept=False, max_iter=1000)
+    fitted.fit(table[:, common], [row.intent for row in rows], [row.weight for row in rows])
+    weights = defaultdict(list)
+    features = vectorizer.get_feature_names_out()[common]
+    for intent, coefficients in zip(fitted.classes_, fitted.coef_, strict=True):
+        for feature, weight in zip(features, coefficients, strict=True):
+            if abs(weight) >= LEAST_WEIGHT:
+                weights[feature].append(f"{intent}:{round(weight * 10)}")
+    return {feature: " ".join(each) for feature, each in weights.items()}
+
+
+def _report(rows: list[Row], trained: model.Model) -> None:
+    """Name the patterns that were not learned, which usually means that two intents share one."""
+    missed = defaultdict(list)
+    for row in rows:
+        intent, _ = trained.classify(row.shape)
+        missed[row.intent, row.pattern].append(intent != row.intent)
+    for (intent, pattern), misses in missed.items():
+        if sum(misses) > len(misses) / 4:
+            print(f"{sum(misses)} of {len(misses)} not learned as {intent}: {pattern}")
+    size = model.WEIGHTS.stat().st_size // 1000
+    print(f"{len(missed):,} patterns, {len(rows):,} shapes, {size} kB of weights")
+
+
+main()

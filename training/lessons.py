@@ -1,0 +1,86 @@
+"""The training sentences: patterns in text files, and the examples that are drawn from them."""
+
+import hashlib
+import random
+import re
+from pathlib import Path
+
+from msgspec import Struct
+
+FOLDER = Path(__file__).parent
+# Samples that stand for a task on the list.
+_MENTIONS = ("named", "doing", "did", "it", "id")
+_CHOICE = re.compile(r"\(([^()\[\]]*)\)|\[([^()\[\]]*)\]")
+_BLANK = re.compile(r"\{(\w+)\}")
+
+
+class Example(Struct, frozen=True):
+    text: str
+    taught: str  # its words that are the lesson; the rest are samples
+    mention: str  # its words that name a task on the list, if any
+
+
+class Lessons:
+    def __init__(self) -> None:
+        files = sorted((FOLDER / "sentences").glob("*.txt"))
+        self.patterns = {file.stem: _lines(file) for file in files}
+        self._phrases = _sections(FOLDER / "phrases.txt")
+        self._samples = _sections(FOLDER / "samples.txt")
+
+    def digest(self) -> str:
+        """Changes whenever a sentence does, so that a test can tell when the weights are stale."""
+        return hashlib.sha256(repr(vars(self)).encode()).hexdigest()[:16]
+
+    def words(self) -> str:
+        """Every word that is taught."""
+        lines = (line for group in (self.patterns | self._phrases).values() for line in group)
+        return re.sub(r"[()\[\]|]", " ", _BLANK.sub(" ", " ".join(lines)))
+
+    def draw(self, pattern: str, chance: random.Random) -> Example:
+        lesson = self._phrased(pattern, chance)
+        mentions = []
+
+        def sample(blank: re.Match[str]) -> str:
+            text = _chosen(chance.choice(self._samples[blank[1]]), chance)
+            if blank[1] in _MENTIONS:
+                mentions.append(text)
+            return _BLANK.sub(sample, text)
+
+        text = " ".join(_BLANK.sub(sample, lesson).split())
+        return Example(text.replace(" ?", "?"), _BLANK.sub(" ", lesson), "".join(mentions[:1]))
+
+    def _phrased(self, pattern: str, chance: random.Random) -> str:
+        def phrase(blank: re.Match[str]) -> str:
+            options = self._phrases.get(blank[1])
+            return self._phrased(chance.choice(options), chance) if options else blank[0]
+
+        return _BLANK.sub(phrase, _chosen(pattern, chance))
+
+
+def _chosen(pattern: str, chance: random.Random) -> str:
+    """A pattern with each of its choices made, from the innermost out."""
+
+    def choose(choice: re.Match[str]) -> str:
+        if choice[1] is None and chance.random() < 0.5:
+            return ""
+        return chance.choice((choice[1] or choice[2]).split("|"))
+
+    while _CHOICE.search(pattern):
+        pattern = _CHOICE.sub(choose, pattern)
+    return pattern
+
+
+def _lines(file: Path) -> list[str]:
+    lines = (line.strip() for line in file.read_text("utf-8").splitlines())
+    return [line for line in lines if line and not line.startswith("# ")]
+
+
+def _sections(file: Path) -> dict[str, list[str]]:
+    """The lines under each "name:" heading."""
+    sections: dict[str, list[str]] = {}
+    for line in _lines(file):
+        if re.fullmatch(r"\w+:", line):
+            section = sections[line[:-1]] = []
+        else:
+            section.append(line)
+    return sections
