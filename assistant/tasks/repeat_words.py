@@ -1,87 +1,188 @@
 """A repeat in words."""
 
-from datetime import UTC, date
+from collections.abc import Iterable
+from datetime import date, time, timedelta
+from itertools import pairwise
 
-from assistant.tasks.repeats import UNITS, WEEKDAYS, Rule, end_moment, parsed
+from assistant.tasks.rrule import read_rule
+from assistant.tasks.rule import EVERY_DAY, LAST, WORKDAYS, Frequency, Rule, Weekday
 from assistant.tasks.task import Task
 from assistant.text import plural
 
-_DAY_NAMES = dict(
-    zip(WEEKDAYS, "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split(), strict=True)
-)
-_ADVERBS = {"HOURLY": "hourly", "WEEKLY": "weekly", "MONTHLY": "monthly", "YEARLY": "yearly"}
-_DAY_SETS = {"MO,TU,WE,TH,FR": "weekday", ",".join(WEEKDAYS): "day"}
+_DAY_NAMES = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
+_SUFFIXES = {1: "st", 2: "nd", 3: "rd"}
+_MOST_TIMES_LISTED = 4
+_MINUTES_A_DAY = 24 * 60
 
 
 def describe(task: Task) -> str:
     """A task's repeat in words: "every other Tuesday", "monthly on the last day"."""
     if not task.repeat:
         return ""
-    rule = parsed(task.repeat)
-    interval = int(rule.get("INTERVAL", 1))
-    if task.repeat_after_done and "BYDAY" not in rule:
-        words = f"{plural(interval, UNITS[rule['FREQ']])} after it is done"
+    rule = read_rule(task.repeat, time.fromisoformat(task.slot_time or task.due_time or "00:00"))
+    if not task.repeat_after_done:
+        clauses = [_with_times(_schedule(rule), rule.times)]
+    elif rule.weekdays:
+        clauses = [_schedule(rule), "from when it is done"]
     else:
-        words = _schedule(rule, interval) + (
-            ", from when it is done" if task.repeat_after_done else ""
-        )
+        clauses = [f"{plural(rule.interval, rule.frequency)} after it is done"]
     if task.repeat_zone:
-        words += f", {task.repeat_zone.rpartition('/')[2].replace('_', ' ')} time"
-    if "COUNT" in rule:
-        more = int(rule["COUNT"]) - 1
-        words += f", {plural(more, 'more time')}" if more else ", for the last time"
-    if "UNTIL" in rule:
-        end = end_moment(rule["UNTIL"], UTC)
-        words += f", until {end.day} {end:%b %Y}"
-    return words
+        city = task.repeat_zone.rpartition("/")[2].replace("_", " ")
+        clauses.append(f"{city} time")
+    if rule.count == 1:
+        clauses.append("for the last time")
+    elif rule.count:
+        clauses.append(plural(rule.count - 1, "more time"))
+    if rule.until:
+        clauses.append(f"until {rule.until.day} {rule.until:%b %Y}")
+    return ", ".join(clauses)
 
 
-def _schedule(rule: Rule, interval: int) -> str:
-    frequency, days = rule["FREQ"], _chosen_days(rule)
-    every = {1: "every", 2: "every other"}.get(interval)
-    months = _listed(
-        [f"{date(2000, int(n), 1):%B}" for n in rule.get("BYMONTH", "").split(",") if n]
-    )
-    if every and days and not days.startswith("the") and (frequency == "WEEKLY" or interval == 1):
-        words = f"{every} {days}"
+def _schedule(rule: Rule) -> str:
+    if dates := _dates_of_year(rule):
+        return f"{_rate(rule)} on {_listed(dates)}"
+    if chosen := _chosen_days(rule):
+        return f"{_rate(rule)} on {chosen}{_months(rule, 'of')}"
+    if not rule.weekdays:
+        words = _rate(rule)
+    elif rule.interval == 1:
+        words = f"every {_weekdays(rule.weekdays)}"
+    elif rule.frequency is Frequency.DAILY:
+        words = _rate(rule) + _all_but(EVERY_DAY, rule.weekdays)
+    elif rule.interval == 2 and rule.frequency is Frequency.WEEKLY and len(rule.weekdays) < 3:
+        words = f"every other {_weekdays(rule.weekdays)}"
     else:
-        words = f"{every} {UNITS[frequency]}" if every else f"every {interval} {UNITS[frequency]}s"
-        if interval == 1:
-            words = _ADVERBS.get(frequency, words)
-        words += f" on {days}" if days else ""
-    return f"{words} {'of' if days.startswith('the') else 'in'} {months}" if months else words
+        words = f"{_rate(rule)} on {_listed(map(_weekday, rule.weekdays))}"
+    return words + _months(rule, "in")
+
+
+def _rate(rule: Rule) -> str:
+    if rule.interval > 2 or (rule.interval == 2 and rule.step):
+        return f"every {rule.interval} {rule.frequency}s"
+    if rule.interval == 2:
+        return f"every other {rule.frequency}"
+    if rule.frequency in (Frequency.MINUTELY, Frequency.DAILY):
+        return f"every {rule.frequency}"
+    return rule.frequency.name.lower()
+
+
+def _months(rule: Rule, preposition: str) -> str:
+    if not rule.months:
+        return ""
+    left_out = [month for month in range(1, 13) if month not in rule.months]
+    if 0 < len(left_out) <= 4 and rule.frequency is not Frequency.YEARLY:
+        return f" except in {_listed(map(_month, left_out))}"
+    return f" {preposition} {_listed(map(_month, rule.months))}"
+
+
+def _dates_of_year(rule: Rule) -> list[str]:
+    """The days of a yearly rule that has a different one in each of its months."""
+    if rule.frequency is not Frequency.YEARLY or rule.month_days:
+        return []
+    if rule.year_days and not (rule.months or rule.weekdays or rule.positions):
+        days = [_fixed_date(number) for number in rule.year_days]
+        if all(days):
+            return [f"the {_ordinal(day.day)} of {day:%B}" for day in sorted(filter(None, days))]
+    if rule.months and rule.positions and rule.weekdays and all(w.place for w in rule.weekdays):
+        days_of_months = [
+            f"the {_weekday(weekday)} of {_month(month)}"
+            for month in rule.months
+            for weekday in rule.weekdays
+        ]
+        return [words for n, words in enumerate(days_of_months, 1) if n in rule.positions]
+    return []
+
+
+def _fixed_date(year_day: int) -> date | None:
+    """The date of a numbered day, if no leap day comes between it and the end it counts from."""
+    if year_day > 0:
+        day = date(2000, 1, 1) + timedelta(year_day - 1)
+        return day if day < date(2000, 2, 29) else None
+    day = date(2001, 1, 1) + timedelta(year_day)
+    return day if day >= date(2000, 2, 29) else None
 
 
 def _chosen_days(rule: Rule) -> str:
-    place = rule.get("BYSETPOS")
-    if "BYDAY" in rule:
-        codes = rule["BYDAY"].split(",")
-        days = _DAY_SETS.get(rule["BYDAY"]) or _listed(
-            [f"{_places(code[:-2])} {_DAY_NAMES[code[-2:]]}".strip() for code in codes]
-        )
-        if "BYMONTHDAY" in rule:
-            return f"the {_places(rule['BYMONTHDAY'])} if it is a {days}"
-        return f"the {_places(place)} {days}" if place else f"the {days}" if codes[0][:-2] else days
-    if "BYMONTHDAY" in rule:
-        numbers = rule["BYMONTHDAY"].rpartition(",")[2] if place == "-1" else rule["BYMONTHDAY"]
-        return f"the {_places(numbers)}{' day' if '-' in numbers else ''}"
-    if "BYYEARDAY" in rule:
-        return f"the {_places(rule['BYYEARDAY'])} day"
+    """Days that are picked by number: "the 15th", "the last Friday"."""
+    if rule.month_days and rule.weekdays:
+        return f"the {_ordinals(rule.month_days)} if it is a {_weekdays(rule.weekdays)}"
+    if rule.month_days:
+        numbers = _month_days(rule)
+        return f"the {_ordinals(numbers)} day" if min(numbers) < 0 else f"the {_ordinals(numbers)}"
+    if rule.weekdays and rule.positions:
+        return f"the {_ordinals(rule.positions)} {_weekdays(rule.weekdays)}"
+    if any(weekday.place for weekday in rule.weekdays):
+        return f"the {_weekdays(rule.weekdays)}"
+    if rule.year_days:
+        return f"the {_ordinals(rule.year_days)} day"
     return ""
 
 
-def _places(numbers: str) -> str:
-    ordered = sorted((int(n) for n in numbers.split(",") if n), key=lambda n: (n < 0, n))
-    return _listed([_ordinal(n) for n in ordered])
+def _month_days(rule: Rule) -> tuple[int, ...]:
+    """The last of the 28th, 29th and 30th is the 30th, in the months that have one."""
+    if LAST not in rule.positions:
+        return rule.month_days
+    return (*rule.month_days[: len(rule.positions) - 1], rule.month_days[-1])
 
 
-def _ordinal(n: int) -> str:
-    if n < 0:
-        return "last" if n == -1 else f"{_ordinal(-n)} last"
-    return (
-        f"{n}{'th' if n % 100 in (11, 12, 13) else {1: 'st', 2: 'nd', 3: 'rd'}.get(n % 10, 'th')}"
-    )
+def _weekdays(weekdays: tuple[Weekday, ...]) -> str:
+    if len(weekdays) >= 4 and set(weekdays) <= set(WORKDAYS):
+        return f"weekday{_all_but(WORKDAYS, weekdays)}"
+    if len(weekdays) >= 5 and set(weekdays) <= set(EVERY_DAY):
+        return f"day{_all_but(EVERY_DAY, weekdays)}"
+    return _listed(map(_weekday, weekdays))
 
 
-def _listed(words: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+def _all_but(whole: tuple[Weekday, ...], weekdays: tuple[Weekday, ...]) -> str:
+    left_out = [weekday for weekday in whole if weekday not in weekdays]
+    return f" except {_listed(map(_weekday, left_out))}" if left_out else ""
+
+
+def _with_times(days: str, times: tuple[time, ...]) -> str:
+    if not times:
+        return days
+    window = _window(times) if len(times) > _MOST_TIMES_LISTED else None
+    if window is None:
+        return f"{days} at {_listed(f'{each:%H:%M}' for each in times)}"
+    return window if days == "every day" else f"{days}, {window}"
+
+
+def _window(times: tuple[time, ...]) -> str | None:
+    """Evenly spaced times, which may run through midnight."""
+    minutes = [each.hour * 60 + each.minute for each in times]
+    gaps = [(b - a) % _MINUTES_A_DAY for a, b in pairwise([minutes[-1], *minutes])]
+    first = gaps.index(max(gaps))
+    steps = set(gaps[:first] + gaps[first + 1 :])
+    if len(steps) > 1:
+        return None
+    step = steps.pop()
+    rate = plural(step, "minute") if step % 60 else plural(step // 60, "hour")
+    return f"every {rate.removeprefix('1 ')} from {times[first]:%H:%M} to {times[first - 1]:%H:%M}"
+
+
+def _weekday(weekday: Weekday) -> str:
+    name = _DAY_NAMES[weekday.day]
+    return f"{_ordinal(weekday.place)} {name}" if weekday.place else name
+
+
+def _month(month: int) -> str:
+    return f"{date(2000, month, 1):%B}"
+
+
+def _ordinals(numbers: Iterable[int]) -> str:
+    return _listed(map(_ordinal, numbers))
+
+
+def _ordinal(number: int) -> str:
+    if number == LAST:
+        return "last"
+    if number < 0:
+        return f"{_ordinal(-number)} last"
+    if number % 100 in (11, 12, 13):
+        return f"{number}th"
+    return f"{number}{_SUFFIXES.get(number % 10, 'th')}"
+
+
+def _listed(words: Iterable[str]) -> str:
+    *others, last = words
+    return f"{', '.join(others)} and {last}" if others else last

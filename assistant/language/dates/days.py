@@ -8,7 +8,7 @@ from msgspec import Struct
 from assistant.language.dates.grammar import DateError, Grammar, Scan, Weight
 from assistant.language.dates.holidays import holiday_in
 from assistant.language.dates.lengths import Length
-from assistant.tasks.repeats import add_months, month_end
+from assistant.tasks.months import add_months, month_end
 
 
 class Days(Struct, frozen=True):

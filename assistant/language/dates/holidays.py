@@ -2,7 +2,7 @@
 
 from datetime import date, timedelta
 
-from assistant.tasks.repeats import month_end
+from assistant.tasks.months import month_end
 
 _MON, _THU, _SUN = 0, 3, 6
 

@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 from msgspec import Struct
 
 from assistant.language.dates.grammar import DateError, Grammar, Scan, reading
-from assistant.tasks.repeats import add_months
+from assistant.tasks.months import add_months
 
 _SECONDS = {"second": 1, "minute": 60, "hour": 3600}
 _DAYS = {"day": 1, "week": 7, "fortnight": 14}

@@ -9,7 +9,7 @@ from assistant.language.dates.days import DAYS, Days, single, yearly
 from assistant.language.dates.grammar import DateError, Grammar, Scan, Weight
 from assistant.language.dates.holidays import nth_weekday
 from assistant.language.dates.lengths import AHEAD, AHEAD_TERSE, MONTHS_IN, Length, amount
-from assistant.tasks.repeats import add_months, month_end
+from assistant.tasks.months import add_months, month_end
 
 # A whole week, weekend, month, quarter or year.
 RUN = Grammar[Days]("run")

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from assistant.language.dates.days import calendar_day
 from assistant.language.dates.grammar import DateError, Grammar, Scan, Weight
 from assistant.language.dates.lengths import Length
-from assistant.tasks.repeats import WEEKDAYS
 
+WEEKDAYS = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
 _FREQUENCIES = {
     "minute": ("MINUTELY", 1),
     "hour": ("HOURLY", 1),

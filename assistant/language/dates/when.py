@@ -14,6 +14,7 @@ from assistant.language.dates.lengths import Length
 from assistant.language.dates.phrase import Facts, Part, read_parts
 from assistant.language.dates.rules import Repeat
 from assistant.tasks import repeats
+from assistant.tasks.rrule import read_rule
 from assistant.text import clip
 
 _DAY = 24 * 60  # minutes
@@ -174,10 +175,9 @@ def _first(scan: Scan, phrase: Phrase, repeat: Repeat, minutes: int | None) -> d
     zone, days = phrase.zone or scan.now.tzinfo, phrase.days
     today = scan.now.astimezone(zone).date()
     start = days.due if days else today
-    if repeat.frequency in repeats.ELAPSED and minutes is None:
+    if minutes is None and (turn := read_rule(repeat.rule()).step):
         if start != today:
             raise DateError("say at what time it starts")
-        turn = repeats.ELAPSED[repeat.frequency] * repeat.interval
         wait = turn if phrase.elapsed is None else phrase.elapsed
         return (utc(scan.now) + wait).astimezone(zone)
     if phrase.elapsed:

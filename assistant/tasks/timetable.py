@@ -1,0 +1,108 @@
+"""The moments that a rule gives after one of its occurrences."""
+
+from collections.abc import Iterator
+from datetime import date, datetime, timedelta, tzinfo
+from functools import lru_cache
+from itertools import count, islice
+
+from assistant.tasks.rrule import read_rule
+from assistant.tasks.rule import Rule
+from assistant.tasks.rule_days import RuleDays
+
+_DAY = timedelta(1)
+
+
+class Timetable:
+    """The moments after `anchor`, on its clock, within the rule's count and end.
+
+    Moments are compared as timestamps, since datetimes of one zone compare by the wall clock.
+    """
+
+    def __init__(self, rule: Rule, anchor: datetime) -> None:
+        self.rule = rule.pinned(anchor.date())
+        self.anchor = anchor
+        self._zone = anchor.tzinfo
+        self._start = anchor.timestamp()
+        end = rule.end(self._zone)
+        self._end = end.timestamp() if end else float("inf")
+        self._step = rule.step.total_seconds() if rule.step else 0
+        self._times = rule.times or (anchor.time(),)
+        self._days = RuleDays(self.rule, anchor.date())
+
+    def after(self, moment: datetime, last: date = date.max) -> Iterator[datetime]:
+        """Those later than `moment`. A search for them need not go past the day `last`."""
+        floor = max(moment.timestamp(), self._start)
+        later = self._stepping(floor) if self._step else self._by_days(floor, last)
+        if self.rule.count:
+            later = islice(later, self.rule.count - 1 - self.count_until(moment))
+        for each in later:
+            if each.timestamp() > self._end:
+                return
+            yield each
+
+    def count_until(self, moment: datetime) -> int:
+        """How many there are up to and at `moment`."""
+        ceiling = min(moment.timestamp(), self._end)
+        if ceiling <= self._start:
+            return 0
+        if self._step:
+            total = int((ceiling - self._start) // self._step)
+        else:
+            first, last = self.anchor.date(), self._day_of(ceiling)
+            total = sum(len(self._on(day, ceiling)) for day in {first, last})
+            total += self._days.count(first + _DAY, last - _DAY) * len(self._times)
+        return min(total, self.rule.count - 1) if self.rule.count else total
+
+    def latest(self, moment: datetime) -> datetime | None:
+        """The last one up to and at `moment`."""
+        passed = self.count_until(moment)
+        if not passed:
+            return None
+        if self._step:
+            return self._steps_later(passed)
+        if passed + 1 == self.rule.count:
+            return next(islice(self.after(self.anchor), passed - 1, None))
+        ceiling = min(moment.timestamp(), self._end)
+        last = self._day_of(ceiling)
+        if that_day := self._on(last, ceiling):
+            return that_day[-1]
+        day = self._days.latest(self.anchor.date(), last - _DAY)
+        return self._moments(day)[-1] if day else None
+
+    def _stepping(self, floor: float) -> Iterator[datetime]:
+        passed = int((floor - self._start) // self._step)
+        return map(self._steps_later, count(passed + 1))
+
+    def _steps_later(self, steps: int) -> datetime:
+        return datetime.fromtimestamp(self._start + steps * self._step, self._zone)
+
+    def _by_days(self, floor: float, last: date) -> Iterator[datetime]:
+        for day in self._days.between(self._day_of(floor), last):
+            for each in self._moments(day):
+                if each.timestamp() > floor:
+                    yield each
+
+    def _on(self, day: date, ceiling: float) -> list[datetime]:
+        if not any(self._days.between(day, day)):
+            return []
+        return [each for each in self._moments(day) if self._start < each.timestamp() <= ceiling]
+
+    def _moments(self, day: date) -> list[datetime]:
+        moments = [datetime.combine(day, each, self._zone) for each in self._times]
+        if len(moments) > 1:  # a time that the clock skips comes an hour late
+            moments.sort(key=datetime.timestamp)
+        return moments
+
+    def _day_of(self, stamp: float) -> date:
+        return datetime.fromtimestamp(stamp, self._zone).date()
+
+
+def timetable(rule: str, anchor: datetime) -> Timetable:
+    """The timetable of an RRULE. It is kept, because each list by date asks for every series'."""
+    return _timetable(rule, anchor, anchor.tzinfo, anchor.fold)
+
+
+@lru_cache(maxsize=2048)
+def _timetable(rule: str, anchor: datetime, zone: tzinfo | None, fold: int) -> Timetable:
+    """The zone and fold are in the key because equal datetimes can differ in them."""
+    return Timetable(read_rule(rule, anchor.time()), anchor)
