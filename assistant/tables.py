@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
 
@@ -15,6 +15,8 @@ _FENCE = "```"  # around a table that was copied from a chat
 _HEADER_WITHIN = 30  # rows
 _LONGEST_CELL = 1_000_000
 _LINE = re.compile(r"(?!\Z)([^\r\n]*)(?:\r\n?|\n|\Z)")
+_UNDERLINE = re.compile(r":?-{2,}:?|:-:?|-:")  # of a header in Markdown
+_DAY_AND_MONTH = re.compile(r"(?<![\d/.:-])(\d\d?)[/-](\d\d?)(?![\d:])")
 
 
 class Row(Struct, frozen=True):
@@ -30,6 +32,14 @@ class Sheet(Struct, frozen=True):
     rows: Iterator[Row]  # read once; raises UserError with the line of a broken row
 
 
+class DateOrder(Struct, frozen=True):
+    """What a column's dates show about which comes first, the day or the month."""
+
+    day_first: bool | None  # None if they show neither order, or both
+    example: str | None  # a date that can be read only that way
+    unclear: str | None  # a date that can be read either way
+
+
 def read_sheet(text: str, known: Mapping[str, str]) -> Sheet | None:
     """The table under the row that names most of the `known` columns, or None if no row names one.
 
@@ -39,13 +49,7 @@ def read_sheet(text: str, known: Mapping[str, str]) -> Sheet | None:
     csv.field_size_limit(_LONGEST_CELL)
     fields = {_plain(name): field for name, field in known.items()}
     stated = re.match(r'"?sep=(.)"?\W*?[\r\n]', text, re.IGNORECASE)
-    most, found = 0, None
-    for separator in stated[1] if stated else _SEPARATORS:
-        with suppress(UserError):  # quotes make no sense under the wrong separator
-            for line, cells in islice(_records(text, separator), _HEADER_WITHIN):
-                named = len({fields[name] for name in map(_plain, cells) if name in fields})
-                if named > most:
-                    most, found = named, (separator, line, cells)
+    found = _header(text, fields, stated[1] if stated else _SEPARATORS)
     if found is None:
         return None
     separator, start, header = found
@@ -57,14 +61,32 @@ def read_sheet(text: str, known: Mapping[str, str]) -> Sheet | None:
     others: dict[str, int] = {}
     for place, name in enumerate(header):
         if place not in places.values():
-            others[name if name and name not in others else f"column {place + 1}"] = place
+            is_usable = name and name not in others
+            others[name if is_usable else f"column {place + 1}"] = place
     rows = (
         _row(line, cells, len(header), places, others)
         for line, cells in _records(text, separator)
         if line > start and cells != header  # joined files repeat their header
     )
     columns = {field: header[place] for field, place in places.items()}
-    return Sheet(columns, [name for name, at in others.items() if header[at]], separator, rows)
+    unknown = [name for name, place in others.items() if header[place]]
+    return Sheet(columns, unknown, separator, rows)
+
+
+def date_order(cells: Iterable[str]) -> DateOrder:
+    """Dates with dots say nothing: they have the day first everywhere."""
+    examples: dict[bool, str] = {}
+    unclear = None
+    for found in filter(None, map(_DAY_AND_MONTH.search, cells)):
+        first, second = int(found[1]), int(found[2])
+        if (first > 12) != (second > 12):
+            examples.setdefault(first > 12, found.string)
+        elif first != second and not unclear:
+            unclear = found.string
+    if len(examples) != 1:
+        return DateOrder(None, None, unclear)
+    day_first, example = examples.popitem()
+    return DateOrder(day_first, example, unclear)
 
 
 def says_total(cell: str) -> bool:
@@ -80,6 +102,26 @@ def _plain(name: str) -> str:
     return re.sub(r"[^\w#%]|_", "", name.casefold())
 
 
+def _header(
+    text: str, fields: dict[str, str], separators: str
+) -> tuple[str, int, list[str]] | None:
+    """The separator, line and cells of the row that names most fields."""
+    most, found = 0, None
+    for separator in separators:
+        with suppress(UserError):  # quotes make no sense under the wrong separator
+            for line, cells in islice(_records(text, separator), _HEADER_WITHIN):
+                named = len({fields[name] for name in map(_plain, cells) if name in fields})
+                if named > most:
+                    most, found = named, (separator, line, cells)
+    return found
+
+
+def _is_decoration(cells: list[str], separator: str) -> bool:
+    if len(cells) == 1:
+        return cells[0].startswith(_FENCE)
+    return separator == "|" and all(map(_UNDERLINE.fullmatch, filter(None, cells)))
+
+
 def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     """The rows that hold something, each with its first line."""
     reader = csv.reader(lines(text), delimiter=separator, skipinitialspace=True, strict=True)
@@ -87,7 +129,7 @@ def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     try:
         for record in reader:
             cells = [cell.strip() for cell in record]
-            if any(cells) and not (len(cells) == 1 and cells[0].startswith(_FENCE)):
+            if any(cells) and not _is_decoration(cells, separator):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
