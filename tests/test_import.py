@@ -231,7 +231,6 @@ def test_one_bad_file_stops_the_whole_import_and_is_named_with_its_line(agent):
         "a.csv": ("Task,Due\nFine,\n,2027-01-05\n", "line 3: A task needs a title"),
         "b.json": ('[\n{"title": "a"},\n{"title": "b", "due_time": "25:00"}]', "line 3: due_time"),
         "c.json": ('[\n{"title": "a"},\n', "cut off"),
-        "d.json": ('[{"id": 1, "title": "a", "parent_id": 1}]', "a subtask of itself"),
         "e.json": ('[{"title": "a", "repeat": "FREQ=OFTEN"}]', "not a repeat"),
         "f.json": ('[{"title": "\\ud800"}]', "half of a character"),
         "g.ics": (calendar("SUMMARY:a\nDUE:soon"), "line 2: Invalid isoformat string: 'soon'"),

@@ -3,41 +3,56 @@
 import re
 from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta, tzinfo
-from functools import cache
-from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
 from assistant import clock
-from assistant.formats.reading import Reading
+from assistant.formats import rules
+from assistant.formats.reading import Reading, due
+from assistant.formats.zones import hours_and_minutes, on_clock, time_of_day
 from assistant.language.dates import DateError, When, read_when
 from assistant.language.dates.grammar import Look
-from assistant.tasks.repeats import ELAPSED
+from assistant.tables import date_order
+from assistant.tasks import occurrences
+from assistant.tasks.months import add_months
+from assistant.tasks.task import Task
 from config import settings
 
-_NUMERIC = re.compile(r"(?<![\d/.:-])(\d\d?)[/-](\d\d?)(?![\d:])")
 _HAS_YEAR = re.compile(r"\d{4}|\d\d?[/.-]\w+[/.-]\d\d")
 _NO_DAY = re.compile(r"\D+\d{4}")  # "March 2027"
+_NAMES_A_START = re.compile(r"\b(start(ing|s)?|from|beginning)\b", re.IGNORECASE)
 _NOTHING = frozenset({"", "-", "–", "—", "n/a", "na", "none", "null", "no date", "no due date"})
 _SERIAL = re.compile(r"[345]\d{4}(\.\d+)?")  # a spreadsheet's date that has lost its format
 _SERIAL_ZERO = datetime(1899, 12, 30)
 _FAR = timedelta(300)  # "2 Jan", read on 4 January, is overdue and not a year away
-
-
-@cache
-def zone_named(name: str) -> ZoneInfo | None:
-    try:
-        return ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
-        return None
+_FAR_START = timedelta(120)  # a repeat that would start later than this began last year
 
 
 def when_at(moment: datetime, zone: tzinfo | None) -> When:
     """A moment on the user's clock. Local midnight means all day; one with a zone stays fixed."""
-    local = moment.astimezone(zone) if moment.tzinfo else moment
-    if local.time() == time():
-        return When(local.date())
-    return When(local.date(), f"{local:%H:%M}", clock.utc(moment) if moment.tzinfo else None)
+    local = on_clock(moment, zone)
+    wall = time_of_day(local)
+    if wall and moment.tzinfo:
+        return When(local.date(), wall, clock.utc(moment))
+    return When(local.date(), wall)
+
+
+def instant_of(when: When, zone: tzinfo | None) -> datetime:
+    return when.instant or clock.utc(_moment(when, zone))
+
+
+def on_or_after(series: When, day: date, now: datetime) -> When | None:
+    """A series on its first occurrence from `day`, or None if it ends before that."""
+    if series.day >= day:
+        return series
+    task = due(Task(title="", created_at=now), replace(series, after_done=False))
+    occurrence = occurrences.first_from(task, day, now)
+    if occurrence is None:
+        return None
+    task = occurrences.standing_on(task, occurrence, now)
+    return replace(
+        series, day=occurrence.day, time=task.due_time, instant=task.due_at, repeat=task.repeat
+    )
 
 
 class Dates:
@@ -65,22 +80,22 @@ class Dates:
 
     def day(self, label: str, text: str | None) -> date | None:
         when = self.when(label, text)
-        if when and (when.time or when.repeat):
+        if when is None:
+            return None
+        if when.time or when.repeat:
             self.file.keep(label, text)
-        return when.day if when else None
+        return when.day
 
     def past(self, label: str, text: str | None) -> datetime | None:
         """When something happened."""
         if (when := self.when(label, text, look="back")) is None:
             return None
-        wall_clock = time.fromisoformat(when.time or "00:00")
-        return when.instant or clock.utc(
-            datetime.combine(when.day, wall_clock, self.file.now.tzinfo)
-        )
+        return instant_of(when, self.file.now.tzinfo)
 
-    def repeating(self, when: When | None, words: str) -> When | None:
+    def repeating(self, when: When | None, words: str, after_done: bool = False) -> When | None:
         """`when` as an occurrence of the series that words such as "every week" describe."""
-        start = datetime.combine(when.day, time(), self.file.now.tzinfo) if when else self.file.now
+        now = self.file.now
+        start = datetime.combine(when.day, time(), now.tzinfo) if when else now
         try:
             series = read_when(words, start, day_first=self.day_first)
         except DateError:
@@ -88,47 +103,63 @@ class Dates:
         if not (series and series.repeat):
             self.file.give_up("Repeat", words)
             return when
-        return replace(series, day=when.day, time=when.time or series.time) if when else series
+        rule = series.repeat
+        if when:
+            series = replace(series, day=when.day, time=when.time or series.time)
+        return self.file.repeating(series, rule, after_done or series.after_done)
 
     def _read(self, text: str, look: Look, zone: tzinfo | None) -> When:
         if _SERIAL.fullmatch(text):
             moment = _SERIAL_ZERO + timedelta(minutes=round(float(text) * 24 * 60))
             return self.file.guesses.setdefault(text, when_at(moment, None))
         now, guessed = self.file.now, not _HAS_YEAR.search(text)
-        when = read_when(text, now, look=look, day_first=self.day_first)
-        if guessed and not when.repeat and when.day - now.date() > _FAR:
-            look = "back"
-            when = read_when(text, now, look=look, day_first=self.day_first)
+        when = self._likeliest(text, now, look, guessed)
         if zone and str(zone) != str(now.tzinfo) and when.time and not when.instant:
-            when = read_when(text, now.astimezone(zone), look=look, day_first=self.day_first)
-            there = datetime.combine(when.day, time.fromisoformat(when.time or "00:00"), zone)
-            here = there.astimezone(now.tzinfo)
-            when = replace(when, day=here.date(), time=f"{here:%H:%M}", instant=clock.utc(there))
-            when = replace(when, zone=str(zone) if when.repeat else None)
-        hourly = any(frequency in (when.repeat or "") for frequency in ELAPSED)
-        if when.time == "00:00" and not (hourly or when.zone):
+            when = self._from_zone(self._likeliest(text, now.astimezone(zone), look, guessed), zone)
+        if when.repeat:
+            when = on_or_after(when, now.date(), now) or when
+        keeps_midnight = when.zone or (when.repeat and rules.has_times(when.repeat))
+        if when.time == "00:00" and not keeps_midnight:
             when = replace(when, time=None, instant=None)
         if guessed or _NO_DAY.fullmatch(text):
             self.file.guesses[text] = when
         return when
 
+    def _likeliest(self, text: str, now: datetime, look: Look, guessed: bool) -> When:
+        """A date without a year was typed a while ago, and may have passed since."""
+        when = read_when(text, now, look=look, day_first=self.day_first)
+        ahead = when.day - now.date()
+        if guessed and not when.repeat and ahead > _FAR:
+            return read_when(text, now, look="back", day_first=self.day_first)
+        if guessed and when.repeat and ahead > _FAR_START and _NAMES_A_START.search(text):
+            earlier = datetime.combine(add_months(now.date(), -12) + _FAR_START, time(), now.tzinfo)
+            return read_when(text, earlier, day_first=self.day_first)
+        return when
+
+    def _from_zone(self, when: When, zone: tzinfo) -> When:
+        there = _moment(when, zone)
+        here = on_clock(there, self.file.now.tzinfo)
+        return replace(
+            when,
+            day=here.date(),
+            time=hours_and_minutes(here),
+            instant=clock.utc(there),
+            zone=str(zone) if when.repeat else None,
+        )
+
     def _order(self, cells: Iterable[str]) -> bool:
-        """Whether the day comes first: by the dates that can be read only one way."""
-        evidence: dict[bool, str] = {}
-        unclear = None
-        for found in filter(None, map(_NUMERIC.search, cells)):
-            a, b = int(found[1]), int(found[2])
-            if (a > 12) != (b > 12):
-                evidence.setdefault(a > 12, found.string)
-            elif a != b:
-                unclear = unclear or found.string
-        if len(evidence) == 1:
-            ((day_first, example),) = evidence.items()
-            reason = f'like "{example}" in the same file'
-        else:
+        shown = date_order(cells)
+        if shown.day_first is None:
             day_first = settings().day_first
             reason = "as you write them; TASK_AGENT_DATE_ORDER=dmy or mdy changes that"
-        if unclear:
+        else:
+            day_first = shown.day_first
+            reason = f'like "{shown.example}" in the same file'
+        if shown.unclear:
             first = "day" if day_first else "month"
-            self.file.remark(f'Dates such as "{unclear}" are read {first} first, {reason}.')
+            self.file.remark(f'Dates such as "{shown.unclear}" are read {first} first, {reason}.')
         return day_first
+
+
+def _moment(when: When, zone: tzinfo | None) -> datetime:
+    return datetime.combine(when.day, time.fromisoformat(when.time or "00:00"), zone)

@@ -1,128 +1,164 @@
-"""Which of the tasks that were read are new, and the ids that they and their links get."""
+"""The new tasks of an import, with the ids, uids and links that they get here."""
 
-from collections.abc import Callable, Iterator, Sequence
-from graphlib import CycleError, TopologicalSorter
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from assistant.errors import UserError
-from assistant.formats import identity
+from assistant.formats.known import Known, Matches, spare_uids
+from assistant.formats.loops import closing_links
 from assistant.formats.reading import Entry, Reading
-from assistant.storage import sources
 from assistant.tasks.task import Task
-from assistant.text import clip
-
-Likeness = Callable[[str], str | None]
 
 
 class Merge(Struct):
     new: list[Task] = []
     known: int = 0
-    moved: list[str] = []  # titles of known tasks whose dates have since changed in the file
     broken_links: int = 0
-
-
-class _Known:
-    """The list's tasks by source. Identical rows share one, so each has a list of ids."""
-
-    def __init__(self) -> None:
-        self.ids: dict[str, list[int]] = {}
-
-    def learn(self, task_id: int, source: str) -> None:
-        for name in filter(
-            None, (source, identity.in_any_file(source), identity.on_any_date(source))
-        ):
-            self.ids.setdefault(name, []).append(task_id)
-
-    def match(self, entries: list[Entry], found: dict[int, int], like: Likeness) -> dict[int, int]:
-        """More ids, by position, for entries not yet `found`. No task answers for two rows."""
-        taken, more = set(found.values()), {}
-        queues: dict[str, Iterator[int]] = {}
-        for place, entry in enumerate(entries):
-            if place not in found and (name := like(entry.task.source or "")) and name in self.ids:
-                queue = queues.setdefault(name, iter(self.ids[name]))
-                if task_id := next((each for each in queue if each not in taken), None):
-                    more[place] = task_id
-                    taken.add(task_id)
-        return more
+    # The rest are titles, for the preview.
+    moved: list[str] = []  # known tasks whose dates have since changed in the file
+    again: list[str] = []  # tasks that were completed here, and are new on a later date
+    running: list[str] = []  # occurrences of series that already have an open task here
+    loops: list[str] = []  # what was dropped to break a loop, in words
 
 
 def merge(files: Sequence[Reading], next_id: int) -> Merge:
     """Importing files together gives the tasks that importing them one by one would."""
-    result, known = Merge(), _stored(files)
+    result, known = Merge(), Known()
     fresh: list[Entry] = []
-    ids: dict[str, int] = {}
-    empty = sources.list_is_empty()
+    ids: dict[str, int] = {}  # by key, and by uid as the file has it
     for file in files:
-        found = _recognised(file.entries, known, result)
-        keep_ids = empty and not fresh and all(entry.task.id for entry in file.entries)
-        for place, entry in enumerate(file.entries):
-            task = entry.task
-            if place not in found:
-                task_id = task.id if keep_ids else next_id
-                next_id = max(next_id, task_id + 1)
-                # With its id and creation time, a task of ours is known without a source.
-                itself = keep_ids and task.source == identity.source_of(task)
-                entry.task = replace(task, id=task_id, source=None if itself else task.source)
-                fresh.append(entry)
-                if task.source and file is not files[-1]:
-                    known.learn(task_id, task.source)
-            if entry.key:
-                ids[entry.key] = found.get(place, entry.task.id)
-        result.known += len(found)
+        matches, new = _sort_out(file.entries, known, result)
+        if known.by_uid or not all(entry.task.id for entry in new):
+            numbers = list(range(next_id, next_id + len(new)))
+        else:  # an empty list takes the file's own
+            numbers = [entry.task.id for entry in new]
+        next_id = max(next_id, max(numbers, default=0) + 1)
+        for place, stored in matches.items():
+            _remember(file.entries[place], stored.id, ids)
+        for entry, number in zip(new, numbers, strict=True):
+            _remember(entry, number, ids)
+        named = _named(new, numbers, known)
+        if file is not files[-1]:
+            known.add([entry.task for entry in named])
+        fresh += named
     for entry in fresh:
         if entry.parent or entry.blockers:
             result.broken_links += _link(entry, ids, known)
-    result.new = [entry.task for entry in fresh]
-    _refuse_loops(result.new)
+    result.new = _without_loops([entry.task for entry in fresh], result.loops)
     return result
 
 
-def _stored(files: Sequence[Reading]) -> _Known:
-    known = _Known()
-    for task_id, source in sources.imported():
-        known.learn(task_id, source)
-    arriving = (entry.task.source or "" for file in files for entry in file.entries)
-    if any(source.startswith(identity.OWN) for source in arriving):
-        for task_id, created_at, title in sources.every_title():
-            known.learn(task_id, identity.own_source(identity.uid(task_id, created_at), title))
-    return known
+def _sort_out(entries: list[Entry], known: Known, result: Merge) -> tuple[Matches, list[Entry]]:
+    """The entries that are here already, and those to add."""
+    found = known.recognise(entries)
+    running = _running(entries, found.same, known)
+    result.known += len(found.same)
+    result.moved += [entries[place].task.title for place in found.moved]
+    result.again += [entries[place].task.title for place in found.again if place not in running]
+    result.running += [entries[place].task.title for place in running]
+    left_out = {*found.same, *_with_subtasks(entries, running)}
+    new = [entry for place, entry in enumerate(entries) if place not in left_out]
+    return found.same | running, new
 
 
-def _recognised(entries: list[Entry], known: _Known, result: Merge) -> dict[int, int]:
-    """The ids of the entries that are already in the list, by position."""
-    found = known.match(entries, {}, lambda source: source)
-    elsewhere = known.match(entries, found, identity.in_any_file)
-    # A file that is mostly known is a renamed copy. Two lists may merely share a "Call Sam".
-    copy = 2 * (len(found) + len(elsewhere)) > len(entries)
-    found |= {at: task_id for at, task_id in elsewhere.items() if copy or entries[at].task.project}
-    moved = known.match(entries, found, identity.on_any_date)
-    result.moved += [entries[place].task.title for place in moved]
-    return found | moved
+def _running(entries: list[Entry], same: Matches, known: Known) -> Matches:
+    """The new entries that would give a series a second open task, each with the one it has.
+
+    Where a file names no series, an open repeat follows on from a closed task of the same title.
+    """
+    if not known.open_in_series:
+        return {}
+    by_title = {}
+    for place, stored in same.items():
+        task = entries[place].task
+        if task.status != "pending" and stored.series in known.open_in_series:
+            by_title[task.title, task.due_time] = known.open_in_series[stored.series]
+    running = {}
+    for place, entry in enumerate(entries):
+        task = entry.task
+        if place in same or task.status != "pending":
+            continue
+        if task.series in known.open_in_series:
+            running[place] = known.open_in_series[task.series]
+        elif task.repeat and (task.title, task.due_time) in by_title:
+            running[place] = by_title[task.title, task.due_time]
+    return running
 
 
-def _link(entry: Entry, ids: dict[str, int], known: _Known) -> int:
+def _with_subtasks(entries: list[Entry], parents: Matches) -> set[int]:
+    found = set(parents)
+    if not found:
+        return found
+    children: dict[str | None, list[int]] = {}
+    for place, entry in enumerate(entries):
+        if entry.parent:
+            children.setdefault(entry.parent, []).append(place)
+    waiting = list(found)
+    while waiting:
+        entry = entries[waiting.pop()]
+        below = [*children.pop(entry.key, ()), *children.pop(entry.task.uid, ())]
+        found.update(below)
+        waiting += below
+    return found
+
+
+def _remember(entry: Entry, task_id: int, ids: dict[str, int]) -> None:
+    if entry.key:
+        ids[entry.key] = task_id
+    if entry.task.uid:
+        ids.setdefault(entry.task.uid, task_id)
+
+
+def _named(entries: list[Entry], numbers: list[int], known: Known) -> list[Entry]:
+    """The entries with their ids, with uids that no other task has, and each in one series."""
+    taken, running = set(known.by_uid), set[str | None]()
+    spares: dict[tuple[str, str | None, str], Iterator[str]] = {}
+    named = []
+    for entry, number in zip(entries, numbers, strict=True):
+        task, uid = entry.task, entry.task.uid
+        while not uid or uid in taken:
+            uid = next(spares.setdefault((task.uid, task.source, task.title), spare_uids(task)))
+        taken.add(uid)
+        series = task.series or (uid if task.repeat else None)
+        if series and task.status == "pending":
+            if series in running:  # a row that was copied
+                series = uid
+            running.add(series)
+        named.append(replace(entry, task=replace(task, id=number, uid=uid, series=series)))
+    return named
+
+
+def _link(entry: Entry, ids: dict[str, int], known: Known) -> int:
     """Turn an entry's keys into ids. Gives the number that lead nowhere."""
 
-    def find(key: str | None) -> int | None:
-        return ids.get(key) or known.ids.get(key, [None])[0] if key else None
+    def find(key: str) -> int | None:
+        stored = known.by_uid.get(key)
+        return ids.get(key, stored.id if stored else None)
 
-    blockers = tuple(dict.fromkeys(filter(None, map(find, entry.blockers))))
-    entry.task = replace(entry.task, parent_id=find(entry.parent), blocked_by=blockers)
-    return sum(not find(key) for key in (entry.parent, *entry.blockers) if key)
+    parent = [find(entry.parent)] if entry.parent else []
+    blockers = [find(key) for key in entry.blockers]
+    entry.task = replace(
+        entry.task,
+        parent_id=parent[0] if parent else None,
+        blocked_by=tuple(dict.fromkeys(filter(None, blockers))),
+    )
+    return [*parent, *blockers].count(None)
 
 
-def _refuse_loops(tasks: list[Task]) -> None:
-    links: dict[str, dict[int, tuple[int, ...]]] = {
-        "a subtask of": {task.id: (task.parent_id,) for task in tasks if task.parent_id},
-        "blocked by": {t.id: t.blocked_by for t in tasks if t.blocked_by and t.status == "pending"},
-    }
-    for relation, graph in links.items():
-        try:
-            TopologicalSorter(graph).prepare()
-        except CycleError as error:
-            title = next(task.title for task in tasks if task.id == error.args[1][0])
-            raise UserError(
-                f'"{clip(title, 60)}" would be {relation} itself, directly or through others.'
-            ) from None
+def _without_loops(tasks: list[Task], dropped: list[str]) -> list[Task]:
+    """No task may be its own ancestor, and no open one may wait for itself."""
+    by_id = {task.id: task for task in tasks}
+    parents = {task.id: [task.parent_id] for task in tasks if task.parent_id}
+    for child, parent in closing_links(parents):
+        by_id[child] = replace(by_id[child], parent_id=None)
+        dropped.append(f'"{by_id[child].title}" is no longer a subtask of "{by_id[parent].title}"')
+    waits = {t.id: t.blocked_by for t in tasks if t.blocked_by and t.status == "pending"}
+    freed: dict[int, set[int]] = {}
+    for waiting, blocker in closing_links(waits):
+        freed.setdefault(waiting, set()).add(blocker)
+        dropped.append(f'"{by_id[waiting].title}" no longer waits for "{by_id[blocker].title}"')
+    for waiting, blockers in freed.items():
+        left = tuple(other for other in waits[waiting] if other not in blockers)
+        by_id[waiting] = replace(by_id[waiting], blocked_by=left)
+    return list(by_id.values())

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
+from datetime import UTC, datetime, time
 from typing import Any
 
 import msgspec
@@ -12,16 +12,25 @@ from msgspec.structs import replace
 from assistant import clock
 from assistant.errors import UserError
 from assistant.formats import identity
-from assistant.formats.dates import zone_named
-from assistant.formats.reading import Reading, settle
+from assistant.formats.reading import NotTasks, Reading
+from assistant.formats.zones import zone_named
 from assistant.language.schedule import MAX_REMINDERS
+from assistant.tasks import repeats
+from assistant.tasks.identity import format_1_uid
 from assistant.tasks.task import MAX_ID, Task
 
-_FIELDS = frozenset(Task.__struct_fields__)
+_FIELDS = frozenset(Task.__struct_fields__) - {"foreign"}
+# Another program's name for a state or a date. Kept in the notes, it would leave a wrong task.
+_MISSED = re.compile(r"complet|done|checked|closed|state|archiv|trash|due|^(when|date)$", re.I)
 _CLOCK = re.compile(r"([01][0-9]|2[0-3]):[0-5][0-9]")
-# What a terminal would obey, and emoji: one of those makes Python hold a file at 4 bytes a letter.
-_ESCAPED = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\U00010000-\U0010ffff]")
+_NOT_ASCII = re.compile("[^\x00-\x7e]+")
 _MOST_MINUTES = 10**8  # about two centuries
+
+
+def wrote(record: dict[str, Any]) -> bool:
+    """Whether an object is ours, or one that a script wrote for us."""
+    others = record.keys() - _FIELDS
+    return "title" in record and 2 * len(others) <= len(record)
 
 
 def read(records: Iterable[dict[str, Any]], file: Reading) -> None:
@@ -29,60 +38,67 @@ def read(records: Iterable[dict[str, Any]], file: Reading) -> None:
     ids: set[int] = set()
     for record in records:
         for name in sorted(record.keys() - _FIELDS):
+            if _MISSED.search(name):
+                raise NotTasks(
+                    f'"{name}" is not a field of Task Agent\'s JSON. '
+                    "Export the list as CSV or iCalendar instead."
+                )
             file.keep(name, record[name])
-        given = {name: value for name, value in record.items() if value is not None}
+        given = {name: record[name] for name in _FIELDS & record.keys() if record[name] is not None}
         task = _checked(msgspec.convert({"created_at": file.created} | given, Task), file.now)
         if task.id in ids:
             raise UserError(f"two tasks have the id {task.id}.")
         if task.id:
             ids.add(task.id)
-        if task.id and "created_at" in given:
-            source = identity.source_of(task)
-        else:  # written by hand or by a script
-            source = identity.row_source(file, task.title, task.project, given.get("due_date"))
         file.add(
-            replace(task, source=task.source or source),
+            _identified(task, given, file),
             key=file.local(task.id),
             parent=file.local(task.parent_id),
             blockers=map(file.local, task.blocked_by),
+            by_title=not task.uid,
         )
 
 
 def write(tasks: Iterable[Task], now: datetime) -> Iterator[str]:
-    """A list with one task a line, which suits `diff` and `grep`."""
+    """One task a line, which suits `diff`; and in ASCII, which no shell's pipe can spoil."""
     yield "["
-    for number, task in enumerate(tasks):
-        line = _ESCAPED.sub(_escape, msgspec.json.encode(task.exported()).decode())
-        yield f"{',' if number else ''}\n{line}"
+    separator = "\n"
+    for task in tasks:
+        line = msgspec.json.encode(task.exported()).decode()
+        if not line.isascii() or "\x7f" in line:
+            line = _NOT_ASCII.sub(_escape, line)
+        yield separator + line
+        separator = ",\n"
     yield "\n]\n"
 
 
 def _escape(found: re.Match[str]) -> str:
-    return json.dumps(found[0])[1:-1]
+    return json.dumps(found[0])[1:-1].replace("\x7f", r"\u007f")
+
+
+def _identified(task: Task, given: dict[str, Any], file: Reading) -> Task:
+    if task.uid:
+        return task
+    if task.id and "created_at" in given:  # exported by release 0.1
+        return replace(task, uid=format_1_uid(task.id, task.created_at, task.source))
+    source = identity.row_source(file, task.title, task.project, given.get("due_date"))
+    return replace(task, source=task.source or source)
 
 
 def _checked(task: Task, now: datetime) -> Task:
     """The task as this list stores it. The types are right by now; this checks the values."""
-    for name, day, wall_clock in (
-        ("due", task.due_date, task.due_time),
-        ("slot", task.slot_date, task.slot_time),
-    ):
-        if wall_clock is not None and not (day and _CLOCK.fullmatch(wall_clock)):
-            raise UserError(f"{name}_time must be HH:MM, and needs a {name}_date.")
-    for name, numbers, most in (
-        ("id", (task.id, task.parent_id or 0, *task.blocked_by), MAX_ID),
-        (
-            "estimate, reminders and postponed",
-            (task.estimate or 0, *task.reminders, task.postponed),
-            _MOST_MINUTES,
-        ),
-    ):
-        if min(numbers) < 0 or max(numbers) > most:
-            raise UserError(f"{name} must be from 0 to {most:,}.")
+    if task.due_time is not None and not (task.due_date and _CLOCK.fullmatch(task.due_time)):
+        raise UserError("due_time must be HH:MM, and needs a due_date.")
+    if task.slot_time is not None and not (task.slot_date and _CLOCK.fullmatch(task.slot_time)):
+        raise UserError("slot_time must be HH:MM, and needs a slot_date.")
+    _check_range("id", (task.id, task.parent_id or 0, *task.blocked_by), MAX_ID)
+    counts = (task.estimate or 0, *task.reminders, task.postponed)
+    _check_range("estimate, reminders and postponed", counts, _MOST_MINUTES)
     if len(task.reminders) > MAX_REMINDERS:
         raise UserError(f"a task can have {MAX_REMINDERS} reminders at most.")
     if task.repeat:
-        settle(task.repeat, task.slot_date or task.due_date or now.date())
+        day = task.slot_date or task.due_date or now.date()
+        repeats.settle(task.repeat, day, time.fromisoformat(task.due_time or "00:00"))
     if task.repeat_zone and not zone_named(task.repeat_zone):
         raise UserError(f'the time zone "{task.repeat_zone}" is unknown.')
     return replace(
@@ -93,6 +109,11 @@ def _checked(task: Task, now: datetime) -> Task:
         due_at=task.due_at and _instant(task.due_at),
         remind_at=tuple(map(_instant, task.remind_at)),
     ).seen_from(now.tzinfo)
+
+
+def _check_range(name: str, numbers: tuple[int, ...], most: int) -> None:
+    if min(numbers) < 0 or max(numbers) > most:
+        raise UserError(f"{name} must be from 0 to {most:,}.")
 
 
 def _instant(moment: datetime) -> datetime:

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable
 from datetime import date, datetime
-from functools import lru_cache
 from pathlib import PurePath
 
 from msgspec import Struct
@@ -11,6 +10,7 @@ from msgspec.structs import replace
 
 from assistant import clock
 from assistant.errors import UserError
+from assistant.formats import rules
 from assistant.language.dates import When
 from assistant.language.schedule import stopped
 from assistant.tasks import repeats
@@ -20,17 +20,20 @@ from assistant.text import clip, one_line
 MAX_TASKS = 200_000
 _FIRST_DAY, _LAST_DAY = date(1000, 1, 1), date(9999, 12, 30)  # reminders need room around a date
 
-settle = lru_cache(maxsize=4096)(repeats.settle)  # it asks dateutil, and files reuse few rules
+
+class NotTasks(UserError):
+    """A file that is no list of tasks that we can read. It says what to import instead."""
 
 
 class Entry(Struct, gc=False):
-    """A task that has no id yet. Entries refer to each other by key."""
+    """A task that has no id yet. Entries refer to each other by uid, or else by key."""
 
     line: int
     task: Task
     key: str | None = None
     parent: str | None = None
     blockers: tuple[str, ...] = ()
+    by_title: bool = False  # its uid may have been copied or reused, so the title must match too
 
 
 class Reading:
@@ -39,13 +42,16 @@ class Reading:
         self.created = clock.utc(now)  # for tasks that don't say
         self.kind = ""  # the format, as people call it
         self.project: str | None = None  # for a format whose folders are its lists
+        self.is_named = True  # by the user; otherwise it was found in a folder or a zip
         self.line = 0  # readers keep it current, so that whatever goes wrong is named by its line
         self.entries: list[Entry] = []
         self.remarks: dict[str, None] = {}  # each once, in order
         self.guesses: dict[str, When] = {}
         self.unreadable: list[tuple[int, str]] = []
         self.noted: Counter[str] = Counter()
+        self.refusal: str | None = None  # why a file that was only found is left out
         self._notes: list[str] = []
+        self._by_uid: dict[str, Task] = {}
 
     def remark(self, sentence: str) -> None:
         self.remarks[sentence] = None
@@ -69,18 +75,12 @@ class Reading:
         """`when` as an occurrence of a series. A series with no date starts today."""
         try:
             start = when or When(repeats.first_day(rule, self.now.date()))
-            settled = settle(rule, start.day)
+            repeat = rules.kept(rule, start.day, start.time, after_done)
         except UserError:
             self.give_up("Repeat", rule)
             return when
-        # A series counted from completion has no day of the month to hold on to.
-        rule = rule.replace(";INTERVAL=1;", ";").removesuffix(";INTERVAL=1")
-        return replace(
-            start,
-            repeat=rule if after_done else settled,
-            after_done=after_done,
-            instant=start.instant if start.zone else None,
-        )
+        instant = start.instant if start.zone else None
+        return replace(start, repeat=repeat, after_done=after_done, instant=instant)
 
     def add(
         self,
@@ -90,18 +90,16 @@ class Reading:
         key: str | None = None,
         parent: str | None = None,
         blockers: Iterable[str | None] = (),
+        by_title: bool = False,
     ) -> None:
+        """Add a task that has a uid or a source. What was kept for it goes into its notes."""
         if len(self.entries) >= self.room:
             raise UserError(f"one import takes {MAX_TASKS:,} tasks at most. Split the file.")
         if len(task.title) > MAX_TITLE:
             self.keep("Full title", task.title)
             task = replace(task, title=clip(task.title, MAX_TITLE))
         if when:
-            task = replace(task, due_date=when.day, due_time=when.time, due_at=when.instant)
-        if when and when.repeat and task.status == "pending":  # only the open task has the series
-            task = replace(
-                task, repeat=when.repeat, repeat_after_done=when.after_done, repeat_zone=when.zone
-            )
+            task = due(task, when)
         if task.due_date and not _FIRST_DAY <= task.due_date <= _LAST_DAY:
             self.give_up("Due", str(task.due_date))
             task = replace(stopped(task), due_date=None, due_time=None, due_at=None)
@@ -109,10 +107,19 @@ class Reading:
             task = replace(task, description="\n".join([task.description, *self._notes]).strip())
             self._notes = []
         task.check_limits()
-        self.entries.append(Entry(self.line, task, key, parent, tuple(filter(None, blockers))))
+        if task.uid and not by_title:
+            if self._by_uid.get(task.uid) == task:  # exports that were joined overlap
+                self.remark("A task that the file lists twice is imported once.")
+                return
+            self._by_uid[task.uid] = task
+        linked = tuple(filter(None, blockers))
+        self.entries.append(Entry(self.line, task, key, parent or None, linked, by_title))
 
 
-def unique(tags: Iterable[str]) -> tuple[str, ...]:
-    """Tags as one word each, and each once whatever its case."""
-    words = ("-".join(tag.strip().lstrip("@#+").split()) for tag in tags)
-    return tuple({word.casefold(): word for word in words if word}.values())
+def due(task: Task, when: When) -> Task:
+    task = replace(task, due_date=when.day, due_time=when.time, due_at=when.instant)
+    if not when.repeat or task.status != "pending":  # only the open task has the rule
+        return task
+    return replace(
+        task, repeat=when.repeat, repeat_after_done=when.after_done, repeat_zone=when.zone
+    )

@@ -8,23 +8,24 @@ from typing import Any
 from assistant.errors import UserError
 from assistant.formats.reading import Reading
 
-_GAP = re.compile(r"[\s,]*")
+_NEXT = re.compile(r"[^\s,]")
 _HALF_A_CHARACTER = re.compile(r"\\u[dD][89a-fA-F]")
 
 
 def records(text: str, file: Reading) -> Iterator[dict[str, Any]]:
     """Older Taskwarriors leave out the brackets, and exports that were joined have several."""
     decode = json.JSONDecoder().raw_decode
-    at, counted, line, inside = 0, 0, 1, False
-    while (gap := _GAP.match(text, at)) and (at := gap.end()) < len(text):
-        file.line = line = line + text.count("\n", counted, at)
-        counted = at
-        if text[at] == ("]" if inside else "["):
-            at, inside = at + 1, not inside
+    may_be_halved = bool(_HALF_A_CHARACTER.search(text))
+    start, end, line, in_list = 0, 0, 1, False
+    while found := _NEXT.search(text, end):
+        line += text.count("\n", start, found.start())
+        file.line, start = line, found.start()
+        if found[0] == ("]" if in_list else "["):
+            end, in_list = start + 1, not in_list
             continue
         try:
-            record, at = decode(text, at)
-            if _HALF_A_CHARACTER.search(text, counted, at):
+            record, end = decode(text, start)
+            if may_be_halved and _HALF_A_CHARACTER.search(text, start, end):
                 json.dumps(record, ensure_ascii=False).encode()
         except json.JSONDecodeError as error:
             file.line = error.lineno
@@ -36,5 +37,5 @@ def records(text: str, file: Reading) -> Iterator[dict[str, Any]]:
         if not isinstance(record, dict):
             raise UserError("each task must be a JSON object.")
         yield record
-    if inside:
+    if in_list:
         raise UserError('the list has no closing "]", so the file is cut off.')

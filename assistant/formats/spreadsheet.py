@@ -9,49 +9,63 @@ from datetime import datetime
 import msgspec
 from msgspec.structs import replace
 
-from assistant.errors import UserError
 from assistant.formats import identity
 from assistant.formats.dates import Dates
-from assistant.formats.reading import Reading, unique
+from assistant.formats.reading import NotTasks, Reading
+from assistant.formats.values import unique
 from assistant.language.dates import DateError, When, read_duration
 from assistant.tables import Row, Sheet, read_sheet, says_total
 from assistant.tasks.task import Priority, Status, Task
-from assistant.text import printable
+from assistant.text import clip, printable
 
 # For each field, its columns' names with the likeliest first. The first is the one we write.
 _NAMES = {
     "id": "id, task id",
     "title": "title, task, task name, task title, to do, subject, summary, name, item, action item,"
-    " action, activity, chore, tasks, to dos, content, what",
-    "description": "description, notes, note, details, task description, comments, comment",
-    "status": "status, state, done, complete, is done, finished, progress, % complete",
+    " action, activity, chore, tasks, to dos, content, what, card name",
+    "description": "description, notes, note, details, task description, comments, comment,"
+    " card description",
+    "status": "status, state, done, complete, is done, finished, progress, % complete,"
+    " due complete, checked, is completed",
     "priority": "priority, importance, prio, priority level",
     "due_date": "due_date, due, due on, due by, date due, target date, when, date, end date",
     "due_time": "due_time, time",
     "repeat": "repeat, repeats, recurrence, recurring, frequency, rrule",
-    "project": "project, project name, list, list name, category, area, folder",
+    "project": "project, project name, projects, list, list name, category, area, folder",
     "tags": "tags, tag, labels, label, categories, context",
     "deadline": "deadline",
     "hidden_until": "hidden_until, wait, defer until",
     "estimate": "estimate, duration, time estimate, minutes",
-    "parent_id": "parent_id",
-    "blocked_by": "blocked_by",
+    "parent_id": "parent_id, parent task, parent item, parent",
+    "blocked_by": "blocked_by, blocked by (dependencies)",
     "repeat_after_done": "repeat_after_done",
-    "created_at": "created_at, created, created on, date created, created time, added",
+    "created_at": "created_at, created, created on, date created, created time, added,"
+    " creation date, created date",
     "completed_at": "completed_at, completed, completed on, date completed, completed date,"
     " completion date, completed time",
     "uid": "task_agent_uid",
+    "series": "task_agent_series",
 }
 _COLUMNS = {name: field for field, names in _NAMES.items() for name in names.split(", ")}
+_COLUMNS |= dict.fromkeys(("archived", "trashed", "deleted", "cancelled", "canceled"), "archived")
+# What shows that a table lists tasks, and not people, payments or meetings.
+_TASK_WORDS = re.compile(r"task|to.?do|action|chore|card name|due|deadline|target", re.IGNORECASE)
+_TASK_FIELDS = {"status", "priority", "completed_at", "repeat", "estimate", "uid"}
+_OTHER_THINGS = re.compile(
+    r"e.?mail|phone|mobile|amount|balance|debit|credit|salary|isbn|author|artist|sku|age$|all day",
+    re.IGNORECASE,
+)
+_NEVER_TASKS = re.compile(r"password|^balance$|^isbn", re.IGNORECASE)
 _DATED = ("due_date", "deadline", "hidden_until", "created_at", "completed_at")
 _STAND_INS = {"title": "description", "due_date": "deadline"}  # when a sheet has only the second
 
 _YES = "yes, y, true, x, 1, ✓, ✔, ✔️, ☑, ✅, checked"
 _NO = "no, n, false, 0, -, ☐, unchecked, none, never"
 _STATUS_WORDS: dict[Status, str] = {
-    "pending": f"pending, open, to do, todo, not started, not done, incomplete, new, 0%, {_NO}",
-    "completed": f"completed, complete, done, finished, closed, resolved, 100%, 100, {_YES}",
-    "deleted": "deleted, cancelled, canceled, dropped, won't do",
+    "pending": f"pending, open, to do, todo, not started, not done, incomplete, new, 0%,"
+    f" 0.000, {_NO}",
+    "completed": f"completed, complete, done, finished, closed, resolved, 100%, 100, 1.000, {_YES}",
+    "deleted": "deleted, cancelled, canceled, dropped, won't do, abandoned, archived",
 }
 _PRIORITY_WORDS: dict[Priority, str] = {
     "high": "high, h, highest, urgent, critical, important, top, a, 1, p0, p1, !!!",
@@ -60,6 +74,7 @@ _PRIORITY_WORDS: dict[Priority, str] = {
 }
 _STATUSES = {word: key for key, words in _STATUS_WORDS.items() for word in words.split(", ")}
 _PRIORITIES = {word: key for key, words in _PRIORITY_WORDS.items() for word in words.split(", ")}
+_PAGE_ADDRESS = re.compile(r" \((https?://\S+|\S+\.md)\)$")  # after a title, in Notion
 _FORMULA = re.compile(r"'*\s*[=+\-@]")  # an apostrophe in front keeps such a cell text
 
 
@@ -71,14 +86,13 @@ def sheet(text: str) -> Sheet | None:
 def read(text: str, file: Reading) -> None:
     table, again = sheet(text), sheet(text)
     if not (table and again):
-        raise UserError('no column holds the titles. Head one "Title" or "Task".')
+        raise NotTasks('no column holds the titles. Head one "Title" or "Task".')
+    _refuse_other_things(table)
     file.kind = "spreadsheet"
     taken = {spare: field for field, spare in _STAND_INS.items() if field not in table.columns}
-    pairs = (
-        f'"{name}" is the {taken.get(field, field).replace("_", " ")}'
-        for field, name in table.columns.items()
-    )
     if "uid" not in table.columns:
+        fields = {name: taken.get(field, field) for field, name in table.columns.items()}
+        pairs = (f'"{name}" is the {field.replace("_", " ")}' for name, field in fields.items())
         file.remark(f"Columns: {', '.join(pairs)}.")
     dates = Dates(file, (row.cells[f] for row in again.rows for f in _DATED if f in row.cells))
     for row in table.rows:
@@ -88,6 +102,7 @@ def read(text: str, file: Reading) -> None:
             file.remark(f"Left out, as a row of totals: line {row.line}.")
         else:
             _add(replace(row, cells=cells), dates)
+    _link_by_title(file)
 
 
 def write(tasks: Iterable[Task], now: datetime) -> Iterator[str]:
@@ -99,15 +114,32 @@ def write(tasks: Iterable[Task], now: datetime) -> Iterator[str]:
             "tags": ", ".join(task.tags),
             "blocked_by": ", ".join(map(str, task.blocked_by)),
             "repeat_after_done": "yes" if task.repeat_after_done else "",
-            "uid": identity.uid(task.id, task.created_at),
         }
-        for name in ("title", "description", "project", "tags"):
+        for name in ("title", "description", "project", "tags", "uid", "series"):
             cell = printable(cells[name] or "")
             cells[name] = f"'{cell}" if _FORMULA.match(cell) else cell
         writer.writerow(cells)
     whole = text.getvalue()
     # Without the mark, Excel takes UTF-8 for the computer's old code page.
     yield whole if whole.isascii() else f"\ufeff{whole}"
+
+
+def _refuse_other_things(table: Sheet) -> None:
+    """Contacts, bank statements and calendars have a Name, a Description or a Subject too."""
+    headers = [table.columns.get(field, "") for field in ("title", "due_date", "deadline")]
+    odd = [name for name in table.unknown if _NEVER_TASKS.search(name)]
+    if _TASK_WORDS.search(headers[0]):
+        return
+    if not odd and (table.columns.keys() & _TASK_FIELDS or any(map(_TASK_WORDS.search, headers))):
+        return
+    odd += [name for name in table.unknown if _OTHER_THINGS.search(name)]
+    if not odd and len(table.unknown) > len(table.columns):
+        odd = table.unknown
+    if odd:
+        raise NotTasks(
+            f'with a column such as "{clip(odd[0], 30)}", it does not look like a list of tasks. '
+            'If it is one, head the column of titles "Task".'
+        )
 
 
 def _unguarded(cell: str) -> str:
@@ -119,9 +151,8 @@ def _add(row: Row, dates: Dates) -> None:
     title, project = cells.get("title", ""), cells.get("project")
     for name, value in row.others.items():
         file.keep(name, value)
-    if "uid" in cells:
-        source = identity.own_source(cells["uid"], title)
-    else:
+    source = None
+    if "uid" not in cells:
         source = identity.row_source(file, title, project, cells.get("due_date"))
         file.keep("Id", cells.get("id"))
     status, completed_at = _status(cells, dates)
@@ -139,14 +170,32 @@ def _add(row: Row, dates: Dates) -> None:
         hidden_until=dates.day("Hidden until", cells.get("hidden_until")),
         estimate=_estimate(cells.get("estimate"), file),
         source=source,
+        uid=cells.get("uid", ""),
+        series=cells.get("series"),
     )
     file.add(
         task,
         _when(cells, dates),
-        key=file.local(cells.get("id")),
+        key=file.local(cells.get("id", f"line {row.line}")),
         parent=file.local(cells.get("parent_id")),
         blockers=(file.local(key.strip()) for key in cells.get("blocked_by", "").split(",")),
+        by_title=True,
     )
+
+
+def _link_by_title(file: Reading) -> None:
+    """Asana and Notion name a parent or a blocker by its title, and others by its id."""
+    if not any(entry.parent or entry.blockers for entry in file.entries):
+        return
+    keys = {file.local(entry.task.title): entry.key for entry in reversed(file.entries)}
+    keys |= {entry.key: entry.key for entry in file.entries}
+
+    def key_for(name: str) -> str:
+        return keys.get(_PAGE_ADDRESS.sub("", name)) or name
+
+    for entry in file.entries:
+        entry.parent = key_for(entry.parent) if entry.parent else None
+        entry.blockers = tuple(map(key_for, entry.blockers))
 
 
 def _when(cells: dict[str, str], dates: Dates) -> When | None:
@@ -155,7 +204,8 @@ def _when(cells: dict[str, str], dates: Dates) -> When | None:
         dates.file.keep("Time", cells.get("due_time"))
     elif "due_time" in cells:
         timed = dates.when("Time", f"{when.day} {cells['due_time']}")
-        when = replace(when, time=timed.time, instant=timed.instant) if timed else when
+        if timed:
+            when = replace(when, time=timed.time, instant=timed.instant)
     if repeat.lower() in _NO.split(", "):
         return when
     if "FREQ=" in repeat.upper():
@@ -176,7 +226,10 @@ def _status(cells: dict[str, str], dates: Dates) -> tuple[Status, datetime | Non
     if not stated:
         dates.file.keep("Status", said)  # "In progress", "Waiting for Sam"
     status = stated or ticked or ("completed" if moment else "pending")
-    return status, None if status == "pending" else moment
+    if status != "pending":
+        return status, moment
+    is_archived = _STATUSES.get(cells.get("archived", "").lower()) == "completed"
+    return "deleted" if is_archived else "pending", None
 
 
 def _priority(text: str, file: Reading) -> Priority:

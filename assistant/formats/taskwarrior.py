@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from datetime import datetime, time, timedelta, timezone
+from datetime import UTC, datetime, timedelta, timezone
 from typing import Any, Literal
 
 import msgspec
@@ -10,11 +10,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from assistant import clock
-from assistant.formats import identity
-from assistant.formats.dates import when_at
-from assistant.formats.reading import Reading, unique
+from assistant.formats import identity, rules
+from assistant.formats.dates import on_or_after, when_at
+from assistant.formats.reading import Reading
+from assistant.formats.values import unique
 from assistant.language.dates import When
-from assistant.tasks import repeats
 from assistant.tasks.task import Priority, Status, Task
 
 _PRIORITIES: dict[str, Priority] = {"H": "high", "M": "medium", "L": "low", "": "medium"}
@@ -63,14 +63,16 @@ class _Item(Struct, gc=False):
 class _Row(Struct, gc=False):
     item: _Item
     line: int
-    others: tuple[tuple[str, Any], ...]  # user-defined fields
+    others: dict[str, Any]  # user-defined fields
 
 
 _EXPECTED = {*_Item.__struct_fields__, "id", "urgency", "modified", "mask", "imask", "rtype"}
 
 
 def wrote(record: dict[str, Any]) -> bool:
-    return "title" not in record and ("uuid" in record or "description" in record)
+    if "title" in record or "description" not in record:
+        return False
+    return {"uuid", "entry"} <= record.keys() or record.keys() <= _EXPECTED
 
 
 def read(records: Iterable[dict[str, Any]], file: Reading) -> None:
@@ -78,15 +80,23 @@ def read(records: Iterable[dict[str, Any]], file: Reading) -> None:
     file.remark("Priority H is high, M and none are medium, and L is low.")
     series: dict[str, list[_Row]] = {}
     for record in records:
-        given = {name: value for name, value in record.items() if value is not None}
-        others = tuple(pair for pair in given.items() if pair[0] not in _EXPECTED)
-        row = _Row(msgspec.convert(given, _Item), file.line, others)
-        if row.item.recur:
-            series.setdefault(row.item.parent or row.item.uuid or str(row.line), []).append(row)
-        if not row.item.recur or row.item.status in _CLOSED:
-            _add(row, _due(row.item, file), file)
+        row = _row(record, file.line)
+        item = row.item
+        if item.recur:
+            series.setdefault(item.parent or item.uuid or str(row.line), []).append(row)
+        if not item.recur or item.status in _CLOSED:
+            _add(row, _due(item, file), file)
     for uuid, rows in series.items():
         _add_series(uuid, rows, file)
+
+
+def _row(record: dict[str, Any], line: int) -> _Row:
+    if None in record.values():
+        record = {name: value for name, value in record.items() if value is not None}
+    others = {}
+    if not _EXPECTED.issuperset(record):
+        others = {name: value for name, value in record.items() if name not in _EXPECTED}
+    return _Row(msgspec.convert(record, _Item), line, others)
 
 
 def _add_series(uuid: str, rows: list[_Row], file: Reading) -> None:
@@ -95,36 +105,43 @@ def _add_series(uuid: str, rows: list[_Row], file: Reading) -> None:
     copies = sorted((row for row in rows if row.item.parent), key=lambda row: row.item.due)
     waiting = [row for row in copies if row.item.status not in _CLOSED]
     if template and template.item.status in _CLOSED:  # the series was ended
-        for other in waiting:
-            _add(other, _due(other.item, file), file)
-    elif row := waiting[0] if waiting else template:
-        file.line = row.line
-        file.remark("A repeat and its pending copies become one repeating task.")
-        first = (template or row).item
-        when = _repeat(first, file)
-        if when and first.due and copies and (copy := (waiting or copies[-1:])[0].item).due:
-            when = _occurrence(when, first, copy, file)
-        for other in waiting[1:]:
-            for annotation in other.item.annotations:
-                if annotation not in row.item.annotations:
-                    file.keep("Annotation", annotation.description)
-        until = "" if when and when.repeat else row.item.until
-        _add(replace(row, item=replace(row.item, uuid=uuid, until=until)), when, file)
+        for row in waiting:
+            _add(row, _due(row.item, file), file)
+        return
+    current = waiting[0] if waiting else template
+    if current is None:
+        return
+    file.line = current.line
+    file.remark("A repeat and its pending copies become one repeating task.")
+    first = (template or current).item
+    when = _repeat(first, file)
+    if when and first.due and copies:
+        latest = waiting[0] if waiting else copies[-1]
+        when = _occurrence(when, first, latest.item, file)
+    for other in waiting[1:]:
+        for annotation in other.item.annotations:
+            if annotation not in current.item.annotations:
+                file.keep("Annotation", annotation.description)
+    item = replace(current.item, uuid=uuid if first.uuid else "")
+    if when and when.repeat:
+        item = replace(item, until="")  # the rule has it
+    _add(replace(current, item=item), when, file)
 
 
 def _occurrence(series: When, first: _Item, copy: _Item, file: Reading) -> When:
-    """The series on a copy's day, or on the day after it if that copy is closed."""
+    """The series on a copy's day, or on its next one if that copy is closed."""
+    if not copy.due:
+        return series
     start, due = (_moment(item.due).astimezone(file.now.tzinfo) for item in (first, copy))
     # Taskwarrior adds seconds, so its copies are an hour out after a clock change.
     steady = due.astimezone(timezone(start.utcoffset() or timedelta()))
-    at = when_at((steady if steady.time() == start.time() else due).replace(tzinfo=None), None)
-    if copy.status in _CLOSED:
-        task = Task(
-            title="", created_at=due, due_date=at.day, due_time=at.time, repeat=series.repeat
-        )
-        after = repeats.following(task, datetime.combine(at.day, time(), due.tzinfo))
-        at = When(after.due_date, after.due_time) if after and after.due_date else at
-    return replace(series, day=at.day, time=at.time)
+    if steady.time() == start.time():
+        due = steady
+    at = when_at(due.replace(tzinfo=None), None)
+    series = replace(series, day=at.day, time=at.time)
+    if copy.status in _CLOSED and series.repeat:
+        return on_or_after(series, at.day + timedelta(1), file.now) or series
+    return series
 
 
 def _repeat(item: _Item, file: Reading) -> When | None:
@@ -139,10 +156,12 @@ def _repeat(item: _Item, file: Reading) -> When | None:
 
 def _rule(period: str) -> str | None:
     if period == "weekdays":
-        return "FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR"
+        return rules.WEEKDAYS
     found = re.fullmatch(r"p?(t?)(\d{0,6}) ?([a-z]+)", _NAMED_PERIODS.get(period, period))
+    if not found:
+        return None
     for spellings, (frequency, size) in _UNITS.items():
-        if found and re.fullmatch(spellings, found[1] + found[3]):
+        if re.fullmatch(spellings, found[1] + found[3]):
             return f"FREQ={frequency};INTERVAL={int(found[2] or 1) * size}"
     return None
 
@@ -153,38 +172,64 @@ def _due(item: _Item, file: Reading) -> When | None:
 
 
 def _add(row: _Row, when: When | None, file: Reading) -> None:
-    item, zone, file.line = row.item, file.now.tzinfo, row.line
-    spare = {"Scheduled": item.due and item.scheduled, "Started": item.start, "Until": item.until}
-    for label, stamp in spare.items():
-        if stamp:
-            file.keep(label, f"{_moment(stamp).astimezone(zone):%F %H:%M}".removesuffix(" 00:00"))
-    for name, value in row.others:
-        file.keep(name, value)
-    if item.priority.upper() not in _PRIORITIES:
+    item, file.line = row.item, row.line
+    _keep_the_rest(row, file)
+    priority = _PRIORITIES.get(item.priority.upper())
+    if priority is None:
         file.give_up("Priority", item.priority)
-    status = _CLOSED.get(item.status, "pending")
-    end = clock.utc(_moment(item.end)) if item.end else None
-    nameless = not item.uuid and identity.row_source(file, item.description, item.project, item.due)
     task = Task(
+        uid=item.uuid,
         title=item.description.strip(),
-        description="\n".join(annotation.description for annotation in item.annotations),
-        status=status,
-        priority=_PRIORITIES.get(item.priority.upper(), "medium"),
+        description="\n".join([annotation.description for annotation in item.annotations]),
+        priority=priority or "medium",
         project=item.project or None,
         tags=unique(_listed(item.tags)),
-        created_at=clock.utc(_moment(item.entry)) if item.entry else file.created,
-        completed_at=end if status == "completed" else None,
-        deleted_at=end or file.created if status == "deleted" else None,
-        hidden_until=_moment(item.wait).astimezone(zone).date() if item.wait else None,
-        source=nameless or f"uid:{item.uuid}",
+        created_at=_instant(item.entry) or file.created,
     )
-    blockers = (f"uid:{uuid}" for uuid in _listed(item.depends))
-    file.add(task, when, key=task.source, blockers=blockers)
+    if item.wait:
+        task = replace(task, hidden_until=_moment(item.wait).astimezone(file.now.tzinfo).date())
+    if item.status in _CLOSED:
+        task = _closed(task, item, file)
+    if not item.uuid:
+        task = replace(task, source=identity.row_source(file, task.title, item.project, item.due))
+    file.add(task, when, blockers=_listed(item.depends))
+
+
+def _closed(task: Task, item: _Item, file: Reading) -> Task:
+    end, series = _instant(item.end), item.parent or None
+    if item.status == "completed":
+        return replace(task, status="completed", completed_at=end, series=series)
+    return replace(task, status="deleted", deleted_at=end or file.created, series=series)
+
+
+def _keep_the_rest(row: _Row, file: Reading) -> None:
+    item = row.item
+    if item.due and item.scheduled:
+        file.keep("Scheduled", _in_words(item.scheduled, file))
+    if item.start:
+        file.keep("Started", _in_words(item.start, file))
+    if item.until:
+        file.keep("Until", _in_words(item.until, file))
+    for name, value in row.others.items():
+        file.keep(name, value)
+
+
+def _in_words(stamp: str, file: Reading) -> str:
+    when = when_at(_moment(stamp), file.now.tzinfo)
+    return f"{when.day} {when.time}" if when.time else str(when.day)
 
 
 def _moment(stamp: str) -> datetime:
     moment = datetime.fromisoformat(stamp)
     return moment if moment.tzinfo else moment.replace(tzinfo=clock.zone())
+
+
+def _instant(stamp: str) -> datetime | None:
+    if not stamp:
+        return None
+    moment = _moment(stamp)
+    is_as_stored = moment.tzinfo is UTC and not moment.microsecond  # nearly always, and quicker
+    return moment if is_as_stored else clock.utc(moment)
 
 
 def _listed(value: tuple[str, ...] | str) -> Iterable[str]:

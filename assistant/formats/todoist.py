@@ -2,19 +2,26 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from assistant.errors import UserError
 from assistant.formats import identity
-from assistant.formats.dates import Dates, zone_named
-from assistant.formats.reading import Reading, unique
+from assistant.formats.dates import Dates, instant_of
+from assistant.formats.reading import Reading
+from assistant.formats.values import unique
+from assistant.formats.zones import zone_named
+from assistant.language.schedule import MAX_REMINDERS
 from assistant.tables import Row, Sheet, read_sheet
 from assistant.tasks.task import Priority, Task
 from assistant.text import clip, one_line
 
 _NAMES = """type content description priority indent author responsible date date_lang timezone
-    duration duration_unit deadline deadline_lang is_collapsed"""
+    duration duration_unit deadline deadline_lang is_collapsed icon reminder_type
+    reminder_offset reminder_date reminder_date_lang"""
 _COLUMNS = {name: name for name in _NAMES.split()}
 # In the CSV, 1 is p1. Todoist's API counts the other way.
 _PRIORITIES: dict[str, Priority] = {"1": "high", "2": "high", "3": "medium", "4": "medium"}
@@ -23,70 +30,73 @@ _LABEL = re.compile(r"(?<!\S)@([^\s@]+)")
 _ATTACHMENT = re.compile(r"\[\[file (\{.*)", re.DOTALL)
 
 
+class _Item(Struct):
+    """A task's row, with the rows below it that are about it."""
+
+    row: Row
+    section: str
+    comments: list[tuple[str, str]]  # each with its label
+    reminders: list[Row] = []
+
+
 def sheet(text: str) -> Sheet | None:
     found = read_sheet(text, _COLUMNS)
     return found if found and {"type", "content"} <= found.columns.keys() else None
 
 
 def read(text: str, file: Reading) -> None:
-    def rows() -> Iterator[Row]:
-        return found.rows if (found := sheet(text)) else iter(())
-
+    table = sheet(text)
+    assert table
     file.kind = "Todoist"
     file.remark("Priorities p1 and p2 (1 and 2 in the file) are high; p3 and p4 are medium.")
     file.remark("The file's name is the project, and labels are tags.")
     # "Home [2203306141].csv" in a backup, and "Home (1).csv" when downloaded twice.
     file.project = re.sub(r"( ?\[\w+\])?( \(\d+\))?$", "", file.path.stem) or None
-    written: dict[str, None] = {}
-    authors = set()
-    for row in rows():
-        written |= dict.fromkeys(row.cells.get(name, "") for name in ("date", "deadline"))
-        authors.add(row.cells.get("author"))
-    dates, shared = Dates(file, written), len(authors - {None}) > 1
+    rows = list(table.rows)
+    dates = Dates(file, (row.cells.get(name, "") for row in rows for name in ("date", "deadline")))
+    is_shared = len({row.cells["author"] for row in rows if "author" in row.cells}) > 1
     above: list[tuple[int, int]] = []  # the indent and line of each task that can be a parent
-    for section, row, comments in _tasks(rows(), file):
-        file.line = row.line
-        indent = _number(row, "indent", file) or 1
+    for item in _items(rows, file):
+        file.line = item.row.line
+        indent = _number(item.row, "indent", file) or 1
         while above and above[-1][0] >= indent:
             above.pop()
-        file.keep("Section", section)
-        file.keep("Author", row.cells.get("author") if shared else None)
-        for label, comment in comments:
+        file.keep("Section", item.section)
+        if is_shared:
+            file.keep("Author", item.row.cells.get("author"))
+        for label, comment in item.comments:
             file.keep(label, comment)
-        _add(row, file.local(above[-1][1]) if above else None, dates)
-        above.append((indent, row.line))
+        _add(item, file.local(above[-1][1]) if above else None, dates)
+        above.append((indent, file.line))
 
 
-def _tasks(rows: Iterable[Row], file: Reading) -> Iterator[tuple[str, Row, list[tuple[str, str]]]]:
-    """Each task's row with its section and its comments, which are rows of their own."""
+def _items(rows: Iterable[Row], file: Reading) -> list[_Item]:
+    items: list[_Item] = []
     section = ""
-    held: tuple[str, Row] | None = None
-    comments: list[tuple[str, str]] = []
+    on_the_project: list[tuple[str, str]] = []  # these go to its first task
     for row in rows:
         content = row.cells.get("content", "")
         match kind := row.cells.get("type", "task").lower():
             case "task":
-                if held:
-                    yield (*held, comments)
-                    comments = []
-                held = section, row
+                items.append(_Item(row, section, [] if items else on_the_project))
             case "section":
                 section = content
+            case "note" if items:
+                items[-1].comments.append(("Comment", _comment(content)))
             case "note":
-                comments.append(("Comment" if held else "Project comment", _comment(content)))
-            case "reminder":
-                comments += row.others.items()
-            case "meta":
+                on_the_project.append(("Project comment", _comment(content)))
+            case "reminder" if items:
+                items[-1].reminders.append(row)
+            case "meta" | "reminder":
                 pass  # how Todoist lays the project out
             case _:
                 file.line = row.line
                 raise UserError(f'TYPE is "{clip(kind, 30)}", not task, section or note.')
-    if held:
-        yield (*held, comments)
+    return items
 
 
-def _add(row: Row, parent: str | None, dates: Dates) -> None:
-    file, cells = dates.file, row.cells
+def _add(item: _Item, parent: str | None, dates: Dates) -> None:
+    file, row, cells = dates.file, item.row, item.row.cells
     content = cells.get("content", "").removeprefix("* ")  # the mark of a heading
     title = one_line(_LABEL.sub("", content)) or content
     priority = _number(row, "priority", file)
@@ -109,7 +119,23 @@ def _add(row: Row, parent: str | None, dates: Dates) -> None:
         estimate=_number(row, "duration", file) * unit or None,
         source=identity.row_source(file, title, file.project, cells.get("date")),
     )
+    for reminder in item.reminders[: MAX_REMINDERS - 1]:
+        task = _with_reminder(task, reminder, dates)
     file.add(task, when, key=file.local(row.line), parent=parent)
+
+
+def _with_reminder(task: Task, row: Row, dates: Dates) -> Task:
+    file = dates.file
+    if "reminder_offset" in row.cells:
+        lead = _number(row, "reminder_offset", file)
+        return replace(task, reminders=tuple(sorted({*task.reminders, lead})))
+    when = dates.when("Reminder", _english(row, "reminder_date", file))
+    if when and when.time and not when.repeat:
+        moment = instant_of(when, file.now.tzinfo)
+        return replace(task, remind_at=tuple(sorted({*task.remind_at, moment})))
+    if when or "reminder_date" not in row.cells:  # one that repeats, or that rings at a place
+        file.keep("Reminder", row.cells.get("reminder_date", row.cells.get("reminder_type")))
+    return task
 
 
 def _english(row: Row, name: str, file: Reading) -> str | None:

@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from datetime import datetime
+from datetime import datetime, time
+from urllib.parse import quote, unquote
 
 from msgspec.structs import replace
 
-from assistant.formats import identity
+from assistant.formats import identity, rules
 from assistant.formats.dates import Dates
-from assistant.formats.reading import Reading, unique
+from assistant.formats.reading import Reading
+from assistant.formats.values import unique
 from assistant.language.dates import When
 from assistant.tables import lines
+from assistant.tasks.rrule import read_rule
+from assistant.tasks.rule import Rule
 from assistant.tasks.task import Priority, Task
 from assistant.text import printable
 
@@ -21,20 +25,25 @@ _START = re.compile(
 )
 # Any other word with a colon stays in the title: addresses, 15:00, "Re:invoice".
 _MARK = re.compile(
-    r"(?P<sign>[+@])(?=.*[^\W\d_])\S+|(?P<key>due|t|rec|id|p|deadline|rrule|uid):\S+"
+    r"(?P<sign>[+@])(?=.*[^\W\d_])\S+|(?P<key>due|t|rec|id|p|deadline|rrule|uid|series):\S+"
     r"|pri:[A-Z]|at:([01]\d|2[0-3]):[0-5]\d|est:\d{1,6}|after:[0-9]+"
 )
 _REC = re.compile(r"(\+?)(\d{1,4})?([dwmyb])")
 _FREQUENCIES = {"d": "DAILY", "w": "WEEKLY", "m": "MONTHLY", "y": "YEARLY"}
-_WEEKDAYS = "FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR"
+_UNITS = {frequency: unit for unit, frequency in _FREQUENCIES.items()}
 _PRIORITIES: dict[str, Priority] = {"A": "high", "B": "medium", "": "medium"}
 _LETTERS = {"high": "A", "low": "C"}
+_SIGN = re.compile(rf"(x (?![-+*/<>=:])|\([A-Z]\) |{_DATE} (?!\d\d:\d\d:))|.* due:{_DATE}")
 
-SIGNS = re.compile(rf"^(x |\([A-Z]\) |{_DATE} )", re.MULTILINE)
+
+def is_likely(text: str) -> bool:
+    """Whether enough lines have todo.txt's signs for the rest to be tasks too."""
+    filled = [line for line in map(str.strip, lines(text)) if line]
+    return 5 * sum(bool(_SIGN.match(line)) for line in filled) > len(filled)
 
 
 def read(text: str, file: Reading) -> None:
-    file.kind = "todo.txt" if SIGNS.search(text) else "one task a line"
+    file.kind = "todo.txt" if is_likely(text[:100_000]) else "one task a line"
     dates = Dates(file, re.findall(r"(?<!\S)due:(\S+)", text))
     for file.line, line in enumerate(lines(text), 1):
         if line.strip():
@@ -46,33 +55,53 @@ def write(tasks: Sequence[Task], now: datetime) -> Iterator[str]:
     kept = {task.id: task for task in tasks if task.status != "deleted"}
     linked = {other for task in kept.values() for other in (task.parent_id, *task.blocked_by)}
     for task in kept.values():
-        created, letter = task.created_at.astimezone(now.tzinfo).date(), _LETTERS.get(task.priority)
-        done = task.status == "completed"
-        if done:
-            start = f"x {(task.completed_at or task.created_at).astimezone(now.tzinfo).date()} "
-        else:
-            start = f"({letter}) " if letter else ""
-        words = [
-            f"\\{word}" if _MARK.fullmatch(word.lstrip("\\")) else word
-            for word in task.title.split()
-        ]
-        words += [f"+{'-'.join(task.project.split())}"] if task.project else []
-        words += [f"@{tag}" for tag in unique(task.tags)]
-        marks = [
-            ("due", task.due_date),
-            ("at", task.due_time),
-            *_repeat_marks(task),
-            ("deadline", task.deadline),
-            ("t", task.hidden_until),
-            ("est", task.estimate),
-            ("pri", done and letter),
-            ("id", task.id in linked and task.id),
-            ("p", task.parent_id in kept and task.parent_id),
-            *(("after", blocker) for blocker in task.blocked_by if blocker in kept),
-            ("uid", identity.uid(task.id, task.created_at)),
+        words = [*_start(task, now), *_title_and_labels(task)]
+        marks = _marks(task)
+        if task.id in linked:
+            marks.append(("id", task.id))
+        if task.parent_id in kept:
+            marks.append(("p", task.parent_id))
+        marks += [("after", blocker) for blocker in task.blocked_by if blocker in kept]
+        marks += [
+            ("uid", quote(task.uid, safe="@")),
+            ("series", quote(task.series or "", safe="@")),
         ]
         words += [f"{key}:{value}" for key, value in marks if value]
-        yield f"{start}{created} {printable(' '.join(words))}\n"
+        yield f"{printable(' '.join(words))}\n"
+
+
+def _start(task: Task, now: datetime) -> list[str]:
+    created = str(task.created_at.astimezone(now.tzinfo).date())
+    if task.status == "completed":
+        completed = task.completed_at or task.created_at
+        return ["x", str(completed.astimezone(now.tzinfo).date()), created]
+    if letter := _LETTERS.get(task.priority):
+        return [f"({letter})", created]
+    return [created]
+
+
+def _title_and_labels(task: Task) -> Iterator[str]:
+    for word in task.title.split():
+        looks_like_a_mark = _MARK.fullmatch(word.lstrip("\\"))
+        yield f"\\{word}" if looks_like_a_mark else word
+    if task.project:
+        yield f"+{'-'.join(task.project.split())}"
+    for tag in unique(task.tags):
+        yield f"@{tag}"
+
+
+def _marks(task: Task) -> list[tuple[str, object]]:
+    marks: list[tuple[str, object]] = [
+        ("due", task.due_date),
+        ("at", task.due_time),
+        *_repeat_marks(task),
+        ("deadline", task.deadline),
+        ("t", task.hidden_until),
+        ("est", task.estimate),
+    ]
+    if task.status == "completed":  # whose line can't start with a priority
+        marks.append(("pri", _LETTERS.get(task.priority)))
+    return marks
 
 
 def _add(line: str, dates: Dates) -> None:
@@ -82,35 +111,37 @@ def _add(line: str, dates: Dates) -> None:
     words, marks = _split(line[start.end() :])
     one = {key: values[0] for key, values in marks.items()}
     for key, values in marks.items():
-        for value in () if key in ("+", "@", "after") else values[1:]:
-            file.keep(key, value)
+        if key not in ("+", "@", "after"):
+            for value in values[1:]:
+                file.keep(key, value)
     if letter := start["priority"] or one.get("pri", ""):
         file.remark("Priority A is high, B and none are medium, and C to Z are low.")
-    title, project = " ".join(words) or line, one.get("+")
-    if "uid" in one and re.fullmatch(r"\d+--?\d+", one["uid"]):
-        source = identity.own_source(one["uid"], title)
-    else:
-        source = identity.row_source(file, title, project, one.get("due"), start["created"])
-        file.keep("uid", one.get("uid"))
     task = Task(
-        title=title,
+        title=" ".join(words) or line,
         status="completed" if start["done"] else "pending",
         priority=_PRIORITIES.get(letter, "low"),
-        project=project,
+        project=one.get("+"),
         tags=unique([*marks.get("+", [])[1:], *marks.get("@", [])]),
         created_at=dates.past("Created", start["created"]) or file.created,
         completed_at=dates.past("Completed", start["completed"]),
         deadline=dates.day("Deadline", one.get("deadline")),
         hidden_until=dates.day("Hidden until", one.get("t")),
         estimate=int(one.get("est", 0)) or None,
-        source=source,
     )
+    if "uid" in one and start["created"]:  # as we write it
+        task = replace(task, uid=unquote(one["uid"]), series=unquote(one.get("series", "")) or None)
+    else:
+        written = (one.get("due"), start["created"])
+        task = replace(task, source=identity.row_source(file, task.title, task.project, *written))
+        file.keep("uid", one.get("uid"))
+        file.keep("series", one.get("series"))
     file.add(
         task,
         _when(one, dates),
         key=file.local(one.get("id")),
         parent=file.local(one.get("p")),
         blockers=map(file.local, marks.get("after", ())),
+        by_title=True,
     )
 
 
@@ -123,8 +154,10 @@ def _split(text: str) -> tuple[list[str], dict[str, list[str]]]:
             words.append(word)
         elif word[0] == "\\":  # how we write a title's word that looks like a mark
             words.append(word[1:])
+        elif mark["sign"]:
+            marks.setdefault(word[0], []).append(word[1:])
         else:
-            key, value = (word[0], word[1:]) if mark["sign"] else word.split(":", 1)
+            key, _, value = word.partition(":")
             marks.setdefault(key, []).append(value)
     return words, marks
 
@@ -143,7 +176,7 @@ def _when(marks: dict[str, str], dates: Dates) -> When | None:
         rule = f"FREQ={_FREQUENCIES[rec[3]]};INTERVAL={rec[2] or 1}"
         return file.repeating(when, rule, after_done)
     if rec and int(rec[2] or 1) == 1:
-        return file.repeating(when, _WEEKDAYS, after_done)
+        return file.repeating(when, rules.WEEKDAYS, after_done)
     if "rec" in marks:
         file.give_up("Repeat", marks["rec"])
     return when
@@ -153,10 +186,13 @@ def _repeat_marks(task: Task) -> Iterator[tuple[str, str]]:
     """`rec:` as near as it comes, and the whole rule too if that says more."""
     if not task.repeat:
         return
-    rule = dict(part.split("=") for part in task.repeat.upper().split(";") if part)
-    unit = next((u for u, frequency in _FREQUENCIES.items() if frequency == rule.get("FREQ")), "")
-    unit = "b" if task.repeat == _WEEKDAYS else unit
+    rule = read_rule(task.repeat, time())
+    sign = "" if task.repeat_after_done else "+"
+    if task.repeat == rules.WEEKDAYS:
+        yield "rec", f"{sign}1b"
+        return
+    unit = _UNITS.get(rule.frequency.name)
     if unit:
-        yield "rec", f"{'' if task.repeat_after_done else '+'}{rule.get('INTERVAL', 1)}{unit}"
-    if not unit or (unit != "b" and rule.keys() - {"FREQ", "INTERVAL"}):
+        yield "rec", f"{sign}{rule.interval}{unit}"
+    if not unit or rule != Rule(rule.frequency, rule.interval):
         yield "rrule", task.repeat

@@ -2,17 +2,27 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from itertools import starmap
+
+from msgspec import Struct
 
 from assistant.storage.connection import connect
+from assistant.tasks.task import Status
 
 
-def list_is_empty() -> bool:
-    return connect().execute("SELECT 1 FROM tasks LIMIT 1").fetchone() is None
+class Stored(Struct, frozen=True, gc=False):
+    id: int
+    uid: str
+    source: str | None
+    series: str | None
+    status: Status
+    due_date: str | None
 
 
-def imported() -> Iterator[tuple[int, str]]:
-    """The id and source of each imported task, whatever has become of it since."""
-    return connect().execute("SELECT id, source FROM tasks WHERE source IS NOT NULL ORDER BY id")
+def every_task() -> Iterator[Stored]:
+    """Oldest first, whatever has become of them."""
+    query = "SELECT id, uid, source, series, status, due_date FROM tasks ORDER BY id"
+    return starmap(Stored, connect().execute(query))
 
 
 def every_title() -> Iterator[tuple[int, datetime, str]]:

@@ -1,0 +1,226 @@
+"""One VTODO, read as a task and edited to match one."""
+
+from datetime import date, datetime, timedelta, tzinfo
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from assistant import clock
+from assistant.formats.contentlines import Component, Properties, Property, escaped
+from assistant.formats.ical_times import Times, length, stamp
+from assistant.formats.values import redacted, unique
+from assistant.formats.vtodo import own, schedule
+from assistant.formats.vtodo.alarms import Alarms
+from assistant.formats.vtodo.own import OURS
+from assistant.tasks.task import MAX_NOTES, MAX_TITLE, Priority, Status, Task
+from assistant.text import clip
+
+NO_TITLE = "(no title)"
+
+_DELETED_AT = f"{OURS}DELETED-AT"
+_STATUSES: dict[Status, str] = {
+    "pending": "NEEDS-ACTION",
+    "completed": "COMPLETED",
+    "deleted": "CANCELLED",
+}
+_PRIORITIES: dict[str, Priority] = {**dict.fromkeys("1234", "high"), **dict.fromkeys("6789", "low")}
+_NUMBERS = {"high": "1", "low": "9"}  # medium is our default, as no priority is theirs
+_LONGEST = timedelta(days=36_500)  # estimate
+_SCHEDULE = ("DTSTART", "DUE", "DURATION")
+
+
+class Todo(Struct, frozen=True, gc=False):
+    """A task as it travels. Its id, parent_id and blocked_by are unset: links are by uid."""
+
+    task: Task
+    parent: str | None = None
+    blockers: tuple[str, ...] = ()
+
+
+def read(component: Component, times: Times) -> Todo:
+    """Raises ValueError or OverflowError for a date that makes no sense."""
+    status = status_of(component)
+    notes = component.first("DESCRIPTION")
+    task = Task(
+        uid=component.text("UID"),
+        title=clip(component.text("SUMMARY"), MAX_TITLE) or NO_TITLE,
+        description=notes.text[:MAX_NOTES] if notes else "",
+        status=status,
+        priority=_PRIORITIES.get(component.text("PRIORITY").lstrip("+0"), "medium"),
+        tags=unique(_categories(component)),
+        created_at=_first_instant(component, times, "CREATED", "DTSTAMP") or clock.utc(times.now),
+        estimate=_estimate(component),
+        **own.read(component),
+    )
+    if status != "pending":
+        task = replace(task, completed_at=_first_instant(component, times, "COMPLETED"))
+    if status == "deleted":
+        at = _first_instant(component, times, _DELETED_AT, "LAST-MODIFIED", "DTSTAMP")
+        task = replace(task, deleted_at=at or task.created_at)
+    span = schedule.span_of(component, times)
+    task = schedule.read(component, task, span, times)
+    task = Alarms(component, span, times).read(task)
+    if task.repeat:
+        task = _first_open_occurrence(component, task, times)
+    parents = _related(component, "PARENT")
+    return Todo(task, parents[0] if parents else None, _related(component, "DEPENDS-ON"))
+
+
+def new(todo: Todo, times: Times) -> Component:
+    task = redacted(todo.task)
+    component = Component("VTODO", _properties(task, times.local))
+    component.put("DTSTAMP", Property(stamp(times.now)))
+    _relate(component, todo)
+    Alarms(component, schedule.span_of(component, times), times).write(task)
+    return component
+
+
+def edit(component: Component, todo: Todo, times: Times) -> bool:
+    """Make the VTODO say what `todo` does, and tell whether that changed it.
+
+    A property is replaced only if we would write it differently for the new task than for the
+    stored one. So whatever another app wrote stays for as long as it is still true.
+    """
+    stored, task = read(component, times), redacted(todo.task)
+    old, wanted = _properties(stored.task, times.local), _properties(task, times.local)
+    same_links = (stored.parent, stored.blockers) == (todo.parent, todo.blockers)
+    if old == wanted and same_links and _reminders(stored.task) == _reminders(task):
+        return False
+    before = component.copy()
+    for name in dict.fromkeys([*old, *wanted, *schedule.OWN_NAMES, _DELETED_AT]):
+        is_missing = name == "CREATED" and name not in component.properties
+        if old.get(name) != wanted.get(name) or name.startswith(OURS) or is_missing:
+            component.put(name, *wanted.get(name, ()))
+    _keep_what_was_not_read(component, before, task)
+    _relate(component, todo)
+    _settle_times(component, task, times, was_timed=stored.task.due_time is not None)
+    sequence = component.text("SEQUENCE")
+    component.put("SEQUENCE", Property(str(int(sequence) + 1) if sequence.isdecimal() else "1"))
+    for name in ("DTSTAMP", "LAST-MODIFIED"):
+        component.put(name, Property(stamp(times.now)))
+    return True
+
+
+def reschedule(component: Component, task: Task, times: Times) -> None:
+    """Write the dates, the repeat and the alarms afresh."""
+    wanted = schedule.properties(task, times.local)
+    for name in (*_SCHEDULE, *schedule.OWN_NAMES):
+        component.put(name)
+    component.properties |= wanted
+    Alarms(component, schedule.span_of(component, times), times).write(task)
+
+
+def _settle_times(component: Component, task: Task, times: Times, *, was_timed: bool) -> None:
+    """Dates, rule and alarms count from each other, so changing one may have moved the rest."""
+    result = read(component, times).task
+    as_wanted = schedule.properties(result, times.local) == schedule.properties(task, times.local)
+    if not (as_wanted and schedule.is_sound(component, times)):
+        reschedule(component, task, times)
+    elif _reminders(result) != _reminders(task) or was_timed != (task.due_time is not None):
+        Alarms(component, schedule.span_of(component, times), times).write(task)
+
+
+def _keep_what_was_not_read(component: Component, before: Component, task: Task) -> None:
+    """A category's own spelling, and the end of notes that are longer than ours can be."""
+    if component.all("CATEGORIES") != before.all("CATEGORIES") and task.tags:
+        spelt = {unique([category]): category for category in _categories(before)}
+        categories = (spelt.get((tag,), tag) for tag in task.tags)
+        component.put("CATEGORIES", Property(",".join(map(escaped, categories))))
+    notes = before.first("DESCRIPTION")
+    if notes and task.description and component.first("DESCRIPTION") != notes:
+        component.put("DESCRIPTION", Property(escaped(task.description + notes.text[MAX_NOTES:])))
+
+
+def _properties(task: Task, zone: tzinfo | None) -> Properties:
+    """What we write for a task, but for its links and alarms."""
+    values = {
+        "UID": escaped(task.uid),
+        "CREATED": stamp(task.created_at),
+        "SUMMARY": escaped(task.title),
+        "DESCRIPTION": escaped(task.description),
+        "STATUS": _STATUSES[task.status],
+        "PRIORITY": _NUMBERS.get(task.priority),
+        "CATEGORIES": ",".join(map(escaped, task.tags)),
+    }
+    if task.status == "completed":
+        values["PERCENT-COMPLETE"] = "100"
+    if task.completed_at:
+        values["COMPLETED"] = stamp(task.completed_at)
+    if task.deleted_at:
+        values[_DELETED_AT] = stamp(task.deleted_at)
+    if task.estimate:
+        values["ESTIMATED-DURATION"] = f"PT{task.estimate}M"
+    found = {name: [Property(value)] for name, value in values.items() if value}
+    return found | schedule.properties(task, zone) | own.properties(task)
+
+
+def _reminders(task: Task) -> tuple[set[int], set[datetime]]:
+    return set(task.reminders), set(task.remind_at)
+
+
+def status_of(component: Component) -> Status:
+    said = component.text("STATUS").upper()
+    if said == "CANCELLED":
+        return "deleted"
+    if said == "COMPLETED":
+        return "completed"
+    looks_done = "COMPLETED" in component.properties or component.text("PERCENT-COMPLETE") == "100"
+    return "completed" if looks_done and not said else "pending"
+
+
+def _categories(component: Component) -> list[str]:
+    return [category for listed in component.all("CATEGORIES") for category in listed.items]
+
+
+def _first_instant(component: Component, times: Times, *names: str) -> datetime | None:
+    for name in names:
+        if component.text(name):
+            return times.instant(component.first(name))
+    return None
+
+
+def _estimate(component: Component) -> int | None:
+    text = component.text("ESTIMATED-DURATION")
+    if not text:
+        return None
+    return min(abs(length(text)), _LONGEST) // timedelta(minutes=1) or None
+
+
+def _first_open_occurrence(component: Component, task: Task, times: Times) -> Task:
+    if not task.series:
+        task = replace(task, series=task.uid or None)
+    if "EXDATE" not in component.properties or task.status != "pending" or task.slot_date:
+        return task
+    later = schedule.past_exceptions(task, schedule.exceptions(component, times), times.local)
+    if later is None:
+        return replace(task, status="completed", repeat=None)
+    return later
+
+
+def skipped_days(component: Component, task: Task, times: Times) -> list[date]:
+    """The days ahead that the series leaves out, which a task has no place for."""
+    if not (task.repeat and task.due_date and "EXDATE" in component.properties):
+        return []
+    days = {moment.date() for moment in schedule.exceptions(component, times)}
+    return sorted(day for day in days if day > task.due_date)
+
+
+def _kind(link: Property) -> str:
+    return link.parameter("RELTYPE").upper() or "PARENT"
+
+
+def _related(component: Component, kind: str) -> tuple[str, ...]:
+    uids = (link.text.strip() for link in component.all("RELATED-TO") if _kind(link) == kind)
+    return tuple(dict.fromkeys(filter(None, uids)))
+
+
+def _relate(component: Component, todo: Todo) -> None:
+    links = component.all("RELATED-TO")
+    if _related(component, "PARENT")[:1] != tuple(filter(None, [todo.parent])):
+        links = [link for link in links if _kind(link) != "PARENT"]
+        if todo.parent:
+            links.insert(0, Property(escaped(todo.parent)))  # some apps read only the first
+    if _related(component, "DEPENDS-ON") != todo.blockers:
+        links = [link for link in links if _kind(link) != "DEPENDS-ON"]
+        links += [Property(escaped(uid), ";RELTYPE=DEPENDS-ON") for uid in todo.blockers]
+    component.put("RELATED-TO", *links)

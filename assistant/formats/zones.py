@@ -1,0 +1,29 @@
+"""Zones and moments as files give them."""
+
+from datetime import datetime, time, tzinfo
+from functools import lru_cache
+from zoneinfo import ZoneInfo
+
+_MIDNIGHT = time()
+
+
+@lru_cache(maxsize=256)
+def zone_named(name: str) -> ZoneInfo | None:
+    try:
+        return ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        return None
+
+
+def on_clock(moment: datetime, zone: tzinfo | None) -> datetime:
+    """What the clocks of a zone show at a moment. One that has no zone is the same everywhere."""
+    return moment.astimezone(zone).replace(tzinfo=None) if moment.tzinfo else moment
+
+
+def time_of_day(moment: datetime) -> str | None:
+    """HH:MM, or None for midnight, which is how most programs say "all day"."""
+    return None if moment.time() == _MIDNIGHT else hours_and_minutes(moment)
+
+
+def hours_and_minutes(moment: datetime) -> str:
+    return f"{moment.hour:02}:{moment.minute:02}"
