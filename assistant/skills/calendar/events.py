@@ -69,9 +69,9 @@ def on_day(events: Iterable[Event], day: date) -> list[Event]:
 
 def line(event: Event, day: date, *, brief: bool = False) -> str:
     title = clip(event.title, TITLE_LENGTH) if brief else event.title
-    return f"{_hours(event, day)} {title}" + (
-        f" ({event.place})" if event.place and not brief else ""
-    )
+    if event.place and not brief:
+        title += f" ({event.place})"
+    return f"{_hours(event, day)} {title}"
 
 
 def clashes(events: Sequence[Event], limit: int) -> list[str]:
@@ -86,9 +86,7 @@ def free_time(events: Sequence[Event], day: date, now: datetime) -> list[str]:
     """A line with the gaps in what is left of the working day, if it has busy events."""
     start, close = (datetime.combine(day, at, now.tzinfo) for at in WORKING_DAY)
     start = max(start, now.replace(second=0, microsecond=0))
-    busy = [
-        (e.start, e.end if e.end > e.start else e.start + ASSUMED_LENGTH) for e in events if e.busy
-    ]
+    busy = [(each.start, _ends(each)) for each in events if each.busy]
     if not busy or start >= close:
         return []
     gaps = []
@@ -97,6 +95,10 @@ def free_time(events: Sequence[Event], day: date, now: datetime) -> list[str]:
             gaps.append(f"{start:%H:%M}–{min(begins, close):%H:%M}")
         start = max(start, ends)
     return [f"Free: {', '.join(gaps)}" if gaps else f"No free time before {close:%H:%M}"]
+
+
+def _ends(event: Event) -> datetime:
+    return event.end if event.end > event.start else event.start + ASSUMED_LENGTH
 
 
 def _overlaps(events: Sequence[Event]) -> Iterator[tuple[Event, Event]]:

@@ -1,7 +1,7 @@
 """The events of an iCalendar file.
 
-The libraries take a millisecond an event and follow any rule for ever. So events far from the
-window are set aside as text, and each rule is checked and wound forward before it is followed.
+The libraries take a millisecond an event and follow any rule for ever. So they are given only the
+events near the window, and each rule is checked and wound forward before it is followed.
 """
 
 import re
@@ -13,79 +13,94 @@ from typing import Any
 import icalendar
 import recurring_ical_events
 
-from assistant.errors import UserError
+from assistant.formats.contentlines import Component, Property, entries
+from assistant.formats.ical_times import described_zone, length
 from assistant.skills.calendar.events import Event, Window, event
 from assistant.skills.calendar.rules import check_rule, wind_forward
 
 _MARGIN = timedelta(days=2)  # more than any two zones differ by
-_DATES = re.compile(r"\n(DTSTART|DTEND|RECURRENCE-ID)\b[^\n]*:(\d{8})", re.I)
-_UNTIL = re.compile(r"\nRRULE\b[^\n]*UNTIL=(\d{8})", re.I)
-_OPEN_ENDED = re.compile(r"\n(RDATE|DURATION\b[^\n]*\d[DW]|RECURRENCE-ID[^\n]*RANGE)", re.I)
-_RULE = re.compile(r"\nRRULE\b[^:\n]*:([^\n]*)", re.I)
-_UID = re.compile(r"\nUID\b[^\n]*", re.I)
+_LONGEST_MOVED = timedelta(days=31)
+_UNTIL = re.compile(r"UNTIL=(\d{8})", re.IGNORECASE)
+_ZONE_NAME = re.compile(r"[\w/+-]+")
 
 
 def read(text: str, window: Window) -> Iterator[Event | None]:
     """The events in and around the window, and None for each that can't be read."""
-    text = re.sub(r"\n[ \t]", "", re.sub(r"\r+\n?", "\n", text))
-    text = re.sub(r" (?<!  ) *\n", "\n", text)  # the library takes "VEVENT " for something else
-    if not re.search(r"(?i)\nEND:VCALENDAR", text):
-        raise UserError("it is cut off. Export it again.")
     wide = Window(window.first - _MARGIN, window.last + _MARGIN, window.now)
-    for block in _blocks(text, "VTIMEZONE"):
-        _learn_zone(block)
     series = defaultdict(list)
-    for number, block in enumerate(_blocks(text, "VEVENT")):
-        if _may_touch(block, wide):
-            series[uid[0] if (uid := _UID.search(block)) else str(number)].append(block)
-    default_zone = re.search(r"(?i)\nX-WR-TIMEZONE:[\w/+-]+", text)
-    for blocks in series.values():
+    default_zone = ""
+    for entry, calendar in entries(text):
+        if entry.name == "VTIMEZONE":
+            _learn_zone(entry)
+        elif entry.name == "VEVENT" and _may_touch(entry, wide):
+            # Cancelled and not dropped, since one occurrence must still replace the series' own.
+            if _is_declined(entry, calendar.text("X-WR-CALNAME")):
+                entry.put("STATUS", Property("CANCELLED"))
+            series[entry.text("UID") or entry.line].append(entry)
+            default_zone = calendar.text("X-WR-TIMEZONE")
+    for parts in series.values():
         try:
-            yield from _occurrences(default_zone[0] if default_zone else "", blocks, wide)
+            yield from _occurrences(_calendar(parts, default_zone), wide)
         except Exception:  # the libraries raise errors of many kinds on a damaged entry
             yield None
 
 
-def _blocks(text: str, name: str) -> Iterator[str]:
-    for piece in re.split(rf"(?i)\nBEGIN:{name}\b", text)[1:]:
-        body = re.split(rf"(?i)\nEND:{name}\b", piece, maxsplit=1)[0]
-        yield f"\nBEGIN:{name}{body}\nEND:{name}"
+def _is_declined(entry: Component, owner: str) -> bool:
+    """Google names a person's calendar by their address, which is all that tells whose it is."""
+    return any(
+        attendee.parameter("PARTSTAT").upper() == "DECLINED"
+        and attendee.value.strip().casefold() == f"mailto:{owner.casefold()}"
+        for attendee in entry.all("ATTENDEE")
+    )
 
 
-def _calendar(body: str) -> icalendar.Calendar:
-    return icalendar.Calendar.from_ical(f"BEGIN:VCALENDAR{body}\nEND:VCALENDAR\n")
+def _calendar(parts: list[Component], default_zone: str = "") -> icalendar.Calendar:
+    calendar = Component("VCALENDAR", parts=parts)
+    if _ZONE_NAME.fullmatch(default_zone):
+        calendar.put("X-WR-TIMEZONE", Property(default_zone))
+    return icalendar.Calendar.from_ical("\n".join(map(str.rstrip, calendar.lines())))
 
 
-def _learn_zone(block: str) -> None:
+def _learn_zone(described: Component) -> None:
     """The library remembers each zone that it parses. It knows the usual names without this."""
-    try:
-        for rule in _RULE.findall(block):
-            if rule.count("FREQ=") != 1 or "FREQ=YEARLY" not in rule or len(rule) > 100:
-                return  # no clock changes like that
-            check_rule(rule, date(2000, 1, 1))
-        _calendar(block)
-    except (UserError, ValueError):
-        return
+    if described_zone(described):
+        _calendar([described])
 
 
-def _may_touch(block: str, window: Window) -> bool:
+def _may_touch(entry: Component, window: Window) -> bool:
     try:
-        days = {name.upper(): date.fromisoformat(day) for name, day in _DATES.findall(block)}
-        start = days["DTSTART"]
-        end = max(start, days.get("DTEND", start))
-        if _RULE.search(block):
-            until = _UNTIL.search(block)
-            end = date.fromisoformat(until[1]) + (end - start) if until else date.max
-    except (KeyError, ValueError, OverflowError):
+        start = _day(entry.text("DTSTART"))
+        end = _last_day(entry, start)
+        replaced = entry.first("RECURRENCE-ID")
+        moved_from = _day(replaced.value) if replaced else None
+    except (ValueError, OverflowError):
         return True  # for the library to judge
+    if window.touches(start, end) or "RDATE" in entry.properties:
+        return True
+    if not (replaced and moved_from):
+        return False
     # An occurrence that was moved away must still take its original out of the window.
-    moved_from = days.get("RECURRENCE-ID")
-    may_have_lasted = moved_from and window.touches(moved_from, moved_from + timedelta(31))
-    return bool(window.touches(start, end) or may_have_lasted or _OPEN_ENDED.search(block))
+    moves_later_ones = bool(replaced.parameter("RANGE"))
+    return moves_later_ones or window.touches(moved_from, moved_from + _LONGEST_MOVED)
 
 
-def _occurrences(header: str, blocks: list[str], window: Window) -> Iterator[Event]:
-    calendar = _calendar(header + "".join(blocks))
+def _last_day(entry: Component, start: date) -> date:
+    lasts = timedelta()
+    if "DTEND" in entry.properties:
+        lasts = max(lasts, _day(entry.text("DTEND")) - start)
+    elif "DURATION" in entry.properties:
+        lasts = max(lasts, length(entry.text("DURATION")))
+    if "RRULE" not in entry.properties:
+        return start + lasts
+    until = _UNTIL.search(entry.text("RRULE"))
+    return _day(until[1]) + lasts if until else date.max
+
+
+def _day(stamp: str) -> date:
+    return date.fromisoformat(stamp.strip()[:8])
+
+
+def _occurrences(calendar: icalendar.Calendar, window: Window) -> Iterator[Event]:
     # A change to "this and all later" occurrences shifts the search by as much as it moves them.
     shifts = [entry for entry in calendar.events if _shifts_later_ones(entry)]
     for entry in calendar.events:
@@ -96,12 +111,22 @@ def _occurrences(header: str, blocks: list[str], window: Window) -> Iterator[Eve
             first = date.fromordinal(entry.start.toordinal())
             check_rule(_rule(entry), first, _reach([entry, *shifts], window))
     for found in recurring_ical_events.of(calendar).between(window.first, window.last):
-        status = str(found.get("STATUS", "")).upper()
-        if status != "CANCELLED":
-            title = str(found.get("SUMMARY", "")) + (" (tentative)" * (status == "TENTATIVE"))
-            busy = str(found.get("TRANSP", "")).upper() != "TRANSPARENT"
-            place = str(found.get("LOCATION", ""))
-            yield event(found.start, found.end, title, window.now.tzinfo, place, busy)
+        status = _word(found, "STATUS")
+        if status == "CANCELLED":
+            continue
+        title, place = str(found.get("SUMMARY", "")), str(found.get("LOCATION", ""))
+        if status == "TENTATIVE":
+            title += " (tentative)"
+        yield event(found.start, found.end, title, window.now.tzinfo, place, _is_busy(found))
+
+
+def _is_busy(entry: Any) -> bool:
+    shown_as = _word(entry, "X-MICROSOFT-CDO-BUSYSTATUS")
+    return _word(entry, "TRANSP") != "TRANSPARENT" and shown_as != "FREE"
+
+
+def _word(entry: Any, name: str) -> str:
+    return str(entry.get(name, "")).upper()
 
 
 def _end_on_local_day(entry: Any) -> None:
@@ -123,9 +148,9 @@ def _shifts_later_ones(entry: Any) -> bool:
     return "RECURRENCE-ID" in entry and "RANGE" in entry["RECURRENCE-ID"].params
 
 
-def _reach(entries: list[Any], window: Window) -> int:
+def _reach(parts: list[Any], window: Window) -> int:
     """How many days a series must be followed for."""
-    moved = [entry["RECURRENCE-ID"].dt for entry in entries if "RECURRENCE-ID" in entry]
-    bounds = [bound for entry in entries for bound in (entry.start, entry.end)]
+    moved = [entry["RECURRENCE-ID"].dt for entry in parts if "RECURRENCE-ID" in entry]
+    bounds = [bound for entry in parts for bound in (entry.start, entry.end)]
     days = [day.toordinal() for day in (*moved, *bounds, window.first, window.last)]
     return int(max(days) - min(days))
