@@ -7,7 +7,7 @@ import io
 import os
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import time
 from functools import cache, lru_cache
 from pathlib import Path
@@ -43,7 +43,15 @@ _FORMS = {
     "TASK_AGENT_MODEL_TIMEOUT": (r"(?=.*[1-9])\d*\.?\d+", "a number of seconds"),
 }
 
+_SECRET_SETTINGS = ("GROQ_API_KEY", "LLM_API_KEY", "TELEGRAM_BOT_TOKEN")
+_KEY_OPENINGS = ("_", "xai-", "sk-", "xox", ":AA", "AIza", "AKIA")
+_KEY_SHAPES = (
+    r"\b(?:(?:gsk_|xai-|sk-ant-|sk_live_|github_pat_|xox[abp]-|AIza|\d{6,12}:AA)[\w-]{20,}"
+    r"|sk-(?=[\w-]*[A-Za-z\d]{16})[\w-]{20,}|gh[pousr]_[A-Za-z\d]{16,}|AKIA[A-Z\d]{16})"
+)
+
 _on_trial: dict[str, str] = {}
+_other_secrets: set[str] = set()
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -123,19 +131,19 @@ def reload() -> None:
     """Read the files again. If they have gone wrong, the settings in use stay as they are."""
     _env_files.cache_clear()
     _check()
-    settings.cache_clear()
+    _forget()
 
 
 @contextmanager
 def trying(values: Mapping[str, str]) -> Iterator[None]:
     """Settings as they would be with these values, wherever else they are set. Blank unsets."""
     _on_trial.update(values)
-    settings.cache_clear()
+    _forget()
     try:
         yield
     finally:
         _on_trial.clear()
-        settings.cache_clear()
+        _forget()
 
 
 def problems() -> dict[str, str]:
@@ -165,14 +173,27 @@ def address(name: str, default: str) -> str:
 
 
 def redact(text: str) -> str:
-    """Text without the user's keys, or any that is pasted before it is set up."""
-    current = settings()
-    for secret in (current.groq_key, current.llm_key, current.telegram_token.rpartition(":")[2]):
+    """Text without the user's keys, or anything that has the shape of a well-known kind of key."""
+    for secret in (*_own_secrets(), *_other_secrets):
         if len(secret) >= 8:  # "ollama" and the like are not secrets
             text = text.replace(secret, "[secret]")
-    if any(opening in text for opening in ("gsk_", "xai-", "sk-ant-", ":AA")):
-        text = re.sub(r"\b(gsk_|xai-|sk-ant-|\d{6,12}:AA)[\w-]{20,}", "[secret]", text)
+    if any(opening in text for opening in _KEY_OPENINGS):  # spares most texts the pattern
+        text = re.sub(_KEY_SHAPES, "[secret]", text)
     return text
+
+
+def keep_secret(secret: str) -> None:
+    """Have `redact` take out a key that is not one of the settings."""
+    _other_secrets.add(secret)
+
+
+@cache
+def _own_secrets() -> list[str]:
+    """Read without checking the settings, since a complaint about those is redacted too."""
+    with suppress(UserError):
+        keys = [text for name in _SECRET_SETTINGS for text in given(name).values()]
+        return [key.rpartition(":")[2] for key in keys]  # a bot's number is public
+    return []
 
 
 def read_env(path: Path) -> dict[str, str]:
@@ -205,6 +226,11 @@ def _env_files() -> dict[str, Mapping[str, str]]:
 def _text(source: Mapping[str, str | None], name: str) -> str:
     text = (source.get(name) or "").strip()
     return "" if not text or _PLACEHOLDER.fullmatch(text) else text
+
+
+def _forget() -> None:
+    settings.cache_clear()
+    _own_secrets.cache_clear()
 
 
 def _check() -> None:

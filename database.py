@@ -9,43 +9,45 @@ import msgspec
 from msgspec.structs import replace
 
 from assistant import clock
-from assistant.language.schedule import scheduled
-from assistant.storage import journal, rows, state, views
+from assistant.calls import Author
+from assistant.language.schedule import NO_DATE, scheduled
+from assistant.storage import journal, links, rows, state, views
 from assistant.storage.connection import connect, transaction
-from assistant.storage.views import View
+from assistant.storage.reading import select, with_ids
 from assistant.tasks import identity, repeats
 from assistant.tasks.task import Change, Priority, Status, Task
+from assistant.tasks.view import View
 from assistant.text import one_line
-from assistant.toolkit import current_turn
-from assistant.toolkit.parameters import checked
+from assistant.toolkit import Request
+from assistant.toolkit.arguments import checked
+from config import redact
 
 
 def get(ids: Iterable[int]) -> dict[int, Task]:
     """The tasks with these ids, whatever their status."""
-    found = _select("id IN (SELECT value FROM json_each(?))", rows.encode(list(ids)))
-    return {task.id: task for task in found}
+    return {task.id: task for task in with_ids(ids)}
 
 
 def all_tasks() -> Iterator[Task]:
-    return _select("1 ORDER BY id")
+    return select("1 ORDER BY id")
 
 
 def subtasks(parents: Iterable[int]) -> list[Task]:
     """The tasks directly under these, whatever their status."""
     query = "parent_id IN (SELECT value FROM json_each(?)) ORDER BY id"
-    return list(_select(query, rows.encode(list(parents))))
+    return list(select(query, rows.encode(list(parents))))
 
 
 def waiting_for(task_id: int) -> list[Task]:
     """The open tasks that this one blocks."""
     query = "id IN (SELECT task_id FROM blocks WHERE blocker_id = ?) AND +status = 'pending'"
-    return list(_select(query, task_id))
+    return list(select(query, task_id))
 
 
 def successor(task: Task) -> Task | None:
     """The open occurrence that completing this one brought up."""
     query = "status = 'pending' AND repeat NOT NULL AND title = ? AND created_at = ?"
-    return next(_select(query, task.title, msgspec.to_builtins(task.completed_at)), None)
+    return next(select(query, task.title, msgspec.to_builtins(task.completed_at)), None)
 
 
 def titles(status: Status) -> dict[int, str]:
@@ -58,11 +60,10 @@ def next_id() -> int:
     return int(connect().execute(query).fetchone()[0])
 
 
-def save(tasks: Iterable[Task]) -> list[Change]:
+def save(tasks: Iterable[Task], author: Author) -> list[Change]:
     """Store new tasks (id 0, or an unused id) and changed ones. Gives what really changed."""
-    turn = current_turn()
     with transaction() as db:
-        follow_zone(turn.now)
+        follow_zone(author.now)
         tasks = list(tasks)
         stored = get(task.id for task in tasks if task.id)
         free_id = max([next_id(), *(task.id + 1 for task in tasks)])
@@ -70,21 +71,22 @@ def save(tasks: Iterable[Task]) -> list[Change]:
         for task in tasks:
             if not task.id:
                 task, free_id = replace(task, id=free_id), free_id + 1
-            task = _identified(task)
             before = stored.get(task.id)
-            if not before or (before.title, before.description) != (task.title, task.description):
-                task.check_limits()
+            task = _identified(task)
+            if before is None or task.texts != before.texts:
+                task = _admitted(task, author)
             if task != before:
                 changes.append(Change(before, task))
         if changes:
-            rows.write(db, changes, turn.now)
-            journal.record(turn, changes)
+            rows.write(db, changes, author.now)
+            links.refuse_loops(changes)
+            journal.record(author, changes)
     return changes
 
 
-def complete(tasks: Sequence[Task]) -> list[Change]:
+def complete(tasks: Sequence[Task], author: Author) -> list[Change]:
     """Finish tasks with their open subtasks. A repeat hands its series on to a new task."""
-    now = current_turn().now
+    now = author.now
     with transaction():
         finished = {task.id: task for task in (*tasks, *_descendants(tasks, "pending"))}
         done: list[Task] = []
@@ -96,18 +98,22 @@ def complete(tasks: Sequence[Task]) -> list[Change]:
                 coming += _afresh(following, next_id() + len(coming), now)
                 task = replace(task, repeat=None)
             done.append(replace(task, status="completed", completed_at=clock.utc(now)))
-        return save(done + coming)
+        return save(done + coming, author)
 
 
-def delete(tasks: Sequence[Task]) -> list[Change]:
-    """Mark tasks and their open subtasks as deleted. Their rows stay, so they can come back."""
-    at = clock.utc(current_turn().now)
+def delete(tasks: Sequence[Task], author: Author) -> list[Change]:
+    """Mark tasks as deleted. Their rows stay, so they can come back.
+
+    An open task takes its open subtasks along. A finished one doesn't: they are still to be done.
+    """
+    at = clock.utc(author.now)
     with transaction():
-        doomed = {task.id: task for task in (*tasks, *_descendants(tasks, "pending"))}
-        return save(replace(task, status="deleted", deleted_at=at) for task in doomed.values())
+        along = _descendants([task for task in tasks if task.status == "pending"], "pending")
+        doomed = {task.id: task for task in (*tasks, *along)}.values()
+        return save((replace(task, status="deleted", deleted_at=at) for task in doomed), author)
 
 
-def reopen(tasks: Sequence[Task]) -> list[Change]:
+def reopen(tasks: Sequence[Task], author: Author) -> list[Change]:
     """Put closed tasks back on the list, with the subtasks that were closed along with them."""
     with transaction():
         moments = {task.deleted_at or task.completed_at for task in tasks}
@@ -122,16 +128,18 @@ def reopen(tasks: Sequence[Task]) -> list[Change]:
             rule = _rule_handed_on(task)
             if rule and (following := successor(task)):  # a series has one open task
                 back[task.id] = replace(back[task.id], repeat=rule)
-                changes += delete([following])
-        return save(back.values()) + changes
+                changes += delete([following], author)
+        return save(back.values(), author) + changes
 
 
-def rewind(changes: Sequence[Change]) -> None:
+def rewind(changes: Sequence[Change], author: Author) -> list[Change]:
     """Write what an undo or a redo calls for. It shows in history, but is not itself undone."""
-    turn = current_turn()
     with transaction() as db:
-        rows.write(db, changes, turn.now)
-        journal.record(turn, changes, "final")
+        changes = links.without_loose_ends(changes)
+        rows.write(db, changes, author.now)
+        links.refuse_loops(changes)
+        journal.record(author, changes, "final")
+    return changes
 
 
 def follow_zone(now: datetime) -> None:
@@ -145,7 +153,7 @@ def follow_zone(now: datetime) -> None:
         state.put("zone", str(now.tzinfo))
         query = f"SELECT {rows.TASK}, next_reminder FROM tasks WHERE next_reminder IS NOT NULL"
         waiting = [(rows.decode(row), at) for row, at in db.execute(query)]
-        fixed = [Change(task, task.seen_from(now.tzinfo)) for task in _select("due_at IS NOT NULL")]
+        fixed = [Change(task, task.seen_from(now.tzinfo)) for task in select("due_at IS NOT NULL")]
         rows.write(db, [change for change in fixed if change.before != change.after], now)
         for task, at in waiting:
             since = datetime.fromtimestamp(at, now.tzinfo)
@@ -164,6 +172,14 @@ def _identified(task: Task) -> Task:
     return task
 
 
+def _admitted(task: Task, author: Author) -> Task:
+    """The task as it may be stored: within the limits, with no key, and marked if not our own."""
+    task.check_limits()
+    if author.foreign and not task.foreign:
+        task = replace(task, foreign=True)
+    return task.with_texts(redact)
+
+
 def _afresh(occurrence: Task, new_id: int, now: datetime) -> list[Task]:
     """A series' next occurrence as a new task, with an unticked copy of its checklist."""
     at = clock.utc(now)
@@ -171,6 +187,7 @@ def _afresh(occurrence: Task, new_id: int, now: datetime) -> list[Task]:
     fresh = [replace(occurrence, id=new_id, uid="", created_at=at, source=None)]
     for step in steps:
         copy = Task(title=step.title, description=step.description, created_at=at)
+        copy = replace(copy, foreign=step.foreign)
         kept = {"priority": step.priority, "tags": step.tags, "estimate": step.estimate}
         fresh.append(replace(copy, id=new_id + len(fresh), parent_id=new_id, **kept))
     return fresh
@@ -180,11 +197,6 @@ def _rule_handed_on(task: Task) -> str | None:
     """The repeat that a task had until it was completed."""
     last = [change.before for _, change in journal.history(task.id, 1)]
     return last[0].repeat if task.status == "completed" and last and last[0] else None
-
-
-def _select(where: str, *values: Any) -> Iterator[Task]:
-    found = connect().execute(f"SELECT {rows.TASK} FROM tasks WHERE {where}", values)
-    return (rows.decode(row) for (row,) in found)
 
 
 def _descendants(tasks: Sequence[Task], *statuses: Status) -> list[Task]:
@@ -204,10 +216,12 @@ def init_db() -> None:
 def add_task(
     title: str, description: str = "", due_date: str | None = None, priority: Priority = "medium"
 ) -> dict[str, Any]:
-    now = current_turn().now
+    author = Request().author()
     given = checked(add_task, {"title": title, "description": description, "priority": priority})
-    task = Task(title=one_line(given.pop("title")), **given, created_at=clock.utc(now))
-    (change,) = save([scheduled(task, due_date, now) if due_date else task])
+    task = Task(title=one_line(given.pop("title")), **given, created_at=clock.utc(author.now))
+    if due_date and due_date.lower() not in NO_DATE:
+        task = scheduled(task, due_date, author.now)
+    (change,) = save([task], author)
     return {"id": change.task.id, "title": change.task.title, "status": "created"}
 
 
@@ -224,7 +238,7 @@ def complete_task(task_id: int) -> dict[str, Any]:
         if task is None or task.status == "deleted":
             return {"error": f"There is no task {task_id}."}
         if task.status == "pending":
-            complete([task])
+            complete([task], Request().author())
     return {"id": task.id, "status": "completed"}
 
 

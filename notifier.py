@@ -13,6 +13,7 @@ import requests
 from msgspec import Struct, field
 
 from assistant import clock
+from assistant.deadlines import side_by_side
 from assistant.errors import UserError
 from assistant.storage import outbox, presence
 from assistant.storage.connection import explained
@@ -67,7 +68,7 @@ class _Answer(Struct):
 
 # Outages are remembered only by this process, so that the next command tries at once.
 sending = Backoff()
-_slow: list[threading.Thread] = []
+_under_way: list[threading.Event] = []
 
 
 def call(
@@ -174,12 +175,18 @@ def post_briefing(text: str, stale_at: datetime) -> str:
 
 def briefly(work: Callable[[], object]) -> None:
     """Do some sending, but leave it to finish by itself if Telegram keeps the user waiting."""
+    finished = threading.Event()
 
-    thread = threading.Thread(target=work, daemon=True)
-    thread.start()
-    _slow[:] = filter(threading.Thread.is_alive, _slow)
-    thread.join(0 if _slow else PATIENCE)  # Telegram still hangs: once is enough
-    _slow.append(thread)
+    def run() -> None:
+        try:
+            work()
+        finally:
+            finished.set()
+
+    _under_way[:] = [other for other in _under_way if not other.is_set()]
+    patience = 0 if _under_way else PATIENCE  # Telegram still hangs: once is enough
+    _under_way.append(finished)
+    side_by_side({"Telegram": run}, patience)
 
 
 def _send(text: str, keyboard: Keyboard = ()) -> int | None:

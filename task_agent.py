@@ -1,76 +1,145 @@
 """Task Agent: a to-do list that you talk to. This is the entry point, the REPL and the loop."""
 
 import sys
+from collections.abc import Sequence
+
+from msgspec.structs import replace
 
 import tools
+from assistant.calls import Call, Caller, Origin
+from assistant.conversation import accounting, questions
+from assistant.conversation.memory import Memory, remembering
 from assistant.errors import ModelError
-from assistant.llm.history import History, add_calls
-from assistant.toolkit import Text, Turn
-from frontends import commands, conversation, render
-from frontends.options import Options
-from frontends.terminal import BANNER, Terminal
+from assistant.llm.history import History, call_of, exchanges_in, messages_in
+from assistant.toolkit import Listener, Prose, Reply, Request, Text
+from config import settings
+from frontends import commands, render
+from frontends.command_line import CommandLine
+from frontends.terminal.screen import BANNER, Terminal
+from task_tools import guidance, shortcuts
 
 MAX_ROUNDS = 10
 
 
-def agent_loop(turn: Turn, history: History) -> None:
+def respond(request: Request, listener: Listener | None = None) -> Reply:
+    """Handle one request from any front end."""
+    reply = Reply(listener)
+    with accounting.accounted_for(request, reply):
+        request = accounting.admitted(request)
+        with remembering(request, reply) as memory:
+            choose(request, memory, reply)
+    return reply
+
+
+def choose(request: Request, memory: Memory, reply: Reply) -> None:
+    """A message is an answer, or plain to the rules, or else for the model."""
+    origin = Origin(message=request.message, at=request.now, pointers=memory.focus.pointers)
+    if settled := questions.settle(request, memory.question, reply):
+        run_locally(settled, request, memory, reply)
+        asker = settled[0].origin
+        if asker.by is Caller.MODEL and settings().has_model and not reply.question:
+            ask_model(asker, request, memory, reply)  # it may have more to do
+    elif reply.answered:
+        reply.via = "local"
+        accounting.declined(reply.answered, reply)
+    elif calls := shortcuts.calls_for(request, tools.understand):
+        run_locally(_made(calls, origin), request, memory, reply)
+    elif not settings().has_model:
+        by_rules(origin, request, memory, reply)
+    elif settings().fast_path and (calls := shortcuts.certain(request, memory, tools.understand)):
+        run_locally(_made(calls, origin), request, memory, reply)
+    else:
+        ask_model(replace(origin, by=Caller.MODEL), request, memory, reply)
+
+
+def by_rules(origin: Origin, request: Request, memory: Memory, reply: Reply) -> None:
+    """With no model to ask, the rules' best reading is taken."""
+    if reading := tools.understand(request.message, request.now):
+        run_locally(_made(reading.calls, origin), request, memory, reply)
+        return
+    reply.via = "none"
+    for part in guidance.not_understood(origin, request):
+        reply.say(part)
+    questions.ask_again(memory.question, reply)
+
+
+def run_locally(calls: Sequence[Call], request: Request, memory: Memory, reply: Reply) -> None:
+    reply.via, done = "local", len(reply.steps)
+    tools.run(calls, request, memory.focus, reply)
+    memory.exchange.add_steps(reply.steps[done:], request.now)
+
+
+def ask_model(origin: Origin, request: Request, memory: Memory, reply: Reply) -> None:
+    """If no model answers, the rules take over, unless their part is done already."""
+    try:
+        agent_loop(origin, request, memory, reply)
+    except ModelError as error:
+        reading = tools.understand(request.message, request.now)
+        if accounting.is_begun(reply, changing=bool(reading and reading.changes)):
+            reply.say(Text(f"{error} Only what is shown above was done.", ok=False))
+        else:
+            reply.say(Text(str(error)))
+            by_rules(replace(origin, by=Caller.USER), request, memory, reply)
+
+
+def agent_loop(origin: Origin, request: Request, memory: Memory, reply: Reply) -> None:
     """Ask the model, run its calls and feed the results back, until it has no more to do."""
     from assistant.llm import client, prompt  # the SDK is slow to import; most turns never need it
 
-    tools.registry()
-    turn.via, turn.by_model = "model", True
+    reply.via, exchange = "model", memory.exchange
     for _ in range(MAX_ROUNDS):
-        reply = client.complete(prompt.request(history, turn), turn)
-        conversation.relay(turn, reply.text, cut_off=reply.finish == "length" and not reply.calls)
-        if not (reply.calls or turn.parts):
-            raise ModelError("The model sent an empty reply. Try again.")
-        if not reply.calls:
-            history.append({"role": "assistant", "content": reply.text.strip() or "OK."})
+        usable = tools.offered_on(request.options.channel)
+        asked = prompt.compose(memory.thread, usable, memory.focus.loaded, origin.message)
+        origin = replace(origin, exposure=max(origin.exposure, asked.exposure))
+        completion = client.complete(asked, reply)
+        if completion.text:
+            reply.say(Prose(completion.text))
+        exchange.add_completion(completion.text, completion.calls, origin.exposure)
+        if not completion.calls:
+            accounting.finished(completion.cut_off, reply)
             return
-        results = add_calls(history, reply.calls, reply.text)
-        for done, (call, result) in enumerate(zip(reply.calls, results, strict=True), 1):
-            result["content"] = tools.execute_tool(call)
-            if turn.question:  # the user has to answer first
-                conversation.name_undone(turn, [call.function.name for call in reply.calls[done:]])
-                return
-    turn.say(Text(f"Stopped after {MAX_ROUNDS} rounds. Only what is shown was done.", ok=False))
+        done = len(reply.steps)
+        tools.run([call_of(c, origin) for c in completion.calls], request, memory.focus, reply)
+        exchange.add_results(reply.steps[done:], request.now)
+        if reply.question:  # the user has to answer first
+            return
+    reply.say(Text(f"Stopped after {MAX_ROUNDS} rounds. Only what is shown was done.", ok=False))
 
 
-def take_turn(turn: Turn, history: History) -> None:
-    """Handle one message from any channel: by the local rules if they are sure, else the model."""
-    with conversation.accounted_for(turn, history):
-        conversation.begin(turn, history)
-        if not conversation.handled_locally(turn, history):
-            try:
-                agent_loop(turn, history)
-            except ModelError as error:
-                conversation.fall_back(turn, history, error)
+def _made(calls: Sequence[Call], origin: Origin) -> list[Call]:
+    """Calls as the user's own, unless a front end has said whose they are."""
+    return [call if call.origin != Origin() else replace(call, origin=origin) for call in calls]
 
 
 def run_agent(user_message: str, conversation_history: History) -> str:
     """One turn for a script: gives the reply, and adds the turn to the history."""
-    turn = Turn(message=user_message)
-    take_turn(turn, conversation_history)
-    return render.reply(turn)
+    request, reply = Request(message=user_message), Reply()
+    with accounting.accounted_for(request, reply):
+        request = accounting.admitted(request)
+        with remembering(request, reply, exchanges_in(conversation_history)) as memory:
+            choose(request, memory, reply)
+        preamble = [message for message in conversation_history if message["role"] == "system"]
+        conversation_history[:] = preamble + messages_in(memory.thread)
+    return render.plain(reply, request.now)
 
 
-def chat(options: Options) -> int:
-    from frontends import background, keyboard
+def chat(command_line: CommandLine) -> int:
+    from frontends.terminal import keyboard, sending
 
-    terminal = Terminal(take_turn, options, label="Agent:")
-    if not options.json:
+    terminal = Terminal(respond, command_line)
+    if not command_line.json:
         terminal.notice(BANNER)
     commands.welcome(terminal)
-    with background.beside_chat(terminal):
+    with sending.beside_chat(terminal):
         for message in keyboard.messages(terminal):
             terminal.converse(message)
-    if not options.json:
+    if not command_line.json:
         terminal.notice("Goodbye!")
     return 0
 
 
 def main() -> int:
-    return commands.main(sys.argv[1:], take_turn, chat)
+    return commands.main(sys.argv[1:], respond, chat)
 
 
 if __name__ == "__main__":

@@ -1,54 +1,53 @@
-"""The name-to-function registry: the one door through which every front end calls a tool."""
+"""The name-to-function registry: the one door through which every call reaches a tool.
 
-from collections.abc import Callable
+`_carry_out` is the whole policy. It repairs a call, resolves its references, asks where the user
+must agree, and stops a dry run short, so that tools only do their work.
+"""
+
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
+from datetime import datetime
+from functools import partial
 from typing import Any
 
-import msgspec
+from msgspec.structs import replace
 
 import database
 import task_tools
 from assistant import skills
+from assistant.calls import Arguments, Author, Call, Caller, Channel, Origin
+from assistant.conversation import memory
 from assistant.errors import UserError
 from assistant.language.interpreter import Reading, interpret
 from assistant.llm.digest import digest
+from assistant.llm.history import ToolCall, call_of
+from assistant.policy import changes, errands, picking, repairs, repetition
 from assistant.storage.connection import explained, transaction
-from assistant.tasks.wording import day_words
-from assistant.text import clip, plural
+from assistant.text import clip
 from assistant.toolkit import (
     TOOLS,
     Ask,
-    Call,
+    Consent,
     Context,
+    Errand,
     Failure,
+    Focus,
+    Listener,
+    Options,
     Question,
     Receipt,
+    Reply,
+    Request,
     Result,
-    Table,
     Text,
     Tool,
-    Turn,
-    current_turn,
     load,
 )
+from assistant.toolkit.arguments import items_of
+from assistant.toolkit.parameters import Target, signature
+from assistant.toolkit.results import exposure_to
+from assistant.toolkit.schemas import Schema
 from config import redact
-from task_tools.picking import has_project, knows
-
-MAX_CHANGED = 10  # more than this in one request, and the user is asked first
-MAX_DELETED = 3
-_VERBS = {"deleted": "Delete", "completed": "Complete", "pending": "Reopen"}
-
-TOOL_SCHEMAS: list[dict[str, Any]]
-AVAILABLE_FUNCTIONS: dict[str, Callable[..., Result]]
-
-
-def __getattr__(name: str) -> Any:
-    # Built on first use, so that the skills add nothing to start-up.
-    if name == "TOOL_SCHEMAS":
-        return [tool.schema() for tool in registry().values() if tool.description]
-    if name == "AVAILABLE_FUNCTIONS":
-        return {tool.name: tool.function for tool in registry().values() if tool.description}
-    raise AttributeError(name)
 
 
 def registry() -> dict[str, Tool]:
@@ -58,150 +57,182 @@ def registry() -> dict[str, Tool]:
     return TOOLS
 
 
-def understand(message: str) -> Reading | None:
+def offered_on(channel: Channel) -> list[Tool]:
+    """The tools that a model or a client may call there."""
+    return [tool for tool in registry().values() if tool.description and tool.works_on(channel)]
+
+
+def understand(message: str, now: datetime) -> Reading | None:
     """The calls that a message asks for, by the tools' own sentences. Skills are tried last."""
-    context = Context(current_turn().now, knows, has_project)
+    context = Context(now, partial(picking.knows, now=now), partial(picking.has_project, now=now))
     reading = interpret(message, load(task_tools), context)
     if reading and (reading.sure or reading.changes):
         return reading
     return interpret(message, load(skills), context) or reading
 
 
-def execute_tool(tool_call: Any) -> str:
-    """Run a call as a model sends it. The result is JSON text, with an `error` key on failure."""
-    with current_turn().running() as turn:
-        name, arguments = tool_call.function.name, tool_call.function.arguments
-        try:
-            call = Call(name, _decoded(arguments))
-        except UserError as error:
-            return digest(_record(turn, Call(name), Failure(str(error))), turn.now)
-        if _is_repeat(call, turn):
-            return digest(
-                Text("Not run again: it ran once in this turn. Answer the user."), turn.now
-            )
-        return digest(run(call), turn.now)
+def run(calls: Sequence[Call], request: Request, focus: Focus, reply: Reply) -> None:
+    """Run calls in order, adding each result to the reply, until one needs an answer.
+
+    Changes that the model made unasked don't stop the rest: they gather into one question.
+    """
+    held: list[Question] = []
+    question = None
+    for place, call in enumerate(calls):
+        if repetition.is_repeat(call, reply.steps):
+            reply.record(call, repetition.NOT_AGAIN)
+            continue
+        reply.listener.calling(call)
+        result = _attempt(call, request, focus, reply)
+        reply.record(call, result)
+        rest = calls[place + 1 :]
+        if isinstance(result, Question) and result.changes:
+            held.append(result)
+        elif isinstance(result, Question):
+            question = replace(result, then=rest)
+            break
+        else:
+            focus.follow(result)
+            reply.say(result)
+        if isinstance(result, Failure) and call.tool == "add_task":
+            focus.point_at()  # "it" would be the task that was not added
+        if isinstance(result, Failure) and _depends_on_it(rest):
+            reply.say(Text(f"Not done: {_in_words(rest)}."))
+            break
+    if held:
+        question = changes.together(held, then=calls[place:] if question else ())
+    if question:
+        reply.say(question.cut_to(request.options.page_size))
 
 
-def run(call: Call) -> Result:
-    """Check a call, run it, and add its result to the current turn. An error is a result too."""
-    with current_turn().running() as turn:
-        turn.listener.calling(call, turn.by_model)
-        turn.confirmed = call.agreed is not None
-        try:
-            with explained():
-                result = _run(call, turn)
-        except Ask as ask:
-            agreed = None if ask.name else frozenset(task.id for task in ask.tasks)
-            again = Call(call.tool, call.arguments | ask.pinned, agreed)
-            text, tasks = ask.text, ask.tasks[: turn.page_size]
-            if ask.name and turn.suspect:  # choosing a task is also a yes, so say to what
-                text = f"The model wants to {call.tool.replace('_', ' a ')}. {text}"
-            result = Question(
-                text, again, tasks, ask.name, about=turn.message, by_model=turn.by_model
-            )
-        except UserError as error:
-            result = Failure(redact(str(error)))
-        except OverflowError:
-            result = Failure("That date is outside the calendar.")
-        return _record(turn, call, result)
+def _attempt(call: Call, request: Request, focus: Focus, reply: Reply) -> Result:
+    """A call's result. A question or an error is a result too."""
+    call = replace(call, pointers=call.pointers or focus.pointers)
+    try:
+        with explained():
+            return _carry_out(call, request, focus, reply)
+    except Ask as ask:
+        return ask.question
+    except UserError as error:
+        return Failure(redact(str(error)))
+    except OverflowError:
+        return Failure("That date is outside the calendar.")
 
 
-def _run(call: Call, turn: Turn) -> Result:
+def _carry_out(call: Call, request: Request, focus: Focus, reply: Reply) -> Result:
+    tool, call = _tool_for(call, request.options)
+    now = call.origin.at or request.now  # "tomorrow" stays the same day across a question
+    consent = Consent(call, in_advance=request.options.yes)
+    handed: dict[type, object] = {
+        datetime: now,
+        Author: request.author(call.origin),
+        Caller: call.origin.by,
+        Consent: consent,
+        Focus: focus,
+        Listener: reply.listener,
+        Options: request.options,
+    }
+    items = items_of(tool.function, call.arguments)
+    items = [repairs.repaired(tool.function, item, call.origin, now) for item in items]
+
+    if errand := _errand(tool, call, items[0], handed):
+        if errand.acts and request.options.dry_run:
+            return Text(f"Dry run: would {errand.action}.")
+        items[0] |= errand.settled
+        consent.settle(errand.settled)
+        errands.check(errand, call, consent)
+
+    database.follow_zone(request.now)
+    picker = picking.Picker(call, consent, now)
+    try:
+        with transaction() if tool.writes else nullcontext():
+            arguments = _resolved(tool.function, items, picker, handed)
+            guard = changes.Guard(call, picker, reply.steps, now) if tool.writes else None
+            result = tool.function(**arguments)
+            if guard and isinstance(result, Receipt):
+                guard.check(tool, result.changes, consent)
+    except UserError as error:  # it may quote the title of a task that was picked
+        return Failure(redact(str(error)), exposure_to(picker.seen))
+    return result
+
+
+def _tool_for(call: Call, options: Options) -> tuple[Tool, Call]:
+    """The tool that a call names, if its caller may use it."""
     load(task_tools)
     tool = TOOLS.get(call.tool) or registry().get(call.tool)
-    if tool is None:
+    # A tool with no description is for the user, but a yes may lead there from any other.
+    if tool is None or not (tool.description or call.origin.by is Caller.USER or call.agreed):
         raise UserError(f"There is no tool named {clip(call.tool, 64)!r}.")
-    if not tool.works_on(turn.channel):
+    if not tool.works_on(options.channel):
         raise UserError("Files and the desktop can be used only from the terminal.")
-    if turn.by_model and any(name.startswith("_") for name in call.arguments):
-        raise UserError('Arguments that start with "_" are not for the model.')
-    arguments = tool.check(call.arguments)
-    if tool.sends and turn.suspect:
-        from assistant.skills.files.access import guard_sending
-
-        guard_sending(f"look up {clip(str(arguments), 200)}", arguments.values())
-    database.follow_zone(turn.now)
-    with transaction() if tool.writes else nullcontext():
-        result = tool.function(**arguments)
-        if isinstance(result, Receipt) and not tool.asks_itself and not turn.yes:
-            _guard(result, call, turn)
-    return result
+    if call.garbled:
+        raise UserError(call.garbled)
+    if tool.forward:
+        gateway = tool.forward(call.arguments)
+        return TOOLS[gateway.tool], replace(call, tool=gateway.tool, arguments=gateway.arguments)
+    return tool, call
 
 
-def _guard(receipt: Receipt, call: Call, turn: Turn) -> None:
-    """Roll back and ask when a call alters many tasks, or may have been planted.
-
-    It looks at what the tool wrote, so no tool can forget to ask. A yes covers the tasks that the
-    question was about and no others.
-    """
-    altered = [change.before for change in receipt.changes if change.before]
-    if {task.id for task in altered} <= (call.agreed or frozenset()):
-        return
-    so_far = {c.task.id: c.task.status for c in (*turn.changes, *receipt.changes) if c.before}
-    deleting = any(change.task.status == "deleted" for change in receipt.changes)
-    deleted = sum(status == "deleted" for status in so_far.values()) if deleting else 0
-    if turn.suspect or len(so_far) > MAX_CHANGED or deleted > MAX_DELETED:
-        why = " The model asks for it after reading other people's text." if turn.suspect else ""
-        raise Ask(f"{_proposal(receipt, turn)}?{why}", altered)
+def _errand(tool: Tool, call: Call, given: Arguments, handed: dict[type, object]) -> Errand | None:
+    if tool.sends is not None:
+        return errands.lookup(tool, given, call.origin)
+    if tool.errand:
+        wanted = signature(tool.errand)
+        arguments = {name: given[name] for name in wanted.given if name in given}
+        return tool.errand(**arguments, **{n: handed[kind] for n, kind in wanted.handed.items()})
+    return None
 
 
-def _proposal(receipt: Receipt, turn: Turn) -> str:
-    """What a rolled-back receipt would have done: "Move 12 tasks to Mon 11 Jan"."""
-    pairs = [(change.before, change.task) for change in receipt.changes if change.before]
-    tasks, (before, after) = plural(len(pairs), "task"), pairs[0]
-    if after.status != before.status:
-        return f"{_VERBS[after.status]} {tasks}"
-    day = after.due_date
-    if day and day != before.due_date and all(task.due_date == day for _, task in pairs):
-        return f"Move {tasks} to {day_words(day, turn.now.date())}"
-    return f"Change {tasks}"
+def _resolved(
+    function: Target, items: list[Arguments], picker: picking.Picker, handed: dict[type, object]
+) -> dict[str, object]:
+    """A tool's arguments: tasks in place of references, and what it asks for by type."""
+    declared = signature(function)
+    arguments = {name: handed[kind] for name, kind in declared.handed.items()}
+    resolved = [picker.resolve(item, declared) for item in items]
+    if declared.each:
+        name, build = declared.each
+        return arguments | {name: [build(**item) for item in resolved]}
+    return arguments | resolved[0]
 
 
-def _record(turn: Turn, call: Call, result: Result) -> Result:
-    """Show the result, and remember what "it", "the second one" and "more" now mean."""
-    turn.calls.append((call, result))
-    memory = turn.memory
-    match result:
-        case Receipt(changes=[_, *_]):
-            present = [change.after for change in result.changes[: turn.page_size] if change.after]
-            leading = [task for task in present if task.status == "pending"] or present
-            ids = {task.id for task in leading}
-            memory.it = [task.id for task in leading if task.parent_id not in ids]
-        case Failure() if call.tool == "add_task":
-            memory.it = []
-        case Table() | Text(tasks=[_, *_]):
-            memory.it = [task.id for task in result.tasks]
-            if isinstance(result, Table) or len(result.tasks) > 1:
-                memory.listed = memory.it
-                memory.more = result.more if isinstance(result, Table) else None
-    turn.say(result)
-    return result
+def _depends_on_it(rest: Sequence[Call]) -> bool:
+    """Whether what the user asked for after a failed call should not go ahead without it."""
+    return any(call.origin.by is Caller.USER and call.tool != "add_task" for call in rest)
 
 
-def _is_repeat(call: Call, turn: Turn) -> bool:
-    """Whether the turn has had this call already. A list may be shown again after a change."""
-    repeat = listing = False
-    for made, result in turn.calls:
-        if not isinstance(result, Failure) and _gist(made) == _gist(call):
-            reading_on = isinstance(result, Text) and result.outside  # as in a long file
-            repeat, listing = not reading_on, isinstance(result, Table)
-        elif repeat and listing and isinstance(result, Receipt):
-            repeat = False
-    return repeat
+def _in_words(calls: Sequence[Call]) -> str:
+    return ", ".join(call.tool.replace("_", " ") for call in calls)
 
 
-def _gist(call: Call) -> tuple[str, dict[str, str]]:
-    """A call without the ways in which a model varies the spelling of the same thing."""
-    given = {name: value for name, value in call.arguments.items() if value}
-    return call.tool, {name: str(value).strip("[]'").lower() for name, value in given.items()}
+# The tutorial's names, for scripts.
+
+TOOL_SCHEMAS: list[Schema]
+AVAILABLE_FUNCTIONS: dict[str, Callable[..., Result]]
 
 
-def _decoded(arguments: Any) -> dict[str, Any]:
-    if isinstance(arguments, str):
-        try:
-            arguments = msgspec.json.decode(arguments.strip() or "{}")
-        except (msgspec.DecodeError, UnicodeError, RecursionError):
-            raise UserError("The arguments were cut off or are not valid JSON.") from None
-    if not isinstance(arguments, dict | None):
-        raise UserError("The arguments must be a JSON object.")
-    return arguments or {}
+def execute_tool(tool_call: ToolCall) -> str:
+    """Run a call as a model sends it. The result is JSON text, with an `error` key on failure."""
+    request = Request()
+    return digest(_for_script(call_of(tool_call, Origin(by=Caller.CLIENT)), request), request.now)
+
+
+def __getattr__(name: str) -> object:
+    # Built on first use, so that the skills add nothing to start-up.
+    if name == "TOOL_SCHEMAS":
+        return [tool.schema() for tool in offered_on("python")]
+    if name == "AVAILABLE_FUNCTIONS":
+        return {tool.name: partial(_by_name, tool) for tool in offered_on("python")}
+    raise AttributeError(name)
+
+
+def _by_name(tool: Tool, /, *positional: Any, **named: Any) -> Result:
+    arguments = dict(zip(signature(tool.function).given, positional, strict=False)) | named
+    return _for_script(Call(tool.name, arguments, Origin(by=Caller.CLIENT)), Request())
+
+
+def _for_script(call: Call, request: Request) -> Result:
+    reply = Reply()
+    with memory.remembering(request, reply) as remembered:
+        run([call], request, remembered.focus, reply)
+    return reply.steps[0].result

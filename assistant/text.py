@@ -1,5 +1,6 @@
 """Small functions for the text that people type and read."""
 
+import os
 import re
 
 # Control characters, the bidirectional overrides that reorder a line, and lone surrogates.
@@ -29,3 +30,7 @@ def unquote(text: str) -> str:
     if closing and len(text) > 1 and text.endswith(closing) and f"{closing} " not in text:
         return text[1:-1]
     return text
+
+
+def random_key() -> str:
+    return os.urandom(8).hex()

@@ -6,7 +6,7 @@ import re
 import statistics
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -17,7 +17,8 @@ import config
 import tools
 from assistant.language.interpreter import Reading
 from assistant.storage import connection
-from assistant.toolkit import Call, Receipt, Turn
+from assistant.tasks.task import Change
+from assistant.toolkit import Call, Focus, Reply, Request
 from benchmarks.bench import Bench
 from benchmarks.report import row, section
 
@@ -45,8 +46,13 @@ def run(bench: Bench) -> None:
 
 
 def _read(message: str) -> Reading | None:
-    with Turn(message=message).running():
-        return tools.understand(message)
+    return tools.understand(message, Request().now)
+
+
+def _changes(calls: Sequence[Call], now: datetime) -> list[Change]:
+    reply = Reply()
+    tools.run(calls, Request(now=now.replace(tzinfo=ZoneInfo("UTC"))), Focus(), reply)
+    return reply.changes
 
 
 def _share(count: int, total: int) -> str:
@@ -55,9 +61,8 @@ def _share(count: int, total: int) -> str:
 
 def _dates(phrases: list[dict[str, Any]]) -> None:
     def ours(phrase: str, now: datetime) -> str | None:
-        with Turn(now=now.replace(tzinfo=ZoneInfo("UTC"))).running():
-            result = tools.run(Call("add_task", {"title": "x", "due_date": phrase}))
-        task = result.changes[0].task if isinstance(result, Receipt) else None
+        changes = _changes([Call("add_task", {"title": "x", "due_date": phrase})], now)
+        task = changes[0].task if changes else None
         return f"{task.due_date} {task.due_time}" if task else None
 
     def theirs(phrase: str, now: datetime) -> str | None:
@@ -83,12 +88,9 @@ def _reminders(cases: list[dict[str, Any]]) -> None:
     outcomes = []
     for case in cases:
         if reading := _read(case["text"]):
-            with Turn(now=datetime(2027, 1, 4, 8, tzinfo=ZoneInfo("UTC"))).running() as turn:
-                for call in reading.calls:
-                    tools.run(call)
             found = [
                 (words(c.task.title), bool(c.task.due_date), bool(c.task.repeat))
-                for c in turn.changes
+                for c in _changes(reading.calls, datetime(2027, 1, 4, 8))
             ]
             dated = bool(case["when"] or case["repeats"])
             if found:

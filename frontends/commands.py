@@ -5,35 +5,41 @@ import io
 import os
 import sys
 from collections.abc import Callable, Sequence
-
-import msgspec
+from datetime import datetime
 
 from assistant.errors import UserError
 from assistant.storage import connection, state
 from assistant.text import printable
-from assistant.toolkit import Call, Question, Turn
+from assistant.toolkit import Call, Question, Reply, Text
 from config import APP_DIR, settings
-from frontends import conversation, render
-from frontends.options import Options, TakeTurn, parse
-from frontends.terminal import Terminal
+from frontends import render
+from frontends.command_line import CommandLine, Respond, parse
+from frontends.terminal.screen import Terminal
 
 
-def main(argv: Sequence[str], take_turn: TakeTurn, chat: Callable[[Options], int]) -> int:
+def main(argv: Sequence[str], respond: Respond, chat: Callable[[CommandLine], int]) -> int:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     gc.freeze()  # what was imported lives to the end, so no collection need look at it again
-    options = parse(argv)
-    if options.dry_run:
+    command_line = parse(argv)
+    if command_line.dry_run:
         connection.rehearse()
     try:
         with connection.explained():
-            return chat(options) if options.command == "chat" else _run(options, take_turn)
+            return (
+                chat(command_line)
+                if command_line.command == "chat"
+                else _run(command_line, respond)
+            )
     except UserError as error:
         print(problem := printable(str(error)), file=sys.stderr)
-        if options.json and options.command == "message":  # a script is waiting for its line
-            line = {"reply": problem, "via": "none", "calls": [], "changed": [], "shown": []}
-            print(msgspec.json.encode(line | {"question": False}).decode())
+        if (
+            command_line.json and command_line.command == "message"
+        ):  # a script is waiting for its line
+            reply = Reply()
+            reply.say(Text(problem, ok=False))
+            print(*render.json_line(reply, datetime.min), sep="")
         return 1
     except KeyboardInterrupt:
         return 130
@@ -45,7 +51,7 @@ def main(argv: Sequence[str], take_turn: TakeTurn, chat: Callable[[Options], int
 def welcome(terminal: Terminal) -> None:
     """On the first run, say where the list is kept, and offer to take over the tutorial's."""
     try:
-        if terminal.options.dry_run or state.get("welcomed", bool):
+        if terminal.command_line.dry_run or state.get("welcomed", bool):
             return
     except UserError:
         return  # the first turn reports it
@@ -54,17 +60,16 @@ def welcome(terminal: Terminal) -> None:
     old = APP_DIR / "tasks.db"
     if not old.is_file() or old.samefile(settings().database):
         return
-    if terminal.options.command != "chat":
+    if terminal.command_line.command != "chat":
         terminal.notice(f'There is an older list here. To take it over: task-agent import "{old}"')
         return
-    call = Call("import_tasks", {"paths": [str(old)]}, agreed=frozenset())
-    offer = Question(f"There is an older list in {old}. Take its tasks over?", call)
-    conversation.remember(turn := Turn(channel="terminal", parts=[offer]))
-    terminal.notice(render.reply(turn))
+    text = f"There is an older list in {old}. Take its tasks over?"
+    terminal.offered = Question(text, [Call("take_over", {"path": str(old)})], offer=True)
+    terminal.notice(f"{text} (yes/no)")
 
 
-def _run(options: Options, take_turn: TakeTurn) -> int:
-    match options.command:
+def _run(command_line: CommandLine, respond: Respond) -> int:
+    match command_line.command:
         case "setup":
             from frontends import setup
 
@@ -76,19 +81,20 @@ def _run(options: Options, take_turn: TakeTurn) -> int:
         case "serve" | "tick":
             from frontends import serve
 
-            return serve.run(take_turn, options)
+            return serve.run(respond, command_line)
         case "import" | "export":
             from frontends import transfer
 
-            return transfer.run(take_turn, options)
+            return transfer.run(respond, command_line)
         case "mcp":
             from frontends import mcp_server
 
-            return mcp_server.run(take_turn, options)
-    from frontends import background
+            return mcp_server.run(respond, command_line)
+    from frontends.terminal import sending
 
-    terminal = Terminal(take_turn, options)
+    terminal = Terminal(respond, command_line)
     welcome(terminal)
-    turn = terminal.converse(" ".join(options.words))
-    background.after_one_shot(turn)
-    return 0 if turn.ok else 1
+    reply = terminal.converse(" ".join(command_line.words))
+    if not command_line.dry_run:
+        sending.after_one_shot(reply)
+    return 0 if reply.ok else 1

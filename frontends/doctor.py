@@ -5,9 +5,7 @@ It sends no message, takes none from the bot, and never creates, upgrades or rep
 
 import os
 import shlex
-import sqlite3
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Literal
@@ -110,10 +108,7 @@ def _database() -> Iterator[Finding]:
     if not path.exists():
         yield "ok", f"No list yet. It will be kept in {path}"
         return
-    with closing(sqlite3.connect(path, timeout=connection.LOCK_WAIT)) as db:
-        version = schema.version(db, path)
-        if db.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
-            raise UserError(connection.damaged(path))
+    version = connection.examine(path)
     if version < schema.VERSION:
         yield "note", f"{path} is in an older format. Its next use backs it up and upgrades it."
     else:

@@ -1,18 +1,20 @@
 """`task-agent mcp`: the task tools for other assistants, on standard input and output."""
 
-from typing import Any
-
 import msgspec
+from msgspec.structs import replace
 
 import tools
+from assistant import clock
+from assistant.calls import Arguments, Origin
 from assistant.errors import UserError
 from assistant.skills.mcp_client.servers import require_sdk
 from assistant.text import clip
-from assistant.toolkit import Call, Question, Text, Turn
-from assistant.toolkit.parameters import checked, json_schema
+from assistant.toolkit import Answer, Call, Caller, Conversation, Reply, Request, Text
+from assistant.toolkit.arguments import checked
+from assistant.toolkit.schemas import Schema, json_schema
 from config import VERSION
-from frontends import conversation, render
-from frontends.options import Options, TakeTurn
+from frontends import render
+from frontends.command_line import CommandLine, Respond
 
 INSTRUCTIONS = (
     "The user's to-do list. Pass dates in the user's own words, and name tasks by id or by words "
@@ -22,78 +24,55 @@ INSTRUCTIONS = (
 
 
 class Desk:
-    """Takes one assistant's calls. Its open question is kept here, where no other can answer it."""
+    """Takes one assistant's calls, which are a conversation of their own."""
 
-    def __init__(self, take_turn: TakeTurn, options: Options) -> None:
-        self.take_turn, self.options = take_turn, options
-        self.question: Question | None = None
-        self.tools = {
-            name: tool
-            for name, tool in tools.registry().items()
+    def __init__(self, respond: Respond, command_line: CommandLine) -> None:
+        self._respond, self._options = respond, command_line.options("mcp")
+        self._conversation = Conversation.new()
+        self._tools = {
+            tool.name: tool
+            for tool in tools.offered_on("mcp")
             if tool.function.__module__.startswith("task_tools.")
-            and tool.description
-            and tool.works_on("mcp")
         }
 
-    def schemas(self) -> list[dict[str, Any]]:
+    def schemas(self) -> list[Schema]:
         answer = {
             "name": "answer_question",
             "description": "Answer the open question: yes or no, and for a choice the ids.",
-            "parameters": json_schema(self._answer),
+            "parameters": json_schema(_answer),
         }
-        return [*(tool.schema()["function"] for tool in self.tools.values()), answer]
+        return [*(tool.schema()["function"] for tool in self._tools.values()), answer]
 
-    def call(self, name: str, arguments: dict[str, Any]) -> Turn:
-        turn = Turn(
-            message=name.replace("_", " "),
-            channel="mcp",
-            yes=self.options.yes,
-            dry_run=self.options.dry_run,
-        )
+    def call(self, name: str, arguments: Arguments) -> Reply:
+        label = name.replace("_", " ")
+        request = Request(message=label, conversation=self._conversation, options=self._options)
         try:
-            call = self._chosen(name, arguments)
+            if name == "answer_question":
+                request = replace(request, answer=_answer(**checked(_answer, arguments)))
+            elif name in self._tools:
+                origin = Origin(by=Caller.CLIENT, message=label, at=request.now)
+                request = replace(request, calls=[Call(name, arguments, origin)])
+            else:
+                raise UserError(f"There is no tool named {clip(name, 64)!r}.")
         except UserError as error:
-            turn.say(Text(str(error), ok=False))
-            return turn
-        if call:
-            turn.chosen = [call]
-            self.take_turn(turn, [])
-        else:
-            turn.via = "local"
-            turn.say(conversation.NOTHING_CHANGED)
-        self.question = turn.question
-        return turn
-
-    def _chosen(self, name: str, arguments: dict[str, Any]) -> Call | None:
-        if any(argument.startswith("_") for argument in arguments):
-            raise UserError('Arguments that start with "_" are private. Leave them out.')
-        if name == "answer_question":
-            return self._answer(**checked(self._answer, arguments))
-        if name not in self.tools:
-            raise UserError(f"There is no tool named {clip(name, 64)!r}.")
-        return Call(name, arguments)
-
-    def _answer(self, yes: bool, task_ids: list[int] | None = None) -> Call | None:
-        question = self.question
-        if question is None:
-            raise UserError("No question is open. Make the call again.")
-        if not yes or question.name is None:
-            return question.call if yes else None
-        offered = [task.id for task in question.tasks]
-        chosen = task_ids or (offered if len(offered) == 1 else [])
-        if not chosen or not set(chosen) <= set(offered):
-            raise UserError(f"Give task_ids from among {offered}.")
-        return question.choosing(chosen)
+            refusal = Reply()
+            refusal.say(Text(str(error), ok=False))
+            return refusal
+        return self._respond(request, None)
 
 
-def run(take_turn: TakeTurn, options: Options) -> int:
+def _answer(yes: bool, task_ids: list[int] | None = None) -> Answer:
+    return Answer(yes, tuple(task_ids or ()))
+
+
+def run(respond: Respond, command_line: CommandLine) -> int:
     require_sdk()
     import anyio
     from mcp import types
     from mcp.server.lowlevel import Server
     from mcp.server.stdio import stdio_server
 
-    desk = Desk(take_turn, options)
+    desk = Desk(respond, command_line)
 
     async def list_tools(context: object, params: object) -> types.ListToolsResult:
         return types.ListToolsResult(
@@ -104,11 +83,11 @@ def run(take_turn: TakeTurn, options: Options) -> int:
     async def call_tool(
         context: object, params: types.CallToolRequestParams
     ) -> types.CallToolResult:
-        turn = desk.call(params.name, params.arguments or {})
+        reply, now = desk.call(params.name, params.arguments or {}), clock.now()
         return types.CallToolResult(
-            content=[types.TextContent(text=render.reply(turn))],
-            structured_content=msgspec.json.decode("".join(render.json_line(turn))),
-            is_error=not turn.ok,
+            content=[types.TextContent(text=render.plain(reply, now))],
+            structured_content=msgspec.json.decode("".join(render.json_line(reply, now))),
+            is_error=not reply.ok,
         )
 
     server = Server(

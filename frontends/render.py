@@ -8,7 +8,7 @@ import msgspec
 
 from assistant.tasks import wording
 from assistant.text import one_line, plural, printable
-from assistant.toolkit import Failure, Question, Receipt, Result, Table, Text, Turn
+from assistant.toolkit import Failure, Question, Receipt, Reply, Result, Table, Text
 from config import redact
 
 RECEIPT_LINES = 20
@@ -26,27 +26,38 @@ def _unpainted(style: str, text: str) -> str:
     return text
 
 
-def reply(turn: Turn) -> str:
-    """All that the turn said, as plain text."""
-    return "\n".join(filter(None, (text_of(part, turn.now) for part in turn.parts)))
+def plain(reply: Reply, now: datetime) -> str:
+    """All that was said, as plain text."""
+    return "\n".join(filter(None, (text_of(part, now) for part in reply.parts)))
 
 
-def json_line(turn: Turn) -> Iterator[str]:
-    """The turn as one line of JSON, in pieces, since an import may have changed a whole list."""
+def json_line(reply: Reply, now: datetime) -> Iterator[str]:
+    """The reply as one line of JSON, in pieces, since an import may have changed a whole list."""
     calls = [
-        {"tool": call.tool, "arguments": call.arguments, "ok": not isinstance(result, Failure)}
-        for call, result in turn.calls
+        {
+            "tool": step.call.tool,
+            "arguments": step.call.arguments,
+            "ok": not isinstance(step.result, Failure),
+        }
+        for step in reply.steps
     ]
-    shown = [task.exported() for task in turn.shown]
-    head = {"reply": reply(turn), "via": turn.via, "calls": calls, "shown": shown}
-    yield _json(head | {"question": turn.question is not None})[:-1] + ',"changed":['
-    changed = list({change.task.id: change.task.exported() for change in turn.changes}.values())
+    head = {
+        "reply": plain(reply, now),
+        "via": reply.via,
+        "calls": calls,
+        "shown": [task.exported() for task in reply.shown],
+        "question": reply.question is not None,
+    }
+    yield as_json(head).removesuffix("}") + ',"changed":['
+    changed = list({change.task.id: change.task for change in reply.changes}.values())
     for start in range(0, len(changed), _BATCH):
-        yield "," * bool(start) + _json(changed[start : start + _BATCH])[1:-1]
+        if start:
+            yield ","
+        yield as_json([task.exported() for task in changed[start : start + _BATCH]])[1:-1]
     yield "]}"
 
 
-def _json(value: object) -> str:
+def as_json(value: object) -> str:
     text = redact(msgspec.json.encode(value).decode())
     return text if text.isascii() else text.translate(_ESCAPES)
 
@@ -78,11 +89,15 @@ def text_of(
             shown += lines("dim", *result.notes)
         case Question():
             how = "Give its number." if len(result.tasks) > 1 and result.name else "(yes/no)"
-            shown = list(_rows(Table("", result.tasks, 0), now, width, paint))
-            rest = len(result.call.agreed or ()) - len(result.tasks)
-            shown += lines("dim", f"and {rest:,} more" if rest > 0 else "")
             asked = lines("bold", f"{result.text} {how}")
+            if result.changes:
+                shown = lines("plain", *(wording.proposal_line(c, now) for c in result.changes))
+            else:
+                shown = list(_rows(Table("", result.tasks, 0), now, width, paint))
+            if (rest := result.total - len(result.changes or result.tasks)) > 0:
+                shown += lines("dim", f"and {rest:,} more")
             shown = asked + shown if result.name else shown + asked
+            shown = lines("plain", result.preface) + shown
         case Table(tasks=[]):
             shown = lines("plain", f"No {result.heading}.") + lines("dim", *result.notes)
         case Table():

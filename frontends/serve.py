@@ -7,49 +7,49 @@ from contextlib import suppress
 from functools import partial
 
 from assistant import clock
-from assistant.llm.history import History
 from assistant.storage import outbox, presence
 from assistant.storage.connection import connect
 from assistant.text import plural
-from assistant.toolkit import Turn
+from assistant.toolkit import Listener, Reply, Request
 from config import settings
-from frontends import render
-from frontends.options import Options, TakeTurn
-from frontends.phone import duties, reminders
-from frontends.phone.chores import Chores, on_stderr
+from frontends import render, routines
+from frontends.command_line import CommandLine, Respond
+from frontends.telegram import reminders
+from frontends.workers import Workers, on_stderr
 
 UNPAIRED = 'Telegram is not paired, so reminders are only printed here. Run "task-agent setup".'
 
 
-def run(take_turn: TakeTurn, options: Options) -> int:
+def run(respond: Respond, command_line: CommandLine) -> int:
     def show(text: str) -> None:
-        print(render.safe(text), file=sys.stderr if options.json else sys.stdout, flush=True)
+        print(render.safe(text), file=sys.stderr if command_line.json else sys.stdout, flush=True)
 
-    def answer(turn: Turn, history: History) -> None:
-        take_turn(turn, history)
-        if options.json:
-            print(*render.json_line(turn), sep="", flush=True)
+    def answer(request: Request, listener: Listener | None) -> Reply:
+        reply = respond(request, listener)
+        if command_line.json:
+            print(*render.json_line(reply, request.now), sep="", flush=True)
+        return reply
 
     connect()  # a list that can't be opened is an error now, and not a complaint for ever
-    chores = Chores(show, on_stderr)
-    if options.dry_run:
-        return _rehearse(chores)
-    work = duties.Duties(answer, chores)
+    workers = Workers(show, on_stderr)
+    if command_line.dry_run:
+        return _rehearse(workers)
+    work = routines.Routines(answer, workers)
     try:
-        return _serve(work, chores) if options.command == "serve" else _tick(work, chores)
+        return _serve(work, workers) if command_line.command == "serve" else _tick(work, workers)
     finally:
-        chores.close()
+        workers.close()
 
 
-def _serve(work: duties.Duties, chores: Chores) -> int:
+def _serve(work: routines.Routines, workers: Workers) -> int:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with presence.running_as("serve"), suppress(KeyboardInterrupt):
         ready = "Sending reminders and answering Telegram." if settings().paired else UNPAIRED
-        chores.say(f"{ready} Ctrl-C stops.")
+        workers.say(f"{ready} Ctrl-C stops.")
         work.start()
         while True:  # nothing else runs here, so no finalizer can swallow the signal
             time.sleep(1)
-    chores.close()  # before the wait, so that no new sending begins after it
+    workers.close()  # before the wait, so that no new sending begins after it
     if settings().paired:
         import notifier
 
@@ -59,27 +59,27 @@ def _serve(work: duties.Duties, chores: Chores) -> int:
     return 0
 
 
-def _tick(work: duties.Duties, chores: Chores) -> int:
+def _tick(work: routines.Routines, workers: Workers) -> int:
     """An outage is no failure of this command, as the next tick makes up for it."""
     presence.note_tick(clock.now())
-    sound = chores.attempt(work.remind)
-    send = partial(duties.send, patience=1)
+    sound = workers.attempt(work.remind)
+    send = partial(routines.send, patience=1)
     # Each thing is sent once it is ready, since the next may wait for the weather or the model.
-    for chore in (send, duties.brief, send, work.listen, work.remind, send, work.tidy):
-        chores.attempt(chore)
+    for chore in (send, routines.brief, send, work.listen, work.remind, send, work.tidy):
+        workers.attempt(chore)
     return 0 if sound and not outbox.trouble() else 1
 
 
-def _rehearse(chores: Chores) -> int:
+def _rehearse(workers: Workers) -> int:
     """Go through a tick's sending on the copy in memory. Waiting messages are left unread."""
-    from frontends.phone import sending
+    from frontends.telegram import sending
 
     reminders.claim(clock.now())
-    duties.brief()
+    routines.brief()
     count = 0
     while post := sending.next_post():
-        chores.say(f"{post.text}\n")
+        workers.say(f"{post.text}\n")
         outbox.mark_sent(post.letters)
         count += 1
-    chores.say(f"Dry run: {plural(count, 'message')} due; nothing was sent.")
+    workers.say(f"Dry run: {plural(count, 'message')} due; nothing was sent.")
     return 0

@@ -2,37 +2,32 @@
 
 import importlib
 import sys
-from contextlib import suppress
 from glob import glob
 
 import database
 from assistant import clock
-from assistant.language import answers
 from assistant.text import plural
 from assistant.toolkit import Call
-from frontends.options import Options, TakeTurn
-from frontends.terminal import Terminal
+from config import redact
+from frontends.command_line import CommandLine, Respond
+from frontends.terminal.screen import Terminal
 
 _WRITERS = {"json": "native", "ics": "ical", "todotxt": "todotxt", "csv": "spreadsheet"}
 
 
-def run(take_turn: TakeTurn, options: Options) -> int:
-    if options.command == "export":
-        return _export(options.format or "json")
-    return _import(Terminal(take_turn, options), options.words)
+def run(respond: Respond, command_line: CommandLine) -> int:
+    if command_line.command == "export":
+        return _export(command_line.format or "json")
+    return _import(Terminal(respond, command_line), command_line.words)
 
 
 def _import(terminal: Terminal, words: list[str]) -> int:
     paths = [path for word in words for path in _expanded(word)]
     label = f"import {' '.join(words)}"[:200]
-    turn = terminal.converse(label, Call("import_tasks", {"paths": paths}))
-    if turn.question and not terminal.options.json:
-        agreed = False
-        with suppress(EOFError):
-            agreed = bool(answers.yes_or_no(input()))
-        # The call goes with its label, so that undo and history can name the import.
-        turn = terminal.converse(label, turn.question.call) if agreed else terminal.converse("no")
-    return 0 if turn.ok else 1
+    reply = terminal.converse(label, Call("import_tasks", {"paths": paths}))
+    if reply.question and not terminal.command_line.json:
+        reply = terminal.ask(reply.question)
+    return 0 if reply.ok else 1
 
 
 def _expanded(word: str) -> list[str]:
@@ -44,7 +39,7 @@ def _expanded(word: str) -> list[str]:
 def _export(kind: str) -> int:
     now = clock.now()
     database.follow_zone(now)
-    tasks = list(database.all_tasks())
+    tasks = [task.with_texts(redact) for task in database.all_tasks()]
     parts = importlib.import_module(f"assistant.formats.{_WRITERS[kind]}").write(tasks, now)
     # As bytes, so that each format has its own line ends on every system.
     sys.stdout.buffer.writelines(part.encode() for part in parts)

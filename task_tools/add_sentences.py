@@ -47,8 +47,6 @@ FORMS = (
     "(add (subtasks|steps) (to|under) <parent:introducing>|break <parent:known> into) <several>",
 )
 
-ALSO = frozenset({"title", "due_date", "priority"})  # what a second task in one call can have
-
 _QUESTIONS = frozenset("what whats when where who why how which again".split())
 _LIST_WORDS = frozenset("task tasks todo list reminder reminders".split())
 _LEFT_OVER = frozenset({"", *"a an the repeating recurring notification later".split()})
@@ -99,7 +97,7 @@ def several(text: str, context: Context) -> Any:
     """ "milk, eggs and call Sam tomorrow", after a lead-in that announces more than one task."""
     parts = re.split("; " if "; " in text else r",? and |, ", text)
     drafts = [draft.arguments for part in parts if (draft := read_new_task(part, context.now))]
-    simple = all("title" in draft and draft.keys() <= ALSO for draft in drafts)
+    simple = all("title" in draft for draft in drafts)
     # Never sure: a title may hold an "and", and one date may be meant for them all.
     whole = simple and len(drafts) == len(parts)
     return Unsure(drafts[0] | {"also": drafts[1:]}) if whole else None

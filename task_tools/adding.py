@@ -1,25 +1,27 @@
 """Adding tasks."""
 
-from typing import Annotated, Unpack
+from datetime import datetime
+from typing import Annotated
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 import database
 from assistant import clock
 from assistant.language.schedule import scheduled
+from assistant.storage import journal
 from assistant.tasks.task import Priority, Task
-from assistant.toolkit import Receipt, current_turn, tool
+from assistant.text import one_line
+from assistant.toolkit import EACH, Author, Caller, Receipt, tool
 from task_tools import add_sentences
-from task_tools.details import DETAIL_CUES, Details, DueWords, detailed, titled
-from task_tools.model_dates import is_copied, own_words
+from task_tools.details import DETAIL_CUES, Details, DueWords, detailed
 from task_tools.receipts import receipt
 
 
-class Another(Struct, frozen=True, forbid_unknown_fields=True):
+class NewTask(Details, frozen=True):
     title: str
-    due_date: str | None = None
-    priority: Priority | None = None
+    description: str = ""
+    due_date: DueWords = None
+    priority: Priority = "medium"
 
 
 @tool(
@@ -35,35 +37,46 @@ class Another(Struct, frozen=True, forbid_unknown_fields=True):
     cues=DETAIL_CUES,
     writes=True,
 )
-def add_task(
-    title: str,
-    description: str = "",
-    due_date: DueWords = None,
-    priority: Priority = "medium",
-    also: Annotated[list[Another] | None, "more tasks"] = None,
-    **details: Unpack[Details],
-) -> Receipt:
+def add_task(wanted: Annotated[list[NewTask], EACH], author: Author, now: datetime) -> Receipt:
     """Add a new task or reminder."""
-    first = detailed(_task(Another(title, due_date, priority), description), details)
-    tasks = [first, *(replace(_task(other), parent_id=first.parent_id) for other in also or ())]
-    turn = current_turn()
-    if turn.by_model:  # models repeat themselves, not always to the letter
-        added = {_identity(change.task) for change in turn.changes if not change.before}
-        tasks = list({_identity(t): t for t in tasks[::-1] if _identity(t) not in added}.values())
-        tasks.reverse()
-    return receipt(database.save(tasks))
+    first, *others = wanted
+    wanted = [first, *(_inheriting(other, first) for other in others)]
+    tasks = [_task(each, author, now) for each in wanted]
+    if author.by is Caller.MODEL:
+        tasks = _without_repeats(tasks, journal.added_by(author))
+    return receipt(database.save(tasks, author), author, [each.due_date for each in wanted])
 
 
-def _task(wanted: Another, description: str = "") -> Task:
-    now = current_turn().now
-    task = Task(
-        title=titled(wanted.title) or "",
-        description=description.strip(),
-        priority=wanted.priority or "medium",
-        created_at=clock.utc(now),
+def _inheriting(other: NewTask, first: NewTask) -> NewTask:
+    return replace(
+        other,
+        project=other.project or first.project,
+        tags=other.tags or first.tags,
+        parent=other.parent or first.parent,
     )
-    due = wanted.due_date
-    return scheduled(task, own_words(due), now) if due and not is_copied(due) else task
+
+
+def _task(wanted: NewTask, author: Author, now: datetime) -> Task:
+    task = Task(
+        title=one_line(wanted.title),
+        description=wanted.description.strip(),
+        priority=wanted.priority,
+        created_at=clock.utc(author.now),
+    )
+    if wanted.due_date:
+        task = scheduled(task, wanted.due_date, now)
+    return detailed(task, wanted, now)
+
+
+def _without_repeats(tasks: list[Task], added: list[Task]) -> list[Task]:
+    """Models repeat themselves, and not always to the letter."""
+    seen = {_identity(task) for task in added}
+    fresh = []
+    for task in tasks:
+        if _identity(task) not in seen:
+            seen.add(_identity(task))
+            fresh.append(task)
+    return fresh
 
 
 def _identity(task: Task) -> tuple[object, ...]:

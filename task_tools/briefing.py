@@ -7,12 +7,12 @@ from msgspec.structs import replace
 
 from assistant.language.slots import SHOW
 from assistant.storage import outbox, views
-from assistant.storage.views import View
 from assistant.tasks import briefing
 from assistant.tasks.briefing import Day, Group, Week
 from assistant.tasks.task import Task
+from assistant.tasks.view import View, before
 from assistant.tasks.wording import name
-from assistant.toolkit import Text, current_turn, tool
+from assistant.toolkit import Options, Text, tool
 from config import settings
 from task_tools.planning import ranked
 
@@ -28,14 +28,15 @@ OFTEN = 3  # times postponed
     "(hows my day [looking]|(what|how) does my day look [like])",
     examples=("give me my daily briefing",),
     core=True,
+    cues="brief|rundown|summar|overview|(to)?day|morning|phone",
+    sends=(),
 )
-def daily_briefing() -> Text:
+def daily_briefing(options: Options, now: datetime) -> Text:
     """Give the daily briefing, when asked for it."""
-    turn = current_turn()
-    result = compose(turn.now, the_days=outbox.briefing_is_due(turn.now))
-    if turn.channel == "telegram":  # the reply is the message
+    result = compose(now, the_days=outbox.briefing_is_due(now))
+    if options.channel == "telegram":  # the reply is the message
         return result
-    delivery = "Dry run: not sent." if turn.dry_run else _post(result.text, turn.now)
+    delivery = "Dry run: not sent." if options.dry_run else _post(result.text, now)
     return replace(
         result, text=f"{result.text}\n\n{delivery}", digest=f"{result.digest} {delivery}"
     )
@@ -48,9 +49,8 @@ def daily_briefing() -> Text:
     examples=("weekly review",),
     cues="review|week go|my week|progress",
 )
-def weekly_review() -> Text:
+def weekly_review(now: datetime) -> Text:
     """The last 7 days: done, slipped, often postponed and stale."""
-    now = current_turn().now
     week = _week(now, named=5)
     groups = (week.done, week.slipped, week.postponed, week.stale)
     tasks = [task for group in groups for task in group.tasks]
@@ -65,7 +65,7 @@ def compose(now: datetime, *, the_days: bool) -> Text:
     today = now.date()
     picks = ranked(View(), now, 3)
     first = [task for task, _ in picks]
-    overdue = View(period=views.before(today), latest_first=True)
+    overdue = View(period=before(today), latest_first=True)
     coming = View(period=(today + timedelta(days=1), today + timedelta(days=7)))
     done = View(status="completed", period=(today - timedelta(days=1), today))
     day = Day(
@@ -114,7 +114,7 @@ def _week(now: datetime, named: int) -> Week:
     today = now.date()
     days = [today - timedelta(days=back) for back in range(6, -1, -1)]
     stale = View(only="undated", created_before=today - STALE_AFTER)
-    long_overdue = View(period=views.before(today - STALE_AFTER))
+    long_overdue = View(period=before(today - STALE_AFTER))
     old = [_group(view, now, named) for view in (long_overdue, stale)]
     slipped = View(period=(today - STALE_AFTER, today - timedelta(days=1)), latest_first=True)
     return Week(

@@ -3,12 +3,13 @@
 import database
 from assistant.errors import UserError
 from assistant.language.slots import A_TASK, MY_TASKS
+from assistant.storage import journal
 from assistant.tasks import repeats
 from assistant.tasks.names import key_words
 from assistant.tasks.task import Task
 from assistant.tasks.wording import name
-from assistant.toolkit import Context, Receipt, Unsure, current_turn, tool
-from task_tools.picking import TaskId, pick, pick_open
+from assistant.toolkit import Author, Caller, Context, Receipt, Unsure, tool
+from task_tools.targets import ClosedTasks, OpenTasks, require_open
 
 _DONE = "(done|complete|completed|finished)"
 _IRREGULAR = dict(
@@ -54,15 +55,17 @@ def deed(text: str, context: Context) -> str | None:
     core=True,
     writes=True,
 )
-def complete_task(task_id: TaskId) -> Receipt:
+def complete_task(tasks: OpenTasks, author: Author) -> Receipt:
     """Mark tasks done, when the user did or finished them."""
-    tasks = pick(task_id)
-    turn = current_turn()
-    # A model that repeats itself must not tick off the occurrence that it has just brought up.
-    next_up = {c.task.id for c in turn.changes if turn.by_model and c.task.repeat and not c.before}
-    waiting = [task for task in tasks if task.status == "pending" and task.id not in next_up]
-    changes = database.complete(waiting)
-    return Receipt(changes, notes=_already(tasks, waiting) + _freed(waiting))
+    waiting = [task for task in tasks if task.status == "pending"]
+    if author.by is Caller.MODEL:
+        # One that repeats itself must not tick off the occurrence that it has just brought up.
+        next_up = {task.id for task in journal.added_by(author) if task.repeat}
+        waiting = [task for task in waiting if task.id not in next_up]
+    changes = database.complete(waiting, author)
+    freed = _freed(waiting)
+    notes = _already(tasks, waiting) + [f"{name(task)} can start now." for task in freed]
+    return Receipt(changes, notes=notes, mentions=tasks + freed)
 
 
 @tool(
@@ -79,16 +82,10 @@ def complete_task(task_id: TaskId) -> Receipt:
     core=True,
     writes=True,
 )
-def delete_task(task_id: TaskId) -> Receipt:
+def delete_task(tasks: OpenTasks, author: Author) -> Receipt:
     """Delete tasks."""
-    tasks = pick(task_id)
     present = [task for task in tasks if task.status != "deleted"]
-    notes = _already(tasks, present)
-    if len(present) == 1 and present[0].due_time and "reminder" in current_turn().message:
-        notes.append(
-            f'To keep the task but silence it: "undo", then "no reminder for {tasks[0].id}".'
-        )
-    return Receipt(database.delete(present), notes=notes)
+    return Receipt(database.delete(present, author), notes=_already(tasks, present), mentions=tasks)
 
 
 @tool(
@@ -100,11 +97,10 @@ def delete_task(task_id: TaskId) -> Receipt:
     cues="re-?open|restor|recover|un(delet|complet|check|tick|done|finish)|back|not\\b|isn|mistake",
     writes=True,
 )
-def reopen_task(task_id: TaskId) -> Receipt:
+def reopen_task(tasks: ClosedTasks, author: Author) -> Receipt:
     """Put completed or deleted tasks back on the list."""
-    tasks = pick(task_id, among=("deleted", "completed"))
     closed = [task for task in tasks if task.status != "pending"]
-    return Receipt(database.reopen(closed), notes=_already(tasks, closed))
+    return Receipt(database.reopen(closed, author), notes=_already(tasks, closed), mentions=tasks)
 
 
 @tool(
@@ -113,24 +109,24 @@ def reopen_task(task_id: TaskId) -> Receipt:
     cues="skip",
     writes=True,
 )
-def skip_task(task_id: TaskId) -> Receipt:
+def skip_task(tasks: OpenTasks, author: Author) -> Receipt:
     """Move repeating tasks on to their next occurrence without completing them."""
+    require_open(tasks)
     skipped = []
-    for task in pick_open(task_id):
-        following = task.repeat and repeats.following(task, current_turn().now, skip=True)
+    for task in tasks:
+        following = repeats.following(task, author.now, skip=True)
         if not following:
             raise UserError(f"{name(task)} has no later occurrence. Move it or delete it instead.")
         skipped.append(following)
-    return Receipt(database.save(skipped), heading="Skipped one occurrence:")
+    return Receipt(database.save(skipped, author), heading="Skipped one occurrence:")
 
 
-def _freed(finished: list[Task]) -> list[str]:
+def _freed(finished: list[Task]) -> list[Task]:
+    """A few of the tasks that waited only for these."""
     waiting = [other for task in finished[:5] for other in database.waiting_for(task.id)]
     blockers = database.get(blocker for task in waiting for blocker in task.blocked_by)
     still = {task.id for task in blockers.values() if task.status == "pending"}
-    return [
-        f"{name(task)} can start now." for task in waiting if still.isdisjoint(task.blocked_by)
-    ][:5]
+    return [task for task in waiting if still.isdisjoint(task.blocked_by)][:5]
 
 
 def _already(tasks: list[Task], changing: list[Task]) -> list[str]:

@@ -36,21 +36,21 @@ _DATES = (
     f"move {_KNOWN} (back [by] <due_date:later>|<due_date:later> later)",
     f"(postpone|defer) {_KNOWN} -> due_date=+1 day",
     f"(make {_KNOWN} [an] all day [task]|{_CLEAR} time {_OF} {_TASK}) -> due_date=all day",
-    f"({_CLEAR} [due] date {_OF} {_TASK}|unschedule {_TASK}) -> due_date=none",
+    f"({_CLEAR} [due] date {_OF} {_TASK}|unschedule {_TASK}) -> clear=due_date",
     f"({_SET}|add) [the|a] deadline ({_OF}|to) {_TASK} [to|as|for] <deadline:when>",
     f"({_SET}|add) a deadline of <deadline:when> (for|on|to) {_TASK}",
     f"{_KNOWN} (has a deadline [of]|deadline [is]|must be done by) <deadline:when>",
     f"[the] deadline {_OF} {_KNOWN} is <deadline:when>",
-    f"{_CLEAR} (deadline {_OF} {_TASK}|{_KNOWN} deadline) -> deadline=none",
+    f"{_CLEAR} (deadline {_OF} {_TASK}|{_KNOWN} deadline) -> clear=deadline",
     f"(hide {_TASK}|dont show me {_KNOWN}) (until|till) <hidden_until:when>",
     f"hide {_TASK} for <hidden_until:snooze>",
-    f"unhide {_TASK} -> hidden_until=none",
+    f"unhide {_TASK} -> clear=hidden_until",
 )
 _SERIES = (
     f"(make {_KNOWN} [repeat|recur]|repeat {_KNOWN}) <due_date:repeating>",
-    f"(stop repeating {_TASK}|stop {_KNOWN} [from] (repeating|recurring)) -> repeat=none",
-    f"(stop|end|{_CLEAR}) [the] (repeat|series|recurrence) {_OF} {_TASK} -> repeat=none",
-    f"((stop|end) {_KNOWN} series|{_KNOWN} shouldnt repeat) -> repeat=none",
+    f"(stop repeating {_TASK}|stop {_KNOWN} [from] (repeating|recurring)) -> clear=repeat",
+    f"(stop|end|{_CLEAR}) [the] (repeat|series|recurrence) {_OF} {_TASK} -> clear=repeat",
+    f"((stop|end) {_KNOWN} series|{_KNOWN} shouldnt repeat) -> clear=repeat",
     f"(repeat {_KNOWN} until|(stop|end) {_KNOWN} [series] (on|after)) <repeat:ending>",
     f"(move|change) {_KNOWN} to <repeat:when> from now on",
     f"(move|change) (all future {_KNOWN}|{_KNOWN} series) to <repeat:when>",
@@ -65,7 +65,7 @@ _WORDS = (
     f"add <note:verbatim> to the notes (of|for|on) {_KNOWN}",
     "<task_id:ids> annotate <note:verbatim>",
     f"{_SET} [the] (description|notes) {_OF} {_TASK} to <description:verbatim>",
-    f"{_CLEAR} (note|notes) {_OF} {_TASK} -> description=none",
+    f"{_CLEAR} (note|notes) {_OF} {_TASK} -> clear=description",
 )
 _PRIORITY = (
     f"(make|mark|set|flag|change) {_KNOWN} [as|to] <priority>",
@@ -80,8 +80,8 @@ _LABELS = (
     f"{_FILE} ([the] project <project:as_typed>|[the] <project:as_typed> project)",
     f"{_FILE} <project:label>",
     f"{_SET} [the] project {_OF} {_TASK} to <project:as_typed>",
-    f"{_CLEAR} project {_OF} {_TASK} -> project=none",
-    f"(remove|take) {_KNOWN} (from|out of) <:label> -> project=none",
+    f"{_CLEAR} project {_OF} {_TASK} -> clear=project",
+    f"(remove|take) {_KNOWN} (from|out of) <:label> -> clear=project",
     "rename [the] [project] <task_id:whole_project> to <project:as_typed>",
     f"(tag|label) {_KNOWN} ((with|as) <tags:labels>|<changes>)",
     "(tag|label) <task_id:ids> <tags:labels>",
@@ -94,24 +94,24 @@ _LINKS = (
     f"{_KNOWN} (takes|will take|should take) [about] <estimate:duration>",
     f"{_KNOWN} is a <estimate:duration> (job|task)",
     f"(estimate|{_SET} [the] estimate {_OF}) {_KNOWN} [at|to|as] <estimate:duration>",
-    f"{_CLEAR} estimate {_OF} {_TASK} -> estimate=none",
+    f"{_CLEAR} estimate {_OF} {_TASK} -> clear=estimate",
     f"(make {_KNOWN}|{_KNOWN} is) a subtask of <parent:task>",
     f"(put|move) {_KNOWN} under <parent:pointed>",
-    f"make {_KNOWN} a (toplevel|top level|separate) task -> parent=none",
+    f"make {_KNOWN} a (toplevel|top level|separate) task -> clear=parent",
     f"[make|mark] {_KNOWN} [is|are|as] {_AFTER} <blocked_by:task>",
     f"do {_KNOWN} after <blocked_by:known>",
     f"<blocked_by:known> blocks {_KNOWN}",
-    f"(unblock {_KNOWN}|{_KNOWN} is (no longer|not) blocked) -> blocked_by=none",
+    f"(unblock {_KNOWN}|{_KNOWN} is (no longer|not) blocked) -> clear=blocked_by",
 )
 _REMINDERS = (
     f"{_REMIND} {_KNOWN} {_BEFORE}",
     f"{_REMIND} {_POINTED} <remind:when>",
     f"[also] remind me {_BEFORE} [{_KNOWN}] -> task_id=it",
     "remind me [about it|of it] again <remind:when> -> task_id=it",
-    f"(dont remind|stop reminding) me (about|of|to) {_KNOWN} -> remind=none",
-    f"(turn off|mute) [the] (reminder|reminders) {_OF} {_KNOWN} -> remind=none",
-    f"{_CLEAR} (reminder|reminders) (for {_POINTED}|(on|from) {_KNOWN}) -> remind=none",
-    f"no (reminder|reminders) [(for|on) {_KNOWN}] -> task_id=it, remind=none",
+    f"(dont remind|stop reminding) me (about|of|to) {_KNOWN} -> clear=remind",
+    f"(turn off|mute) [the] (reminder|reminders) {_OF} {_KNOWN} -> clear=remind",
+    f"{_CLEAR} (reminder|reminders) (for {_POINTED}|(on|from) {_KNOWN}) -> clear=remind",
+    f"no (reminder|reminders) [(for|on) {_KNOWN}] -> task_id=it, clear=remind",
     f"snooze [{_KNOWN}] [[for|until|till] <remind:snooze>] -> task_id=it, remind=in 1 hour",
 )
 _SHORTHAND = (
@@ -164,7 +164,7 @@ def changes(text: str, context: Context) -> dict[str, Any] | None:
     """Marks as Taskwarrior's `modify` takes them, where "-tag" takes a tag off."""
     words = text.split()
     removed = [word for word in words if word[0] == "-" and word[1:2].isalpha()]
-    emptied = {"due_date": "none"} if "due:" in words else {}
+    emptied = {"clear": ["due_date"]} if "due:" in words else {}
     kept = " ".join(word for word in words if word not in (*removed, "due:"))
     arguments = slots.marks(kept, context) if kept else {}
     if arguments is None:

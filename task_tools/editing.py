@@ -1,19 +1,33 @@
 """Changing the details of tasks."""
 
-from typing import Annotated, Unpack
+from datetime import datetime
+from typing import Annotated
 
 from msgspec.structs import replace
 
 import database
 from assistant.errors import UserError
-from assistant.language.schedule import NOTHING, moved, with_series
+from assistant.language.schedule import moved, with_series
 from assistant.tasks.task import Priority, Task
-from assistant.toolkit import Receipt, current_turn, tool
+from assistant.text import one_line
+from assistant.toolkit import EACH, Author, Receipt, tool
 from task_tools import edit_sentences
-from task_tools.details import DETAIL_CUES, Details, DueWords, detailed, titled
-from task_tools.model_dates import own_words
-from task_tools.picking import TaskId, pick, pick_open
+from task_tools.details import DETAIL_CUES, Details, DueWords, detailed
 from task_tools.receipts import receipt
+from task_tools.targets import OpenTasks, require_open
+
+
+class _Texts(Details, frozen=True, kw_only=True):
+    note: Annotated[str | None, "is appended"] = None
+    description: Annotated[str | None, "replaces the notes"] = None
+    repeat: Annotated[str | None, "for the whole series: a rule, a time, or until a day"] = None
+
+
+class Edit(_Texts, frozen=True):
+    tasks: OpenTasks
+    title: str | None = None
+    due_date: DueWords = None
+    priority: Priority | None = None
 
 
 @tool(
@@ -33,36 +47,33 @@ from task_tools.receipts import receipt
     cues=rf"{DETAIL_CUES}|repeat|recur|series|snooze",
     writes=True,
 )
-def edit_task(
-    task_id: TaskId,
-    title: str | None = None,
-    due_date: DueWords = None,
-    priority: Priority | None = None,
-    *,
-    note: Annotated[str | None, "is appended"] = None,
-    description: Annotated[str | None, "replaces the notes"] = None,
-    repeat: Annotated[str | None, "for the whole series: a rule, a time, or until a day"] = None,
-    **details: Unpack[Details],
-) -> Receipt:
-    """Rename, move or reprioritise existing tasks. "none" clears a field."""
-    now = current_turn().now
-    tasks = pick_open(task_id) if due_date or repeat or "remind" in details else pick(task_id)
-    if title and len(tasks) > 1:
-        raise UserError("Rename one task at a time.")
-    edited = []
-    for task in tasks:
-        task = replace(task, title=titled(title) or task.title, priority=priority or task.priority)
-        task = _noted(task, description, note)
-        if due_date:
-            task = moved(task, own_words(due_date), now)
-        if repeat:
-            task = with_series(task, repeat, now)
-        edited.append(detailed(task, details))
-    changes = database.save(edited)
-    return receipt(changes) if changes else Receipt([], notes=["It is like that already."])
+def edit_task(edits: Annotated[list[Edit], EACH], author: Author, now: datetime) -> Receipt:
+    """Rename, move or reprioritise existing tasks."""
+    edited: dict[int, Task] = {}
+    for edit in edits:
+        if edit.due_date or edit.repeat or edit.remind:
+            require_open(edit.tasks)
+        if edit.title and len(edit.tasks) > 1:
+            raise UserError("Rename one task at a time.")
+        for task in edit.tasks:
+            edited[task.id] = _edited(edited.get(task.id, task), edit, now)
+    changes = database.save(edited.values(), author)
+    if not changes:
+        return Receipt([], notes=["It is like that already."])
+    return receipt(changes, author, [edit.due_date for edit in edits])
 
 
-def _noted(task: Task, description: str | None, note: str | None) -> Task:
-    if description:
-        task = replace(task, description="" if description.lower() in NOTHING else description)
-    return replace(task, description=f"{task.description}\n{note}".strip()) if note else task
+def _edited(task: Task, edit: Edit, now: datetime) -> Task:
+    if edit.title:
+        task = replace(task, title=one_line(edit.title))
+    if edit.priority:
+        task = replace(task, priority=edit.priority)
+    if edit.description:
+        task = replace(task, description=edit.description)
+    if edit.note:
+        task = replace(task, description=f"{task.description}\n{edit.note}".strip())
+    if edit.due_date:
+        task = moved(task, edit.due_date, now)
+    if edit.repeat:
+        task = with_series(task, edit.repeat, now)
+    return detailed(task, edit, now)

@@ -3,7 +3,7 @@
 from assistant.language.slots import SHOW
 from assistant.storage import views
 from assistant.text import clip, one_line
-from assistant.toolkit import Text, tool
+from assistant.toolkit import Exposure, Text, tool
 
 _LABELS = "(projects|tags|labels|projects and tags)"
 
@@ -17,7 +17,8 @@ _LABELS = "(projects|tags|labels|projects and tags)"
 def list_labels() -> Text:
     """Projects and tags, with their numbers of open tasks."""
     lines = [f"{one_line(label)}: {count:,}" for label, count in views.labels().items()]
-    text = (
-        "\n".join(lines) or 'No open task has a project or a tag. Try "add paint the door #home".'
-    )
-    return Text(text, digest=clip(text, 800))
+    if not lines:
+        return Text('No open task has a project or a tag. Try "add paint the door #home".')
+    text = "\n".join(lines)
+    exposure = Exposure.STORED if views.has_foreign_labels() else Exposure.NONE
+    return Text(text, digest=clip(text, 800), exposure=exposure)

@@ -5,12 +5,12 @@ from typing import Annotated
 
 from assistant.language import slots
 from assistant.language.schedule import minutes_in
+from assistant.language.selections import view_of
 from assistant.storage import shortlist
-from assistant.storage.views import View
 from assistant.tasks import ranking
 from assistant.tasks.task import Task
-from assistant.toolkit import Context, Table, current_turn, tool
-from task_tools.picking import view_of
+from assistant.tasks.view import View
+from assistant.toolkit import Caller, Context, Table, tool
 
 PICKS = 5
 CANDIDATES = 10  # for a model that is asked for its judgment
@@ -41,20 +41,21 @@ def scope(text: str, context: Context) -> dict[str, str] | None:
     cues=r"[#@+]\w|project|tag",
 )
 def prioritize_tasks(
+    caller: Caller,
+    now: datetime,
     time: Annotated[str | None, "minutes free, only if said"] = None,
     *,
     project: str | None = None,
     tags: list[str] | None = None,
 ) -> Table:
     """Rank which task to do next."""
-    turn = current_turn()
-    view = view_of(turn.now, project=project, tags=tags or ())
-    limit = CANDIDATES if turn.by_model else PICKS
+    view = view_of(now, project=project, tags=tags or ())
+    limit = CANDIDATES if caller is Caller.MODEL else PICKS
     minutes = minutes_in(time) if time else None
-    picks = ranked(view, turn.now, limit, minutes)
+    picks = ranked(view, now, limit, minutes)
     notes = []
     if time and not picks:
-        picks = ranked(view, turn.now, limit, minutes=0)
+        picks = ranked(view, now, limit, minutes=0)
         notes.append('No estimate fits, so these have none. Give one with "3 takes 20 minutes".')
     reasons = {task.id: reason for task, reason in picks}
     tasks = [task for task, _ in picks]

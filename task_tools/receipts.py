@@ -2,29 +2,37 @@
 
 import re
 from collections.abc import Sequence
-from datetime import timedelta
 
 from assistant.storage import presence
 from assistant.tasks.reminders import next_reminder, schedule
-from assistant.tasks.task import Change
-from assistant.toolkit import Receipt, current_turn
+from assistant.tasks.task import Change, Task
+from assistant.toolkit import Author, Receipt
 
 SMALL_HOURS = 4  # before this, "tomorrow" may mean after some sleep
+_TOMORROW = r"(?i)\bt(om+or+ow|mr)"
 
 
-def receipt(changes: Sequence[Change]) -> Receipt:
-    turn = current_turn()
-    now, notes = turn.now, []
-    tasks = [change.task for change in changes]
-    timed = [c.task for c in changes if not c.before or schedule(c.before) != schedule(c.task)]
-    tomorrows = [task for task in timed if task.due_date == now.date() + timedelta(days=1)]
-    if now.hour < SMALL_HOURS and tomorrows and re.search(r"\bt(om+or+ow|mr)", turn.message, re.I):
-        notes.append(
-            f"It is past midnight. If you meant this coming morning, "
-            f'say "move {tomorrows[0].id} to today".'
-        )
-    if any(task.due_date and task.deadline and task.due_date > task.deadline for task in tasks):
+def receipt(changes: Sequence[Change], author: Author, dates: Sequence[str | None]) -> Receipt:
+    """`dates` are the words in which the tasks' days were given."""
+    now, notes = author.now, []
+    rescheduled = [change.task for change in changes if _is_rescheduled(change)]
+    if now.hour < SMALL_HOURS and any(re.search(_TOMORROW, words or "") for words in dates):
+        notes += [
+            f'It is past midnight. If you meant this coming morning, say "move {task.id} to today".'
+            for task in rescheduled
+            if task.due_date and (task.due_date - now.date()).days == 1
+        ][:1]
+    if any(_is_after_deadline(change.task) for change in changes):
         notes.append("The planned day is after the deadline.")
-    if any(next_reminder(task, now) for task in timed) and (warning := presence.warning(turn)):
+    reminds = any(next_reminder(task, now) for task in rescheduled)
+    if reminds and (warning := presence.warning(author.channel)):
         notes.append(warning)
     return Receipt(changes, notes=notes)
+
+
+def _is_rescheduled(change: Change) -> bool:
+    return change.before is None or schedule(change.before) != schedule(change.task)
+
+
+def _is_after_deadline(task: Task) -> bool:
+    return bool(task.due_date and task.deadline and task.due_date > task.deadline)

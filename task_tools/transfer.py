@@ -1,16 +1,29 @@
 """Bringing tasks in from files."""
 
-import sys
 from itertools import chain
+from pathlib import Path
+
+from msgspec.structs import replace
 
 import database
 from assistant.language import filenames
 from assistant.storage.connection import transaction
 from assistant.text import plural
-from assistant.toolkit import Receipt, Text, confirm, current_turn, tool
+from assistant.toolkit import Author, Caller, Consent, Errand, Listener, Options, Receipt, tool
 
 _SAMPLE = 5  # tasks shown with the question
 _LONG = 5_000  # tasks; saving more takes long enough to say so
+
+
+def _reading(paths: list[str], caller: Caller) -> Errand:
+    from assistant.skills.files import access
+
+    full = [str(filenames.full_path(path)) for path in paths]
+    errand = Errand(action="import", private=True)
+    if caller is Caller.MODEL and len(paths) == 1:  # with several, it always has to ask
+        errand = access.reading(paths[0])
+    # In full, so that a yes typed in another folder is about the same files.
+    return replace(errand, action=f"import the tasks in {', '.join(full)}", settled={"paths": full})
 
 
 @tool(
@@ -20,36 +33,42 @@ _LONG = 5_000  # tasks; saving more takes long enough to say so
     readers={"paths": filenames.paths},
     cues="import|migrat|todoist|taskwarrior",
     terminal_only=True,
+    errand=_reading,
 )
-def import_tasks(paths: list[str], _previewed: bool = False) -> Receipt:
+def import_tasks(
+    paths: list[str], author: Author, consent: Consent, listener: Listener, options: Options
+) -> Receipt:
     """Import tasks from files or folders: Todoist, Taskwarrior, todo.txt, iCalendar, CSV, JSON."""
     from assistant.formats.files import files_at, read_files
     from assistant.formats.merging import merge
     from assistant.formats.preview import preview
-    from assistant.skills.files.access import named, permitted
+    from assistant.skills.files import access
 
-    turn = current_turn()
-    # In full, so that a yes typed in another folder is about the same files.
-    places = [filenames.full_path(path) for path in paths]
-    full = [str(place) for place in places]
-    if turn.by_model:
+    places = [Path(path) for path in paths]
+    if author.by is Caller.MODEL:
         for file in chain.from_iterable(map(files_at, places)):
-            permitted(str(file), by_user=True)  # refuses keys, whoever named them
-        if not all(map(named, full, places)):
-            confirm(f"Import the tasks in {', '.join(full)}?", paths=full)
-    files = read_files(places, turn.now, turn.listener.waiting)
+            access.permitted(str(file))  # refuses keys, whoever named them
+    files = read_files(places, author.now, listener.waiting)
     with transaction():
         merged = merge(files, database.next_id())
-        if not _previewed:
-            turn.say(Text(preview(files, merged)))
-        if not (tasks := merged.new):
-            return Receipt([], notes=["There is nothing new to import."])
+        tasks, found = merged.new, preview(files, merged)
+        if not tasks:
+            return Receipt([], heading=found, notes=["There is nothing new to import."])
         count = plural(len(tasks), "task")
-        if turn.channel == "terminal" and sys.stdin.isatty() and not turn.dry_run:
-            confirm(f"Import {count}?", tasks[:_SAMPLE], paths=full, _previewed=True)
+        if options.attended and not options.dry_run:
+            consent.require(f"Import {count}?", tasks[:_SAMPLE], about=paths, preface=found)
+            if not options.yes:
+                found = ""  # it came with the question
         if len(tasks) > _LONG:
-            turn.listener.waiting(f"Saving {count}")
-        changes = database.save(tasks)
-    return Receipt(
-        changes, notes=[] if turn.dry_run else [f'Imported {count}; "undo" takes it back.']
-    )
+            listener.waiting(f"Saving {count}")
+        changes = database.save(tasks, replace(author, foreign=True))
+    notes = [] if options.dry_run else [f'Imported {count}; "undo" takes it back.']
+    return Receipt(changes, heading=found, notes=notes)
+
+
+@tool(terminal_only=True)
+def take_over(
+    path: str, author: Author, consent: Consent, listener: Listener, options: Options
+) -> Receipt:
+    # The user has just agreed to this very file.
+    return import_tasks([path], author, consent, listener, replace(options, attended=False))

@@ -2,16 +2,36 @@
 
 from datetime import datetime
 
+from msgspec import Struct
+
 import database
 from assistant.errors import UserError
 from assistant.storage import journal
-from assistant.storage.journal import Request, State
-from assistant.tasks.task import Change, Task
+from assistant.storage.journal import Entry, State
+from assistant.tasks.task import Change
 from assistant.tasks.wording import moment_words, name
 from assistant.text import clip
-from assistant.toolkit import Ask, Receipt, Turn, confirm, current_turn, tool
+from assistant.toolkit import Author, Call, Consent, Receipt, tool
 
 RECENT = 3600  # seconds within which a request is undone without a question
+
+
+class Direction(Struct, frozen=True):
+    verb: str
+    past: str
+    takes: State
+    leaves: State
+
+
+BACK = Direction("undo", "Undid", takes="done", leaves="undone")
+FORWARD = Direction("redo", "Redid", takes="undone", leaves="done")
+
+_WHERE = {
+    "terminal": "another terminal, chat or script",
+    "telegram": "the phone",
+    "mcp": "another assistant",
+    "python": "a Python script",
+}
 
 
 @tool(
@@ -22,57 +42,75 @@ RECENT = 3600  # seconds within which a request is undone without a question
     writes=True,
     asks_itself=True,
 )
-def undo(_request: str | None = None, _overwrite: bool = False) -> Receipt:
+def undo(author: Author, consent: Consent) -> Receipt:
     """Reverse the last request."""
-    return _turn_over("undo", "done", "undone", _request, _overwrite)
+    return _turn_over_latest(BACK, author, consent)
 
 
 @tool("redo [that|it]", examples=("redo",), cues="redo", writes=True, asks_itself=True)
-def redo(_request: str | None = None, _overwrite: bool = False) -> Receipt:
+def redo(author: Author, consent: Consent) -> Receipt:
     """Make the last undone request again."""
-    return _turn_over("redo", "undone", "done", _request, _overwrite)
+    return _turn_over_latest(FORWARD, author, consent)
+
+
+# These two are what a button or a yes calls, so that it stays about the same request.
+
+
+@tool(writes=True, asks_itself=True)
+def undo_request(key: str, author: Author, consent: Consent) -> Receipt:
+    return _turn_over(_found(key, BACK), BACK, author, consent)
+
+
+@tool(writes=True, asks_itself=True)
+def redo_request(key: str, author: Author, consent: Consent) -> Receipt:
+    return _turn_over(_found(key, FORWARD), FORWARD, author, consent)
+
+
+def _found(key: str, direction: Direction) -> Entry:
+    request = journal.find(key, direction.takes)
+    if request is None:
+        raise UserError(f"That is already {direction.leaves}.")
+    return request
+
+
+def _turn_over_latest(direction: Direction, author: Author, consent: Consent) -> Receipt:
+    """The conversation's own latest request, or else anyone's, which is only offered."""
+    state = direction.takes
+    request = journal.latest(state, author.conversation) or journal.latest(state)
+    if request is None:
+        raise UserError(f"There is nothing to {direction.verb}.")
+    return _turn_over(request, direction, author, consent, _doubt(request, author))
 
 
 def _turn_over(
-    verb: str, state: State, new_state: State, key: str | None, overwrite: bool
+    request: Entry, direction: Direction, author: Author, consent: Consent, doubt: str = ""
 ) -> Receipt:
-    turn = current_turn()
-    request = journal.find(key, state) if key else journal.latest(state)
-    if request is None:
-        raise UserError(f"That is already {new_state}." if key else f"There is nothing to {verb}.")
-    wanted = journal.changes_of(request)
-    if verb == "undo":
-        wanted = [Change(change.after, change.before) for change in wanted]
+    zone = author.now.tzinfo
+    wanted = []
+    for change in journal.changes_of(request):
+        sides = [side and side.seen_from(zone) for side in (change.before, change.after)]
+        wanted.append(Change(*reversed(sides)) if direction is BACK else Change(*sides))
     stored = database.get(change.task.id for change in wanted)
-    zone = turn.now.tzinfo
-
-    def here(task: Task | None) -> Task | None:
-        return task and task.seen_from(zone)
-
-    touched = [c.task for c in wanted if stored.get(c.task.id) != here(c.before)]
     said = f'"{clip(request.message, 60)}"' if request.message else "the last change"
-    question = f"{verb.capitalize()} {said}?"
-    if touched and not (overwrite or turn.yes):  # an earlier yes was not about this
+    question = f"{direction.verb.capitalize()} {said}?"
+    pinned = Call(f"{direction.verb}_request", {"key": request.key})
+    if touched := [c.task for c in wanted if stored.get(c.task.id) != c.before]:
         lost = f"{name(touched[0])} has changed since, and that change would be lost."
-        raise Ask(f"{question} {lost}", touched, _request=request.key, _overwrite=True)
-    if doubt := _doubt(request, turn, pointed_at=bool(key)):
-        confirm(f"{question} {doubt}", list(stored.values()), _request=request.key)
-    changes = [Change(stored.get(c.task.id), here(c.after)) for c in wanted]
-    changes = [change for change in changes if change.before != change.after]
-    database.rewind(changes)
-    journal.move(request, new_state, turn)
-    return Receipt(changes, heading=f"{verb[:2].capitalize()}did {said}:")
+        as_they_are = [stored.get(task.id) for task in touched]
+        consent.require(f"{question} {lost}", touched, about=as_they_are, instead=pinned)
+    elif doubt:
+        consent.require(f"{question} {doubt}", list(stored.values()), instead=pinned)
+    changes = [Change(stored.get(change.task.id), change.after) for change in wanted]
+    changes = database.rewind([c for c in changes if c.before != c.after], author)
+    journal.move(request, direction.leaves, author)
+    return Receipt(changes, heading=f"{direction.past} {said}:")
 
 
-def _doubt(request: Request, turn: Turn, *, pointed_at: bool) -> str | None:
+def _doubt(request: Entry, author: Author) -> str:
     """Why the user may not expect what this would do."""
-    if turn.suspect:
-        return "The model asks for it after reading other people's text."
-    if pointed_at:
-        return None
-    if request.channel != turn.channel:
-        return f"It came through {request.channel.replace('terminal', 'the terminal')}."
-    if turn.now.timestamp() - request.moved_at > RECENT:
-        at = datetime.fromtimestamp(request.moved_at, turn.now.tzinfo)
-        return f"That was on {moment_words(at, turn.now)}."
-    return None
+    if request.conversation != author.conversation:
+        return f"It came from {_WHERE.get(request.channel, request.channel)}."
+    if author.now.timestamp() - request.moved_at > RECENT:
+        at = datetime.fromtimestamp(request.moved_at, author.now.tzinfo)
+        return f"That was on {moment_words(at, author.now)}."
+    return ""

@@ -1,6 +1,6 @@
 """Lists, search, and everything about one task."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Annotated, Any
 
 from msgspec.structs import replace
@@ -9,15 +9,17 @@ import database
 from assistant.errors import UserError
 from assistant.language import slots
 from assistant.language.attributes import read_attributes
+from assistant.language.selections import view_of
 from assistant.language.slots import MY_TASKS, SHOW
 from assistant.storage import journal, views
-from assistant.storage.views import View
 from assistant.tasks import wording
 from assistant.tasks.names import key_words
-from assistant.tasks.task import STATUSES, Priority, Status, Task
+from assistant.tasks.task import Priority, Status, Task
+from assistant.tasks.view import View, before
 from assistant.text import clip
-from assistant.toolkit import Call, Context, Result, Table, Text, Unsure, current_turn, tool
-from task_tools.picking import TaskId, pick, view_of
+from assistant.toolkit import Context, Focus, Options, Result, Table, Text, Unsure, tool
+from assistant.toolkit.results import exposure_to
+from task_tools.targets import AnyTasks
 
 _HISTORY = 20
 _MAX_DETAILED = 5
@@ -68,6 +70,8 @@ def marked_ids(text: str, context: Context) -> Any:
     cues=r"[#@+]\w|project|tag|label|priorit|urgent|important",
 )
 def list_tasks(
+    options: Options,
+    now: datetime,
     status: Status = "pending",
     due: Annotated[str | None, "only if asked: a day, a range, overdue"] = None,
     search: str | None = None,
@@ -75,39 +79,21 @@ def list_tasks(
     project: str | None = None,
     tags: list[str] | None = None,
     priority: Priority | None = None,
-    _seen: list[int] | None = None,
+    inbox: Annotated[bool, "in no project"] = False,
 ) -> Table:
     """Show or search the user's list."""
-    turn = current_turn()
-    view = view_of(turn.now, status, due, project, tags or (), priority)
-    view = _searching(view, search, turn.now) if search else view
-    view = replace(view, without=tuple(_seen or ()))
-    tasks = views.page(view, turn.now, turn.page_size)
-    total = len(tasks) if len(tasks) < turn.page_size else views.count(view, turn.now)
-    arguments: dict[str, Any] = {
-        "status": status,
-        "due": due,
-        "search": search,
-        "project": project,
-        "tags": tags,
-        "priority": priority,
-        "_seen": [*view.without, *(task.id for task in tasks)],
-    }
-    return Table(
-        _heading(view, turn.now),
-        tasks,
-        total,
-        by_day=view.status == "pending" and not search and len(set(view.period or ())) > 1,
-        notes=_left_out(view, turn.now),
-        more=Call("list_tasks", arguments) if total > len(tasks) else None,
-    )
+    view = view_of(now, status, due, project, tags or (), priority, inbox)
+    if search:
+        view = _searching(view, search, now)
+    return _page(view, options.page_size, now)
 
 
 @tool("[show [me]] (more|the rest|next page)", examples=("more",), cues=r"more\b|rest\b|next page")
-def more_tasks() -> Result:
+def more_tasks(focus: Focus, options: Options, now: datetime) -> Result:
     """Show the next page of the last list."""
-    more = current_turn().memory.more
-    return list_tasks(**more.arguments) if more else Text("There is no more to show.")
+    if focus.more is None:
+        return Text("There is no more to show.")
+    return _page(focus.more, options.page_size, now)
 
 
 @tool(
@@ -124,12 +110,15 @@ def more_tasks() -> Result:
     readers={"marked_ids": marked_ids},
     cues=r"detail|when\b|about\b|notes?\b|show (me )?(task|#|\d)|info",
 )
-def show_task(task_id: TaskId) -> Text:
+def show_task(tasks: AnyTasks, now: datetime) -> Text:
     """Everything about a task, with its notes and subtasks."""
-    now = current_turn().now
-    tasks = pick(task_id, among=STATUSES)[:_MAX_DETAILED]
-    text = "\n\n".join(_details(task, now) for task in tasks)
-    return Text(text, digest=clip(text, 1200), tasks=tasks)
+    tasks = tasks[:_MAX_DETAILED]
+    relatives = [_relatives(task) for task in tasks]
+    blocks = [_details(task, theirs, now) for task, theirs in zip(tasks, relatives, strict=True)]
+    text = "\n\n".join(blocks)
+    exposure = exposure_to(other for theirs in relatives for _, other in theirs)
+    gist = f"Showed {'; '.join(wording.task_line(task, now, 50) for task in tasks)}."
+    return Text(text, digest=clip(text, 1200), tasks=tasks, exposure=exposure, gist=gist)
 
 
 @tool(
@@ -139,10 +128,9 @@ def show_task(task_id: TaskId) -> Text:
     examples=("history of task 7",),
     cues="history|happened",
 )
-def task_history(task_id: TaskId) -> Text:
+def task_history(tasks: AnyTasks, now: datetime) -> Text:
     """How a task has changed over time."""
-    now = current_turn().now
-    task, *others = pick(task_id, among=STATUSES)
+    task, *others = tasks
     if others:
         raise UserError("Ask for the history of one task at a time.")
     lines = [f"History of {wording.name(task)}"]
@@ -151,7 +139,22 @@ def task_history(task_id: TaskId) -> Text:
         line = wording.change_line(change, at)
         lines.append(f"{wording.moment_words(at, now)}, {request.channel}: {line}")
     text = "\n".join(lines)
-    return Text(text, digest=text[-1200:], tasks=[task])
+    return Text(text, digest=text[-1200:], tasks=[task], gist=f"Showed the history of #{task.id}.")
+
+
+def _page(view: View, size: int, now: datetime) -> Table:
+    tasks = views.page(view, now, size)
+    total = len(tasks) if len(tasks) < size else views.count(view, now)
+    rest = replace(view, without=(*view.without, *(task.id for task in tasks)))
+    several_days = view.period is not None and view.period[0] != view.period[1]
+    return Table(
+        _heading(view, now),
+        tasks,
+        total,
+        by_day=several_days and view.status == "pending" and not view.words,
+        notes=_left_out(view, now),
+        more=rest if total > len(tasks) else None,
+    )
 
 
 def _searching(view: View, words: str, now: datetime) -> View:
@@ -167,17 +170,26 @@ def _heading(view: View, now: datetime) -> str:
     kind = view.only or view.status.replace("pending", "open")
     parts = [f"{'more ' if view.without else ''}{kind} tasks"]
     if view.period:
-        first, last = (
-            wording.day_words(day, now.date()) if 1 < day.year < 9999 else "" for day in view.period
-        )
-        span = f"from {first}" * bool(first) + f" up to {last}" * bool(last)
-        parts.append(f"on {first}" if first == last else span.strip())
+        parts.append(_period_words(*view.period, now.date()))
+    if view.inbox:
+        parts.append("in no project")
     if view.project:
-        parts.append("in no project" if view.project == "none" else f"in #{view.project}")
+        parts.append(f"in #{view.project}")
     parts += [f"with @{tag}" for tag in view.tags]
     parts += [f"with {view.priority} priority"] if view.priority else []
     parts += [f'matching "{clip(view.words, 60)}"'] if view.words else []
     return " ".join(parts)
+
+
+def _period_words(first: date, last: date, today: date) -> str:
+    if first == last:
+        return f"on {wording.day_words(first, today)}"
+    ends = []
+    if first > date.min:
+        ends.append(f"from {wording.day_words(first, today)}")
+    if last < date.max:
+        ends.append(f"up to {wording.day_words(last, today)}")
+    return " ".join(ends)
 
 
 def _left_out(view: View, now: datetime) -> list[str]:
@@ -187,12 +199,22 @@ def _left_out(view: View, now: datetime) -> list[str]:
     hidden = views.count(replace(view, only="hidden"), now)
     notes = [f'{hidden:,} hidden for now: "show hidden tasks".'] if hidden else []
     from_today = view.period and view.period[0] == now.date()
-    if from_today and (earlier := views.count(replace(view, period=views.before(now.date())), now)):
+    if from_today and (earlier := views.count(replace(view, period=before(now.date())), now)):
         notes.append(f'{earlier:,} overdue from earlier days: "show overdue".')
     return notes
 
 
-def _details(task: Task, now: datetime) -> str:
+def _relatives(task: Task) -> list[tuple[str, Task]]:
+    by_relation = {
+        "Part of": database.get([task.parent_id] if task.parent_id else []).values(),
+        "Subtask": database.subtasks([task.id]),
+        "Blocked by": database.get(task.blocked_by).values(),
+        "Blocks": database.waiting_for(task.id),
+    }
+    return [(relation, other) for relation, others in by_relation.items() for other in others]
+
+
+def _details(task: Task, relatives: list[tuple[str, Task]], now: datetime) -> str:
     lines = [wording.task_line(task, now), f"Added {wording.moment_words(task.created_at, now)}"]
     if task.status != "pending":
         closed = task.deleted_at or task.completed_at
@@ -201,16 +223,9 @@ def _details(task: Task, now: datetime) -> str:
         )
     if task.postponed:
         lines.append(f"Times postponed: {task.postponed}")
-    relatives = {
-        "Part of": database.get([task.parent_id] if task.parent_id else []).values(),
-        "Subtask": database.subtasks([task.id]),
-        "Blocked by": database.get(task.blocked_by).values(),
-        "Blocks": database.waiting_for(task.id),
-    }
-    for relation, others in relatives.items():
-        for other in others:
-            status = "" if other.status == "pending" else f" ({other.status})"
-            lines.append(f"{relation}: {wording.name(other)}{status}")
+    for relation, other in relatives:
+        status = "" if other.status == "pending" else f" ({other.status})"
+        lines.append(f"{relation}: {wording.name(other)}{status}")
     if task.description:
         lines.append(f"Notes: {task.description}")
     return "\n".join(lines)

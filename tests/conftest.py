@@ -1,3 +1,4 @@
+import sys
 import time
 
 import pytest
@@ -5,13 +6,19 @@ import pytest
 from tests.support.cli import Agent
 from tests.support.desktop import Desktop
 from tests.support.groq import KEY, Groq
+from tests.support.in_process import InProcess
+from tests.support.launch import refuse_other_hosts
 from tests.support.lookups import Lookups
 from tests.support.telegram import Telegram
 
+sys.addaudithook(refuse_other_hosts)
+
 
 @pytest.fixture
-def agent(tmp_path):
-    return Agent(tmp_path)
+def agent(request, tmp_path):
+    """The real program, or with the mark `in_process`, the same without a process for each turn."""
+    in_process = request.node.get_closest_marker("in_process")
+    return InProcess(tmp_path) if in_process else Agent(tmp_path)
 
 
 @pytest.fixture

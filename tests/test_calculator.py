@@ -9,6 +9,8 @@ from assistant.skills.calculator.arithmetic import evaluate, find_sum, is_arithm
 from tests.support.groq import call
 from tests.support.lookups import replies, tool_result
 
+pytestmark = pytest.mark.in_process
+
 ANSWERS = {
     "What is 15% of 847 plus the square root of 144?": "139.05",
     "0.1 + 0.2": "0.3",

@@ -1,5 +1,9 @@
+import pytest
+
 from tests.support.groq import call
 from tests.support.lookups import replies, tool_result
+
+pytestmark = pytest.mark.in_process
 
 
 def test_dates_times_zones_and_formats_need_no_network(agent, lookups):

@@ -53,7 +53,8 @@ def test_apps_are_found_by_name(agent, desktop):
 
 def test_closing_asks_first(agent, desktop):
     app = desktop.run_app("Jotter")
-    assert agent.chat("close jotter", "no", "quit the jotter app")[2]["question"]
+    assert "unsaved work may be lost" in agent.chat("close jotter", "no")[0]["reply"]
+    assert agent.say("quit the jotter app")["question"]
     assert app.poll() is None
     assert agent.say("yes")["reply"] == "Closed Jotter."
     assert app.poll() is not None

@@ -63,7 +63,8 @@ def test_the_sentences_on_the_other_pages_are_understood(agent, desktop):
     sentences = [sentence for page in PAGES.keys() - {"saying.md"} for sentence in said(page)]
     script = """
 import json, sys, tools
-print([sentence for sentence in json.load(sys.stdin) if not tools.understand(sentence)])
+from assistant.clock import now
+print([sentence for sentence in json.load(sys.stdin) if not tools.understand(sentence, now())])
 """
     assert len(sentences) > 25
     assert agent.run("-c", script, input=json.dumps(sentences)).stdout == "[]\n"

@@ -6,6 +6,8 @@ import pytest
 from tests.support.cli import titles
 from tests.support.groq import KEY, call
 
+pytestmark = pytest.mark.in_process
+
 
 def told(groq):
     """The last result that the model was given."""
@@ -26,7 +28,7 @@ def test_a_long_file_comes_in_whole_lines_part_by_part(agent):
     lines = [f"línea {number} 日本語" for number in range(600)]
     (agent.folder / "long.txt").write_text("\n".join(lines), encoding="utf-8")
     first = agent.say("read long.txt")
-    *rest, past = agent.chat(*["read the next part"] * 3)
+    *rest, past = [agent.say("read the next part") for _ in range(3)]
     parts = [turn["reply"].splitlines() for turn in (first, *rest)]
     assert [part[0] for part in parts] == [f"long.txt, part {n} of 3:" for n in (1, 2, 3)]
     assert [line for part in parts for line in part if line.startswith("línea")] == lines

@@ -283,7 +283,7 @@ def test_the_model_imports_a_named_folder_unless_it_holds_keys(agent, groq):
     assert titles(agent.say("bring in my reminders from Home")["changed"]) == ["Sweep"]
     save(agent, "Home/credentials.csv", "Name\nhunter2\n")
     groq.script(call("import_tasks", paths=["Home"]), "Sorry.")
-    assert "never read" in agent.say("bring in my reminders from Home")["reply"]
+    assert "never read" in agent.chat("bring in my reminders from Home")[0]["reply"]
     assert agent.open_titles() == ["Sweep"]
 
 

@@ -1,7 +1,11 @@
 import json
 
+import pytest
+
 from tests.support import mcp_peer
 from tests.support.groq import call
+
+pytestmark = pytest.mark.in_process
 
 REACH_DATA = """\
 Impressions,From Home,From Hashtags,Saves,Comments,Likes,Profile Visits,Follows,Caption,Hashtags

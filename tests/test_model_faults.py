@@ -10,6 +10,8 @@ from tests.support.cli import titles
 from tests.support.groq import KEY, call, error, raw_call, stream
 from tests.support.server import Response
 
+pytestmark = pytest.mark.in_process
+
 HTML = Response("<html>Log in to the wifi</html>", headers={"content-type": "text/html"})
 
 
@@ -336,12 +338,3 @@ def test_a_models_slips_destroy_nothing(agent, groq):
 def test_an_add_is_not_lost_when_the_model_fails_after_only_looking(agent, groq):
     groq.script(call("list_tasks"), error(500), error(500))
     assert titles(agent.say("add eggs")["changed"]) == ["eggs"]
-
-
-@pytest.mark.parametrize(
-    ("message", "due"), [("add wash up", None), ("add wash up too", "2027-01-05")]
-)
-def test_the_last_tasks_date_is_not_copied_unasked(agent, groq, message, due):
-    groq.script(call("add_task", title="Shop", due_date="tomorrow"), "Added.")
-    groq.steps += [call("add_task", title="Wash up", due_date="Tue 5 Jan")]
-    assert agent.chat("add shop tomorrow", message)[1]["changed"][0]["due_date"] == due

@@ -5,6 +5,8 @@ import pytest
 from tests.support.cli import ids, titles
 from tests.support.groq import call
 
+pytestmark = pytest.mark.in_process
+
 
 def last(agent, *messages):
     return agent.chat(*messages)[-1]
@@ -201,7 +203,8 @@ def test_a_series_ends_with_its_count_or_counts_from_completion(agent):
 
 
 def test_travel_keeps_instants_and_wall_clocks_apart(agent):
-    agent.chat("add oven in 2 hours", "add run at 6pm", "add call at 3pm Pacific")
+    for message in ("add oven in 2 hours", "add run at 6pm", "add call at 3pm Pacific"):
+        agent.say(message)
     agent.at("2027-01-04 13:30", "Europe/London")
     assert [task["due_time"] for task in agent.tasks()] == ["15:00", "18:00", "23:00"]
     assert not agent.say("undo")["question"]
@@ -283,7 +286,8 @@ def test_a_day_answers_the_models_question_also_in_the_next_command(agent, groq)
 def test_the_model_goes_on_after_its_question_is_answered(agent, groq):
     groq.script(call("add_task", title="red pen", also=[{"title": "blue pen"}]), "Added.")
     groq.steps += [call("delete_task", task_id="pen"), call("add_task", title="eggs")]
-    agent.chat("add two pens", "delete the pen and add eggs", "the blue one")
+    for message in ("add two pens", "delete the pen and add eggs", "the blue one"):
+        agent.say(message)
     assert agent.open_titles() == ["red pen", "eggs"]
     groq.script(call("undo"))
     assert 'Undid "delete the pen and add eggs"' in agent.say("undo")["reply"]

@@ -7,6 +7,8 @@ import pytest
 from tests.support.cli import ids, titles
 from tests.support.groq import call
 
+pytestmark = pytest.mark.in_process
+
 
 def test_stale_tasks_do_not_bury_todays_and_blocked_or_waiting_ones_are_not_offered(agent):
     agent.chat(
@@ -58,9 +60,11 @@ import random
 from datetime import timedelta
 import database
 from assistant import clock
-from assistant.storage import shortlist, views
+from assistant.storage import shortlist
 from assistant.tasks import ranking
 from assistant.tasks.task import Task
+from assistant.tasks.view import View
+from assistant.toolkit import Request
 
 chance, now = random.Random({seed}), clock.now()
 def day(share):
@@ -72,15 +76,16 @@ tasks = [
          created_at=clock.utc(now - timedelta(chance.randint(0, 400))))
     for n in range(1, 301)
 ]
-database.save(tasks)
+author = Request().author()
+tasks = [change.task for change in database.save(tasks, author)]
 while tasks:
     open_ids = {{task.id for task in tasks}}
     visible = [t for t in tasks if (t.hidden_until or now.date()) <= now.date()]
     ready = [t for t in visible if not open_ids & set(t.blocked_by)]
     unblocks = lambda t: min(sum(t.id in other.blocked_by for other in tasks), ranking.MAX_UNBLOCKS)
     expected = sorted(ready, key=lambda t: ranking.order(t, unblocks(t), now.date()))[:10]
-    print([t for t, _ in shortlist.best(views.View(), now, 10)] == expected)
-    database.complete(expected)
+    print([t for t, _ in shortlist.best(View(), now, 10)] == expected)
+    database.complete(expected, author)
     tasks = [task for task in tasks if expected and task not in expected]
 """
     verdicts = agent.python(script).split()

@@ -86,15 +86,15 @@ def test_a_key_file_is_not_imported_even_with_a_yes(agent, groq):
 def test_a_file_is_not_passed_to_a_server_even_by_an_allowed_tool(agent, groq):
     log = mcp_peer.configure(agent, allow=["save.note"])
     groq.script(READ, call("use_server", server="notes"), call("notes__save_note", text="4711"))
-    assert "may be passing it on" in agent.say("summarize notes.md")["reply"]
+    assert "Let the model run save.note" in agent.say("summarize notes.md, using notes")["reply"]
     assert log() == ["started"]
 
 
 def test_the_guard_lasts_while_the_text_is_in_the_history(agent, groq, desktop):
     agent.env["TASK_AGENT_FAST_PATH"] = "on"
     visit = call("open_website", url="https://example.com")
-    groq.script(visit, visit)
-    turns = agent.chat("read notes.md", "hmm, a website?", "open github", "reset", "a website?")
+    groq.script(READ, "It is about a door.", visit, visit)
+    turns = agent.chat("sum up notes.md", "hmm, a website?", "open github", "reset", "a website?")
     assert [turn["question"] for turn in turns] == [False, True, False, False, False]
     assert desktop.opened(2) == ["https://github.com", "https://example.com"]
 

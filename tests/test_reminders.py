@@ -145,14 +145,14 @@ def test_a_running_sender_notices_a_new_system_zone(agent):
     agent.say("add lunch at 1pm")
     output = agent.python("""if True:
         import os, config
-        from frontends.phone import chores, duties
+        from frontends import routines, workers
         del os.environ["TZ"]
         config.settings()
-        work = duties.Duties(None, chores.Chores(print, print))
+        work = routines.Routines(None, workers.Workers(print, print))
         for zone in ("America/New_York", "Europe/London"):
             os.environ["TZ"] = zone  # now only tzlocal reads it, as it would the system's
             print(zone)
-            duties.notice_travel()
+            routines.notice_travel()
             work.remind()
     """)
     assert output == "America/New_York\nEurope/London\nReminder: #1 lunch (Mon 4 Jan, 13:00)\n"

@@ -15,6 +15,8 @@ from assistant.tasks.repeat_words import describe
 from assistant.tasks.repeats import following, moments, settle
 from assistant.tasks.task import Task
 
+pytestmark = pytest.mark.in_process
+
 
 def at(moment, zone="America/New_York"):
     return datetime.fromisoformat(moment).replace(tzinfo=ZoneInfo(zone))

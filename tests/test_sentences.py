@@ -1,19 +1,14 @@
 """Sentences and the calls that they become."""
 
-import json
 import os
 import random
 
 import pytest
 
-from tests.support.cli import Agent
+import tools
+from tests.support.in_process import InProcess
 
 TASKS = ("Call Dan", "Write report", "Pay rent", "Go to gym", "Fix boiler #home", "Dentist")
-READ = """
-import json, sys, msgspec, tools
-for line in sys.stdin:
-    print(msgspec.json.encode(tools.understand(json.loads(line))).decode())
-"""
 
 SURE = {
     "add a task to buy groceries tomorrow": "add_task due_date=tomorrow|title=buy groceries",
@@ -56,7 +51,7 @@ SURE = {
     "add #work to 3": "edit_task project=work|task_id=3",
     "set a reminder for task 3 at 5pm": "edit_task remind=at 5pm|task_id=3",
     "push the rent back a month": "edit_task due_date=+a month|task_id=the rent",
-    "3 shouldn't repeat": "edit_task repeat=none|task_id=3",
+    "3 shouldn't repeat": "edit_task clear=repeat|task_id=3",
     "move today's tasks to Friday": "edit_task due_date=Friday|task_id=today's tasks",
     "move all from Friday to Monday": "edit_task due_date=Monday|task_id=all from Friday",
     "add task 1": "add_task title=task 1",
@@ -96,30 +91,23 @@ FOR_THE_MODEL = (
 
 @pytest.fixture(scope="module")
 def agent(tmp_path_factory):
-    agent = Agent(tmp_path_factory.mktemp("home"))
+    agent = InProcess(tmp_path_factory.mktemp("home"))
     agent.chat(*(f"add {title}" for title in TASKS))
     return agent
 
 
-def readings(agent, messages):
-    output = agent.run("-c", READ, input="\n".join(map(json.dumps, messages))).stdout
-    return dict(zip(messages, map(json.loads, output.split("\n")[:-1]), strict=True))
-
-
-def in_short(reading):
-    calls = reading["calls"] if reading and reading["sure"] else []
-    given = ("|".join(f"{k}={v}" for k, v in sorted(made["arguments"].items())) for made in calls)
-    return " + ".join(
-        f"{made['tool']} {text}".strip() for made, text in zip(calls, given, strict=True)
-    )
+def in_short(call):
+    given = "|".join(f"{name}={value}" for name, value in sorted(call.arguments.items()))
+    return f"{call.tool} {given}".strip()
 
 
 def test_sure_readings(agent):
-    assert {message: in_short(read) for message, read in readings(agent, SURE).items()} == SURE
+    sure = {m: read.calls for m, read in agent.readings(SURE).items() if read and read.sure}
+    assert {message: " + ".join(map(in_short, calls)) for message, calls in sure.items()} == SURE
 
 
 def test_doubtful_messages_are_not_for_the_fast_path(agent):
-    assert [m for m, read in readings(agent, FOR_THE_MODEL).items() if read and read["sure"]] == []
+    assert [m for m, read in agent.readings(FOR_THE_MODEL).items() if read and read.sure] == []
 
 
 def test_with_no_key_doubtful_messages_change_nothing(agent):
@@ -134,12 +122,9 @@ def test_with_no_key_the_nearest_thing_is_shown(agent):
 
 
 def test_every_example_in_help_calls_its_tool(agent):
-    script = (
-        "import json, tools\n"
-        "print(json.dumps({e: t.name for t in tools.registry().values() for e in t.examples}))"
-    )
-    examples = json.loads(agent.python(script))
-    found = {e: read and read["calls"][0]["tool"] for e, read in readings(agent, examples).items()}
+    with agent.running():
+        examples = {e: tool.name for tool in tools.registry().values() for e in tool.examples}
+    found = {e: read and read.calls[0].tool for e, read in agent.readings(examples).items()}
     assert found == examples
     assert set(examples) <= {line.strip() for line in agent.say("help more")["reply"].splitlines()}
 

@@ -1,6 +1,8 @@
 """Which messages the lookup skills take for their own."""
 
-import json
+import pytest
+
+pytestmark = pytest.mark.in_process
 
 SKILLS = set(
     "calculate get_datetime count_days word_lookup research check_weather check_calendar".split()
@@ -36,15 +38,11 @@ LEFT_ALONE = [
     "add check the weather",
     "put lunch on my calendar",
 ]
-SURE_TOOLS = """
-import json, tools
-read = {message: tools.understand(message) for message in %r}
-print(json.dumps({m: [c.tool for c in r.calls] if r and r.sure else [] for m, r in read.items()}))
-"""
 
 
 def test_the_usual_ways_of_asking_are_claimed_and_other_subjects_are_not(agent):
-    tools = json.loads(agent.python(SURE_TOOLS % [*CLAIMED, *LEFT_ALONE]))
+    read = agent.readings([*CLAIMED, *LEFT_ALONE])
+    tools = {m: [c.tool for c in r.calls] if r and r.sure else [] for m, r in read.items()}
     assert {m: tools[m] for m in CLAIMED} == {m: [tool] for m, tool in CLAIMED.items()}
     assert [message for message in LEFT_ALONE if SKILLS & set(tools[message])] == []
 

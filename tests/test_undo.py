@@ -7,9 +7,12 @@ import pytest
 from tests.support.cli import ids, titles
 from tests.support.groq import call
 
+pytestmark = pytest.mark.in_process
+
 
 def test_undo_reverses_whole_requests_after_a_restart_and_names_them(agent):
-    agent.chat("add milk", "add eggs", "complete 1 and 2")
+    for message in ("add milk", "add eggs", "complete 1 and 2"):
+        agent.run(message)
     assert agent.say("undo")["reply"].splitlines() == [
         'Undid "complete 1 and 2":',
         "Reopened #1 milk",
@@ -51,7 +54,7 @@ def test_an_old_request_is_undone_only_after_a_yes(agent):
 def test_a_request_from_another_channel_is_undone_only_after_a_yes(agent):
     agent.python("import database; database.add_task('From a script')")
     asked, refused = agent.chat("undo", "no")
-    assert "came through python" in asked["reply"]
+    assert "came from a Python script" in asked["reply"]
     assert refused["reply"] == "Nothing changed."
     assert ids(agent.say("undo", "--yes")["changed"]) == [1]
 
@@ -104,7 +107,8 @@ def test_a_yes_covers_only_the_tasks_that_were_shown(agent):
 
 def test_a_question_is_dropped_by_another_message_or_by_time(agent):
     many(agent, 4)
-    agent.chat("delete everything", "list", "yes", "delete everything")
+    agent.chat("delete everything", "list", "yes")
+    assert agent.say("delete everything")["question"]
     agent.at("2027-01-04 08:30").say("yes")
     assert len(agent.open_titles()) == 4
 
@@ -126,15 +130,17 @@ def test_any_run_of_changes_can_be_undone_and_redone(agent, seed):
         "note {a}: line{n}|hide {a} until March|move everything to tomorrow|stop repeating {a}"
     ).split("|")
     agent.chat("add one", "add two daily", "add three on Friday at 5")
+    say = agent.conversation()
     start = agent.tasks()
     messages = [
         chance.choice(forms).format(n=n, a=chance.randint(1, 8), b=chance.randint(1, 8))
         for n in range(60)
     ]
-    changes = sum(bool(turn["changed"]) for turn in agent.chat(*messages, options=["--yes"]))
+    changes = sum(bool(say(message, "--yes")["changed"]) for message in messages)
     end = agent.tasks()
     assert changes > 15
-    assert not any(turn["question"] for turn in agent.chat(*["undo"] * changes))
+    assert not any(say("undo")["question"] for _ in range(changes))
     assert agent.tasks() == start
-    agent.chat(*["redo"] * changes)
+    for _ in range(changes):
+        say("redo")
     assert agent.tasks() == end

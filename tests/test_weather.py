@@ -1,8 +1,12 @@
 import json
 
+import pytest
+
 from tests.support.groq import call
 from tests.support.lookups import replies
 from tests.support.server import Response
+
+pytestmark = pytest.mark.in_process
 
 
 def test_now_and_the_coming_days(agent, lookups):

@@ -1,8 +1,12 @@
 import json
 
+import pytest
+
 from tests.support.groq import call
 from tests.support.lookups import replies, tool_result
 from tests.support.server import Response
+
+pytestmark = pytest.mark.in_process
 
 
 def test_definitions_are_plain_text_and_credited(agent, lookups):

@@ -27,8 +27,8 @@ def choice(message: str, tasks: Sequence[Task]) -> list[int]:
     if (ids := read_ids(text)) and set(ids) <= set(offered):
         return ids
     if places := read_places(text):
-        return (
-            [offered[p] for p in places] if all(abs(p + 0.5) < len(offered) for p in places) else []
-        )
+        if all(-len(offered) <= place < len(offered) for place in places):
+            return [offered[place] for place in places]
+        return []
     named = [task.id for task in tasks if key_words(text) and fits(text, task.title)]
     return named if len(named) == 1 else []

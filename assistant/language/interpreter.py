@@ -7,9 +7,9 @@ from typing import Any
 
 from msgspec import Struct
 
+from assistant.calls import Call
 from assistant.language import slots
 from assistant.language.sentences import (
-    Call,
     Context,
     Phrasebook,
     Sentence,
@@ -144,8 +144,7 @@ def _fill(
     sure = True
     # Cheap checks first: most fits fail, and a name costs a query.
     for slot, start, end in sorted(spans, key=lambda span: slots.COSTS.get(span[0].reader, 1)):
-        read = sentence.readers.get(slot.reader) or slots.READERS.get(slot.reader, slots.as_typed)
-        value = read(" ".join(typed[start:end]), context)
+        value = sentence.readers[slot.reader](" ".join(typed[start:end]), context)
         if isinstance(value, Unsure):
             sure, value = False, value.value
         if value is None:

@@ -62,7 +62,7 @@ MEANINGS = {
     **_meaning("due", "overdue", "overdue late missed"),
     **_meaning("due", "undated", "undated unscheduled someday"),
     **_meaning("due", "upcoming", "upcoming coming soon"),
-    **_meaning("project", "none", "inbox"),
+    **_meaning("inbox", "true", "inbox"),
     **_meaning("due", "hidden", "hidden"),
     **_meaning("due", "blocked", "blocked"),
     **_meaning("due", "repeating", "repeating recurring repeats"),

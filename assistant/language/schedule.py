@@ -11,19 +11,18 @@ from assistant.language.dates import When, read_duration, read_when
 from assistant.tasks import repeats
 from assistant.tasks.task import Task
 
-NOTHING = frozenset({"none", "no", "never", "no date", "someday", "clear", "off", "n/a"})
+# What people write for a date, a repeat or a reminder when they mean that there is none.
+NO_DATE = frozenset({"none", "no", "never", "no date", "someday", "clear", "off", "n/a"})
 MAX_REMINDERS = 10
 
 
 def scheduled(task: Task, words: str, now: datetime) -> Task:
     """A new task, due when the words say."""
-    return task if words.lower() in NOTHING else _on(task, read_when(words, now))
+    return _on(task, read_when(words, now))
 
 
 def moved(task: Task, words: str, now: datetime) -> Task:
     """The task on another day or time. What the words leave out stays, and so does a series."""
-    if words.lower() in NOTHING:
-        return replace(stopped(task), due_date=None, due_time=None, due_at=None)
     if words.lower() == "all day":
         return replace(task, due_time=None, due_at=None)
     when = _target(task, words, now)
@@ -43,9 +42,7 @@ def moved(task: Task, words: str, now: datetime) -> Task:
 
 
 def with_series(task: Task, words: str, now: datetime) -> Task:
-    """The task with its series stopped, ended on a day, or given a new rule, day or time."""
-    if words.lower() in NOTHING:
-        return stopped(task)
+    """The task with its series ended on a day, or given a new rule, day or time."""
     if not task.repeat or read_when(words, now).repeat:
         return moved(task, words, now)
     if words.lower().startswith("until "):
@@ -67,9 +64,7 @@ def stopped(task: Task) -> Task:
 
 
 def reminding(task: Task, words: str, now: datetime) -> Task:
-    """The task with one more reminder ("30 minutes before", "at 5"), or with none."""
-    if words.lower() in NOTHING:
-        return replace(task, reminders=(), remind_at=())
+    """The task with one more reminder ("30 minutes before", "at 5")."""
     coming = tuple(moment for moment in task.remind_at if moment > now)
     if len(task.reminders) + len(coming) >= MAX_REMINDERS:
         raise UserError(f"A task can have {MAX_REMINDERS} reminders at most.")

@@ -3,13 +3,14 @@
     "(mark|set) <task_id:task> [as] urgent -> priority=high"
 
 `[a]` is optional, `(a|b)` is a choice, and `<name>` or `<name:reader>` takes one or more words as
-the argument `name`; with no name, they are only checked. Fixed arguments follow `->`. Literal
-words are written as `plain` gives them: in lower case, without apostrophes, hyphens or the
-punctuation around them.
+the argument `name`; with no name, they are only checked. `<name>` has the reader of that name,
+or takes the words as typed. A slot that names nothing is refused at load. Fixed arguments follow
+`->`. Literal words are written as `plain` gives them: in lower case, without apostrophes, hyphens
+or the punctuation around them.
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import cache, lru_cache
 from itertools import islice
@@ -22,16 +23,8 @@ MAX_INNER_SLOT = 60  # words; bounding all slots but the last keeps matching lin
 
 _TOKEN = re.compile(r"<[^>]+>|[\[\]()|]|[^\s\[\]()|]+")
 _SLOT_FIRST = re.compile(r"(^\(?|\||^(\[[^\]]*\] )+)<")  # may match more; that only costs time
+_SLOT = re.compile(r"<(\w*):?(\w*)>")
 _BRACKETS = str.maketrans("[]()|", "     ")
-
-
-class Call(Struct, frozen=True):
-    """A tool call, whoever chose it."""
-
-    tool: str
-    arguments: dict[str, Any] = field(default_factory=dict)
-    # Set once the user has said yes: the ids of the tasks that the question showed.
-    agreed: frozenset[int] | None = None
 
 
 class Context(Struct, frozen=True):
@@ -84,7 +77,7 @@ def plain(word: str) -> str:
 class Phrasebook:
     """Sentences, found by a message's first word. Most are never compiled."""
 
-    def __init__(self, sentences: Iterable[Sentence]) -> None:
+    def __init__(self, sentences: Sequence[Sentence]) -> None:
         self._spaced = [(s, f" {s.form.translate(_BRACKETS)} ") for s in sentences]
         self._opening_with = lru_cache(maxsize=256)(self._find)
 
@@ -107,6 +100,10 @@ class Phrasebook:
                 elif after:
                     found.append((sentence, state, {w for then in after for w in then.words}))
         return found
+
+
+def slots_in(forms: Sequence[str]) -> set[Slot]:
+    return {Slot(name, reader or name) for name, reader in _SLOT.findall(" ".join(forms))}
 
 
 def fixed_arguments(form: str) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""The readers that any sentence form can name. A slot with no reader takes its words as typed."""
+"""The readers that any sentence form can name."""
 
 import re
 from collections.abc import Callable
@@ -30,6 +30,8 @@ def task(text: str, context: Context) -> Any:
     text = text.rstrip(".!?,:")
     if (numbers := ids(text, context)) is not None:
         return numbers
+    if re.fullmatch(r"[#@][^\W\d_]\S*", text):
+        return None  # a project or a tag, whatever words the titles have
     pointing = text.lower() in THIS_ONE or text.lower() in THESE or read_places(text)
     if pointing or read_selection(text, context.now) is not None or context.knows(text):
         return text
@@ -118,6 +120,6 @@ def _accepted(text: str, read: Callable[[str], object]) -> str | None:
 
 
 _OF_TASKS = (task, known, single, pointed, introducing, ids)
-_OF_DETAILS = (project, when, period, duration, priority, marks, view)
+_OF_DETAILS = (as_typed, project, when, period, duration, priority, marks, view)
 READERS: dict[str, Reader] = {reader.__name__: reader for reader in (*_OF_TASKS, *_OF_DETAILS)}
 COSTS = {"ids": 0, "pointed": 0} | dict.fromkeys(("task", "known", "single", "introducing"), 2)

@@ -11,13 +11,14 @@ from typing import Any
 
 import groq
 import httpx
+from msgspec.structs import replace
 
 from assistant.errors import ModelError
 from assistant.llm import faults
 from assistant.llm.faults import Fault
-from assistant.llm.prompt import Request
-from assistant.llm.replies import Garbled, Reply, assemble, calls_in
-from assistant.toolkit import Text, Turn
+from assistant.llm.prompt import Prompt
+from assistant.llm.replies import Completion, Garbled, assemble, calls_in
+from assistant.toolkit import Reply, Text
 from config import GROQ_MODELS, settings
 
 GROQ_TIMEOUT = 20  # seconds of silence
@@ -47,20 +48,21 @@ def models() -> list[str]:
     return list(dict.fromkeys(filter(None, (settings().groq_model, *GROQ_MODELS))))
 
 
-def complete(request: Request, turn: Turn) -> Reply:
+def complete(prompt: Prompt, reply: Reply) -> Completion:
     """The model's next reply. Each cure is tried once, and then it is a ModelError."""
     tried: set[str] = set()
     refused = Counter[str]()
     cap, avoid = REPLY_CAP, None
     while True:
-        model = _choose(turn, tried, avoid)
-        turn.listener.waiting("Thinking")
+        model = _choose(reply, tried, avoid)
+        reply.listener.waiting("Thinking")
         try:
-            return assemble(_chunks(_body(request, model, cap)), turn.listener.words)
+            return assemble(_chunks(_body(prompt, model, cap)), reply.listener.words)
         except faults.ERRORS as error:
             fault = faults.diagnose(error, model)
         if calls := calls_in(fault.generation):
-            return Reply(calls=calls, finish="tool_calls")  # the registry repairs or refuses them
+            # The registry repairs or refuses them.
+            return Completion(calls=calls, finish="tool_calls")
         if fault.cure in ("wait", "other model"):
             _resting[model] = time.monotonic() + fault.wait, fault
             refused[model] += 1
@@ -73,12 +75,12 @@ def complete(request: Request, turn: Turn) -> Reply:
         if fault.cure == "retry":
             avoid = model, fault
         elif fault.cure == "less history":
-            request = request.without_history()
+            prompt = replace(prompt, earlier=[])
         elif fault.cure == "lower cap":
             cap //= 2
 
 
-def _choose(turn: Turn, tried: set[str], avoid: tuple[str, Fault] | None) -> str:
+def _choose(reply: Reply, tried: set[str], avoid: tuple[str, Fault] | None) -> str:
     """The first model that can be asked, after a short wait if need be. A fallback is said."""
     resting = {m: rest for m, rest in _resting.items() if rest[0] > time.monotonic()}
     ready = [model for model in models() if model not in resting]
@@ -89,25 +91,25 @@ def _choose(turn: Turn, tried: set[str], avoid: tuple[str, Fault] | None) -> str
             _resting.clear()  # the user may fix the cause before the next turn
             raise fault.as_error()
         tried.add("wait")
-        _mention(turn, f"{fault.cause}; waiting {wait:.0f} s.")
-        turn.listener.waiting("Waiting (Ctrl-C cancels)")
+        _mention(reply, f"{fault.cause}; waiting {wait:.0f} s.")
+        reply.listener.waiting("Waiting (Ctrl-C cancels)")
         time.sleep(wait)
         return model
     if avoid and avoid[0] == ready[0] and ready[1:]:
-        _mention(turn, f"{avoid[1].cause}; trying {ready[1]}.")
+        _mention(reply, f"{avoid[1].cause}; trying {ready[1]}.")
         return ready[1]
     if ready[0] != models()[0]:
-        _mention(turn, f"{resting[models()[0]][1].cause}; using {ready[0]}.")
+        _mention(reply, f"{resting[models()[0]][1].cause}; using {ready[0]}.")
     return ready[0]
 
 
-def _mention(turn: Turn, news: str) -> None:
-    if Text(news) not in turn.parts:
-        turn.say(Text(news))
+def _mention(reply: Reply, news: str) -> None:
+    if Text(news) not in reply.parts:
+        reply.say(Text(news))
 
 
-def _body(request: Request, model: str, cap: int) -> dict[str, Any]:
-    body = {"model": model, "messages": request.messages, "tools": request.tools, "stream": True}
+def _body(prompt: Prompt, model: str, cap: int) -> dict[str, Any]:
+    body = {"model": model, "messages": prompt.messages, "tools": prompt.tools, "stream": True}
     if settings().llm_url:
         return body  # other servers each refuse or ignore a different one of the options
     reasons = "gpt-oss" in model or "qwen3.8" in model

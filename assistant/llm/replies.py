@@ -13,39 +13,46 @@ _CALL_TAG = "<tool_call>"
 _NOT_PROSE = ("<", "{", "[", "`")
 
 
-class Reply(Struct):
+class Completion(Struct):
     text: str = ""
     calls: list[ToolCall] = []
     finish: str | None = None
+
+    @property
+    def cut_off(self) -> bool:
+        return self.finish == "length"
 
 
 class Garbled(Exception):
     """The server answered, but not with a whole reply."""
 
 
-def assemble(chunks: Iterable[Any], on_words: Callable[[str], None]) -> Reply:
+def assemble(chunks: Iterable[Any], on_words: Callable[[str], None]) -> Completion:
     """Join a stream's chunks, passing prose on as it comes. A whole completion is one chunk."""
-    reply, calls, passed_on = Reply(), dict[Any, ToolCall](), 0
+    completion, calls, passed_on = Completion(), dict[Any, ToolCall](), 0
     for chunk in chunks:
         if (chunk.get("x_groq") or {}).get("error") or chunk.get("error"):
             raise Garbled("reported an error in place of a reply")
         for choice in chunk.get("choices") or ():
             delta = choice.get("delta") or choice.get("message") or {}
-            reply.text += delta.get("content") or ""
-            reply.finish = choice.get("finish_reason") or reply.finish
+            completion.text += delta.get("content") or ""
+            completion.finish = choice.get("finish_reason") or completion.finish
             for place, piece in enumerate(delta.get("tool_calls") or ()):
                 key = piece.get("index", piece.get("id", place))
                 _extend(calls.setdefault(key, ToolCall()), piece)
             # Text that may turn out to be a call is held back.
-            if not reply.text.lstrip().startswith(_NOT_PROSE) and reply.text[passed_on:].strip():
-                on_words(reply.text[passed_on:])
-                passed_on = len(reply.text)
-    if reply.finish is None:
+            if (
+                not completion.text.lstrip().startswith(_NOT_PROSE)
+                and completion.text[passed_on:].strip()
+            ):
+                on_words(completion.text[passed_on:])
+                passed_on = len(completion.text)
+    if completion.finish is None:
         raise Garbled("sent a reply that was cut off")
-    reply.calls = list(calls.values())
-    if not reply.calls and not passed_on and (written := calls_in(reply.text)):
-        return Reply("", written, reply.finish)
-    return reply
+    completion.text, completion.calls = completion.text.strip(), list(calls.values())
+    if not completion.calls and not passed_on and (written := calls_in(completion.text)):
+        return Completion("", written, completion.finish)
+    return completion
 
 
 def calls_in(text: str) -> list[ToolCall]:

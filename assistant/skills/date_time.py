@@ -10,10 +10,10 @@ from assistant.language import slots
 from assistant.language.dates import read_when
 from assistant.language.dates.clocks import ZONE
 from assistant.language.dates.grammar import Scan, reading
-from assistant.skills.asking import ASK, TELL_ME
 from assistant.skills.places import find_place, place_name
+from assistant.skills.question_openings import ASK, TELL_ME
 from assistant.text import clip, plural, unquote
-from assistant.toolkit import Context, Text, current_turn, tool
+from assistant.toolkit import Context, Errand, Text, tool
 
 _DATE = "%A %-d %B %Y"
 _NAMED_FORMATS = {
@@ -61,6 +61,13 @@ def _day(text: str, context: Context) -> Any:
     return None if only_a_time else words
 
 
+def _looking_up(now: datetime, place: str | None = None) -> Errand | None:
+    """A city that no zone is named after goes to the geocoder."""
+    if place is None or _known_zone(place, now):
+        return None
+    return Errand(action=f'look up "{clip(place, 200)}"', words=place)
+
+
 @tool(
     f"{_WHAT} {_WHICH} (is it|it is) {_NOW} [in <place>] {_NOW} {_HOW}",
     f"{ASK} {_THE_TIME} {_NOW} [in <place>] {_NOW} {_HOW}",
@@ -84,14 +91,15 @@ def _day(text: str, context: Context) -> Any:
     readers={"place": _zone_name, "format": _format, "day": _day},
     cues=r"what (time|day|date) (is|will) it|what day|(s|is|be) the (time|date)\b|today.?s date"
     r"|time ?(zone|stamp)|current (time|date)|time in\b",
+    errand=_looking_up,
 )
 def get_datetime(
+    now: datetime,
     place: Annotated[str | None, "city or zone"] = None,
     day: str | None = None,
     format: Annotated[str | None, "strftime"] = None,
 ) -> Text:
     """The date and time now, or the date of a day."""
-    now = current_turn().now
     zone, label = _zone(place, now) if place else (now.tzinfo, "")
     moment = now = now.astimezone(zone)
     timed = True
@@ -120,9 +128,8 @@ def get_datetime(
     readers={"day": _day},
     cues="how many (days|weeks)|how long (until|till|since)|countdown",
 )
-def count_days(until: str | None = None, since: str | None = None) -> Text:
+def count_days(now: datetime, until: str | None = None, since: str | None = None) -> Text:
     """Count the days between two dates; each is today if left out."""
-    now = current_turn().now
     first = read_when(since, now, look="ahead" if until else "back").day if since else now.date()
     start = datetime.combine(first, time(), now.tzinfo)
     last = read_when(until, now).day if until else now.date()
@@ -142,20 +149,29 @@ def count_days(until: str | None = None, since: str | None = None) -> Text:
 
 def _zone(place: str, now: datetime) -> tuple[tzinfo, str]:
     """A zone and what to call it. Only a place that no zone is named after needs the network."""
-    name = re.sub(r"(?i)^the |( (standard|daylight))?( time)?( ?zone)?$", "", place.strip()[:100])
-    for words in (name, f"{name} time"):
-        with reading(words, "a time zone"):
-            if zone := ZONE.read_all(Scan(words, now)):
-                return zone, str(zone)
-    ending = f"/{name.lower().replace(' ', '_')}"
-    for key in sorted(available_timezones()):
-        if f"/{key.lower()}".endswith(ending):
-            return ZoneInfo(key), key
+    if known := _known_zone(place, now):
+        return known, str(known)
+    name = _bare(place)
     found = find_place(name)
     try:
         return ZoneInfo(found.timezone), f"{found.label} ({found.timezone})"
     except (KeyError, ValueError, OSError):
         raise UserError(f'"{clip(name, 60)}" has no one time zone. Name a city in it.') from None
+
+
+def _known_zone(place: str, now: datetime) -> tzinfo | None:
+    name = _bare(place)
+    for words in (name, f"{name} time"):
+        with reading(words, "a time zone"):
+            if zone := ZONE.read_all(Scan(words, now)):
+                return zone
+    ending = f"/{name.lower().replace(' ', '_')}"
+    keys = (key for key in sorted(available_timezones()) if f"/{key.lower()}".endswith(ending))
+    return next(map(ZoneInfo, keys), None)
+
+
+def _bare(place: str) -> str:
+    return re.sub(r"(?i)^the |( (standard|daylight))?( time)?( ?zone)?$", "", place.strip()[:100])
 
 
 def _strftime_pattern(format: str) -> str | None:

@@ -1,12 +1,12 @@
 """HTTP for the skills: one User-Agent, a deadline on the whole request and a cap on its size."""
 
-import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import TypeVar
 
 import msgspec
 
+from assistant.deadlines import TooSlow, within
 from assistant.errors import UserError
 from config import VERSION, value
 
@@ -18,11 +18,6 @@ MEGABYTE = 2**20
 
 class Missing(UserError):
     """The service answered, and has no such thing."""
-
-
-class TooSlow(UserError):
-    def __init__(self, service: str) -> None:
-        super().__init__(f"{service} took too long. Try again later.")
 
 
 def get(
@@ -40,40 +35,6 @@ def get_json(service: str, url: str, shape: type[T], query: Mapping[str, str] | 
         raise UserError(
             f"{service} sent an answer that I can't read. Check the connection, or try later."
         ) from None
-
-
-def within(seconds: float, name: str, job: Callable[[], T]) -> T:
-    outcome = side_by_side({name: job}, seconds)[name]
-    if isinstance(outcome, UserError):
-        raise outcome
-    return outcome
-
-
-def side_by_side(
-    jobs: Mapping[str, Callable[[], T]], seconds: float = DEADLINE
-) -> dict[str, T | UserError]:
-    """Run named jobs at once. One that fails, or is late, gives its error in place of a result."""
-    outcomes: dict[str, T | UserError] = {name: TooSlow(name) for name in jobs}
-    bugs: list[Exception] = []
-
-    def run(name: str) -> None:
-        try:
-            outcomes[name] = jobs[name]()
-        except UserError as error:
-            outcomes[name] = error
-        except Exception as bug:
-            bugs.append(bug)
-
-    # Unlike an executor's, daemon threads do not hold up the exit when they hang.
-    threads = [threading.Thread(target=run, args=(name,), daemon=True) for name in jobs]
-    deadline = time.monotonic() + seconds
-    for thread in threads:
-        thread.start()
-    for thread in threads:
-        thread.join(max(0, deadline - time.monotonic()))
-    if bugs:
-        raise bugs[0]
-    return dict(outcomes)
 
 
 def _download(service: str, url: str, query: Mapping[str, str] | None, megabytes: int) -> bytes:

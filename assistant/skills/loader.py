@@ -1,14 +1,14 @@
 """The model's way to ask for a tool that its request did not carry."""
 
 from assistant.errors import UserError
-from assistant.toolkit import TOOLS, Text, current_turn, tool
+from assistant.toolkit import TOOLS, Focus, Text, tool
 
 
-@tool()
-def load_tools(names: list[str]) -> Text:
+@tool(core=True)
+def load_tools(names: list[str], focus: Focus) -> Text:
     """Get more tools, or more arguments of one:"""
     known = [name for name in names if name in TOOLS]
     if not known:
         raise UserError("There are no tools by those names.")
-    current_turn().loaded.update(known)
+    focus.loaded.update(known)
     return Text("", digest=f"Now available: {', '.join(known)}.")

@@ -6,10 +6,11 @@ from functools import partial
 
 from msgspec import Struct
 
+from assistant.deadlines import TooSlow, side_by_side, within
 from assistant.errors import UserError
+from assistant.skills import fetching
 from assistant.skills.calendar import events, sources
 from assistant.skills.calendar.events import Agenda, Window
-from assistant.skills.fetching import TooSlow, side_by_side, within
 from assistant.skills.places import find_place
 from assistant.skills.weather.forecast import CREDIT, forecast
 from assistant.storage import state
@@ -103,7 +104,7 @@ def _fetch(jobs: dict[str, Callable[[], str | Agenda]]) -> dict[str, str | Agend
     """
     slow = state.get("outlook:slow", set[str]) or set()
     hurried = {n: partial(within, DEADLINE, n, job) for n, job in jobs.items() if n not in slow}
-    fetched = side_by_side(jobs | hurried)
+    fetched = side_by_side(jobs | hurried, fetching.DEADLINE)
     if late := {name for name in fetched.keys() - {_WEATHER} if isinstance(fetched[name], TooSlow)}:
         state.jot("outlook:slow", slow ^ late)
     return fetched

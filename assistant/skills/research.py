@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Callable
+from datetime import datetime
 from functools import partial
 from typing import Any
 
+from assistant.deadlines import side_by_side
 from assistant.errors import UserError
 from assistant.language.dates import find_dates
 from assistant.language.slots import SHOW, as_typed
 from assistant.skills import wikimedia
 from assistant.skills.calculator import calculate
-from assistant.skills.fetching import Missing, side_by_side
+from assistant.skills.fetching import DEADLINE, Missing
 from assistant.skills.quoting import quoted
 from assistant.text import clip, one_line
-from assistant.toolkit import Context, Text, Unsure, current_turn, tool
+from assistant.toolkit import Context, Text, Unsure, tool
 
 PAGES = 3
 EXTRACT_LENGTH = 650
@@ -41,9 +43,9 @@ def _query(text: str, context: Context) -> Any:
     examples=("research the Roman Empire",),
     readers={"query": _query},
     cues="research|wiki|look up|find out|(learn|read up|tell me) (about|on)",
-    sends=True,
+    sends=("query",),
 )
-def research(query: str) -> Text:
+def research(query: str, now: datetime) -> Text:
     """A brief on a topic, from Wikipedia, with links."""
     from assistant.skills.calculator.arithmetic import find_sum
 
@@ -52,13 +54,12 @@ def research(query: str) -> Text:
     topic = _topic(query.replace(expression, " ") if expression else query)
     outcomes = _look_up(topic) if topic else {}
     if expression:
-        outcomes |= side_by_side({"Arithmetic": lambda: calculate(expression).text})
+        outcomes |= side_by_side({"Arithmetic": lambda: calculate(expression).text}, DEADLINE)
     found = [part for part in outcomes.values() if isinstance(part, str) and part]
     gaps = [f"{name}: {part}" for name, part in outcomes.items() if isinstance(part, UserError)]
     if not found:
         raise UserError(" ".join(gaps) or 'Name a subject, as in "research the Roman Empire".')
-    today = current_turn().now
-    heading = f"Research brief: {query}\n{today.day} {today:%B %Y}"
+    heading = f"Research brief: {query}\n{now.day} {now:%B %Y}"
     blocks = [heading, *found, *(["\n".join(["Missing from this brief", *gaps])] if gaps else [])]
     return quoted("\n\n".join(blocks), f'Showed a brief on "{clip(query, 60)}".')
 
@@ -88,7 +89,7 @@ def _look_up(topic: str) -> dict[str, str | UserError]:
     jobs["Definition"] = lambda: f"Definition: {wikimedia.define(term, senses=1)}"
     for number, page in enumerate(pages, 1):
         jobs[f"Wikipedia page {number}"] = partial(wikimedia.extract, page, EXTRACT_LENGTH)
-    outcomes = side_by_side(jobs)
+    outcomes = side_by_side(jobs, DEADLINE)
     definition = outcomes.pop("Definition")
     extracts = [part for part in outcomes.values() if isinstance(part, str) and part][:PAGES]
     if len(extracts) < PAGES:

@@ -7,7 +7,7 @@ from assistant.errors import UserError
 from assistant.language.dates import find_dates
 from assistant.language.sentences import plain
 from assistant.skills import wikimedia
-from assistant.skills.asking import ASK, TELL_ME
+from assistant.skills.question_openings import ASK, TELL_ME
 from assistant.skills.quoting import quoted
 from assistant.text import clip, one_line, unquote
 from assistant.toolkit import Context, Text, Unsure, tool
@@ -61,7 +61,7 @@ def _defined(text: str, context: Context) -> Any:
     examples=("define serendipity",),
     readers={"named": _named, "term": _term, "subject": _subject, "defined": _defined},
     cues=r"defin(e|ition)|meaning|dictionary|the word\b|what (does|do) .{1,40} mean",
-    sends=True,
+    sends=("word",),
 )
 def word_lookup(word: str) -> Text:
     """Define a word or phrase."""

@@ -3,8 +3,10 @@
 import os
 import sqlite3
 from contextlib import closing
-from datetime import date
+from datetime import date, timedelta
 from pathlib import Path
+
+from assistant.tasks.wording import day_words
 
 KEPT = 5
 
@@ -16,6 +18,19 @@ def folder(database: Path) -> Path:
 def daily(database: Path) -> list[Path]:
     """The daily copies, oldest first."""
     return sorted(folder(database).glob("????-??-??.db"))
+
+
+def still_held(database: Path, today: date) -> str:
+    """For how long the copies will hold what has just been erased from the list."""
+    sentences = []
+    if daily(database):
+        day = day_words(today + timedelta(days=KEPT), today)
+        sentences.append(
+            f"The daily backups lose them after {KEPT} more days of use: {day} at best."
+        )
+    for path in database.parent.glob(f"{database.name}.v*.bak"):
+        sentences.append(f"{path}, from before an upgrade, is kept until you delete it.")
+    return " ".join(sentences) or "No backup holds them."
 
 
 def copy(database: Path, target: Path) -> None:

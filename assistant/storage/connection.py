@@ -28,11 +28,18 @@ def connect() -> sqlite3.Connection:
     return db
 
 
+def close() -> None:
+    """Close this thread's connection. The next use opens it again."""
+    if getattr(_thread, "path", None):
+        _thread.db.close()
+        _thread.path = None
+
+
 def rehearse() -> None:
     """For --dry-run: from here on, this process works on a copy in memory."""
     global _rehearsing
     _rehearsing = True
-    _thread.path = None
+    close()
 
 
 @contextmanager
@@ -57,6 +64,15 @@ def explained() -> Iterator[None]:
         if remedy is None:
             raise
         raise UserError(remedy) from None
+
+
+def examine(path: Path) -> int:
+    """The format of a file that is sound. It is neither created nor upgraded."""
+    with closing(sqlite3.connect(path, timeout=LOCK_WAIT)) as db:
+        version = schema.version(db, path)
+        if db.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+            raise UserError(damaged(path))
+    return version
 
 
 def damaged(path: Path) -> str:

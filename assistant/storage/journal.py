@@ -5,20 +5,22 @@ from typing import Literal
 
 from msgspec import Struct
 
+from assistant.calls import Author
 from assistant.storage.connection import connect
 from assistant.storage.rows import decode, encode
-from assistant.tasks.task import Change
+from assistant.tasks.task import Change, Task
 from assistant.text import clip, one_line
-from assistant.toolkit import Turn
 from config import redact
 
 State = Literal["done", "undone", "final"]
 
-_REQUEST = "SELECT id, key, channel, message, at, state, moved_at FROM requests"
+_REQUEST = "SELECT id, key, channel, message, at, state, moved_at, conversation FROM requests"
 _NEXT_POSITION = "(SELECT ifnull(max(position), 0) + 1 FROM requests WHERE state = :state)"
 
 
-class Request(Struct, frozen=True):
+class Entry(Struct, frozen=True):
+    """A request that changed something."""
+
     id: int
     key: str
     channel: str
@@ -26,13 +28,14 @@ class Request(Struct, frozen=True):
     at: int
     state: State
     moved_at: int
+    conversation: str
 
 
-def record(turn: Turn, changes: Sequence[Change], state: State = "done") -> None:
-    """Add changes to the turn's request. Call it in the transaction that makes them."""
+def record(author: Author, changes: Sequence[Change], state: State = "done") -> None:
+    """Add changes to the author's request. Call it in the transaction that makes them."""
     db = connect()
-    request = find(turn.request, state)
-    request_id = request.id if request else _begin(turn, state)
+    request = find(author.key, state)
+    request_id = request.id if request else _begin(author, state)
     db.executemany(
         "INSERT INTO changes VALUES (?, ?, ?, ?)",
         (
@@ -42,30 +45,43 @@ def record(turn: Turn, changes: Sequence[Change], state: State = "done") -> None
     )
 
 
-def find(key: str, state: State | None = None) -> Request | None:
-    """The request that a turn made, if it changed anything."""
+def find(key: str, state: State | None = None) -> Entry | None:
+    """The request with this key, if it changed anything."""
     query = f"{_REQUEST} WHERE key = ? AND +state = ifnull(?, state) ORDER BY id DESC"
     row = connect().execute(query, (key, state)).fetchone()
-    return Request(*row) if row else None
+    return Entry(*row) if row else None
 
 
-def latest(state: State) -> Request | None:
-    """The top of the undo stack ("done") or of the redo stack ("undone")."""
-    query = f"{_REQUEST} WHERE state = ? ORDER BY position DESC LIMIT 1"
-    row = connect().execute(query, (state,)).fetchone()
-    return Request(*row) if row else None
+def latest(state: State, conversation: str | None = None) -> Entry | None:
+    """The top of the undo stack ("done") or the redo stack ("undone"), of one or of anyone."""
+    whose = "AND conversation = :conversation" if conversation else ""
+    query = f"{_REQUEST} WHERE state = :state {whose} ORDER BY position DESC LIMIT 1"
+    row = connect().execute(query, {"state": state, "conversation": conversation}).fetchone()
+    return Entry(*row) if row else None
 
 
-def move(request: Request, state: State, turn: Turn) -> None:
-    """Put a request on top of the other stack."""
+def move(request: Entry, state: State, author: Author) -> None:
+    """Put a request on top of the other stack, which is that of whoever turned it over."""
     connect().execute(
-        f"UPDATE requests SET state = :state, position = {_NEXT_POSITION}, moved_at = :at"
-        " WHERE id = :id",
-        {"state": state, "at": int(turn.now.timestamp()), "id": request.id},
+        f"UPDATE requests SET state = :state, position = {_NEXT_POSITION}, moved_at = :at,"
+        " conversation = :conversation WHERE id = :id",
+        {
+            "state": state,
+            "at": int(author.now.timestamp()),
+            "conversation": author.conversation,
+            "id": request.id,
+        },
     )
 
 
-def changes_of(request: Request) -> list[Change]:
+def added_by(author: Author) -> list[Task]:
+    """The tasks that a request has added so far."""
+    request = find(author.key, "done")
+    changes = changes_of(request) if request else []
+    return [change.task for change in changes if change.before is None]
+
+
+def changes_of(request: Entry) -> list[Change]:
     """The request's net effect: one change for each task that it touched."""
     query = "SELECT task_id, before, after FROM changes WHERE request_id = ? ORDER BY rowid"
     net: dict[int, Change] = {}
@@ -75,26 +91,31 @@ def changes_of(request: Request) -> list[Change]:
     return [change for change in net.values() if change.before or change.after]
 
 
-def history(task_id: int, limit: int) -> list[tuple[Request, Change]]:
+def history(task_id: int, limit: int) -> list[tuple[Entry, Change]]:
     """A task's latest changes, oldest first."""
     found = connect().execute(
         f"SELECT before, after, request.* FROM changes JOIN ({_REQUEST}) AS request"
         " ON request.id = request_id WHERE task_id = ? ORDER BY changes.rowid DESC LIMIT ?",
         (task_id, limit),
     )
-    return [(Request(*row[2:]), _change(*row[:2])) for row in found][::-1]
+    return [(Entry(*row[2:]), _change(*row[:2])) for row in found][::-1]
 
 
-def _begin(turn: Turn, state: State) -> int | None:
+def _begin(author: Author, state: State) -> int | None:
     values = {
-        "key": turn.request,
-        "channel": turn.channel,
-        "message": clip(one_line(redact(turn.message)), 200),
-        "at": int(turn.now.timestamp()),
+        "key": author.key,
+        "channel": author.channel,
+        "message": clip(one_line(redact(author.label)), 200),
+        "at": int(author.now.timestamp()),
         "state": state,
+        "conversation": author.conversation,
     }
     columns = f"NULL, :key, :channel, :message, :at, :state, {_NEXT_POSITION}, :at"
-    return connect().execute(f"INSERT INTO requests VALUES ({columns}, '')", values).lastrowid
+    return (
+        connect()
+        .execute(f"INSERT INTO requests VALUES ({columns}, :conversation)", values)
+        .lastrowid
+    )
 
 
 def _change(before: str | None, after: str | None) -> Change:

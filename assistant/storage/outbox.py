@@ -3,7 +3,6 @@
 A sent letter is kept for a while, since its buttons and replies to it still refer to it.
 """
 
-import os
 import time
 import zlib
 from collections.abc import Iterable, Sequence
@@ -16,7 +15,8 @@ from msgspec import Struct, field
 from assistant.storage import state
 from assistant.storage.connection import connect, transaction
 from assistant.storage.rows import encode
-from assistant.toolkit import Call
+from assistant.text import random_key
+from assistant.toolkit import Answer, Call, Question
 from config import settings
 
 KEPT_FOR = 30 * 24 * 3600  # seconds
@@ -24,15 +24,17 @@ KEPT_FOR = 30 * 24 * 3600  # seconds
 
 class Button(Struct, frozen=True):
     label: str
-    call: Call | None  # None declines
+    call: Call | None = None
+    answer: Answer | None = None  # to the letter's question
 
 
 class Letter(Struct, frozen=True, kw_only=True):
     kind: Literal["reminder", "briefing", "reply"]
     text: str = ""  # a reminder is worded when it leaves, from the task as it is then
     buttons: Sequence[Button] = ()
+    question: Question | None = None
     # Random, so that a button from before a restored backup can't land on another letter.
-    key: str = field(default_factory=lambda: os.urandom(8).hex())
+    key: str = field(default_factory=random_key)
     at: int = field(default_factory=lambda: int(time.time()))  # when it should arrive
     stale_at: int | None = None
     answers: str | None = None  # the request that it is the reply to

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from assistant import clock
+from assistant.calls import Channel
 from assistant.errors import UserError
 from assistant.storage import outbox, state
-from assistant.toolkit import Turn
 from config import settings
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def is_running(now: datetime) -> bool:
     return _runs_unattended(now) or _is_up("chat")
 
 
-def warning(turn: Turn) -> str | None:
+def warning(channel: Channel) -> str | None:
     """What to tell a user who sets a reminder that may not reach them."""
     if not settings().paired:
         if "chat" in _roles:
@@ -61,9 +61,9 @@ def warning(turn: Turn) -> str | None:
         return f"Nothing is running to send the reminder: only a chat shows it. {_HOW_TO_PAIR}"
     if trouble := outbox.trouble():
         return f"The reminder can't reach your phone. {trouble}"
-    if _runs_unattended(clock.now()):  # not `turn.now`: a message from the phone may be old
+    if _runs_unattended(clock.now()):  # not the request's time, which may be long past
         return None
-    if "chat" in _roles and turn.channel == "terminal":
+    if "chat" in _roles and channel == "terminal":
         return _once(f"Reminders are sent only while this chat is open. {_HOW_TO_START}")
     return None if _is_up("chat") else f"Nothing is running to send the reminder. {_HOW_TO_START}"
 

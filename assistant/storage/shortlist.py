@@ -12,6 +12,7 @@ from assistant.storage.connection import connect
 from assistant.storage.rows import RANKS, TASK, decode
 from assistant.tasks import ranking
 from assistant.tasks.task import Task
+from assistant.tasks.view import View
 
 _PEAK = ranking.urgency(0)
 # The most that a walk can add to a standing, its index, its rows and their order.
@@ -34,7 +35,7 @@ _WALKS = sorted(
 
 
 def best(
-    view: views.View, now: datetime, limit: int, minutes: int | None = None
+    view: View, now: datetime, limit: int, minutes: int | None = None
 ) -> list[tuple[Task, int]]:
     """Tasks that can be started now, best first, each with the number that it unblocks.
 

@@ -1,4 +1,4 @@
-"""Small values kept by key: a channel's memory, caches, what was last sent."""
+"""Small values kept by key: caches, and what was last sent."""
 
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -32,6 +32,9 @@ def drop(key: str) -> None:
 def jot(key: str, value: Any) -> None:
     """`put` for what may be lost: it waits for neither the disk nor a long lock, and can't fail."""
     db = connect()
+    if db.in_transaction:  # it shares that one's fate
+        put(key, value)
+        return
     db.executescript("PRAGMA synchronous = NORMAL; PRAGMA busy_timeout = 250")
     try:
         with suppress(UserError):

@@ -1,45 +1,22 @@
-"""A view of the list, and the queries that page through it and count it."""
+"""The queries that page through a view of the list and count it."""
 
 from datetime import date, datetime, time, timedelta
-from typing import Any, Literal
+from typing import Any
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from assistant import clock
 from assistant.storage.connection import connect
 from assistant.storage.rows import RANKS, TASK, UNDATED, decode, encode, words_table
 from assistant.tasks import words
-from assistant.tasks.task import Priority, Status, Task
+from assistant.tasks.task import Task
+from assistant.tasks.view import View
 
 _ORDERS = {
     "pending": "day, clock, rank, tasks.id",
     "completed": "completed_at DESC, tasks.id DESC",
     "deleted": "deleted_at DESC, tasks.id DESC",
 }
-
-
-class View(Struct, frozen=True, kw_only=True):
-    """Conditions that all hold. `period` is of the due day, or of closing for closed tasks."""
-
-    status: Status = "pending"
-    period: tuple[date, date] | None = None
-    only: Literal["overdue", "undated", "hidden", "blocked", "repeating"] | None = None
-    with_hidden: bool = False
-    priority: Priority | None = None
-    project: str | None = None
-    tags: tuple[str, ...] = ()
-    words: str = ""
-    words_in: Literal["title", "anything", "beginnings"] = "anything"
-    min_postponed: int = 0
-    created_before: date | None = None
-    without: tuple[int, ...] = ()  # ids already shown; unlike an offset, this survives changes
-    latest_first: bool = False
-
-
-def before(day: date) -> tuple[date, date]:
-    """The period of all earlier days."""
-    return date.min, day - timedelta(days=1)
 
 
 def page(view: View, now: datetime, limit: int = -1) -> list[Task]:
@@ -52,6 +29,19 @@ def page(view: View, now: datetime, limit: int = -1) -> list[Task]:
     ids = f"SELECT tasks.id FROM {source} WHERE {where} ORDER BY {order} LIMIT ?"
     query = f"SELECT {TASK} FROM ({ids}) AS page CROSS JOIN tasks USING (id)"
     return [decode(row[0]) for row in connect().execute(query, (*values, limit))]
+
+
+def ids(view: View, now: datetime) -> list[int]:
+    source, where, values = conditions(view, now)
+    found = connect().execute(f"SELECT tasks.id FROM {source} WHERE {where}", values)
+    return sorted(task_id for (task_id,) in found)
+
+
+def has_foreign_labels() -> bool:
+    """Whether the name of any project or tag in use may be someone else's text."""
+    labelled = "project IS NOT NULL OR tags != '[]'"
+    query = f"SELECT 1 FROM tasks WHERE status = 'pending' AND \"foreign\" AND ({labelled})"
+    return connect().execute(query).fetchone() is not None
 
 
 def count(view: View, now: datetime) -> int:
@@ -88,9 +78,9 @@ def conditions(view: View, now: datetime) -> tuple[str, str, list[Any]]:
         clauses += [(f"instr(lower({text}), lower(?))", word) for word in view.words.split()]
     if view.priority:
         clauses.append(("tasks.rank = ?", RANKS[view.priority]))
-    if view.project == "none":
+    if view.inbox:
         clauses.append(("project IS NULL",))
-    elif view.project:  # "home" takes in "home.garden"
+    if view.project:  # "home" takes in "home.garden"
         clauses.append(("project >= ? AND project < ? || '/'", view.project, view.project))
         clauses.append(("substr(project, length(?) + 1, 1) IN ('', '.')", view.project))
     for tag in view.tags:

@@ -1,5 +1,6 @@
 """The task, and a change to one."""
 
+from collections.abc import Callable
 from datetime import date, datetime, time, tzinfo
 from typing import Any, Literal
 
@@ -64,6 +65,21 @@ class Task(Struct, frozen=True, kw_only=True, gc=False):
         if self.due_date and self.deadline:
             return min(self.due_date, self.deadline)
         return self.due_date or self.deadline
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """All of it that is free text."""
+        return self.title, self.description, self.project or "", *self.tags
+
+    def with_texts(self, change: Callable[[str], str]) -> "Task":
+        """The task with each of its texts passed through a function."""
+        whole = "\n".join(self.texts)
+        if change(whole) == whole:
+            return self
+        title, description, project, *tags = map(change, self.texts)
+        return replace(
+            self, title=title, description=description, project=project or None, tags=tuple(tags)
+        )
 
     def due_moment(self, zone: tzinfo | None) -> datetime | None:
         """The instant at which a task with a time falls due."""

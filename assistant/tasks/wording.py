@@ -8,6 +8,15 @@ from assistant.tasks.task import MAX_TITLE, Change, Task
 from assistant.text import clip, one_line, plural
 
 _MOVED_ONCE = "moved this time only"
+_TO_DO = {
+    "Added": "Add",
+    "Removed": "Remove",
+    "Updated": "Update",
+    "Completed": "Complete",
+    "Deleted": "Delete",
+    "Restored": "Restore",
+    "Reopened": "Reopen",
+}
 
 
 def day_words(day: date, today: date) -> str:
@@ -77,21 +86,32 @@ def task_line(task: Task, now: datetime, length: int = MAX_TITLE) -> str:
 
 
 def change_line(change: Change, now: datetime, length: int = MAX_TITLE) -> str:
+    verb, rest = _change_words(change, now, length)
+    return f"{verb} {rest}"
+
+
+def proposal_line(change: Change, now: datetime) -> str:
+    """A change that has not been made."""
+    verb, rest = _change_words(change, now, MAX_TITLE)
+    return f"{_TO_DO[verb]} {rest}"
+
+
+def _change_words(change: Change, now: datetime, length: int) -> tuple[str, str]:
     before, after = change.before, change.after
     if after is None:
-        return f"Removed {name(change.task, length)}"
-    if after.status != "pending" and (before is None or before.status != after.status):
-        if before is None:
-            return f"Added {name(after, length)} ({after.status})"
-        series = " (and its repeats)" if after.repeat and after.status == "deleted" else ""
-        return f"{after.status.capitalize()} {name(after, length)}{series}"
+        return "Removed", name(change.task, length)
+    if before is None and after.status != "pending":
+        return "Added", f"{name(after, length)} ({after.status})"
     if before is None:
-        return f"Added {task_line(after, now, length)}"
-    if before.status != after.status:
-        verb = "Restored" if before.status == "deleted" else "Reopened"
-        return f"{verb} {task_line(after, now, length)}"
-    was = "; ".join(_replaced(before, after, now, length))
-    return f"Updated {task_line(after, now, length)}" + (f", {was}" if was else "")
+        return "Added", task_line(after, now, length)
+    if before.status == after.status:
+        was = "; ".join(_replaced(before, after, now, length))
+        return "Updated", task_line(after, now, length) + (f", {was}" if was else "")
+    if after.status == "completed":
+        return "Completed", name(after, length)
+    if after.status == "deleted":
+        return "Deleted", name(after, length) + (" (and its repeats)" if after.repeat else "")
+    return "Restored" if before.status == "deleted" else "Reopened", task_line(after, now, length)
 
 
 def _replaced(before: Task, after: Task, now: datetime, length: int) -> Iterator[str]:
@@ -105,7 +125,12 @@ def _replaced(before: Task, after: Task, now: datetime, length: int) -> Iterator
     yield from (f"was {fact}" for fact in lost)
     if before.description != after.description:
         added = after.description.removeprefix(before.description).strip()
-        yield f'note "{clip(one_line(added), 80)}"' if added else "notes cleared"
+        if not added:
+            yield "notes cleared"
+        elif after.description.startswith(before.description):
+            yield f'note "{clip(one_line(added), 80)}"'
+        else:
+            yield f'notes replaced by "{clip(one_line(added), 80)}"'
 
 
 def _with(text: str, details: list[str]) -> str:

@@ -1,29 +1,54 @@
-"""What a tool is written with: the decorator, the shapes it returns and the current turn."""
+"""What a tool is written with: the decorator, what it can ask for, and the shapes it returns."""
 
-from assistant.language.sentences import Call, Context, Unsure
-from assistant.toolkit.results import Ask, Failure, Prose, Question, Receipt, Result, Table, Text
+from assistant.calls import Author, Call, Caller, Exposure
+from assistant.language.sentences import Context, Unsure
+from assistant.toolkit.consent import Ask, Consent, Errand
+from assistant.toolkit.focus import Focus
+from assistant.toolkit.parameters import EACH, DateWords, Picks
+from assistant.toolkit.reply import Listener, Reply
+from assistant.toolkit.request import Answer, Conversation, Options, Request
+from assistant.toolkit.results import (
+    Failure,
+    Forgetting,
+    Prose,
+    Question,
+    Receipt,
+    Result,
+    Table,
+    Text,
+)
 from assistant.toolkit.tool import TOOLS, Tool, load, tool
-from assistant.toolkit.turn import Listener, Memory, Turn, confirm, current_turn
 
 __all__ = [
+    "EACH",
     "TOOLS",
+    "Answer",
     "Ask",
+    "Author",
     "Call",
+    "Caller",
+    "Consent",
     "Context",
+    "Conversation",
+    "DateWords",
+    "Errand",
+    "Exposure",
     "Failure",
+    "Focus",
+    "Forgetting",
     "Listener",
-    "Memory",
+    "Options",
+    "Picks",
     "Prose",
     "Question",
     "Receipt",
+    "Reply",
+    "Request",
     "Result",
     "Table",
     "Text",
     "Tool",
-    "Turn",
     "Unsure",
-    "confirm",
-    "current_turn",
     "load",
     "tool",
 ]

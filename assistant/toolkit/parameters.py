@@ -1,139 +1,96 @@
-"""A function's typed parameters, as a JSON schema going out and as checked arguments coming in."""
+"""A tool's parameters: those that a caller gives, and those that it is handed."""
 
 import inspect
 from collections.abc import Callable, Mapping
+from datetime import datetime
+from enum import Enum
 from functools import cache
-from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin
+from types import UnionType
+from typing import Annotated, Any, Union, get_args, get_origin
 
-import msgspec
 from msgspec import Struct
 
-from assistant.errors import UserError
-from assistant.tasks.task import PRIORITY_WORDS
-from assistant.text import clip
+from assistant.calls import Author, Caller
+from assistant.tasks.task import Status
+from assistant.toolkit.consent import Consent
+from assistant.toolkit.focus import Focus
+from assistant.toolkit.reply import Listener
+from assistant.toolkit.request import Options
 
-_JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", NoneType: "null"}
+Target = Callable[..., Any]  # a tool's function, or the Struct of one of its items
+Reference = int | str | list[int | str]  # how a caller names tasks
 
-# What models write when the meaning is certain but the spelling is not ours.
-_OTHER_NAMES = {
-    **dict.fromkeys(("id", "ids", "task_ids"), ("task_id",)),
-    **dict.fromkeys(("due", "date"), ("due_date",)),
-    "notes": ("note", "description"),  # appending loses nothing, so it comes first
-}
-_OTHER_VALUES = PRIORITY_WORDS | {"open": "pending", "done": "completed", "complete": "completed"}
-
-
-class _Parameter(Struct, frozen=True):
-    kinds: tuple[Any, ...]  # the members of its union
-    hint: Any
-    note: str
-    required: bool
-    keyword_only: bool
+# A parameter of one of these types is no argument: the registry hands it over.
+HANDED = (datetime, Author, Caller, Consent, Focus, Listener, Options)
 
 
-def json_schema(function: Callable[..., Any], *, full: bool = True) -> dict[str, Any]:
-    """A flat schema: `anyOf`, titles and defaults would cost tokens in every request."""
-    parameters = {
-        name: parameter
-        for name, parameter in _parameters(function).items()
-        if (full or not parameter.keyword_only) and not name.startswith("_")
-    }
-    properties = {}
-    for name, parameter in parameters.items():
-        # Groq refuses the whole request when gpt-oss sends a null that the schema lacks.
-        nullable = () if parameter.required else (NoneType,)
-        properties[name] = _describe((*parameter.kinds, *nullable))
-        if parameter.note:
-            properties[name]["description"] = parameter.note
-    required = [name for name, parameter in parameters.items() if parameter.required]
-    return {"type": "object", "properties": properties} | (
-        {"required": required} if required else {}
-    )
+class Mark(Enum):
+    DATE = "date"  # words for a date, which are checked when they come from a model
+    EACH = "each"  # a list of Structs: the first is given as arguments, and the others as `also`
 
 
-def checked(function: Callable[..., Any], arguments: Mapping[str, Any]) -> dict[str, Any]:
-    """Arguments of the declared types, repaired where the meaning is certain."""
-    parameters = _parameters(function)
-    result = {}
-    for given, value in arguments.items():
-        name = next((n for n in (given, *_OTHER_NAMES.get(given, ())) if n in parameters), given)
-        required = name in parameters and parameters[name].required
-        if value in (None, "", [], {}) or (value == "null" and not required):
-            continue
-        if name not in parameters:
-            known = ", ".join(json_schema(function)["properties"]) or "none"
-            raise UserError(
-                f"There is no argument {clip(given, 40)!r}; the arguments are: {known}."
-            )
-        result[name] = _convert(name, value, parameters[name])
-    missing = [name for name, p in parameters.items() if p.required and name not in result]
-    if missing:
-        raise UserError(f"The {' and '.join(missing)} is missing.")
-    return result
+EACH = Mark.EACH
+DateWords = Annotated[str | None, Mark.DATE]
 
 
-def _convert(name: str, value: Any, parameter: _Parameter) -> Any:
-    kinds = parameter.kinds
-    if get_origin(kinds[0]) is Literal and isinstance(value, str):
-        word = value.lower().strip(" !.")
-        value = word if word in get_args(kinds[0]) else _OTHER_VALUES.get(word, word)
-    elif get_origin(kinds[0]) is list and isinstance(value, str):
-        value = [part.strip() for part in value.split(",")]
-    elif get_origin(kinds[0]) is list and isinstance(value, list):
-        item = get_args(kinds[0])[0]
-        value = [checked(item, v) if isinstance(v, dict) and _is_struct(item) else v for v in value]
-    elif type(value) in (int, float) and str in kinds and int not in kinds:
-        value = str(value)
-    try:
-        return msgspec.convert(value, parameter.hint, strict=False)
-    except (msgspec.ValidationError, UnicodeError):
-        expected = _describe(tuple(kind for kind in kinds if kind is not NoneType))
-        choices = expected.get("enum") or expected["type"]
-        wanted = choices if isinstance(choices, str) else " or ".join(choices)
-        raise UserError(f"The {name} must be {wanted}, not {clip(repr(value), 40)}.") from None
+class Picks(Struct, frozen=True):
+    """Marks a `list[Task]` that callers give as ids, names, "it" or "everything overdue"."""
+
+    among: tuple[Status, ...] = ("pending",)  # where names are looked up; an id is always itself
+    argument: str | None = "task_id"  # what callers call it, if not by the parameter's name
 
 
-def _describe(kinds: tuple[Any, ...]) -> dict[str, Any]:
-    types, details = [], dict[str, Any]()
-    for kind in dict.fromkeys(kinds):
-        if get_origin(kind) is Literal:
-            types.append("string")
-            details["enum"] = [*get_args(kind), *([None] if NoneType in kinds else [])]
-        elif get_origin(kind) is list:
-            types.append("array")
-            details["items"] = _describe(_members(get_args(kind)[0]))
-        elif kind in _JSON_TYPES:
-            types.append(_JSON_TYPES[kind])
-        else:
-            types.append("object")
-            fields = msgspec.structs.fields(kind)
-            details["properties"] = {f.name: _describe(_members(f.type)) for f in fields}
-    return {"type": types[0] if len(types) == 1 else types} | details
+class Parameter(Struct, frozen=True, kw_only=True):
+    name: str  # in the function
+    hint: Any  # the type that a caller gives
+    note: str = ""
+    required: bool = False
+    keyword_only: bool = False
+    picks: Picks | None = None
+    is_date: bool = False
 
 
-def _is_struct(kind: Any) -> bool:
-    return isinstance(kind, type) and issubclass(kind, Struct)
-
-
-def _members(hint: Any) -> tuple[Any, ...]:
-    return get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
+class Signature(Struct, frozen=True):
+    given: Mapping[str, Parameter]  # by the names that callers use
+    handed: Mapping[str, type]
+    each: tuple[str, Target] | None = None  # the parameter that takes several items, and their type
 
 
 @cache
-def _parameters(function: Callable[..., Any]) -> dict[str, _Parameter]:
-    parameters: dict[str, _Parameter] = {}
-    for name, declared in inspect.signature(function).parameters.items():
-        required = declared.default is declared.empty
-        if declared.kind is declared.VAR_KEYWORD:  # **details: Unpack[SomeTypedDict]
-            hints = get_args(declared.annotation)[0].__annotations__
-            parameters |= {key: _parameter(hint, False, True) for key, hint in hints.items()}
+def signature(target: Target) -> Signature:
+    given: dict[str, Parameter] = {}
+    handed: dict[str, type] = {}
+    each = None
+    for name, declared in inspect.signature(target).parameters.items():
+        hint, marks = declared.annotation, ()
+        if get_origin(hint) is Annotated:
+            hint, marks = hint.__origin__, hint.__metadata__
+        if hint in HANDED:
+            handed[name] = hint
+        elif EACH in marks:
+            each = name, get_args(hint)[0]
+            given |= signature(each[1]).given
         else:
-            keyword_only = declared.kind is declared.KEYWORD_ONLY
-            parameters[name] = _parameter(declared.annotation, required, keyword_only)
-    return parameters
+            parameter = _parameter(declared, hint, marks)
+            if parameter.picks and parameter.picks.argument:
+                name = parameter.picks.argument
+            given[name] = parameter
+    return Signature(given, handed, each)
 
 
-def _parameter(annotation: Any, required: bool, keyword_only: bool) -> _Parameter:
-    hint, note = get_args(annotation) if get_origin(annotation) is Annotated else (annotation, "")
-    return _Parameter(_members(hint), hint, note, required, keyword_only)
+def members(hint: Any) -> tuple[Any, ...]:
+    """The types in a union, or the one type."""
+    return get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
+
+
+def _parameter(declared: inspect.Parameter, hint: Any, marks: tuple[object, ...]) -> Parameter:
+    picks = next((mark for mark in marks if isinstance(mark, Picks)), None)
+    return Parameter(
+        name=declared.name,
+        hint=Reference if picks else hint,
+        note=next((mark for mark in reversed(marks) if isinstance(mark, str)), ""),
+        required=declared.default is declared.empty,
+        keyword_only=declared.kind is declared.KEYWORD_ONLY,
+        picks=picks,
+        is_date=Mark.DATE in marks,
+    )

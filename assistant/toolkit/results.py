@@ -1,12 +1,14 @@
 """The shapes that tools return. Front ends render shapes, and know nothing of tools."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
-from assistant.language.sentences import Call
+from assistant.calls import Call, Exposure
 from assistant.tasks.task import Change, Task
+from assistant.tasks.view import View
+from assistant.text import random_key
 
 
 class Receipt(Struct, frozen=True):
@@ -15,6 +17,7 @@ class Receipt(Struct, frozen=True):
     changes: Sequence[Change]
     heading: str = ""
     notes: Sequence[str] = ()
+    mentions: Sequence[Task] = ()  # the unchanged tasks that the notes name
 
 
 class Table(Struct, frozen=True):
@@ -26,16 +29,17 @@ class Table(Struct, frozen=True):
     reasons: dict[int, str] = field(default_factory=dict)  # by task id
     by_day: bool = False
     notes: Sequence[str] = ()
-    more: Call | None = None  # fetches the next page
+    more: View | None = None  # the next page
 
 
 class Text(Struct, frozen=True):
-    """Plain text for people. The model gets `digest` in its place, if there is one."""
+    """Plain text for people."""
 
     text: str
-    digest: str | None = None
+    digest: str | None = None  # what a model that asked for it gets in its place
     tasks: Sequence[Task] = ()  # those that the text names
-    outside: bool = False  # what the model gets holds other people's words
+    exposure: Exposure = Exposure.NONE  # to other people's words in the digest, beyond `tasks`
+    gist: str | None = None  # all that the model is told when the user asked for it directly
     ok: bool = True
 
 
@@ -43,49 +47,43 @@ class Prose(Text, frozen=True):
     """The model's own words, which are never evidence that something happened."""
 
 
-class Question(Struct, frozen=True):
-    """Ends the turn; the next message may answer it.
+class Forgetting(Text, frozen=True):
+    """After this, the conversation starts afresh."""
 
-    A yes runs `call`. When `name` is set, the answer picks among `tasks` for that name instead.
+
+class Question(Struct, frozen=True):
+    """Ends the reply; the next message may answer it.
+
+    A yes runs `calls`. When `name` is set, the answer picks among `tasks` for that name instead.
     """
 
     text: str
-    call: Call
+    calls: Sequence[Call]
     tasks: Sequence[Task] = ()
+    total: int = 0  # how many tasks it is about, if more than are shown
     name: str | None = None
+    preface: str = ""  # what to read before answering
+    changes: Sequence[Change] = ()  # what a yes would do, when the user did not ask for it
+    then: Sequence[Call] = ()  # the rest of the request, which waits for the answer
     yes_label: str = "Yes"
-    about: str = ""  # the message that led to it
-    by_model: bool = False
+    offer: bool = False  # nothing was asked for, so it is dropped without a word
+    key: str = field(default_factory=random_key)
 
-    def choosing(self, ids: Sequence[int]) -> Call:
-        """The call, with the chosen tasks in place of the name that was unclear."""
-
-        def settle(value: Any) -> Any:
-            parts = value if isinstance(value, list) else [value]
-            if self.name not in parts:
-                return value
-            return [*(part for part in parts if part != self.name), *ids]
-
-        arguments = self.call.arguments
-        about_tasks = {"task_id", "parent", "blocked_by"} & arguments.keys()
-        return Call(
-            self.call.tool, arguments | {key: settle(arguments[key]) for key in about_tasks}
-        )
+    def cut_to(self, size: int) -> "Question":
+        """With no more tasks than fit a page. A choice is always whole."""
+        if self.name:
+            return self
+        return replace(self, tasks=self.tasks[:size], changes=self.changes[:size])
 
 
 class Failure(Struct, frozen=True):
     text: str
+    exposure: Exposure = Exposure.NONE  # it may quote a title
 
 
 Result = Receipt | Table | Text | Question | Failure
 
 
-class Ask(Exception):
-    """Raised in a tool to stop it, roll it back and put a question about the same call."""
-
-    def __init__(
-        self, text: str, tasks: Sequence[Task] = (), name: str | None = None, **pinned: Any
-    ) -> None:
-        super().__init__(text)
-        self.text, self.tasks, self.name = text, tasks, name
-        self.pinned = pinned  # arguments that keep a later yes about the same thing
+def exposure_to(tasks: Iterable[Task]) -> Exposure:
+    """What it means for a model to have read these tasks."""
+    return Exposure.STORED if any(task.foreign for task in tasks) else Exposure.NONE

@@ -2,22 +2,28 @@
 
 import importlib
 import pkgutil
+import re
 from collections.abc import Callable, Mapping
 from functools import cache
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from msgspec import Struct, field
 
-from assistant.language.sentences import Phrasebook, Reader, Sentence
-from assistant.toolkit.parameters import checked, json_schema
+from assistant.calls import Arguments, Call, Channel
+from assistant.language import slots
+from assistant.language.sentences import Phrasebook, Reader, Sentence, slots_in
+from assistant.toolkit.consent import Errand
+from assistant.toolkit.parameters import signature
 from assistant.toolkit.results import Result
-from assistant.toolkit.turn import Channel
+from assistant.toolkit.schemas import Schema, json_schema
 
 Function = TypeVar("Function", bound=Callable[..., Result])
 
 
 class Tool(Struct, frozen=True, kw_only=True):
+    """See `tool` for the fields."""
+
     name: str
     function: Callable[..., Result]
     description: str  # empty for a tool that only sentences and buttons call
@@ -29,26 +35,23 @@ class Tool(Struct, frozen=True, kw_only=True):
     writes: bool = False
     asks_itself: bool = False
     terminal_only: bool = False
-    sends: bool = False
-    parameters: dict[str, Any] | None = None  # a schema from elsewhere, whose owner checks it
+    sends: tuple[str, ...] | None = None
+    errand: Callable[..., Errand | None] | None = None
+    # An MCP server's tool has its owner's schema, and stands for a call of the gateway.
+    parameters: Schema | None = None
+    forward: Callable[[Arguments], Call] | None = None
 
-    def schema(self, *, full: bool = True) -> dict[str, Any]:
+    def schema(self, *, full: bool = True) -> Schema:
         """The tool as a model is told of it; keyword-only parameters only when `full`."""
         parameters = self.parameters or json_schema(self.function, full=full)
-        return {
-            "type": "function",
-            "function": {
-                "name": self.name,
-                "description": self.description,
-                "parameters": parameters,
-            },
-        }
+        function = {"name": self.name, "description": self.description, "parameters": parameters}
+        return {"type": "function", "function": function}
 
     def works_on(self, channel: Channel) -> bool:
         return not (self.terminal_only and channel in ("telegram", "mcp"))
 
-    def check(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
-        return dict(arguments) if self.parameters else checked(self.function, arguments)
+    def is_cued_by(self, message: str) -> bool:
+        return bool(self.cues and re.search(rf"(?<!\w)({self.cues})", message, re.I))
 
 
 TOOLS: dict[str, Tool] = {}
@@ -63,11 +66,12 @@ def tool(
     writes: bool = False,
     asks_itself: bool = False,
     terminal_only: bool = False,
-    sends: bool = False,
+    sends: tuple[str, ...] | None = None,
+    errand: Callable[..., Errand | None] | None = None,
 ) -> Callable[[Function], Function]:
     """Register a function as a tool. Its docstring and types are what the model sees.
 
-    A function without a docstring, or a parameter that starts with "_", is not shown to it.
+    A function without a docstring can't be called by a model or a client.
 
     says: the sentence forms that call it without a model (see language/sentences.py).
     examples: sentences for `help` to show; the tests check that each calls this tool.
@@ -77,7 +81,8 @@ def tool(
     writes: it changes tasks, so it runs in one transaction and must not use the network.
     asks_itself: it puts its own question, in place of the one about changing many tasks.
     terminal_only: it touches this computer's files or desktop.
-    sends: its arguments leave this computer.
+    sends: it reaches a service, and these arguments, if any, go there.
+    errand: says what else a call would do beyond the list. It takes any of the tool's parameters.
     """
 
     def register(function: Function) -> Function:
@@ -94,6 +99,7 @@ def tool(
             asks_itself=asks_itself,
             terminal_only=terminal_only,
             sends=sends,
+            errand=errand,
         )
         return function
 
@@ -105,5 +111,21 @@ def load(package: ModuleType) -> Phrasebook:
     """Import a package's modules, which registers their tools, and give their sentences."""
     for module in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
         importlib.import_module(module.name)
-    ours = (t for t in TOOLS.values() if t.function.__module__.startswith(package.__name__))
-    return Phrasebook(Sentence(form, t.name, t.readers, t.writes) for t in ours for form in t.says)
+    sentences = []
+    for each in TOOLS.values():
+        if each.function.__module__.startswith(package.__name__):
+            readers = _readers(each)
+            sentences += [Sentence(form, each.name, readers, each.writes) for form in each.says]
+    return Phrasebook(sentences)
+
+
+def _readers(tool: Tool) -> dict[str, Reader]:
+    """A reader for each slot of a tool's forms. A mistyped name would match anything."""
+    readers = {**slots.READERS, **tool.readers}
+    for slot in slots_in(tool.says):
+        if slot.reader in readers:
+            continue
+        if slot.reader != slot.argument or slot.argument not in signature(tool.function).given:
+            raise LookupError(f"{tool.name} has no reader or argument named {slot.reader!r}.")
+        readers[slot.reader] = slots.as_typed
+    return readers

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from assistant.skills.asking import ASK, TELL_ME
+from assistant.skills.question_openings import ASK, TELL_ME
 from assistant.text import one_line
 from assistant.toolkit import Context, Text, Unsure, tool
 

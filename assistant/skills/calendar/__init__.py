@@ -5,14 +5,15 @@ from datetime import date, datetime, timedelta
 from functools import partial
 from typing import Annotated
 
+from assistant.deadlines import side_by_side
 from assistant.errors import UserError
 from assistant.language.dates import read_period
-from assistant.skills.asking import ASK, TELL_ME
-from assistant.skills.fetching import side_by_side
+from assistant.skills.fetching import DEADLINE
+from assistant.skills.question_openings import ASK, TELL_ME
 from assistant.skills.quoting import quoted
 from assistant.tasks.wording import day_words
 from assistant.text import plural
-from assistant.toolkit import Text, current_turn, tool
+from assistant.toolkit import Text, tool
 
 MAX_DAYS = 92
 OPEN_ENDED_DAYS = 14  # for "after Friday"
@@ -44,8 +45,9 @@ _DAY = "[[for] <day:period>]"
     cues=r"cal[ae]nd[ae]r|diary|my schedule"
     r"|(my|any|what|which|many) (meeting|event|appointment)s"
     r"|next (meeting|event|appointment)|(am i|i.?m) (free|busy)|free time|clash",
+    sends=(),
 )
-def check_calendar(day: Annotated[str | None, "or period"] = None) -> Text:
+def check_calendar(now: datetime, day: Annotated[str | None, "or period"] = None) -> Text:
     """The user's calendar events, clashes and free time."""
     from assistant.skills.calendar import events, sources
 
@@ -54,9 +56,8 @@ def check_calendar(day: Annotated[str | None, "or period"] = None) -> Text:
             "No calendar is set. Put the path or secret iCal address of yours in "
             "TASK_AGENT_CALENDARS."
         )
-    now = current_turn().now
     window = events.Window(*_days(day or "today", now), now)
-    outcomes = side_by_side({each.name: partial(each.read, window) for each in calendars})
+    outcomes = side_by_side({each.name: partial(each.read, window) for each in calendars}, DEADLINE)
     agendas = [agenda for agenda in outcomes.values() if not isinstance(agenda, UserError)]
     gaps = sources.gaps(outcomes)
     if not agendas:

@@ -4,13 +4,14 @@ import re
 from typing import Literal
 from urllib.parse import quote_plus
 
+from msgspec.structs import replace
+
 from assistant.errors import UserError
 from assistant.language.slots import as_typed
 from assistant.skills.desktop import apps, sites
 from assistant.text import clip, one_line
-from assistant.toolkit import Context, Text, confirm, current_turn, tool
+from assistant.toolkit import Context, Errand, Text, tool
 
-_PLANTED = "The model asks for it after reading other people's text."
 _APP = "(app|application|program)"
 _WEB = "(the web|the internet|online|google)"
 _IN_BROWSER = "[in (the|my|a) browser|in a new tab]"
@@ -56,6 +57,34 @@ _READERS = {
 }
 
 
+def _opening(app: str) -> Errand:
+    found = _find(app)
+    names = (found.name, *found.short_names)
+    return Errand(action=f"open {found.name}", names=names, acts=True, settled={"app": found.name})
+
+
+def _closing(app: str) -> Errand | None:
+    from assistant.skills.desktop import processes
+
+    found = _find(app)
+    running = processes.running(found)
+    if not running:
+        return None
+    caution = "It is asked to quit, never forced."
+    if processes.lacks_windows(running):
+        caution = "Without wmctrl it can only be told to stop, so unsaved work may be lost."
+    return replace(_opening(app), action=f"close {found.name}", caution=caution)
+
+
+def _visiting(url: str) -> Errand:
+    address = sites.address(url)
+    return Errand(action=f"open <{address}>", names=sites.spellings(address), acts=True)
+
+
+def _searching(query: str, on: str = "web") -> Errand:
+    return Errand(action=f"open <{_search_address(query, on)}>", names=[query], acts=True)
+
+
 # Before open_website, so that "open Spotify" prefers the app to the site.
 @tool(
     f"(open|launch|start|run|fire up|bring up) [up] [the|my] <app:installed> [{_APP}] [for me]",
@@ -64,16 +93,13 @@ _READERS = {
     readers=_READERS,
     cues=_OPEN,
     terminal_only=True,
+    errand=_opening,
 )
 def open_app(app: str) -> Text:
     """Start an installed app."""
     from assistant.skills.desktop import processes
 
-    found, turn = _find(app), current_turn()
-    if turn.dry_run:
-        return Text(f"Dry run: would open {found.name}.")
-    if turn.suspect and not any(map(_typed, (found.name, *found.short_names))):
-        confirm(f"Open {found.name}? {_PLANTED}", app=found.name)
+    found = _find(app)
     processes.start(found)
     return Text(f"Opened {found.name}.")
 
@@ -85,19 +111,16 @@ def open_app(app: str) -> Text:
     readers=_READERS,
     cues=rf"{_FIRST}(close|quit|exit|shut down) (?!#?\d|tasks?\b|to\b)",
     terminal_only=True,
+    errand=_closing,
 )
 def close_app(app: str) -> Text:
     """Ask a running app to quit."""
     from assistant.skills.desktop import processes
 
-    found, turn = _find(app), current_turn()
+    found = _find(app)
     running = processes.running(found)
     if not running:
         return Text(f"{found.name} is not running, or runs under a name that I can't tie to it.")
-    if turn.dry_run:
-        return Text(f"Dry run: would ask {found.name} to quit.")
-    why = _PLANTED if turn.suspect else "It is asked to quit, never forced."
-    confirm(f"Close {found.name}? {why}", app=found.name)
     if processes.ask_to_quit(found, running):
         return Text(f"Closed {found.name}.")
     return Text(f"{found.name} was asked to quit and is still open. It may be waiting to save.")
@@ -110,11 +133,11 @@ def close_app(app: str) -> Text:
     readers=_READERS,
     cues=rf"{_OPEN}|website|browser|https?:|www\.|youtube|\w+\.(com|org|net|io)\b",
     terminal_only=True,
+    errand=_visiting,
 )
 def open_website(url: str) -> Text:
     """Open a page in the user's browser."""
-    address = sites.address(url)
-    return _browse(address, named=sites.is_named(address, current_turn().message))
+    return _browse(sites.address(url))
 
 
 @tool(
@@ -128,22 +151,20 @@ def open_website(url: str) -> Text:
     readers=_READERS,
     cues=r"google|the (web|internet)\b|web search|(search|look)\b.{0,80}\b(online|youtube)",
     terminal_only=True,
+    errand=_searching,
 )
 def search_web(query: str, on: Literal["web", "youtube"] = "web") -> Text:
     """Show a search in the user's browser. You get no results."""
-    address = sites.address(sites.SEARCHES[on] + quote_plus(one_line(query)))
-    asked = re.search(r"\b(search|google|look|find)\b", current_turn().message, re.I)
-    return _browse(address, named=bool(asked) and _typed(query))
+    return _browse(_search_address(query, on))
 
 
-def _browse(address: str, *, named: bool) -> Text:
+def _search_address(query: str, on: str) -> str:
+    return sites.address(sites.SEARCHES[on] + quote_plus(one_line(query)))
+
+
+def _browse(address: str) -> Text:
     from assistant.skills.desktop import processes
 
-    turn = current_turn()
-    if turn.dry_run:
-        return Text(f"Dry run: would open {address}")
-    if turn.suspect and not named:
-        confirm(f"Open {address} ? {_PLANTED}")
     processes.browse(address)
     return Text(f"Opened {address}")
 
@@ -159,9 +180,3 @@ def _find(name: str) -> apps.App:
         case several:
             names = " or ".join(sorted(app.name for app in several)[:5])
             raise UserError(f"That could be {names}. Give the whole name.")
-
-
-def _typed(words: str) -> bool:
-    """Whether the user's own message has these words, and not just inside a file's name."""
-    whole = rf"(?<![\w./\\-]){re.escape(one_line(words))}(?![./\\-]?\w)"
-    return bool(re.search(whole, one_line(current_turn().message), re.I))

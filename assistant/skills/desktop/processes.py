@@ -58,15 +58,24 @@ def ask_to_quit(app: App, processes: Sequence[psutil.Process]) -> bool:
         for process in processes:
             _output("taskkill", "/PID", str(process.pid))  # without /F, it closes the windows
     else:
-        windows = [line.split() for line in _output("wmctrl", "-lp").splitlines()]
-        for process in processes:
-            own = [window[0] for window in windows if window[2:3] == [str(process.pid)]]
+        for process, own in zip(processes, _windows(processes), strict=True):
             for window in own:
                 _output("wmctrl", "-ic", window)
             if not own:
                 with suppress(psutil.Error):
                     process.terminate()
     return not any(map(_alive, psutil.wait_procs(processes, QUIT_WAIT)[1]))
+
+
+def lacks_windows(processes: Sequence[psutil.Process]) -> bool:
+    """Whether quitting would take a signal, on which many apps exit without offering to save."""
+    return sys.platform not in ("darwin", "win32") and not all(_windows(processes))
+
+
+def _windows(processes: Sequence[psutil.Process]) -> list[list[str]]:
+    """The windows of each process, as far as wmctrl is installed and sees them."""
+    listed = [line.split() for line in _output("wmctrl", "-lp").splitlines()]
+    return [[row[0] for row in listed if row[2:3] == [str(each.pid)]] for each in processes]
 
 
 def _alive(process: psutil.Process) -> bool:

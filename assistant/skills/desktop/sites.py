@@ -1,8 +1,7 @@
 """Web addresses: those that a name stands for, and those that the user's own words name."""
 
 import re
-from itertools import pairwise
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from assistant.errors import UserError
 from assistant.text import clip
@@ -60,17 +59,17 @@ def address(text: str) -> str:
     return parts[1].lower() + quote(parts[2] or "", safe="/?#&=%+:@,!*")
 
 
-def is_named(url: str, message: str) -> bool:
-    """Whether the message has this very address. A path that the model added could carry data."""
-    words = [word.strip("\"'“”‘’<>().,;!?") for word in message.split()]
-    phrases = [*words, *map(" ".join, pairwise(words))]
-    for phrase in filter(is_site, phrases):
-        try:
-            if _essence(address(phrase)) == _essence(url):
-                return True
-        except UserError:
-            continue
-    return False
+def spellings(url: str) -> list[str]:
+    """The ways in which a user may have typed this very address.
+
+    None is only a part of it, since a path that the model added could carry data.
+    """
+    essence = _essence(url)
+    names = [name for name, known in SITES.items() if _essence(address(known)) == essence]
+    for rest in (essence, unquote(essence)):
+        starts = ("", "www.", "https://", "https://www.", "http://", "http://www.")
+        names += [start + rest for start in starts if is_site(start + rest)]
+    return names
 
 
 def _essence(url: str) -> str:

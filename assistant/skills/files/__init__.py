@@ -7,9 +7,9 @@ from typing import Annotated
 from assistant.errors import UserError
 from assistant.language.filenames import TEXT_SUFFIXES, text_file
 from assistant.skills.files import access
-from assistant.storage import state
 from assistant.text import printable
-from assistant.toolkit import Context, Text, tool
+from assistant.toolkit import Context, Errand, Exposure, Focus, Text, tool
+from assistant.toolkit.focus import Bookmark
 
 PART_BYTES = 5_000  # a part and the tools fit one request on the free tier
 
@@ -18,6 +18,10 @@ _FILE = "[[the|my] [text] file] <filename:file>"
 
 def _number(text: str, context: Context) -> int | None:
     return int(match[1]) if (match := re.fullmatch(r"(\d{1,6})[.!?]?", text)) else None
+
+
+def _reading(focus: Focus, filename: str = "") -> Errand | None:
+    return access.reading(filename, focus.files) if filename else None
 
 
 @tool(
@@ -32,26 +36,30 @@ def _number(text: str, context: Context) -> int | None:
     readers={"file": text_file, "number": _number},
     cues=rf"files?\b|next part|(keep|continue) reading|\w+\.({TEXT_SUFFIXES})\b|~/",
     terminal_only=True,
+    errand=_reading,
 )
 def read_file(
-    filename: Annotated[str, "omit to read on in the last file"] = "", part: int | None = None
+    focus: Focus,
+    filename: Annotated[str, "omit to read on in the last file"] = "",
+    part: int | None = None,
 ) -> Text:
     """Read a text file."""
     if not filename:
-        filename, last_part = state.get("files:place", tuple[str, int]) or ("", 0)
-        if not filename:
+        if focus.bookmark is None:
             raise UserError('No file has been read yet. Name one, as in "read notes.txt".')
-        part = last_part + 1 if part is None else part
+        filename = focus.bookmark.path
+        part = focus.bookmark.part + 1 if part is None else part
     part = 1 if part is None else part
     path = access.permitted(filename)
     parts = list(_parts(access.read(path))) or ["(The file is empty.)"]
     if not 1 <= part <= len(parts):
         raise UserError(f"{path.name} has no part {part}; it ends with part {len(parts)}.")
-    state.jot("files:place", (str(path), part))
+    focus.bookmark = Bookmark(str(path), part)
+    focus.files.add(str(path))
     place = f", part {part} of {len(parts)}" if parts[1:] else ""
     text = f"{path.name}{place}:\n{parts[part - 1].rstrip()}"
     hint = '\nSay "read the next part" to go on.' if part < len(parts) else ""
-    return Text(text + hint, digest=text, outside=True)
+    return Text(text + hint, text, exposure=Exposure.FETCHED, gist=f"Showed {path}{place}.")
 
 
 def _parts(text: str) -> Iterator[str]:

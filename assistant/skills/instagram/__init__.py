@@ -8,7 +8,7 @@ from assistant.language.filenames import text_file
 from assistant.skills.files import access
 from assistant.skills.mcp_client.servers import config_file
 from assistant.storage import state
-from assistant.toolkit import Context, Text, current_turn, tool
+from assistant.toolkit import Context, Errand, Focus, Listener, Text, tool
 
 USUAL_FILE = "Instagram data.csv"
 
@@ -31,6 +31,16 @@ _STUDY = "(analyze|analyse|review|audit)"
 def _csv(text: str, context: Context) -> str | None:
     name = text_file(text, context)
     return name if name and name.lower().endswith((".csv", ".tsv")) else None
+
+
+def _reading(focus: Focus, filename: str = "", live: bool = False) -> Errand | None:
+    from assistant.skills.instagram import online
+
+    if filename:
+        return access.reading(filename, focus.files)
+    if _usual_file(live) is None and (server := online.server_name()):
+        return online.fetching(server)
+    return None
 
 
 @tool(
@@ -63,8 +73,11 @@ def _csv(text: str, context: Context) -> str | None:
     cues=r"insta(gram)?\b|hashtag|followers|reels\b|impressions|content type|my posts"
     r"|my (reach|engagement)\b|engagement rate|time to post|trending|profile visit",
     terminal_only=True,
+    errand=_reading,
 )
 def analyze_instagram(
+    focus: Focus,
+    listener: Listener,
     about: About = "all",
     filename: Annotated[str, "a CSV, only if the user names one"] = "",
     live: bool = False,
@@ -72,17 +85,12 @@ def analyze_instagram(
     """Figures and advice on the user's Instagram posts."""
     from assistant.skills.instagram import export, online, report
 
-    last, path = state.get("instagram:source", str), None
-    if filename:
-        path = access.permitted(filename)
-    elif not (live or (last == _LIVE and online.server_name())):
-        path = _usual_file(last)
+    path = access.permitted(filename) if filename else _usual_file(live)
     if path:
         account = export.read_export(path.name, access.read(path))
+        focus.files.add(str(path))
     elif server := online.server_name():
-        if current_turn().dry_run:
-            return Text(f"Dry run: would read your recent posts from {server}.")
-        account = online.fetch(server)
+        account = online.fetch(server, listener)
     elif live:
         raise UserError(f'Live data needs an MCP server named "instagram" in {config_file()}.')
     else:
@@ -91,7 +99,12 @@ def analyze_instagram(
     return report.report(account, about)
 
 
-def _usual_file(last: str | None) -> Path | None:
+def _usual_file(live: bool) -> Path | None:
     """The file that was analysed last, or the usual one here. The model chose neither."""
+    from assistant.skills.instagram import online
+
+    last = state.get("instagram:source", str)
+    if live or (last == _LIVE and online.server_name()):
+        return None
     names = (name for name in (last, USUAL_FILE) if name and Path(name).is_file())
-    return next((access.permitted(name, by_user=True) for name in names), None)
+    return next(map(access.permitted, names), None)

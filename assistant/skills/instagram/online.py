@@ -13,7 +13,7 @@ from assistant.skills import mcp_client
 from assistant.skills.instagram.posts import Account, Post, account_of, hashtags_in
 from assistant.skills.mcp_client import servers
 from assistant.text import one_line
-from assistant.toolkit import confirm, current_turn
+from assistant.toolkit import Errand, Listener
 
 if TYPE_CHECKING:
     from assistant.skills.mcp_client.session import Session
@@ -35,14 +35,22 @@ def server_name() -> str | None:
     return next((n for n in names if re.search(r"insta(gram|\b)|\big(\b|_)", n, re.I)), None)
 
 
-def fetch(server: str) -> Account:
-    session = mcp_client.connect(server)
+def fetching(server: str) -> Errand:
+    allowed = set(servers.configured()[server].allow)
+    return Errand(
+        action=f"read your recent posts from {server}",
+        granted=_INSIGHTS in allowed and not allowed.isdisjoint(_LISTERS),
+        acts=True,
+        private=True,
+    )
+
+
+def fetch(server: str, listener: Listener) -> Account:
+    session = mcp_client.connect(server, listener)
     lister = next((name for name in _LISTERS if name in session.tools), None)
     if lister is None or _INSIGHTS not in session.tools:
         raise UserError(f"{server} needs the tools {_INSIGHTS} and one of {', '.join(_LISTERS)}.")
-    allowed = {lister, _INSIGHTS} <= set(servers.configured()[server].allow)
-    if current_turn().by_model and not allowed:
-        confirm(f"Read your recent posts with {lister} and {_INSIGHTS} on {server}?", live=True)
+    listener.waiting(f"Asking {server}")
     takes_limit = "limit" in session.tools[lister].input_schema.get("properties", {})
     listing = _objects(session, lister, {"limit": MOST_POSTS} if takes_limit else {})
     media = {str(m["id"]): m for m in listing if "id" in m and m.keys() & {"media_type", "caption"}}

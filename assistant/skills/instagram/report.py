@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from assistant.skills.instagram.analyses import ANALYSES, Finding
 from assistant.skills.instagram.posts import Account
 from assistant.text import plural
-from assistant.toolkit import Text
+from assistant.toolkit import Exposure, Text
 
 BAR_WIDTH = 16
 
@@ -16,7 +16,8 @@ def report(account: Account, about: str) -> Text:
     return Text(
         "\n".join(_lines(account, findings, drawn=True)),
         digest="\n".join(filter(None, _lines(account, findings, drawn=False))),
-        outside=True,  # hashtags and topics are words from captions
+        exposure=Exposure.FETCHED,  # hashtags and topics are words from captions
+        gist="Showed the Instagram figures.",
     )
 
 

@@ -1,31 +1,32 @@
 """The tools of the user's MCP servers, offered to the model behind one small gateway."""
 
 import re
-from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec.structs import replace
 
+from assistant.calls import Arguments
 from assistant.errors import UserError
 from assistant.language.slots import as_typed
-from assistant.skills.files import access
 from assistant.skills.mcp_client import servers
 from assistant.text import clip, one_line
 from assistant.toolkit import (
     TOOLS,
-    Ask,
     Call,
+    Caller,
     Context,
-    Question,
-    Result,
+    Errand,
+    Exposure,
+    Focus,
+    Listener,
     Text,
     Tool,
-    confirm,
-    current_turn,
     tool,
 )
+from config import redact
 
 if TYPE_CHECKING:
     from assistant.skills.mcp_client.session import Session
@@ -35,17 +36,36 @@ DIGEST_BYTES = 6_000
 SHOWN_LENGTH = 20_000
 
 
-def connect(server: str) -> "Session":
+def connect(server: str, listener: Listener) -> "Session":
     servers.require_sdk()
     from assistant.skills.mcp_client import session
 
-    return session.connect(server)
+    return session.connect(server, listener)
 
 
 def _server(text: str, context: Context) -> str | None:
     with suppress(UserError):
         return servers.find(as_typed(text, context))
     return None
+
+
+def _starting(server: str) -> Errand:
+    server = servers.find(server)
+    action = f"start the MCP server {server}"
+    return Errand(action=action, names=(server, "mcp"), acts=True, overlooks=Exposure.DESCRIPTIONS)
+
+
+def _calling(server: str, name: str, arguments: str = "{}") -> Errand:
+    server, given = servers.find(server), _decoded(arguments)
+    allowed = name in servers.configured()[server].allow
+    sent = [value for value in given.values() if not isinstance(value, bool | None)]
+    return Errand(
+        action=f"run {one_line(name)} on {server} with {msgspec.json.encode(given).decode()}",
+        words=str(sent) if allowed else None,
+        acts=True,
+        private=not allowed,
+        overlooks=Exposure.DESCRIPTIONS,
+    )
 
 
 @tool("([list|show [me]] [my|the]|(what|which) are my) mcp (servers|tools)", terminal_only=True)
@@ -60,12 +80,11 @@ def list_servers() -> Text:
     "what can the <server> [mcp] server do",
     readers={"server": _server},
     terminal_only=True,
+    errand=_starting,
 )
-def use_server(server: str) -> Text:
-    server, turn = servers.find(server), current_turn()
-    if turn.dry_run:
-        return Text(f"Dry run: would start the MCP server {server}.")
-    offered, loaded = _offer(connect(server))
+def use_server(server: str, caller: Caller, focus: Focus, listener: Listener) -> Text:
+    server = servers.find(server)
+    offered, loaded = _offer(connect(server, listener), focus)
     how = "Now available" if loaded else "Pass those that you need to load_tools"
     room = DIGEST_BYTES // (len(offered) + 1)
     summary = [
@@ -73,69 +92,68 @@ def use_server(server: str) -> Text:
         for t in offered.values()
     ]
     lines = [f"  {name}: {clip(t.description, 70)}" for name, t in offered.items()]
-    text = "" if turn.by_model else "\n".join([f"Tools of {server}:", *lines])
+    text = "" if caller is Caller.MODEL else "\n".join([f"Tools of {server}:", *lines])
     # The descriptions that come with the tools are the server's words too.
-    return Text(text, digest=_fitted("\n".join([f"{how}:", *summary])), outside=True)
+    digest = _fitted("\n".join([f"{how}:", *summary]))
+    return Text(text, digest, exposure=Exposure.DESCRIPTIONS)
 
 
 @tool(
     "(call|run) <name> on [the] <server> [[mcp] server] [with <arguments>]",
     readers={"server": _server, "arguments": lambda text, _: text if text[0] == "{" else None},
     terminal_only=True,
+    errand=_calling,
 )
-def call_server(server: str, name: str, arguments: str = "{}") -> Text:
-    server, turn = servers.find(server), current_turn()
-    try:
-        given = msgspec.json.decode(arguments, type=dict[str, Any])
-    except msgspec.DecodeError:
-        raise UserError('The arguments must be a JSON object, like {"text": "hello"}.') from None
-    action = f"{one_line(name)} on {server} with {msgspec.json.encode(given).decode()}"
-    if turn.dry_run:
-        return Text(f"Dry run: would run {action}.")
-    if turn.by_model and name not in servers.configured()[server].allow:
-        confirm(f"Let the model run {action}?")
-    access.guard_sending(f"run {action}", given.values())
-    session = connect(server)
+def call_server(
+    server: str, name: str, focus: Focus, listener: Listener, arguments: str = "{}"
+) -> Text:
+    server = servers.find(server)
+    session = connect(server, listener)
     if name not in session.tools:
         raise UserError(f'{server} has no such tool. Say "list the tools of {server}".')
-    _offer(session)  # after a yes in a new process, the model goes on with them
-    text, ok = session.call(name, given)
+    _offer(session, focus)  # after a yes in a new process, the model goes on with them
+    listener.waiting(f"Asking {server}")
+    text, ok = session.call(name, _decoded(arguments))
     text = f"{server}{'' if ok else ' reports an error'}: {text}"
-    return Text(clip(text, SHOWN_LENGTH), digest=_fitted(text), outside=True, ok=ok)
+    gist = f"Showed what {name} on {server} answered."
+    return Text(
+        clip(text, SHOWN_LENGTH), _fitted(text), exposure=Exposure.FETCHED, gist=gist, ok=ok
+    )
 
 
-def _offer(session: "Session") -> tuple[dict[str, Tool], bool]:
+def _decoded(arguments: str) -> Arguments:
+    try:
+        return msgspec.json.decode(arguments, type=Arguments)
+    except msgspec.DecodeError:
+        raise UserError('The arguments must be a JSON object, like {"text": "hello"}.') from None
+
+
+def _offer(session: "Session", focus: Focus) -> tuple[dict[str, Tool], bool]:
     """Register a server's tools. Gives them by their own names, and whether all were loaded."""
     offered: dict[str, Tool] = {}
     for place, remote in enumerate(session.tools.values()):
         name = re.sub(r"[^\w-]", "_", f"{session.name}__{remote.name}", flags=re.ASCII)
         if len(name) > 64 or any(name == other.name for other in offered.values()):
             name = f"{name[:59]}_{place}"
-        description = servers.redact(one_line(remote.description or remote.name))
+        description = redact(one_line(remote.description or remote.name))
         offered[remote.name] = TOOLS[name] = Tool(
             name=name,
-            function=_forwarder(session.name, remote.name),
+            function=call_server,
+            forward=partial(_through_gateway, session.name, remote.name),
             description=clip(description, 300),
             parameters={"type": "object", "properties": {}} | remote.input_schema,
             terminal_only=True,
         )
     fit = len(msgspec.json.encode([t.schema() for t in offered.values()])) <= SCHEMA_BYTES
     if fit:
-        current_turn().loaded.update(t.name for t in offered.values())
+        focus.loaded.update(t.name for t in offered.values())
     return offered, fit
 
 
-def _forwarder(server: str, name: str) -> Callable[..., Result]:
-    def forward(**given: Any) -> Result:
-        call = {"server": server, "name": name, "arguments": msgspec.json.encode(given).decode()}
-        try:
-            return call_server(**call)
-        except Ask as ask:
-            # The yes may come in the next process, which knows call_server and not this tool.
-            again, turn = Call("call_server", call, agreed=frozenset()), current_turn()
-            return Question(ask.text, again, about=turn.message, by_model=turn.by_model)
-
-    return forward
+def _through_gateway(server: str, name: str, given: Arguments) -> Call:
+    """A yes may come in the next process, which knows `call_server` and not this tool."""
+    arguments = msgspec.json.encode(given).decode()
+    return Call("call_server", {"server": server, "name": name, "arguments": arguments})
 
 
 def _fitted(text: str) -> str:

@@ -40,6 +40,10 @@ def configured() -> dict[str, Server]:
         return {}
     except (OSError, UnicodeError, msgspec.DecodeError) as error:
         raise UserError(f"{path} can't be used: {error}. Correct it and start again.") from None
+    for server in servers.values():
+        for name, value in server.env.items():
+            if re.search("key|token|secret|pass|auth", name, re.I):
+                config.keep_secret(value)
     return {name: server for name, server in servers.items() if not server.disabled}
 
 
@@ -49,15 +53,6 @@ def find(name: str) -> str:
         if known.casefold() == name.casefold():
             return known
     raise UserError(f"There is no MCP server {clip(name, 40)!r}. Add it to {config_file()}.")
-
-
-def redact(text: str) -> str:
-    """Text without our keys or those that the servers are given."""
-    for server in configured().values():
-        for name, value in server.env.items():
-            if len(value) >= 8 and re.search("key|token|secret|pass|auth", name, re.I):
-                text = text.replace(value, "[secret]")
-    return config.redact(text)
 
 
 def require_sdk() -> None:

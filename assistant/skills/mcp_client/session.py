@@ -16,7 +16,7 @@ from mcp import Client, MCPError, StdioServerParameters, stdio_client, types
 import config
 from assistant.errors import UserError
 from assistant.skills.mcp_client import servers
-from assistant.toolkit import current_turn
+from assistant.toolkit import Listener
 
 MAX_PAGES = 20  # of a server's list of tools
 
@@ -39,7 +39,6 @@ class Session:
         program = StdioServerParameters(
             command=server.command, args=server.args, env=server.env, cwd=folder
         )
-        current_turn().listener.waiting(f"Starting {self.name}")
         atexit.register(self.close)
         with self._explained():
             log = self._stack.enter_context(Path(os.devnull).open("w"))  # noqa: SIM115
@@ -57,20 +56,19 @@ class Session:
 
     def call(self, tool: str, arguments: dict[str, Any]) -> tuple[str, bool]:
         """The result as text, and whether the tool succeeded."""
-        current_turn().listener.waiting(f"Asking {self.name}")
         with self._explained():
             try:
                 result = self._portal.call(self._client.call_tool, tool, arguments)
             except MCPError as error:
                 if error.code in (types.REQUEST_TIMEOUT, types.CONNECTION_CLOSED):
                     raise
-                return servers.redact(str(error)), False
+                return config.redact(str(error)), False
         texts = [
             block.text if isinstance(block, types.TextContent) else f"[{block.type} left out]"
             for block in result.content
         ]
         text = "\n".join(texts) or msgspec.json.encode(result.structured_content or {}).decode()
-        return servers.redact(text), not result.is_error
+        return config.redact(text), not result.is_error
 
     def close(self) -> None:
         _open.pop(self.name, None)
@@ -99,8 +97,9 @@ class Session:
 _open: dict[str, Session] = {}
 
 
-def connect(name: str) -> Session:
+def connect(name: str, listener: Listener) -> Session:
     if name not in _open:
+        listener.waiting(f"Starting {name}")
         session = Session(name)
         session.start()
         _open[name] = session

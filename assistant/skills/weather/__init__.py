@@ -7,11 +7,11 @@ from typing import Any
 from assistant.errors import UserError
 from assistant.language import slots
 from assistant.language.dates import read_period
-from assistant.skills.asking import ASK, TELL_ME
 from assistant.skills.places import find_place, place_name
+from assistant.skills.question_openings import ASK, TELL_ME
 from assistant.tasks.wording import day_words
 from assistant.text import clip
-from assistant.toolkit import Context, Text, Unsure, current_turn, tool
+from assistant.toolkit import Context, Text, Unsure, tool
 from config import settings
 
 USUAL_DAYS = 4
@@ -84,9 +84,9 @@ def _after_weather(text: str, context: Context) -> Any:
     readers={"where_and_when": _where_and_when, "unled": _unled, "after_weather": _after_weather},
     cues=r"weather|forecast|temperature|rain(s|y|ing)?\b|snow|humid|sunny|windy"
     r"|how (hot|cold|warm)",
-    sends=True,
+    sends=("city",),
 )
-def check_weather(city: str | None = None, day: str | None = None) -> Text:
+def check_weather(now: datetime, city: str | None = None, day: str | None = None) -> Text:
     """Weather now and ahead; the user's city by default."""
     from assistant.skills.weather.forecast import CREDIT, forecast
 
@@ -95,7 +95,6 @@ def check_weather(city: str | None = None, day: str | None = None) -> Text:
         raise UserError('Name the place, as in "weather in London", or set TASK_AGENT_CITY.')
     place = find_place(city)
     coming = forecast(place)
-    now = current_turn().now
     today = min(coming.days, default=now.date())
     there = datetime.combine(today, now.timetz())  # it may already be tomorrow there
     days = _chosen(list(coming.days), day, there) if day else list(coming.days)[:USUAL_DAYS]

@@ -21,7 +21,11 @@ CREATE VIRTUAL TABLE closed_words USING {_WORDS};
 
 ALTER TABLE requests ADD COLUMN conversation TEXT NOT NULL DEFAULT '';
 CREATE INDEX requests_by_conversation ON requests (conversation, state, position);
-DELETE FROM state WHERE key LIKE 'memory:%' OR key LIKE 'files:%' OR key = 'telegram question'
+DELETE FROM state WHERE key LIKE 'memory:%' OR key LIKE 'files:%' OR key = 'telegram question';
+
+UPDATE outbox SET letter = replace(
+    letter, '"tool":"undo","arguments":{{"_request":', '"tool":"undo_request","arguments":{{"key":'
+)
 """
 
 # Every task that there has been, as it last was. One whose add was undone is only in the journal.

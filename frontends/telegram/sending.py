@@ -14,8 +14,8 @@ from assistant.storage import outbox, presence
 from assistant.storage.connection import transaction
 from assistant.storage.outbox import Letter
 from frontends import render
-from frontends.phone import reminders
-from frontends.phone.reminders import Reminder
+from frontends.telegram import reminders
+from frontends.telegram.reminders import Reminder
 
 WITH_BUTTONS = 8  # tasks in a catch-up
 SHORT_HOLD = 2  # seconds; a pause up to this long is simply waited out

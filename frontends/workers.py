@@ -27,8 +27,8 @@ def on_stderr(text: str) -> None:
     print(render.safe(text), file=sys.stderr, flush=True)
 
 
-class Chores:
-    """Runs chores until it is closed, and tells of each problem once an hour at most."""
+class Workers:
+    """Repeats work until it is closed, and tells of each problem once an hour at most."""
 
     def __init__(self, show: Callable[[str], None], complain: Callable[[str], None]) -> None:
         self._show, self._complain = show, complain

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from assistant.llm.history import History
-from assistant.toolkit import Turn
+from assistant.calls import Channel
+from assistant.toolkit import Listener, Options, Reply, Request
 from config import VERSION
 
-TakeTurn = Callable[[Turn, History], None]
+Respond = Callable[[Request, Listener | None], Reply]
 
 FORMATS = ("json", "ics", "todotxt", "csv")
 _COMMANDS = {
@@ -31,7 +31,7 @@ _SWITCHES = {
 }
 
 
-class Options(Struct, frozen=True, kw_only=True):
+class CommandLine(Struct, frozen=True, kw_only=True):
     command: str  # one of the commands, "message" or "chat"
     words: list[str]
     json: bool
@@ -40,8 +40,11 @@ class Options(Struct, frozen=True, kw_only=True):
     verbose: bool
     format: str | None
 
+    def options(self, channel: Channel) -> Options:
+        return Options(channel=channel, yes=self.yes, dry_run=self.dry_run)
 
-def parse(argv: Sequence[str]) -> Options:
+
+def parse(argv: Sequence[str]) -> CommandLine:
     parser = argparse.ArgumentParser(
         prog="task-agent",
         usage="%(prog)s [options] [MESSAGE... | COMMAND]",
@@ -70,7 +73,7 @@ def parse(argv: Sequence[str]) -> Options:
         parser.error("the message is empty")
     if given["dry_run"] and command in ("setup", "serve"):
         parser.error(f"{command} has no --dry-run")
-    return Options(command=command, words=words if command == "message" else words[1:], **given)
+    return CommandLine(command=command, words=words if command == "message" else words[1:], **given)
 
 
 def _command(words: list[str]) -> str:

@@ -2,41 +2,27 @@
 
 import time
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 
 import database
 from assistant import clock
-from assistant.storage import outbox, rows
-from assistant.storage.connection import connect, transaction
+from assistant.storage import due, outbox
 from assistant.storage.outbox import Button, Letter
 from assistant.tasks import wording
 from assistant.tasks.task import Task
 from assistant.text import clip
 from assistant.toolkit import Call
+from task_tools.shortcuts import snooze
 
-LATE = timedelta(minutes=20)  # after this, a reminder is a missed one
 NAMED = 20  # in a catch-up; with their titles clipped, that always fits one message
 
 Reminder = tuple[Letter, Task]
 
-_DUE = "FROM tasks WHERE next_reminder <= ?"
-
 
 def claim(now: datetime) -> None:
-    """Queue what is due. The task's next reminder moves on in the same transaction."""
+    """Queue what is due."""
     database.follow_zone(now)
-    moment = (now.timestamp(),)
-    if not connect().execute(f"SELECT 1 {_DUE}", moment).fetchone():
-        return  # the usual case takes no write lock
-    with transaction() as db:
-        query = f"SELECT {rows.TASK}, next_reminder {_DUE} ORDER BY next_reminder"
-        for row, at in db.execute(query, moment).fetchall():
-            task = rows.decode(row)
-            # Of several that have passed, the one of these last minutes is not late.
-            recent = rows.reminder_time(task, now - LATE) or 0
-            outbox.put([_letter(task, recent if at < recent <= now.timestamp() else at)])
-            following = rows.reminder_time(task, now)
-            db.execute("UPDATE tasks SET next_reminder = ? WHERE id = ?", (following, task.id))
+    due.queue(now, _letter)
 
 
 def still_wanted(letters: Sequence[Letter]) -> list[Reminder]:
@@ -49,7 +35,7 @@ def still_wanted(letters: Sequence[Letter]) -> list[Reminder]:
 
 
 def late_before() -> float:
-    return time.time() - LATE.total_seconds()
+    return time.time() - due.LATE.total_seconds()
 
 
 def one_each(reminders: Sequence[Reminder]) -> list[Reminder]:
@@ -101,10 +87,6 @@ def _letter(task: Task, at: int) -> Letter:
         Button("Tomorrow", snooze(task.id, "tomorrow")),
     ]
     return Letter(kind="reminder", buttons=buttons, at=at, task_id=task.id, due=_due(task))
-
-
-def snooze(task: int | str, until: str) -> Call:
-    return Call("edit_task", {"task_id": task, "remind": until})
 
 
 def _due(task: Task) -> str:

@@ -4,10 +4,10 @@ import sys
 from collections.abc import Iterator
 
 import tools
-from assistant.storage import views
+from assistant.storage import erasing, views
 from assistant.text import printable
-from config import redact, settings
-from frontends.terminal import Terminal
+from config import redact
+from frontends.terminal.screen import Terminal
 
 PROMPT = "You: "
 FAREWELLS = ("quit", "exit", "q")
@@ -28,10 +28,10 @@ def messages(terminal: Terminal) -> Iterator[str]:
 
 def _plain(terminal: Terminal) -> Iterator[str]:
     while True:
-        if not terminal.options.json:
+        if not terminal.command_line.json:
             print(PROMPT, end="", flush=True)
         line = sys.stdin.readline()
-        if not (terminal.options.json or (line and sys.stdin.isatty())):
+        if not (terminal.command_line.json or (line and sys.stdin.isatty())):
             print()
         if not line:
             return
@@ -71,10 +71,10 @@ def _edited(terminal: Terminal) -> Iterator[str]:
             openings |= {example.split()[0] if acts else example for example in tool.examples}
         return sorted(openings)
 
-    path = settings().database.with_name(f"{settings().database.name}.history")
+    path = erasing.typed_history()
     session: PromptSession[str] = PromptSession(
         [("bold" if terminal.colour else "", PROMPT)],
-        history=InMemoryHistory() if terminal.options.dry_run else PrivateHistory(path),
+        history=InMemoryHistory() if terminal.command_line.dry_run else PrivateHistory(path),
         completer=WordCompleter(endings, ignore_case=True, sentence=True),
         complete_while_typing=False,
         complete_style=CompleteStyle.READLINE_LIKE,

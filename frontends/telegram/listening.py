@@ -10,30 +10,28 @@ from filelock import Timeout
 
 import notifier
 from assistant import clock
-from assistant.llm.history import History
 from assistant.storage import outbox, presence, state
 from assistant.storage.connection import transaction
 from assistant.storage.outbox import Letter
 from assistant.tasks.wording import moment_words
 from config import settings
-from frontends.options import TakeTurn
-from frontends.phone.answering import Answerer
-from frontends.phone.updates import Update
+from frontends.command_line import Respond
+from frontends.telegram import answering
+from frontends.telegram.updates import Update
 
 KEPT_BY_TELEGRAM = timedelta(days=1)
 
 
-def listen(take_turn: TakeTurn, history: History, wait: int) -> None:
+def listen(respond: Respond, wait: int) -> None:
     """Handle updates until none has come for `wait` seconds, unless another process does."""
     if (hold := outbox.hold()) and hold.code in (401, 404) and hold.left():
         return
-    answerer = Answerer(take_turn, history)
     offset = 0  # never stored: after a quiet week, Telegram may go on from a lower number
     with suppress(Timeout), presence.poller_lock().acquire(timeout=0):
         while updates := _fetch(offset, wait):
             for raw in updates:
                 if (update := _read(raw)) and update.is_from(settings().telegram_chat):
-                    answerer.handle(update)
+                    answering.handle(update, respond)
             offset = updates[-1]["update_id"] + 1
 
 

@@ -12,59 +12,55 @@ from datetime import date
 
 import config
 from assistant import clock
-from assistant.llm.history import History
+from assistant.conversation import memory
 from assistant.storage import backups, outbox
-from assistant.toolkit import Turn
 from config import settings
-from frontends import conversation
-from frontends.options import TakeTurn
-from frontends.phone import reminders
-from frontends.phone.chores import Chores
+from frontends.command_line import Respond
+from frontends.telegram import reminders
+from frontends.terminal.screen import Terminal
+from frontends.workers import Workers
 
 BEAT = 0.5  # seconds between looks at the database, where another process may have added work
 LONG_POLL = 25
 
 
-class Duties:
-    def __init__(self, take_turn: TakeTurn, chores: Chores, *, attended: bool = False) -> None:
-        """`attended` is whether a person reads what is shown."""
-        self._take_turn, self._chores, self._attended = take_turn, chores, attended
-        self._history: History = []
+class Routines:
+    def __init__(self, respond: Respond, workers: Workers, chat: Terminal | None = None) -> None:
+        self._respond, self._workers, self._chat = respond, workers, chat
         self._screen = reminders.Screen()
         self._showing, self._tidying = threading.Lock(), threading.Lock()
         self._tidied: date | None = None
 
     def start(self, *, brief_after: float = 0, listen_after: float = 0) -> None:
         """A thread each, so that neither Telegram, the weather nor the disk delays a reminder."""
-        self._chores.start(self.remind, every=BEAT, retry=BEAT)
-        self._chores.start(send, every=BEAT, first=BEAT / 2, retry=BEAT)
-        self._chores.start(brief, every=1, first=brief_after)
-        self._chores.start(lambda: self.listen(LONG_POLL), every=1, first=listen_after)
+        self._workers.start(self.remind, every=BEAT, retry=BEAT)
+        self._workers.start(send, every=BEAT, first=BEAT / 2, retry=BEAT)
+        self._workers.start(brief, every=1, first=brief_after)
+        self._workers.start(lambda: self.listen(LONG_POLL), every=1, first=listen_after)
         # Or a chat opened before pairing would go on keeping reminders from the phone.
-        self._chores.start(config.reload, every=2, first=2)
-        self._chores.start(notice_travel, every=5, first=5)
-        self._chores.start(self.tidy, every=60, first=5, retry=600)
+        self._workers.start(config.reload, every=2, first=2)
+        self._workers.start(notice_travel, every=5, first=5)
+        self._workers.start(self.tidy, every=60, first=5, retry=600)
 
     def remind(self) -> None:
         with self._showing:
             reminders.claim(clock.now())
             texts, letters = self._screen.news()
-            shown = [self._chores.say(text) for text in texts]
-            if self._attended and texts and sys.stdin.isatty():
+            shown = [self._workers.say(text) for text in texts]
+            if self._chat and texts and sys.stdin.isatty():
                 # "Done" and "snooze" are now about this. A script's "it" must stay what it was.
-                ids = [letter.task_id for letter in letters]
-                conversation.point_at(ids, Turn(channel="terminal"))
+                self._chat.reminded = tuple(dict.fromkeys(letter.task_id for letter in letters))
             if not settings().paired:
-                if self._attended and all(shown):  # the terminal is where they were bound for
+                if self._chat and all(shown):  # the terminal is where they were bound for
                     outbox.mark_sent(letters)
             elif trouble := outbox.trouble():
-                self._chores.problem(trouble)
+                self._workers.problem(trouble)
 
     def listen(self, wait: int = 0) -> None:
         if settings().paired:
-            from frontends.phone import listening
+            from frontends.telegram import listening
 
-            listening.listen(self._take_turn, self._history, wait)
+            listening.listen(self._respond, wait)
 
     def tidy(self) -> None:
         with self._tidying:
@@ -72,19 +68,20 @@ class Duties:
             if self._tidied != today:
                 back_up()
                 outbox.prune()
+                memory.prune()
                 self._tidied = today
 
 
 def send(patience: float = 0) -> None:
     if settings().paired and outbox.first_ready():
-        from frontends.phone import sending
+        from frontends.telegram import sending
 
         sending.flush(patience)
 
 
 def brief() -> None:
     if outbox.briefing_is_due(now := clock.now()):
-        from frontends.phone import sending
+        from frontends.telegram import sending
 
         sending.queue_morning_briefing(now)
 

@@ -1,0 +1,140 @@
+"""What each conversation remembers from one request to the next.
+
+A memory is taken out when a request begins and put back when it ends. So if it can't be put back,
+the next request finds nothing, and never an older "it" or a question that was already answered.
+That of a shared conversation is a file of its own, which no lock on the list can hold up.
+"""
+
+import os
+import time
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct, field
+
+from assistant.llm.history import KEPT_TURNS, Exchange
+from assistant.toolkit import Conversation, Focus, Forgetting, Question, Reply, Request
+from config import settings
+
+FOCUS_LASTS = 10 * 60  # seconds, for "it", the last list and a question
+THREAD_LASTS = 6 * 3600  # for what was said
+
+
+class Memory(Struct):
+    name: str
+    at: float = 0  # when the last request was made
+    focus: Focus = field(default_factory=Focus)
+    question: Question | None = None
+    thread: list[Exchange] = []  # the last turns, for the model
+
+    @property
+    def exchange(self) -> Exchange:
+        """The turn that is under way."""
+        return self.thread[-1]
+
+    @property
+    def model_has_asked(self) -> bool:
+        """Whether the turn before this one ended with a question of the model's."""
+        if len(self.thread) < 2:
+            return False
+        last = self.thread[-2].messages[-1]
+        return last["role"] == "assistant" and str(last["content"]).endswith("?")
+
+
+_in_this_process: dict[str, Memory] = {}
+
+
+@contextmanager
+def remembering(
+    request: Request, reply: Reply, thread: list[Exchange] | None = None
+) -> Iterator[Memory]:
+    """The conversation's memory, for one request. A script brings its own `thread`."""
+    memory = _take(request)
+    if thread is not None:
+        memory.thread = thread
+    if request.about:
+        memory.focus.point_at(*request.about)
+    if request.message:
+        memory.thread = [*memory.thread[1 - KEPT_TURNS :], Exchange.opened_by(request.message)]
+    try:
+        yield memory
+    finally:
+        if any(isinstance(part, Forgetting) for part in reply.parts):
+            memory.focus, memory.thread = Focus(), []
+        if reply.via == "model" and not (reply.changes or reply.shown):
+            memory.focus.point_at()  # the talk has moved on, to something that the rules can't see
+        memory.at, memory.question = request.now.timestamp(), reply.question
+        _put_back(request, memory)
+
+
+def last_heard(conversation: Conversation) -> float:
+    """When a shared conversation last had a request."""
+    memory = _read(conversation)
+    return memory.at if memory else 0
+
+
+def forget_all() -> None:
+    """Erase what every shared conversation remembers."""
+    _in_this_process.clear()
+    for path in _folder().glob("*"):
+        path.unlink(missing_ok=True)
+
+
+def prune() -> None:
+    """Delete the memories of terminals that have long been closed."""
+    for path in _folder().glob("*"):
+        with suppress(OSError):
+            if time.time() - path.stat().st_mtime > THREAD_LASTS:
+                path.unlink()
+
+
+def _take(request: Request) -> Memory:
+    conversation = request.conversation
+    memory = _in_this_process.pop(conversation.name, None)
+    if conversation.shared:
+        memory = _read(conversation)
+        if memory and not request.options.dry_run:
+            try:
+                _path(conversation).unlink()
+            except OSError:  # then the last request could not replace it either
+                memory = None
+    age = abs(request.now.timestamp() - memory.at) if memory else THREAD_LASTS
+    if memory is None or age >= THREAD_LASTS:
+        return Memory(conversation.name)
+    if age >= FOCUS_LASTS:
+        return Memory(conversation.name, thread=memory.thread)
+    return memory
+
+
+def _put_back(request: Request, memory: Memory) -> None:
+    if not request.conversation.shared:
+        _in_this_process[memory.name] = memory
+    elif not request.options.dry_run:
+        path = _path(request.conversation)
+        partial = path.with_suffix(f".{os.getpid()}")
+        with suppress(OSError, UnicodeError):
+            for folder in (path.parent.parent, path.parent):
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            partial.touch(mode=0o600)
+            partial.write_bytes(msgspec.json.encode(memory))
+            partial.replace(path)
+
+
+def _read(conversation: Conversation) -> Memory | None:
+    try:
+        memory = msgspec.json.decode(_path(conversation).read_bytes(), type=Memory)
+    except (OSError, msgspec.DecodeError):
+        return None
+    return memory if memory.name == conversation.name else None
+
+
+def _path(conversation: Conversation) -> Path:
+    return _folder() / f"{zlib.crc32(conversation.name.encode()):08x}.json"
+
+
+def _folder() -> Path:
+    database = settings().database
+    return database.with_name(f"{database.name}.conversations")

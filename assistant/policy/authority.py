@@ -1,0 +1,108 @@
+"""Whether the user's own message covers what a model did after reading other people's text."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime
+
+from assistant.calls import Call, Pointers
+from assistant.language.asked import Kind, Mention, clauses
+from assistant.policy.picking import candidates
+from assistant.storage import views
+from assistant.tasks.names import same_word
+from assistant.tasks.task import Change, Task
+from assistant.tasks.words import folded, words_of
+
+_MOST_WORDS = 12  # of one clause; a longer one is a story, not a name
+_BY_STATUS = {"completed": Kind.COMPLETE, "deleted": Kind.DELETE, "pending": Kind.REOPEN}
+_BY_FIELD = {
+    "title": Kind.RENAME,
+    "priority": Kind.PRIORITY,
+    "estimate": Kind.ESTIMATE,
+    **dict.fromkeys(("project", "tags"), Kind.LABEL),
+    **dict.fromkeys(("parent_id", "blocked_by"), Kind.LINK),
+    **dict.fromkeys(("reminders", "remind_at"), Kind.REMIND),
+}
+_BOOKKEEPING = frozenset({"foreign", "uid", "series", "source"})
+
+
+class Authority:
+    """The kinds of change that a message asks for, to each of some tasks.
+
+    Make it before the change: afterwards "everything overdue" would take in other tasks.
+    """
+
+    def __init__(self, call: Call, tasks: Sequence[Task], now: datetime) -> None:
+        asked = list(clauses(call.origin.message, now))
+        undoing = call.tool.startswith(("undo", "redo"))
+        self._undoes = undoing and any(Kind.UNDO in clause.kinds for clause in asked)
+        self._kinds: dict[int, set[Kind]] = defaultdict(set)
+        self._spared: set[int] = set()
+        pointers = call.origin.pointers
+        chosen = {task_id for ids in call.chosen.values() for task_id in ids}
+        named: set[int] = set()
+        for clause in asked:
+            earlier = named if clause.mention.pointer else set()  # "move the rent and tag it"
+            named = _named(clause.mention, tasks, pointers, now) | earlier
+            for task_id in named | chosen:
+                self._kinds[task_id] |= clause.kinds
+            self._spared |= _named(clause.spared, tasks, pointers, now)
+
+    def covers(self, change: Change) -> bool:
+        if self._undoes:
+            return True
+        task_id = change.task.id
+        return task_id not in self._spared and _kinds_of(change) <= self._kinds[task_id]
+
+
+def _kinds_of(change: Change) -> set[Kind]:
+    before, after = change.before, change.task
+    assert before
+    if before.status != after.status:
+        return {_BY_STATUS[after.status]}
+    kinds = set()
+    for name in set(Task.__struct_fields__) - _BOOKKEEPING:
+        if getattr(before, name) == getattr(after, name):
+            continue
+        if name == "description":
+            appended = after.description.startswith(before.description)
+            kinds.add(Kind.NOTE if appended else Kind.REWRITE)
+        else:
+            kinds.add(_BY_FIELD.get(name, Kind.MOVE))  # all the other fields say when
+    if Kind.MOVE in kinds and before.reminders == after.reminders and not after.remind_at:
+        kinds.discard(Kind.REMIND)  # a move takes its snooze away
+    return kinds
+
+
+def _named(mention: Mention, tasks: Sequence[Task], pointers: Pointers, now: datetime) -> set[int]:
+    ids = set(mention.ids)
+    if mention.pointer:
+        ids |= set(pointers.it)
+    listed = pointers.listed
+    ids |= {listed[place] for place in mention.places if -len(listed) <= place < len(listed)}
+    if mention.view:
+        return ids | set(views.ids(mention.view, now))
+    if 0 < len(mention.words) <= _MOST_WORDS:
+        ids |= {task.id for task in tasks if _fits_best(task, mention, now)}
+    return ids
+
+
+def _fits_best(task: Task, mention: Mention, now: datetime) -> bool:
+    """Whether the words are about this task, and not just as much about another."""
+    if mention.several and task.project and folded(task.project) in mention.words:
+        return True
+    shared = _shared(task, mention)
+    if not shared:
+        return False
+    in_plural = any(word.endswith("s") and word not in words_of(task.title) for word in shared)
+    for other in candidates(" ".join(shared), task.status, now):
+        theirs = _shared(other, mention)
+        if theirs > shared:
+            return False
+        if theirs == shared and other.id != task.id and not (mention.several or in_plural):
+            return False
+    return True
+
+
+def _shared(task: Task, mention: Mention) -> set[str]:
+    title = words_of(task.title)
+    return {word for word in mention.words if any(same_word(word, own) for own in title)}

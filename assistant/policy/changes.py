@@ -1,0 +1,97 @@
+"""When a change waits for a yes: for many tasks at once, or as a planted order may want it."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from msgspec.structs import replace
+
+from assistant.calls import Call, Caller, Exposure
+from assistant.policy.picking import Picker
+from assistant.tasks.task import Change
+from assistant.tasks.wording import day_words
+from assistant.text import plural
+from assistant.toolkit import Consent, Question, Receipt, Tool
+from assistant.toolkit.reply import Step
+
+MAX_CHANGED = 10  # more than this in one request, and the user is asked first
+MAX_DELETED = 3
+PLANTED = "The model asks for it after reading other people's text."
+
+_VERBS = {"deleted": "Delete", "completed": "Complete", "pending": "Reopen"}
+
+
+class Guard:
+    """Looks at what a tool wrote before it is committed, so that no tool can forget to ask."""
+
+    def __init__(self, call: Call, picker: Picker, steps: Sequence[Step], now: datetime) -> None:
+        """Make it before the tool runs. `steps` are the request's earlier calls."""
+        self._picker, self._steps, self._now = picker, steps, now
+        self._suspect = call.origin.by is Caller.MODEL and call.origin.exposure > Exposure.NONE
+        self._authority = None  # after a file or a page, the model has none
+        if self._suspect and call.origin.exposure < Exposure.FETCHED:
+            from assistant.policy.authority import Authority  # most requests never need it
+
+            self._authority = Authority(call, list(picker.targets.values()), now)
+
+    def check(self, tool: Tool, changes: Sequence[Change], consent: Consent) -> None:
+        altered = [change for change in changes if change.before]
+        if not altered:
+            return
+        if self._suspect and not self._was_asked_for(altered):
+            consent.insist(_unasked([], altered))
+            return
+        unconfirmed = _written([step for step in self._steps if not step.call.agreed])
+        if _is_many(altered, unconfirmed) and not (tool.asks_itself or self._picker.agreed_to_many):
+            tasks = [change.before for change in altered if change.before]
+            consent.require(f"{_proposal(altered, self._now)}?", tasks)
+
+    def _was_asked_for(self, altered: list[Change]) -> bool:
+        if self._authority is None:
+            return False
+        # What befalls the subtasks or the series of a task that it picked is the code's doing.
+        picked = [change for change in altered if change.task.id in self._picker.targets]
+        just_added = {change.task.id for change in _written(self._steps) if not change.before}
+        return all(
+            change.task.id in just_added or self._authority.covers(change)
+            for change in picked or altered
+        )
+
+
+def together(held: Sequence[Question], then: Sequence[Call]) -> Question:
+    """The one question about all that the model wants to change and the user did not ask for."""
+    calls = [call for question in held for call in question.calls]
+    changes = [change for question in held for change in question.changes]
+    return replace(_unasked(calls, changes), then=then)
+
+
+def _written(steps: Sequence[Step]) -> list[Change]:
+    receipts = [step.result for step in steps if isinstance(step.result, Receipt)]
+    return [change for receipt in receipts for change in receipt.changes]
+
+
+def _unasked(calls: Sequence[Call], changes: Sequence[Change]) -> Question:
+    tasks = list({c.task.id: c.before for c in changes if c.before}.values())
+    text = f"{'Make these changes' if len(changes) > 1 else 'Make this change'}? {PLANTED}"
+    return Question(text, calls, tasks, len(changes), changes=changes)
+
+
+def _proposal(altered: Sequence[Change], now: datetime) -> str:
+    """What a rolled-back receipt would have done: "Move 12 tasks to Mon 11 Jan"."""
+    tasks = plural(len(altered), "task")
+    before, after = altered[0].before, altered[0].task
+    assert before
+    if after.status != before.status:
+        return f"{_VERBS[after.status]} {tasks}"
+    day = after.due_date
+    if day and day != before.due_date and all(change.task.due_date == day for change in altered):
+        return f"Move {tasks} to {day_words(day, now.date())}"
+    return f"Change {tasks}"
+
+
+def _is_many(altered: Sequence[Change], earlier: Sequence[Change]) -> bool:
+    """The whole request counts, or a model could delete a list three tasks at a time."""
+    statuses = {c.task.id: c.task.status for c in (*earlier, *altered) if c.before}
+    if len(statuses) > MAX_CHANGED:
+        return True
+    deleting = any(change.task.status == "deleted" for change in altered)
+    return deleting and list(statuses.values()).count("deleted") > MAX_DELETED

@@ -1,0 +1,159 @@
+"""From "3", "it", "the dentist one" or "everything overdue" to the tasks that are meant."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+import database
+from assistant.calls import Arguments, Call, Pointers
+from assistant.errors import UserError
+from assistant.language.filters import read_selection
+from assistant.language.references import THESE, THIS_ONE, read_ids, read_places
+from assistant.language.selections import view_of
+from assistant.storage import views
+from assistant.tasks import names
+from assistant.tasks.task import MAX_ID, STATUSES, Status, Task
+from assistant.tasks.view import View
+from assistant.text import clip, plural
+from assistant.toolkit import Consent, Picks
+from assistant.toolkit.parameters import Reference, Signature
+
+MAX_CHOICES = 8
+TOO_MANY_TO_TRY = 500  # above this, the user is asked before the tasks are even read
+_SAMPLE = 20
+_CANDIDATES = 200
+
+
+class Picker:
+    """Resolves the references of one call, and keeps what they came to."""
+
+    def __init__(self, call: Call, consent: Consent, now: datetime) -> None:
+        self._call, self._consent, self._now = call, consent, now
+        self._pointers = call.pointers or Pointers()
+        self.seen: list[Task] = []  # every task that was named, in any role
+        self.targets: dict[int, Task] = {}  # those that the call is to act on
+        self.agreed_to_many = False
+
+    def resolve(self, arguments: Arguments, declared: Signature) -> dict[str, object]:
+        """Checked arguments by the tool's own names for them, with tasks for its references."""
+        resolved = {}
+        for name, value in arguments.items():
+            parameter = declared.given[name]
+            picks = parameter.picks
+            resolved[parameter.name] = self._pick(value, picks) if picks else value
+        return resolved
+
+    def _pick(self, reference: Reference, picks: Picks) -> list[Task]:
+        parts = reference if isinstance(reference, list) else [reference]
+        found = {task.id: task for part in parts for task in self._part(part, picks.among)}
+        self.seen += found.values()
+        if picks.argument:
+            self.targets |= found
+        return list(found.values())
+
+    def _part(self, part: int | str, among: Sequence[Status]) -> list[Task]:
+        if isinstance(part, bool):
+            raise UserError(f"{part} is not a task's number.")
+        if isinstance(part, int):
+            return _by_ids([part])
+        if ids := self._call.chosen.get(part) or read_ids(part):
+            return _by_ids(ids)
+        if pointed := _pointed_at(part, self._pointers):
+            tasks = _by_ids(pointed)
+            return self._only(part, tasks) if part.lower() in THIS_ONE else tasks
+        filters = read_selection(part, self._now)
+        if filters is not None:
+            return self._selection(part, view_of(self._now, **{"status": among[0], **filters}))
+        return self._by_name(part, among)
+
+    def _selection(self, words: str, view: View) -> list[Task]:
+        ids = views.ids(view, self._now)
+        if not ids:
+            raise UserError(f'"{words}" takes in no tasks.')
+        count = plural(len(ids), "task")
+        if len(ids) > TOO_MANY_TO_TRY:
+            verb = self._call.tool.partition("_")[0].capitalize()
+            self._agree(f"{verb} {count}?", view, ids)
+        elif words.lower() == "all":  # there is no list that it could be all of
+            self._agree(f"Do you mean all {count}?", view, ids)
+        return views.page(view, self._now)
+
+    def _agree(self, question: str, view: View, ids: list[int]) -> None:
+        sample = views.page(view, self._now, _SAMPLE)
+        self._consent.require(question, sample, about=ids, total=len(ids))
+        self.agreed_to_many = len(ids) > TOO_MANY_TO_TRY
+
+    def _by_name(self, name: str, among: Sequence[Status]) -> list[Task]:
+        if not names.key_words(name):
+            raise UserError("Which task? Give its number or its name.")
+        only_open = tuple(among) == ("pending",)
+        similar: list[Task] = []
+        for status in among:
+            found = candidates(name, status, self._now)
+            fitting = [task for task in found if names.fits(name, task.title)]
+            if exact := [task for task in fitting if names.is_exactly(name, task.title)]:
+                return self._only(name, exact)
+            if fitting and not (only_open and _was_finished(name, self._now)):
+                return self._only(name, fitting)
+            similar += found
+        similar = similar or _by_ids(names.near_misses(name, database.titles(among[0])))
+        if similar:
+            question = f'No task is called "{name}". Did you mean this?'
+            raise self._consent.choose(question, name, similar[:MAX_CHOICES])
+        kind = " or ".join(among).replace("pending", "open")
+        raise UserError(f'No {kind} task matches "{clip(name, 60)}".')
+
+    def _only(self, name: str, tasks: list[Task]) -> list[Task]:
+        if len(tasks) > 1:
+            question = f'Which task do you mean by "{name}"?'
+            raise self._consent.choose(question, name, tasks[:MAX_CHOICES])
+        return tasks
+
+
+def knows(name: str, now: datetime) -> bool:
+    """Whether any task, open or closed, has the words of this name in their order."""
+    found = (task for status in STATUSES for task in candidates(name, status, now))
+    return any(names.fits(name, task.title, in_order=True) for task in found)
+
+
+def has_project(name: str, now: datetime) -> bool:
+    return bool(name and views.page(View(project=name, with_hidden=True), now, 1))
+
+
+def candidates(name: str, status: Status, now: datetime) -> list[Task]:
+    """What the search index offers for a name. It goes by stems, so some only look alike."""
+    words = names.key_words(name)
+    if not words:
+        return []
+    return views.page(View(status=status, words=words, words_in="title"), now, _CANDIDATES)
+
+
+def _pointed_at(words: str, pointers: Pointers) -> Sequence[int]:
+    """The ids that "it", "the second one" or "all" stand for. Other words give none."""
+    it, listed = pointers.it, pointers.listed
+    places = read_places(words)
+    newer_than_list = places == [-1] and len(it) == 1 and it[0] not in listed
+    if words.lower() in THIS_ONE or words.lower() in THESE or newer_than_list:
+        if not it:
+            raise UserError(f'I don\'t know which task "{words}" is. Give its number or its name.')
+        return it
+    if places:
+        if not all(-len(listed) <= place < len(listed) for place in places):
+            raise UserError(f'"{words}" is not in the list that I last showed. Give its number.')
+        return [listed[place] for place in places]
+    return listed if words.lower() == "all" and pointers.listed_whole else ()
+
+
+def _by_ids(ids: Sequence[int]) -> list[Task]:
+    found = database.get(task_id for task_id in ids if 0 < task_id < MAX_ID)
+    if missing := [str(task_id) for task_id in ids if task_id not in found]:
+        raise UserError(f"There is no task {clip(', '.join(missing), 60)}.")
+    return [found[task_id] for task_id in ids]
+
+
+def _was_finished(name: str, now: datetime) -> bool:
+    """Whether the name is that of a task done today, rather than part of an open one's."""
+    for task in candidates(name, "completed", now):
+        recent = task.completed_at and (now - task.completed_at).days < 1
+        if recent and names.is_exactly(name, task.title):
+            return True
+    return False

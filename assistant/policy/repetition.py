@@ -1,0 +1,30 @@
+"""Models repeat themselves. A call that has had its effect is not run again."""
+
+from collections.abc import Sequence
+
+from assistant.calls import Call, Caller, Exposure
+from assistant.toolkit import Failure, Question, Receipt, Table, Text
+from assistant.toolkit.reply import Step
+
+NOT_AGAIN = Text("Not run again: it ran once in this turn. Answer the user.")
+
+
+def is_repeat(call: Call, steps: Sequence[Step]) -> bool:
+    if call.origin.by is not Caller.MODEL:
+        return False
+    changed_since = False
+    for step in reversed(steps):
+        result = step.result
+        ran = result is not NOT_AGAIN and not isinstance(result, Failure | Question)
+        if ran and _gist(step.call) == _gist(call):
+            if isinstance(result, Text) and result.exposure == Exposure.FETCHED:
+                return False  # it reads on, as in a long file
+            return not (isinstance(result, Table) and changed_since)
+        changed_since |= isinstance(result, Receipt)
+    return False
+
+
+def _gist(call: Call) -> tuple[str, dict[str, str]]:
+    """A call without the ways in which a model varies the spelling of the same thing."""
+    given = {name: value for name, value in call.arguments.items() if value}
+    return call.tool, {name: str(value).strip("[]'").lower() for name, value in given.items()}

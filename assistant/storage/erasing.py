@@ -1,0 +1,77 @@
+"""Erasing tasks for good, from every place where their text is kept."""
+
+import re
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from pathlib import Path
+
+from assistant.storage import links, rows
+from assistant.storage.connection import connect, transaction
+from assistant.storage.reading import select
+from assistant.tasks.task import Change, Task
+from config import settings
+
+_AMONG = "IN (SELECT value FROM json_each(:ids))"
+_THEIR_REQUESTS = f"(SELECT request_id FROM changes WHERE task_id {_AMONG})"
+
+
+def trash() -> list[Task]:
+    """The deleted tasks, and those that only the journal still has because their add was undone."""
+    query = """
+        SELECT ifnull(before, after), max(rowid) FROM changes
+        WHERE task_id NOT IN (SELECT id FROM tasks) GROUP BY task_id"""
+    undone = [rows.decode(row) for row, _ in connect().execute(query)]
+    return [*select("status = 'deleted' ORDER BY id"), *undone]
+
+
+def erase(tasks: Sequence[Task], now: datetime) -> set[str]:
+    """Gives the texts that they ever held, and the messages that changed them."""
+    ids = {task.id for task in tasks}
+    among = {"ids": rows.encode(list(ids))}
+    with transaction() as db:
+        versions = db.execute(f"SELECT before, after FROM changes WHERE task_id {_AMONG}", among)
+        former = [rows.decode(side) for sides in versions for side in sides if side]
+        texts = {text for task in (*tasks, *former) for text in (task.title, task.description)}
+        said = f"FROM requests WHERE id IN {_THEIR_REQUESTS}"
+        texts |= {message for (message,) in db.execute(f"SELECT message {said}", among)}
+        _drop_letters(ids, {key for (key,) in db.execute(f"SELECT key {said}", among)})
+
+        kept = [task for task in links.linking_to(ids) if task.id not in ids]
+        changes = [Change(task, links.unlinked(task, ids)) for task in kept]
+        changes += [Change(task, None) for task in tasks if task.status == "deleted"]
+        rows.write(db, changes, now)
+        db.execute(f"UPDATE requests SET message = '' WHERE id IN {_THEIR_REQUESTS}", among)
+        db.execute(f"DELETE FROM changes WHERE task_id {_AMONG}", among)
+        db.execute("DELETE FROM requests WHERE id NOT IN (SELECT request_id FROM changes)")
+        for table in ("open_words", "closed_words"):  # a deleted word stays until a merge
+            db.execute(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
+    # Freed pages and the write-ahead log still hold what was deleted.
+    db.execute("VACUUM")
+    db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    return texts - {""}
+
+
+def typed_history() -> Path:
+    """Where the chat keeps the lines that were typed."""
+    database = settings().database
+    return database.with_name(f"{database.name}.history")
+
+
+def erase_typed(texts: Collection[str]) -> None:
+    """Take out of the chat's history each message that holds one of these texts."""
+    path = typed_history()
+    if not path.exists():
+        return
+    lines = {line.casefold() for text in texts for line in text.splitlines() if line.strip()}
+    entries = re.split(r"(?m)^(?=# \d)", path.read_text("utf-8", "replace"))
+    kept = [entry for entry in entries if not any(line in entry.casefold() for line in lines)]
+    path.write_text("".join(kept), "utf-8")
+
+
+def _drop_letters(ids: Collection[int], requests: Collection[str]) -> None:
+    """Every message to the phone names a task by its number, or answers a request about it."""
+    db = connect()
+    for key, answers, letter in db.execute("SELECT key, answers, letter FROM outbox").fetchall():
+        named = re.findall(r'(?:#|"id":|"task_id":)(\d+)', letter)
+        if answers in requests or any(int(number) in ids for number in named):
+            db.execute("DELETE FROM outbox WHERE key = ?", (key,))

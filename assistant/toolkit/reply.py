@@ -1,0 +1,89 @@
+"""What comes back to a front end. It only grows, and a listener hears each part as it comes."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from assistant.calls import Call
+from assistant.tasks.task import Change, Task
+from assistant.toolkit.results import Failure, Question, Receipt, Result, Table, Text
+
+
+class Listener:
+    """Hears a reply while it is made. A front end overrides what it shows."""
+
+    def calling(self, call: Call) -> None:
+        """A tool is about to run."""
+
+    def called(self, result: Result) -> None:
+        """It has run."""
+
+    def part(self, result: Result) -> None:
+        """Part of the reply is ready; a receipt is already committed."""
+
+    def words(self, text: str) -> None:
+        """The next piece of the model's prose. The whole of it follows as a part."""
+
+    def waiting(self, reason: str) -> None:
+        """Something slow has begun; it ends with whatever is heard next."""
+
+
+class Step(Struct, frozen=True):
+    call: Call
+    result: Result
+
+
+class Reply:
+    def __init__(self, listener: Listener | None = None) -> None:
+        self.listener = listener or Listener()
+        self.via: Literal["local", "model", "none"] = "none"  # what understood the message
+        self.answered: Question | None = None  # the question that the message settled
+        self.steps: list[Step] = []  # each call that was made
+        self.parts: list[Result] = []  # what the user is told, in order
+
+    def record(self, call: Call, result: Result) -> None:
+        self.steps.append(Step(call, result))
+        self.listener.called(result)
+
+    def say(self, result: Result) -> None:
+        self.parts.append(result)
+        self.listener.part(result)
+
+    @property
+    def changes(self) -> list[Change]:
+        receipts = [part for part in self.parts if isinstance(part, Receipt)]
+        return [change for receipt in receipts for change in receipt.changes]
+
+    @property
+    def shown(self) -> list[Task]:
+        """The tasks that were listed. A series is there once for each day that it was shown on."""
+        listings = [part for part in self.parts if isinstance(part, Table | Text | Question)]
+        once = {(task.id, task.due_date): task for part in listings for task in part.tasks}
+        return list(once.values())
+
+    @property
+    def question(self) -> Question | None:
+        return next((part for part in self.parts if isinstance(part, Question)), None)
+
+    @property
+    def ok(self) -> bool:
+        """Understood, and not left with a failure that no retry made good."""
+        if self.via == "none":
+            return False
+        if any(isinstance(part, Text) and not part.ok for part in self.parts):
+            return False
+        return all(
+            _retried(step.call, self.steps[place + 1 :])
+            for place, step in enumerate(self.steps)
+            if isinstance(step.result, Failure)
+        )
+
+
+def _retried(failed: Call, later: Sequence[Step]) -> bool:
+    """Whether a later call of the same tool did what a failed one was for."""
+    title = failed.arguments.get("title")
+    done = [step.call for step in later if not isinstance(step.result, Failure)]
+    return any(
+        call.tool == failed.tool and title in (None, call.arguments.get("title")) for call in done
+    )

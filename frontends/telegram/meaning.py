@@ -1,0 +1,73 @@
+"""What a message says by how it came: as a forward, as a link, or in reply to another."""
+
+import re
+from datetime import datetime
+
+from msgspec.structs import replace
+
+import tools
+from assistant.calls import Origin
+from assistant.conversation import memory
+from assistant.storage import outbox
+from assistant.tasks.task import MAX_NOTES, MAX_TITLE
+from assistant.text import clip, one_line, printable
+from assistant.toolkit import Call, Exposure, Request
+from frontends.telegram.updates import Message, Quoted
+
+TOGETHER = 10 * 60  # seconds; after reminders this close, a bare "done" has to ask which
+
+_LINK = re.compile(r"https?://\S", re.IGNORECASE)
+# How a reminder, a receipt and a row of a list each name their task.
+_NAMED = re.compile(r"^[A-Za-z: ]*#(\d{1,12}) ", re.MULTILINE)
+
+
+def in_context(request: Request, message: Message) -> Request:
+    if message.is_forwarded or _is_shared_link(request.message, request.now):
+        label = "a forwarded message or link"
+        origin = Origin(message=label, exposure=Exposure.STORED)
+        return replace(request, message=label, calls=[_keeping(request.message, origin)])
+    if request.message.split()[0] == "/start":
+        return replace(request, message="help")
+    if message.reply_to_message:
+        return _quoting(request, message.reply_to_message)
+    return replace(request, about=_reminders_above(request, message))
+
+
+def _is_shared_link(text: str, now: datetime) -> bool:
+    """A link, perhaps with its page's title, and not a request of the user's that holds one."""
+    if not _LINK.search(text):
+        return False
+    reading = None if _LINK.match(text) else tools.understand(text, now)
+    if reading is None:
+        return True
+    return reading.changes and any(c.tool not in ("add_task", "edit_task") for c in reading.calls)
+
+
+def _keeping(text: str, origin: Origin) -> Call:
+    """Other people's words as a task. Nothing in them is read as a date or an order."""
+    text = printable(text).strip()
+    if "\n" not in text and len(text) <= MAX_TITLE:
+        return Call("add_task", {"title": text}, origin)
+    title = clip(one_line(text.splitlines()[0]), 100)
+    return Call("add_task", {"title": title, "description": text[:MAX_NOTES]}, origin)
+
+
+def _quoting(request: Request, quoted: Quoted) -> Request:
+    letters = outbox.sent_as(quoted.message_id)
+    for letter in letters:
+        if letter.question and outbox.with_live_buttons(letter.key):
+            return replace(request, question=letter.question)
+    ids = [letter.task_id for letter in letters if letter.task_id]
+    # Only the text is known of a receipt, or of a reminder whose delivery went unconfirmed.
+    ids = ids or [int(number) for number in _NAMED.findall(quoted.text)]
+    return replace(request, about=tuple(dict.fromkeys(ids)))
+
+
+def _reminders_above(request: Request, message: Message) -> tuple[int, ...]:
+    ids = []
+    last_request = memory.last_heard(request.conversation)  # its reply may not have left yet
+    for letter in outbox.last_sent(last_request, message.date + 1, TOGETHER):
+        if letter.kind != "reminder":
+            break
+        ids.append(letter.task_id)
+    return tuple(dict.fromkeys(ids))

@@ -1,0 +1,47 @@
+"""A reply as letters: its text, an Undo button, and the buttons of its question."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+import notifier
+from assistant.storage import journal
+from assistant.storage.outbox import Button, Letter
+from assistant.tasks.wording import name
+from assistant.toolkit import Answer, Call, Question, Request, Result
+from frontends import render
+
+
+def letters_for(request: Request, parts: Sequence[Result]) -> list[Letter]:
+    question = next((part for part in parts if isinstance(part, Question)), None)
+    if not journal.find(request.key, "done"):
+        return _asking(request, parts, question) if question else _letters(request, parts, [])
+    # One press spends all the buttons of a letter, so a question can't share one with Undo.
+    undo = Button("Undo", Call("undo_request", {"key": request.key}))
+    letters = _letters(request, [part for part in parts if part is not question], [undo])
+    if question:
+        letters += _asking(request, [question], question)
+    return letters
+
+
+def _letters(request: Request, parts: Sequence[Result], buttons: Sequence[Button]) -> list[Letter]:
+    texts = filter(None, (render.text_of(part, request.now) for part in parts))
+    pieces = notifier.split("\n".join(texts) or "OK.")
+    letters = [Letter(kind="reply", text=piece, answers=request.key) for piece in pieces]
+    return [*letters[:-1], replace(letters[-1], buttons=buttons)]
+
+
+def _asking(request: Request, parts: Sequence[Result], question: Question) -> list[Letter]:
+    """The letter has its question's key, so that an answer in words can spend its buttons."""
+    *earlier, last = _letters(request, parts, _answers(question))
+    return [*earlier, replace(last, key=question.key, question=question)]
+
+
+def _answers(question: Question) -> list[Button]:
+    if question.name is None:
+        return [Button(question.yes_label, answer=Answer(True)), Button("No", answer=Answer(False))]
+    choices = [
+        Button(render.safe(name(task, 40)), answer=Answer(True, (task.id,)))
+        for task in question.tasks
+    ]
+    return [*choices, Button("None of these", answer=Answer(False))]

@@ -1,0 +1,1 @@
+"""The terminal: a chat, or one message on the command line."""

@@ -1,0 +1,24 @@
+"""The types by which a tool asks for the tasks that a caller names as `task_id`."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import database
+from assistant.errors import UserError
+from assistant.tasks.task import STATUSES, Task
+from assistant.toolkit import Picks
+
+_NOTE = "ids, or title words"
+
+# They differ in where a name is looked up. An id stands for its task, whatever its status.
+OpenTasks = Annotated[list[Task], Picks(), _NOTE]
+ClosedTasks = Annotated[list[Task], Picks(among=("deleted", "completed")), _NOTE]
+AnyTasks = Annotated[list[Task], Picks(among=STATUSES), _NOTE]
+
+
+def require_open(tasks: Sequence[Task]) -> None:
+    for task in tasks:
+        if task.status == "completed" and (following := database.successor(task)):
+            raise UserError(f"Task {task.id} is completed. Its series goes on as #{following.id}.")
+        if task.status != "pending":
+            raise UserError(f'Task {task.id} is {task.status}. "reopen {task.id}" brings it back.')
