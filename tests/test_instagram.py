@@ -95,7 +95,7 @@ def test_a_bad_file_is_named_with_its_cause(agent):
         "Name,Age\nAnn,3": "no Reach, Impressions or Views column",
         "Reach,Likes\n": "no posts",
         "Reach,Likes\n5,1\n1.2K,3": "line 3: reach is '1.2K'",
-        "Reach,Date\n5,13/01/2026\n6,01/14/2026": "line 3: the date '01/14/2026' is unclear",
+        "Reach,Date\n5,13/01/2026\n6,01/14/2026": "line 2: the date '13/01/2026' is unclear",
         "Reach,Likes\n0,0": "Engagement: the data can't answer",
     }
     for number, text in enumerate(causes):

@@ -14,7 +14,7 @@ from assistant.skills.instagram.posts import (
     account_of,
     hashtags_in,
 )
-from assistant.tables import Row, read_sheet, says_total
+from assistant.tables import Row, date_order, read_sheet, says_total
 from assistant.text import clip, one_line, plural
 
 _COUNTS = (*AUDIENCES, *INTERACTIONS, *(f"from {s}" for s in SOURCES), "profile visits", "follows")
@@ -81,12 +81,10 @@ def _count(text: str, field: str, row: Row) -> int:
 
 def _day_first(rows: list[Row], notes: list[str]) -> bool:
     """Meta writes the month first, but a spreadsheet may have saved the dates its own way."""
-    dates = [date for row in rows if (date := _SHORT_DATE.match(row.cells.get("posted", "")))]
-    if any(int(date[1]) > 12 for date in dates):
-        return True
-    if dates and all(int(date[2]) <= 12 for date in dates):
+    shown = date_order(row.cells.get("posted", "") for row in rows)
+    if shown.day_first is None and shown.unclear:
         notes.append("Dates are read month first, as Meta writes them; use 2027-01-31 if not.")
-    return False
+    return bool(shown.day_first)
 
 
 def _moment(text: str, day_first: bool, row: Row) -> datetime:
@@ -95,6 +93,8 @@ def _moment(text: str, day_first: bool, row: Row) -> datetime:
     with suppress(ValueError):
         return datetime.fromisoformat(text)
     short = _SHORT_DATE.match(text)
+    if short and "." in short[0]:  # which has the day first everywhere
+        day_first = True
     with suppress(ValueError, OverflowError):
         # The parser would make a date of a bare number, and swap a day and month to make one fit.
         if not text.replace(".", "").isdecimal() or short:
