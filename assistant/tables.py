@@ -10,6 +10,8 @@ from msgspec import Struct
 
 from assistant.errors import UserError
 
+NO_BREAK_SPACE = "\xa0"  # comes with text that is pasted from a page, and looks like any space
+
 _SEPARATORS = ",;\t|"
 _FENCE = "```"  # around a table that was copied from a chat
 _HEADER_WITHIN = 30  # rows
@@ -128,7 +130,7 @@ def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     line = 1
     try:
         for record in reader:
-            cells = [cell.strip() for cell in record]
+            cells = [cell.replace(NO_BREAK_SPACE, " ").strip() for cell in record]
             if any(cells) and not _is_decoration(cells, separator):
                 yield line, cells
             line = reader.line_num + 1

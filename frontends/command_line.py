@@ -20,7 +20,7 @@ _COMMANDS = {
     "serve": "stay running, for reminders and Telegram chat",
     "tick": "send what is due, answer what is waiting, and exit",
     "import": "FILE...: move tasks in",
-    "export": "write all tasks to standard output",
+    "export": "write all tasks to standard output, or to a file",
     "mcp": "serve the task tools over MCP on stdio",
 }
 _SWITCHES = {
@@ -29,6 +29,7 @@ _SWITCHES = {
     "--yes": "answer confirmations in advance",
     "--verbose": "trace each call and result on standard error",
 }
+_GOES_WITH = {"format": "export", "output": "export", "encoding": "import"}
 
 
 class CommandLine(Struct, frozen=True, kw_only=True):
@@ -39,6 +40,8 @@ class CommandLine(Struct, frozen=True, kw_only=True):
     yes: bool
     verbose: bool
     format: str | None
+    output: str | None
+    encoding: str | None
 
     def options(self, channel: Channel) -> Options:
         return Options(channel=channel, yes=self.yes, dry_run=self.dry_run)
@@ -57,6 +60,8 @@ def parse(argv: Sequence[str]) -> CommandLine:
     for switch, does in _SWITCHES.items():
         parser.add_argument(switch, action="store_true", help=does)
     parser.add_argument("--format", choices=FORMATS, help="for export; the default is json")
+    parser.add_argument("--output", metavar="FILE", help="for export; its ending gives the format")
+    parser.add_argument("--encoding", metavar="NAME", help="for import, e.g. windows-1251")
     parser.add_argument("--version", action="version", version=f"task-agent {VERSION}")
     # In a message, "-home" is a word. argparse takes anything with a space in it for one.
     spaced = [
@@ -65,8 +70,9 @@ def parse(argv: Sequence[str]) -> CommandLine:
     given = vars(parser.parse_intermixed_args(spaced))
     words = [word.removesuffix(" ") if word[:1] == "-" else word for word in given.pop("words")]
     command = _command(words)
-    if given["format"] and command != "export":
-        parser.error("--format goes with export")
+    for option, its_command in _GOES_WITH.items():
+        if given[option] is not None and command != its_command:
+            parser.error(f"--{option} goes with {its_command}")
     if words == ["import"]:
         parser.error("import needs a file")
     if words and not "".join(words).strip():

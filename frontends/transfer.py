@@ -1,31 +1,40 @@
 """The `import` and `export` commands."""
 
 import importlib
+import shutil
 import sys
+from collections.abc import Iterable
 from glob import glob
+from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 import database
 from assistant import clock
+from assistant.errors import UserError
 from assistant.text import plural
 from assistant.toolkit import Call
-from config import redact
+from config import env_paths, redact, settings
 from frontends.command_line import CommandLine, Respond
 from frontends.terminal.screen import Terminal
 
 _WRITERS = {"json": "native", "ics": "ical", "todotxt": "todotxt", "csv": "spreadsheet"}
+_BY_SUFFIX = {".ics": "ics", ".txt": "todotxt", ".csv": "csv"}
 
 
 def run(respond: Respond, command_line: CommandLine) -> int:
     if command_line.command == "export":
-        return _export(command_line.format or "json")
-    return _import(Terminal(respond, command_line), command_line.words)
+        return _export(command_line)
+    return _import(Terminal(respond, command_line), command_line)
 
 
-def _import(terminal: Terminal, words: list[str]) -> int:
-    paths = [path for word in words for path in _expanded(word)]
+def _import(terminal: Terminal, command_line: CommandLine) -> int:
+    words = command_line.words
+    arguments: dict[str, object] = {"paths": [path for word in words for path in _expanded(word)]}
+    if command_line.encoding:
+        arguments["encoding"] = command_line.encoding
     label = f"import {' '.join(words)}"[:200]
-    reply = terminal.converse(label, Call("import_tasks", {"paths": paths}))
-    if reply.question and not terminal.command_line.json:
+    reply = terminal.converse(label, Call("import_tasks", arguments))
+    if reply.question and not command_line.json:
         reply = terminal.ask(reply.question)
     return 0 if reply.ok else 1
 
@@ -36,14 +45,22 @@ def _expanded(word: str) -> list[str]:
     return sorted(matches) or [word]
 
 
-def _export(kind: str) -> int:
+def _export(command_line: CommandLine) -> int:
+    path = Path(command_line.output).expanduser() if command_line.output else None
+    kind = command_line.format or _BY_SUFFIX.get(path.suffix.lower() if path else "", "json")
     now = clock.now()
     database.follow_zone(now)
     tasks = [task.with_texts(redact) for task in database.all_tasks()]
     parts = importlib.import_module(f"assistant.formats.{_WRITERS[kind]}").write(tasks, now)
-    # As bytes, so that each format has its own line ends on every system.
-    sys.stdout.buffer.writelines(part.encode() for part in parts)
-    sys.stdout.buffer.flush()
+    data = (part.encode() for part in parts)  # so that a format has its own line ends everywhere
+    if path is None:
+        sys.stdout.buffer.writelines(data)
+        sys.stdout.buffer.flush()
+    elif command_line.dry_run:
+        print(f"Dry run: would write {plural(len(tasks), 'task')} to {path}.")
+    else:
+        _write(path, data)
+        print(f"Wrote {plural(len(tasks), 'task')} to {path}.", file=sys.stderr)
     lost = sum(bool(task.description) or task.status == "deleted" for task in tasks)
     if kind == "todotxt" and lost:
         print(
@@ -52,3 +69,37 @@ def _export(kind: str) -> int:
             file=sys.stderr,
         )
     return 0
+
+
+def _write(path: Path, data: Iterable[bytes]) -> None:
+    try:
+        target = path.resolve()
+        if target in _own_files():
+            raise UserError(f"{path} holds your list or your settings. Name another file.")
+        if path.exists() and not path.is_file():  # a pipe or a device
+            with path.open("wb") as stream:
+                stream.writelines(data)
+        else:
+            _replace(target, data)
+    except OSError as error:
+        raise UserError(f"{path} can't be written: {error.strerror}.") from None
+
+
+def _own_files() -> set[Path]:
+    list_file = settings().database.resolve()
+    of_the_list = {Path(f"{list_file}{end}") for end in ("", "-wal", "-shm")}
+    return of_the_list | {path.resolve() for path in env_paths()}
+
+
+def _replace(path: Path, data: Iterable[bytes]) -> None:
+    """An earlier export stays whole until the new one is."""
+    with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as draft:
+        written = Path(draft.name)
+    try:
+        with written.open("wb") as stream:
+            stream.writelines(data)
+        if path.exists():
+            shutil.copymode(path, written)
+        written.replace(path)
+    finally:
+        written.unlink(missing_ok=True)

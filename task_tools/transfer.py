@@ -31,14 +31,19 @@ def _reading(paths: list[str], caller: Caller) -> Errand:
     "(load|bring in|read in) [my|the] (tasks|todos) from <paths>",
     examples=("import tasks.csv",),
     readers={"paths": filenames.paths},
-    cues="import|migrat|todoist|taskwarrior",
+    cues="import|migrat|todoist|taskwarrior|ticktick|takeout|obsidian",
     terminal_only=True,
     errand=_reading,
 )
 def import_tasks(
-    paths: list[str], author: Author, consent: Consent, listener: Listener, options: Options
+    paths: list[str],
+    author: Author,
+    consent: Consent,
+    listener: Listener,
+    options: Options,
+    encoding: str | None = None,
 ) -> Receipt:
-    """Import tasks from files or folders: Todoist, Taskwarrior, todo.txt, iCalendar, CSV, JSON."""
+    """Import other task apps' exports, CSV, iCalendar or checklists, from files or folders."""
     from assistant.formats.files import files_at, read_files
     from assistant.formats.merging import merge
     from assistant.formats.preview import preview
@@ -48,7 +53,7 @@ def import_tasks(
     if author.by is Caller.MODEL:
         for file in chain.from_iterable(map(files_at, places)):
             access.permitted(str(file))  # refuses keys, whoever named them
-    files = read_files(places, author.now, listener.waiting)
+    files = read_files(places, author.now, listener.waiting, encoding)
     with transaction():
         merged = merge(files, database.next_id())
         tasks, found = merged.new, preview(files, merged)

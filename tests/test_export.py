@@ -12,7 +12,7 @@ import icalendar
 import pytest
 
 from assistant.formats import todotxt
-from assistant.formats.reading import Reading
+from assistant.formats.task_file import TaskFile
 from tests.support.cli import Agent
 
 FORMATS = {"json": "json", "ics": "ics", "todotxt": "txt", "csv": "csv"}
@@ -134,7 +134,7 @@ def fuzz_lines(rng, count):
 def test_any_line_of_todotxt_is_one_task():
     now = datetime(2027, 1, 4, 8, tzinfo=ZoneInfo("America/New_York"))
     for line in fuzz_lines(random.Random(7), 3000):
-        file = Reading(PurePath("todo.txt"), now)
+        file = TaskFile(PurePath("todo.txt"), now)
         todotxt.read(line, file)
         (entry,) = file.entries
         assert entry.task.title.strip(), line

@@ -38,6 +38,8 @@ OTHER_SCHEDULES = [
     "DTSTART:20270105T140000Z\nDURATION:P2D",
     "DTSTART:20270108T000000\nDUE:20270108T000000\nRRULE:FREQ=DAILY;INTERVAL=1",
     "DTSTART;VALUE=DATE:20270104\nDUE;VALUE=DATE:20270108\nRRULE:FREQ=WEEKLY;BYDAY=MO",
+    "DTSTART:20270108T200000\nDUE:20270108T200000\nRRULE:FREQ=DAILY\n"
+    "EXDATE:20270108T200000,20270110T200000,20270301T200000,20270302T200000",
     "DTSTART;TZID=Europe/Berlin:20270108T150000\nDUE;TZID=Europe/Berlin:20270108T150000\n"
     "BEGIN:VALARM\nTRIGGER;VALUE=DATE-TIME:20270108T140000Z\nEND:VALARM\n"
     "BEGIN:VALARM\nTRIGGER:-PT1H\nEND:VALARM",
@@ -214,6 +216,7 @@ def test_a_deadline_and_hiding_are_what_a_phone_shows_and_moves():
     assert (todo["DTSTART"].dt, todo["DUE"].dt) == (date(2027, 1, 20), date(2027, 2, 1))
     moved = task_in(reworded(item, "DATE:20270201", "DATE:20270203"))
     assert (moved.due_date, moved.deadline) == (None, date(2027, 2, 3))
+    assert task_in(reworded(item, "DUE;VALUE=DATE:20270201\r\n", "")).day is None
 
 
 @pytest.mark.parametrize(
@@ -299,6 +302,16 @@ def test_occurrences_that_another_app_keeps_in_the_item_become_items():
     assert len({series.uid, done.uid, moved.uid}) == 3
     assert "X-MOZ-GENERATION:2" in items[1].written()
     assert as_a_phone_sees(items[0])["DUE"].dt == datetime.combine(series.due_date, time(10))
+
+
+def test_an_occurrence_that_is_left_out_stays_out_when_the_series_gets_another_time():
+    times = "DTSTART:20270108T200000\nDUE:20270108T200000"
+    item = item_of(f"{times}\nRRULE:FREQ=DAILY;COUNT=4\nEXDATE:20270108T200000,20270110T200000")
+    edited(item, due_time="21:00")
+    todo = as_a_phone_sees(item)
+    starts = set(rrulestr(todo["RRULE"].to_ical().decode(), dtstart=todo["DTSTART"].dt))
+    assert sorted(start.day for start in starts - {todo["EXDATE"].dts[0].dt}) == [9, 11]
+    assert (task_in(item).due_date.day, task_in(item).due_time) == (9, "21:00")
 
 
 def test_a_key_is_never_written():

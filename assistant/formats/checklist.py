@@ -8,7 +8,7 @@ from msgspec import Struct
 from assistant.formats import identity, obsidian, strangers
 from assistant.formats.dates import Dates
 from assistant.formats.markdown import Line, Note, read_note
-from assistant.formats.reading import NotTasks, Reading
+from assistant.formats.task_file import NotTasks, TaskFile
 from assistant.tasks.task import Status, Task
 from assistant.text import one_line, plural
 
@@ -44,7 +44,7 @@ class _Item(Struct):
     notes: list[str] = []
 
 
-def read(text: str, file: Reading) -> None:
+def read(text: str, file: TaskFile) -> None:
     note = read_note(text)
     is_obsidian = note.has_front_matter or bool(obsidian.SIGNS.search(text))
     needed = _needed(note, file, is_obsidian)
@@ -89,7 +89,7 @@ def _add(item: _Item, parent: str | None, is_obsidian: bool, dates: Dates) -> st
     return key
 
 
-def _needed(note: Note, file: Reading, is_obsidian: bool) -> _Mark:
+def _needed(note: Note, file: TaskFile, is_obsidian: bool) -> _Mark:
     """In a bare list any line may be a task. In a document, bullets are just points."""
     boxed, bulleted, plain = [], [], []
     for line in note.lines:
@@ -128,7 +128,7 @@ def _is_task(mark: re.Match[str], needed: _Mark) -> bool:
     return needed is _Mark.NOTHING or mark.end() > 0
 
 
-def _items(note: Note, needed: _Mark, file: Reading) -> list[_Item]:
+def _items(note: Note, needed: _Mark, file: TaskFile) -> list[_Item]:
     items: list[_Item] = []
     project, branch, left_out = None, 0, []
     last: _Item | None = None  # the item that an indented line belongs to

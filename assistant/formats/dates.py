@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from assistant import clock
 from assistant.formats import rules
-from assistant.formats.reading import Reading, due
+from assistant.formats.task_file import TaskFile, due
 from assistant.formats.zones import hours_and_minutes, on_clock, time_of_day
 from assistant.language.dates import DateError, When, read_when
 from assistant.language.dates.grammar import Look
@@ -58,7 +58,7 @@ def on_or_after(series: When, day: date, now: datetime) -> When | None:
 class Dates:
     """Reads one file's dates. What it guesses and what it can't read go into the preview."""
 
-    def __init__(self, file: Reading, cells: Iterable[str] = ()) -> None:
+    def __init__(self, file: TaskFile, cells: Iterable[str] = ()) -> None:
         self.file = file
         self.day_first = self._order(cells)
         self._known: dict[tuple[str, Look, tzinfo | None], When | None] = {}

@@ -14,7 +14,7 @@ from msgspec import Struct
 from assistant.errors import UserError
 from assistant.formats import google_tasks, kinds, strangers
 from assistant.formats.encoding import encoding_named, text_of
-from assistant.formats.reading import MAX_TASKS, NotTasks, Reading
+from assistant.formats.task_file import MAX_TASKS, NotTasks, TaskFile
 
 MAX_BYTES = 100_000_000  # in one import, after unzipping
 
@@ -48,18 +48,18 @@ class _Allowance:
 
 def read_files(
     paths: Sequence[Path], now: datetime, tell: Callable[[str], None], encoding: str | None = None
-) -> list[Reading]:
+) -> list[TaskFile]:
     """Read everything, or raise UserError with the file and the line at fault."""
     if encoding:
         encoding_named(encoding)
-    files: list[Reading] = []
+    files: list[TaskFile] = []
     room, allowance = MAX_TASKS, _Allowance()
     for named in paths:
         found = []
         for content in _contents(named, allowance):
             if len(content.data) > _SLOW:
                 tell(f"Reading {content.path.name}")
-            found.append(_read(content, Reading(content.path, now, room), encoding))
+            found.append(_read(content, TaskFile(content.path, now, room), encoding))
             room -= len(found[-1].entries)
         refusals = [file.refusal for file in found if file.refusal]
         if refusals and not any(file.entries for file in found):
@@ -165,7 +165,7 @@ def _unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo, most: int = MAX
         return stream.read(min(most, member.file_size))
 
 
-def _read(content: _Content, file: Reading, encoding: str | None) -> Reading:
+def _read(content: _Content, file: TaskFile, encoding: str | None) -> TaskFile:
     file.project, file.is_named = content.project, content.is_named
     try:
         kinds.read(content.data, file, encoding)
@@ -180,7 +180,7 @@ def _read(content: _Content, file: Reading, encoding: str | None) -> Reading:
     return file
 
 
-def _fault(cause: str, file: Reading) -> str:
+def _fault(cause: str, file: TaskFile) -> str:
     if cause.startswith("line "):
         return f"{file.path}, {cause} Nothing was imported."
     if file.line:

@@ -3,7 +3,7 @@
 A repeat is a schedule under its list's `recurrences`, and a task for each of its occurrences.
 """
 
-from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from datetime import UTC, date, datetime, timedelta, tzinfo
 from typing import Any
 
 import msgspec
@@ -13,8 +13,8 @@ from msgspec.structs import replace
 from assistant import clock
 from assistant.formats import identity
 from assistant.formats.dates import on_or_after, when_at
-from assistant.formats.reading import Reading
-from assistant.formats.zones import zone_named
+from assistant.formats.task_file import TaskFile
+from assistant.formats.zones import on_clock, time_of_day, zone_named
 from assistant.language.dates import When
 from assistant.tasks.task import Task
 
@@ -83,7 +83,7 @@ def wrote(record: dict[str, Any]) -> bool:
     return str(record.get("kind")).startswith("tasks#task")
 
 
-def read(record: dict[str, Any], file: Reading) -> None:
+def read(record: dict[str, Any], file: TaskFile) -> None:
     file.kind, file.line = "Google Tasks", 0  # an error names its place in the JSON instead
     file.remark("Lists are projects, and starred tasks are high priority.")
     record = _without_nulls(record)
@@ -98,7 +98,7 @@ def _without_nulls(value: Any) -> Any:
     return list(map(_without_nulls, value)) if isinstance(value, list) else value
 
 
-def _read_list(tasks: _List, file: Reading) -> None:
+def _read_list(tasks: _List, file: TaskFile) -> None:
     file.project = tasks.title.strip() or None
     occurrences: dict[str, list[_Item]] = {each.id: [] for each in tasks.recurrences if each.id}
     for item in tasks.items:
@@ -110,7 +110,7 @@ def _read_list(tasks: _List, file: Reading) -> None:
         _add_series(recurrence, occurrences.pop(recurrence.id, []), file)
 
 
-def _add_series(recurrence: _Recurrence, items: list[_Item], file: Reading) -> None:
+def _add_series(recurrence: _Recurrence, items: list[_Item], file: TaskFile) -> None:
     """Its closed occurrences, and one open task: the first one after the last that was closed."""
     zone = zone_named(recurrence.schedule.time_zone) or file.now.tzinfo
     dated = [(item, _when(item, zone, file)) for item in items]
@@ -140,7 +140,7 @@ def _add_series(recurrence: _Recurrence, items: list[_Item], file: Reading) -> N
 
 
 def _next_occurrence(
-    recurrence: _Recurrence, dated: list[tuple[_Item, When | None]], file: Reading
+    recurrence: _Recurrence, dated: list[tuple[_Item, When | None]], file: TaskFile
 ) -> tuple[_Item, When | None]:
     """The occurrence that Google had not made yet, if the series goes on."""
     last, when = dated[-1] if dated else (_Item(), None)
@@ -160,7 +160,7 @@ def _repeating(
     when: When | None,
     recurrence: _Recurrence,
     dated: list[tuple[_Item, When | None]],
-    file: Reading,
+    file: TaskFile,
 ) -> When | None:
     schedule = recurrence.schedule
     rule = _rule(schedule.interval, when.day if when else file.now.date())
@@ -193,20 +193,19 @@ def _rule(interval: dict[str, Any], day: date) -> str | None:
     return rule
 
 
-def _when(item: _Item, zone: tzinfo | None, file: Reading) -> When | None:
+def _when(item: _Item, zone: tzinfo | None, file: TaskFile) -> When | None:
     """Midnight means all day on that date: in UTC, on the user's clock, or on the repeat's."""
     slots = sorted(item.scheduled_time, key=lambda slot: not slot.current)
     moment = next((slot.start for slot in slots if slot.start), item.due)
     if moment is None:
         return None
-    if moment.tzinfo and moment.astimezone(zone).time() == time():
-        return When(moment.astimezone(zone).date())
-    if moment.time() == time() and moment.tzinfo in (None, UTC):
-        return When(moment.date())
+    for shown in (on_clock(moment, zone), on_clock(moment, UTC)):
+        if not time_of_day(shown):
+            return When(shown.date())
     return when_at(moment, file.now.tzinfo)
 
 
-def _add(item: _Item, when: When | None, file: Reading, series: str | None = None) -> None:
+def _add(item: _Item, when: When | None, file: TaskFile, series: str | None = None) -> None:
     title = item.title.strip() or item.notes.strip().partition("\n")[0]
     if not title:
         file.remark("Tasks with no words in them are left out.")

@@ -10,8 +10,8 @@ from assistant.errors import UserError
 from assistant.formats.contentlines import Component, entries
 from assistant.formats.ical_times import Times, description_of
 from assistant.formats.identity import row_source
-from assistant.formats.reading import NotTasks, Reading
-from assistant.formats.vtodo import items
+from assistant.formats.task_file import NotTasks, TaskFile
+from assistant.formats.vtodo import exceptions, items
 from assistant.formats.vtodo import todo as todos
 from assistant.formats.vtodo.own import OURS
 from assistant.formats.vtodo.todo import Todo
@@ -28,7 +28,7 @@ _BOOKKEEPING = re.compile(f"{OURS}|X-(APPLE|MOZ|OC|EVOLUTION)-")
 _EVENTS = "name calendars in TASK_AGENT_CALENDARS instead."
 
 
-def read(text: str, file: Reading) -> None:
+def read(text: str, file: TaskFile) -> None:
     file.kind = "iCalendar"
     times = Times(file.now)
     found: dict[object, list[tuple[Component, Component]]] = {}
@@ -69,7 +69,7 @@ def write(tasks: Sequence[Task], now: datetime) -> Iterator[str]:
     yield end
 
 
-def _add(entry: Component, calendar: Component, times: Times, file: Reading) -> None:
+def _add(entry: Component, calendar: Component, times: Times, file: TaskFile) -> None:
     file.line = entry.line
     todo = todos.read(entry, times)
     task = replace(
@@ -105,7 +105,7 @@ def _notes(entry: Component) -> str:
     return notes.text if notes else ""
 
 
-def _keep_the_rest(entry: Component, task: Task, times: Times, file: Reading) -> None:
+def _keep_the_rest(entry: Component, task: Task, times: Times, file: TaskFile) -> None:
     if entry.text("PRIORITY").strip("0"):
         file.remark("Priorities 1 to 4 are high, 5 and none are medium, and 6 to 9 are low.")
     if task.status == "pending":
@@ -115,7 +115,7 @@ def _keep_the_rest(entry: Component, task: Task, times: Times, file: Reading) ->
             file.give_up("Repeat", entry.text("RRULE"))
         if entry.text("DUE") and not task.day:
             file.give_up("Due", entry.text("DUE"))
-        file.keep("Except on", ", ".join(map(str, todos.skipped_days(entry, task, times))))
+        file.keep("Except on", ", ".join(map(str, exceptions.days_ahead(entry, task, times))))
         file.keep("Status", entry.text("STATUS").lower().replace("needs-action", ""))
         file.keep("Percent complete", entry.text("PERCENT-COMPLETE").lstrip("0"))
     for name, found in entry.properties.items():

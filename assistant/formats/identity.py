@@ -2,13 +2,13 @@
 
 from hashlib import blake2b
 
-from assistant.formats.reading import Reading
+from assistant.formats.task_file import TaskFile
 from assistant.text import one_line, printable
 
 _ROW = "row:"
 
 
-def row_source(file: Reading, title: str, project: str | None, *dates: str | None) -> str:
+def row_source(file: TaskFile, title: str, project: str | None, *dates: str | None) -> str:
     """The file's name, the task's name, and its dates as written."""
     return f"{_ROW}{_digest(file.path.stem)}:{_digest(title, project)}:{_digest(*dates)}"
 

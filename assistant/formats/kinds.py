@@ -22,9 +22,10 @@ from assistant.formats import (
     todotxt,
 )
 from assistant.formats.encoding import decoded, encoding_named
-from assistant.formats.reading import NotTasks, Reading
 from assistant.formats.records import records
+from assistant.formats.task_file import NotTasks, TaskFile
 from assistant.storage import tutorial
+from assistant.tables import NO_BREAK_SPACE
 from assistant.tasks.identity import format_1_uid
 
 _NOTES = (".md", ".markdown")
@@ -37,7 +38,7 @@ _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
 _NOTION_PAGE = re.compile(r" [0-9a-f]{32}$")
 
 
-def read(data: bytes, file: Reading, encoding: str | None) -> None:
+def read(data: bytes, file: TaskFile, encoding: str | None) -> None:
     """Raises NotTasks for a file that is no list of tasks, and UserError for a faulty one."""
     if data.startswith(b"SQLite format 3\0"):
         _read_database(data, file)
@@ -47,7 +48,7 @@ def read(data: bytes, file: Reading, encoding: str | None) -> None:
         _read_text(_text(data, file, encoding), file)
 
 
-def _text(data: bytes, file: Reading, encoding: str | None) -> str:
+def _text(data: bytes, file: TaskFile, encoding: str | None) -> str:
     found = decoded(data, encoding)
     if found.encoding.startswith("utf") and not encoding:
         return found.text
@@ -67,7 +68,7 @@ def _usual_name(encoding: str) -> str:
     return re.sub(r"^cp(125\d)$", r"Windows-\1", encoding)
 
 
-def _read_text(text: str, file: Reading) -> None:
+def _read_text(text: str, file: TaskFile) -> None:
     suffix, head = file.path.suffix.lower(), text[:_HEAD].lstrip()
     if "\0" in head:
         file.line = text.count("\n", 0, text.index("\0")) + 1
@@ -89,10 +90,10 @@ def _read_text(text: str, file: Reading) -> None:
     elif suffix in _TABLES or _is_table(head):
         spreadsheet.read(text, file)
     else:
-        _read_lines(text, head, file)
+        _read_lines(text.replace(NO_BREAK_SPACE, " "), file)
 
 
-def _read_json(text: str, file: Reading) -> None:
+def _read_json(text: str, file: TaskFile) -> None:
     found = records(text, file)
     first = next(found, None)
     if first is None:
@@ -109,8 +110,8 @@ def _read_json(text: str, file: Reading) -> None:
         raise NotTasks(strangers.about_json(first))
 
 
-def _read_lines(text: str, head: str, file: Reading) -> None:
-    suffix = file.path.suffix.lower()
+def _read_lines(text: str, file: TaskFile) -> None:
+    suffix, head = file.path.suffix.lower(), text[:_HEAD].lstrip()
     is_todotxt = todotxt.is_likely(head)
     if (suffix not in _LISTS and not is_todotxt) or len(_CONTROL.findall(head)) > len(head) / 20:
         raise NotTasks(f"that is not a kind of file that I know. I can import {strangers.KINDS}.")
@@ -140,7 +141,7 @@ def _is_table(head: str) -> bool:
     return found.separator != "|" or not checklist.BOXES.search(head)
 
 
-def _read_database(data: bytes, file: Reading) -> None:
+def _read_database(data: bytes, file: TaskFile) -> None:
     file.kind = "the tutorial's list"
     try:
         with closing(sqlite3.connect(":memory:")) as db:

@@ -8,7 +8,7 @@ from itertools import count
 from msgspec import Struct
 
 from assistant.formats import identity
-from assistant.formats.reading import Entry
+from assistant.formats.task_file import Entry
 from assistant.storage import sources
 from assistant.storage.sources import Stored
 from assistant.tasks.identity import format_1_uid

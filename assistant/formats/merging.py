@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from assistant.formats.known import Known, Matches, spare_uids
 from assistant.formats.loops import closing_links
-from assistant.formats.reading import Entry, Reading
+from assistant.formats.task_file import Entry, TaskFile
 from assistant.tasks.task import Task
 
 
@@ -22,7 +22,7 @@ class Merge(Struct):
     loops: list[str] = []  # what was dropped to break a loop, in words
 
 
-def merge(files: Sequence[Reading], next_id: int) -> Merge:
+def merge(files: Sequence[TaskFile], next_id: int) -> Merge:
     """Importing files together gives the tasks that importing them one by one would."""
     result, known = Merge(), Known()
     fresh: list[Entry] = []

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from assistant import clock
 from assistant.errors import UserError
 from assistant.formats import identity
-from assistant.formats.reading import NotTasks, Reading
+from assistant.formats.task_file import NotTasks, TaskFile
 from assistant.formats.zones import zone_named
 from assistant.language.schedule import MAX_REMINDERS
 from assistant.tasks import repeats
@@ -33,7 +33,7 @@ def wrote(record: dict[str, Any]) -> bool:
     return "title" in record and 2 * len(others) <= len(record)
 
 
-def read(records: Iterable[dict[str, Any]], file: Reading) -> None:
+def read(records: Iterable[dict[str, Any]], file: TaskFile) -> None:
     file.kind = "Task Agent JSON"
     ids: set[int] = set()
     for record in records:
@@ -76,7 +76,7 @@ def _escape(found: re.Match[str]) -> str:
     return json.dumps(found[0])[1:-1].replace("\x7f", r"\u007f")
 
 
-def _identified(task: Task, given: dict[str, Any], file: Reading) -> Task:
+def _identified(task: Task, given: dict[str, Any], file: TaskFile) -> Task:
     if task.uid:
         return task
     if task.id and "created_at" in given:  # exported by release 0.1

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from assistant.formats.dates import Dates
-from assistant.formats.values import unique
+from assistant.formats.tags import unique
 from assistant.language.dates import When
 from assistant.tasks.task import Priority, Task
 from assistant.text import one_line

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from assistant.formats import identity
 from assistant.formats.dates import Dates
-from assistant.formats.reading import Reading
-from assistant.formats.values import unique
+from assistant.formats.tags import unique
+from assistant.formats.task_file import TaskFile
 from assistant.language.dates import When
 from assistant.tables import lines
 from assistant.tasks.task import Priority, Status, Task
@@ -55,7 +55,7 @@ def is_logseq(text: str) -> bool:
     return len(_LOGSEQ.findall(text)) > len(_BOX.findall(text))
 
 
-def read(text: str, file: Reading, *, is_org: bool) -> None:
+def read(text: str, file: TaskFile, *, is_org: bool) -> None:
     file.kind = "Org mode" if is_org else "Logseq"
     file.remark("Only lines with a keyword such as TODO or DONE are tasks.")
     statuses, dates = _STATUSES | _own_keywords(text), Dates(file)
@@ -106,7 +106,7 @@ def _title(words: str) -> str:
     return one_line(_PAGE_LINK.sub(r"\1", words))
 
 
-def _task(words: str, status: Status, project: str | None, file: Reading) -> Task:
+def _task(words: str, status: Status, project: str | None, file: TaskFile) -> Task:
     tags = [linked or word for linked, word in _LOGSEQ_TAG.findall(words)]
     if listed := _ORG_TAGS.search(words):
         tags += listed[1].split(":")

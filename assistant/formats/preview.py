@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 
 from assistant.formats.merging import Merge
-from assistant.formats.reading import Reading
+from assistant.formats.task_file import TaskFile
 from assistant.language.dates import When
 from assistant.tasks.wording import day_words
 from assistant.text import clip, one_line, plural
@@ -13,13 +13,13 @@ from assistant.text import clip, one_line, plural
 _SHOWN = 8
 
 
-def preview(files: Sequence[Reading], merge: Merge) -> str:
+def preview(files: Sequence[TaskFile], merge: Merge) -> str:
     read = [file for file in files if not file.refusal]
     remarks = dict.fromkeys(remark for file in read for remark in file.remarks)
     return "\n".join([_found(read), *remarks, *_doubts(files), *_against_the_list(merge)])
 
 
-def _found(files: Sequence[Reading]) -> str:
+def _found(files: Sequence[TaskFile]) -> str:
     tasks = [entry.task for file in files for entry in file.entries]
     where = files[0].path.name if len(files) == 1 else plural(len(files), "file")
     found = f"Found {plural(len(tasks), 'task')} in {where}"
@@ -40,7 +40,7 @@ def _counted(counts: dict[str, int]) -> str:
     return ", ".join(f"{number:,} {name}" for name, number in counts.items() if number)
 
 
-def _doubts(files: Sequence[Reading]) -> Iterator[str]:
+def _doubts(files: Sequence[TaskFile]) -> Iterator[str]:
     today = files[0].now.date()
     guesses = {text: when for file in files for text, when in file.guesses.items()}
     guessed = [f'"{clip(text, 40)}" is {_words(when, today)}' for text, when in guesses.items()]

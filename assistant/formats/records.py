@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from assistant.errors import UserError
-from assistant.formats.reading import Reading
+from assistant.formats.task_file import TaskFile
 
 _NEXT = re.compile(r"[^\s,]")
 _HALF_A_CHARACTER = re.compile(r"\\u[dD][89a-fA-F]")
 
 
-def records(text: str, file: Reading) -> Iterator[dict[str, Any]]:
+def records(text: str, file: TaskFile) -> Iterator[dict[str, Any]]:
     """Older Taskwarriors leave out the brackets, and exports that were joined have several."""
     decode = json.JSONDecoder().raw_decode
     may_be_halved = bool(_HALF_A_CHARACTER.search(text))

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from assistant.formats import identity
 from assistant.formats.dates import Dates
-from assistant.formats.reading import NotTasks, Reading
-from assistant.formats.values import unique
+from assistant.formats.tags import unique
+from assistant.formats.task_file import NotTasks, TaskFile
 from assistant.language.dates import DateError, When, read_duration
 from assistant.tables import Row, Sheet, read_sheet, says_total
 from assistant.tasks.task import Priority, Status, Task
@@ -83,7 +83,7 @@ def sheet(text: str) -> Sheet | None:
     return found if found and found.columns.keys() & {"title", "description"} else None
 
 
-def read(text: str, file: Reading) -> None:
+def read(text: str, file: TaskFile) -> None:
     table, again = sheet(text), sheet(text)
     if not (table and again):
         raise NotTasks('no column holds the titles. Head one "Title" or "Task".')
@@ -183,7 +183,7 @@ def _add(row: Row, dates: Dates) -> None:
     )
 
 
-def _link_by_title(file: Reading) -> None:
+def _link_by_title(file: TaskFile) -> None:
     """Asana and Notion name a parent or a blocker by its title, and others by its id."""
     if not any(entry.parent or entry.blockers for entry in file.entries):
         return
@@ -232,7 +232,7 @@ def _status(cells: dict[str, str], dates: Dates) -> tuple[Status, datetime | Non
     return "deleted" if is_archived else "pending", None
 
 
-def _priority(text: str, file: Reading) -> Priority:
+def _priority(text: str, file: TaskFile) -> Priority:
     # Sheets also write "1 - High" and "🔴 High".
     words = [text.lower(), *re.findall(r"[a-z]{3,}", text.lower()), text.removesuffix(".0")]
     found = next((word for word in words if word in _PRIORITIES and "not" not in words), None)
@@ -244,7 +244,7 @@ def _priority(text: str, file: Reading) -> Priority:
     return _PRIORITIES[found]
 
 
-def _estimate(text: str | None, file: Reading) -> int | None:
+def _estimate(text: str | None, file: TaskFile) -> int | None:
     if text is None:
         return None
     if whole := re.fullmatch(r"(\d{1,6}|\d{1,3}[,\s]\d{3})(\.0+)?", text):

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from datetime import UTC, datetime, timedelta, timezone
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from functools import lru_cache
 from typing import Any, Literal
 
 import msgspec
@@ -12,8 +13,8 @@ from msgspec.structs import replace
 from assistant import clock
 from assistant.formats import identity, rules
 from assistant.formats.dates import on_or_after, when_at
-from assistant.formats.reading import Reading
-from assistant.formats.values import unique
+from assistant.formats.tags import unique
+from assistant.formats.task_file import TaskFile
 from assistant.language.dates import When
 from assistant.tasks.task import Priority, Status, Task
 
@@ -70,12 +71,14 @@ _EXPECTED = {*_Item.__struct_fields__, "id", "urgency", "modified", "mask", "ima
 
 
 def wrote(record: dict[str, Any]) -> bool:
-    if "title" in record or "description" not in record:
+    if "title" in record:
         return False
-    return {"uuid", "entry"} <= record.keys() or record.keys() <= _EXPECTED
+    if "uuid" in record and record.keys() & {"entry", "urgency"}:
+        return True
+    return "description" in record and ("uuid" in record or record.keys() <= _EXPECTED)
 
 
-def read(records: Iterable[dict[str, Any]], file: Reading) -> None:
+def read(records: Iterable[dict[str, Any]], file: TaskFile) -> None:
     file.kind = "Taskwarrior"
     file.remark("Priority H is high, M and none are medium, and L is low.")
     series: dict[str, list[_Row]] = {}
@@ -99,7 +102,7 @@ def _row(record: dict[str, Any], line: int) -> _Row:
     return _Row(msgspec.convert(record, _Item), line, others)
 
 
-def _add_series(uuid: str, rows: list[_Row], file: Reading) -> None:
+def _add_series(uuid: str, rows: list[_Row], file: TaskFile) -> None:
     """One open task for a template and its pending copies, due when the first of those is."""
     template = next((row for row in rows if not row.item.parent), None)
     copies = sorted((row for row in rows if row.item.parent), key=lambda row: row.item.due)
@@ -128,7 +131,7 @@ def _add_series(uuid: str, rows: list[_Row], file: Reading) -> None:
     _add(replace(current, item=item), when, file)
 
 
-def _occurrence(series: When, first: _Item, copy: _Item, file: Reading) -> When:
+def _occurrence(series: When, first: _Item, copy: _Item, file: TaskFile) -> When:
     """The series on a copy's day, or on its next one if that copy is closed."""
     if not copy.due:
         return series
@@ -144,7 +147,7 @@ def _occurrence(series: When, first: _Item, copy: _Item, file: Reading) -> When:
     return series
 
 
-def _repeat(item: _Item, file: Reading) -> When | None:
+def _repeat(item: _Item, file: TaskFile) -> When | None:
     when = _due(item, file)
     if (rule := _rule(item.recur.lower())) is None:
         file.give_up("Repeat", item.recur)
@@ -166,12 +169,17 @@ def _rule(period: str) -> str | None:
     return None
 
 
-def _due(item: _Item, file: Reading) -> When | None:
+def _due(item: _Item, file: TaskFile) -> When | None:
     stamp = item.due or item.scheduled
-    return when_at(_moment(stamp), file.now.tzinfo) if stamp else None
+    return _when(stamp, file.now.tzinfo) if stamp else None
 
 
-def _add(row: _Row, when: When | None, file: Reading) -> None:
+@lru_cache(maxsize=4096)  # many tasks share a day
+def _when(stamp: str, zone: tzinfo | None) -> When:
+    return when_at(_moment(stamp), zone)
+
+
+def _add(row: _Row, when: When | None, file: TaskFile) -> None:
     item, file.line = row.item, row.line
     _keep_the_rest(row, file)
     priority = _PRIORITIES.get(item.priority.upper())
@@ -180,14 +188,15 @@ def _add(row: _Row, when: When | None, file: Reading) -> None:
     task = Task(
         uid=item.uuid,
         title=item.description.strip(),
-        description="\n".join([annotation.description for annotation in item.annotations]),
         priority=priority or "medium",
         project=item.project or None,
-        tags=unique(_listed(item.tags)),
+        tags=unique(_listed(item.tags)) if item.tags else (),
         created_at=_instant(item.entry) or file.created,
     )
+    if item.annotations:
+        task = replace(task, description="\n".join(each.description for each in item.annotations))
     if item.wait:
-        task = replace(task, hidden_until=_moment(item.wait).astimezone(file.now.tzinfo).date())
+        task = replace(task, hidden_until=_when(item.wait, file.now.tzinfo).day)
     if item.status in _CLOSED:
         task = _closed(task, item, file)
     if not item.uuid:
@@ -195,14 +204,14 @@ def _add(row: _Row, when: When | None, file: Reading) -> None:
     file.add(task, when, blockers=_listed(item.depends))
 
 
-def _closed(task: Task, item: _Item, file: Reading) -> Task:
+def _closed(task: Task, item: _Item, file: TaskFile) -> Task:
     end, series = _instant(item.end), item.parent or None
     if item.status == "completed":
         return replace(task, status="completed", completed_at=end, series=series)
     return replace(task, status="deleted", deleted_at=end or file.created, series=series)
 
 
-def _keep_the_rest(row: _Row, file: Reading) -> None:
+def _keep_the_rest(row: _Row, file: TaskFile) -> None:
     item = row.item
     if item.due and item.scheduled:
         file.keep("Scheduled", _in_words(item.scheduled, file))
@@ -214,8 +223,8 @@ def _keep_the_rest(row: _Row, file: Reading) -> None:
         file.keep(name, value)
 
 
-def _in_words(stamp: str, file: Reading) -> str:
-    when = when_at(_moment(stamp), file.now.tzinfo)
+def _in_words(stamp: str, file: TaskFile) -> str:
+    when = _when(stamp, file.now.tzinfo)
     return f"{when.day} {when.time}" if when.time else str(when.day)
 
 

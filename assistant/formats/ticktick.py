@@ -11,8 +11,8 @@ from assistant import clock
 from assistant.formats import identity
 from assistant.formats.dates import Dates, when_at
 from assistant.formats.ical_times import length
-from assistant.formats.reading import Reading
-from assistant.formats.values import unique
+from assistant.formats.tags import unique
+from assistant.formats.task_file import TaskFile
 from assistant.formats.zones import zone_named
 from assistant.language.dates import When
 from assistant.language.schedule import MAX_REMINDERS
@@ -42,7 +42,7 @@ def sheet(text: str) -> Sheet | None:
     return found if found and found.columns.keys() >= _SIGNS else None
 
 
-def read(text: str, file: Reading) -> None:
+def read(text: str, file: TaskFile) -> None:
     table = sheet(text)
     assert table
     file.kind = "TickTick"
@@ -113,7 +113,7 @@ def _project(row: Row) -> str | None:
     return None if name == "Inbox" else name
 
 
-def _closed(task: Task, at: datetime | None, file: Reading) -> Task:
+def _closed(task: Task, at: datetime | None, file: TaskFile) -> Task:
     if task.status == "deleted":
         file.remark('Tasks marked "Won\'t do" are deleted ones.')
         return replace(task, deleted_at=at or file.created)
@@ -130,7 +130,7 @@ def _content(row: Row) -> tuple[str, list[tuple[str, bool]]]:
     return notes.strip(), [(words.strip(), mark == "▪") for words, mark in pairs if words.strip()]
 
 
-def _add_steps(parent: Task, steps: list[tuple[str, bool]], file: Reading) -> None:
+def _add_steps(parent: Task, steps: list[tuple[str, bool]], file: TaskFile) -> None:
     copies: Counter[str] = Counter()
     for words, is_ticked in steps:
         title, _, notes = words.partition("\n")
@@ -201,7 +201,7 @@ def _instant(label: str, text: str | None, dates: Dates) -> datetime | None:
     return clock.utc(moment) if moment else dates.past(label, text)
 
 
-def _with_reminders(task: Task, when: When, triggers: str, file: Reading) -> Task:
+def _with_reminders(task: Task, when: When, triggers: str, file: TaskFile) -> Task:
     """A trigger counts from the task's time, or from the midnight that starts its day."""
     start = datetime.combine(when.day, time.fromisoformat(when.time or "00:00"))
     counted_from = start if when.time else datetime.combine(when.day, ALL_DAY_TIME)
@@ -215,7 +215,7 @@ def _with_reminders(task: Task, when: When, triggers: str, file: Reading) -> Tas
     return replace(task, reminders=tuple(sorted(leads)), remind_at=tuple(sorted(moments)))
 
 
-def _repeating(when: When, text: str, file: Reading) -> When | None:
+def _repeating(when: When, text: str, file: TaskFile) -> When | None:
     """Rules that TickTick adds to the standard are put in its terms, where they can be."""
     rule = _WORKDAY.sub(rf";{_WORKDAYS};BYSETPOS=\1", text.upper())
     if rule.endswith(";TT_SKIP=WEEKEND") and re.search(r"DAILY(;INTERVAL=1)?;TT_SKIP", rule):
@@ -223,7 +223,7 @@ def _repeating(when: When, text: str, file: Reading) -> When | None:
     return file.repeating(when, rule)
 
 
-def _number(row: Row, name: str, known: Container[int], file: Reading) -> int:
+def _number(row: Row, name: str, known: Container[int], file: TaskFile) -> int:
     text = row.cells.get(name, "0").replace("−", "-")
     found = re.fullmatch(r"(-?\d)([.,]0+)?", text)
     if found and int(found[1]) in known:

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from assistant.errors import UserError
 from assistant.formats import identity
 from assistant.formats.dates import Dates, instant_of
-from assistant.formats.reading import Reading
-from assistant.formats.values import unique
+from assistant.formats.tags import unique
+from assistant.formats.task_file import TaskFile
 from assistant.formats.zones import zone_named
 from assistant.language.schedule import MAX_REMINDERS
 from assistant.tables import Row, Sheet, read_sheet
@@ -44,7 +44,7 @@ def sheet(text: str) -> Sheet | None:
     return found if found and {"type", "content"} <= found.columns.keys() else None
 
 
-def read(text: str, file: Reading) -> None:
+def read(text: str, file: TaskFile) -> None:
     table = sheet(text)
     assert table
     file.kind = "Todoist"
@@ -70,13 +70,13 @@ def read(text: str, file: Reading) -> None:
         above.append((indent, file.line))
 
 
-def _items(rows: Iterable[Row], file: Reading) -> list[_Item]:
+def _items(rows: Iterable[Row], file: TaskFile) -> list[_Item]:
     items: list[_Item] = []
     section = ""
     on_the_project: list[tuple[str, str]] = []  # these go to its first task
     for row in rows:
         content = row.cells.get("content", "")
-        match kind := row.cells.get("type", "task").lower():
+        match kind := row.cells.get("type", "task" if content else "meta").lower():
             case "task":
                 items.append(_Item(row, section, [] if items else on_the_project))
             case "section":
@@ -88,7 +88,7 @@ def _items(rows: Iterable[Row], file: Reading) -> list[_Item]:
             case "reminder" if items:
                 items[-1].reminders.append(row)
             case "meta" | "reminder":
-                pass  # how Todoist lays the project out
+                pass  # how Todoist lays the project out, or a row between tasks
             case _:
                 file.line = row.line
                 raise UserError(f'TYPE is "{clip(kind, 30)}", not task, section or note.')
@@ -138,7 +138,7 @@ def _with_reminder(task: Task, row: Row, dates: Dates) -> Task:
     return task
 
 
-def _english(row: Row, name: str, file: Reading) -> str | None:
+def _english(row: Row, name: str, file: TaskFile) -> str | None:
     """A date cell, unless it has words of another language: "mar" is a Tuesday in Spanish."""
     text = row.cells.get(name, "")
     if row.cells.get(f"{name}_lang", "en").lower()[:2] != "en" and re.search(r"[^\W\dTZ]", text):
@@ -147,7 +147,7 @@ def _english(row: Row, name: str, file: Reading) -> str | None:
     return text
 
 
-def _number(row: Row, name: str, file: Reading) -> int:
+def _number(row: Row, name: str, file: TaskFile) -> int:
     text = row.cells.get(name, "0")
     if found := re.fullmatch(r"[pP]?(\d{1,5})([.,]0+)?", text):
         return int(found[1])

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from assistant.formats import identity, rules
 from assistant.formats.dates import Dates
-from assistant.formats.reading import Reading
-from assistant.formats.values import unique
+from assistant.formats.tags import unique
+from assistant.formats.task_file import TaskFile
 from assistant.language.dates import When
 from assistant.tables import lines
 from assistant.tasks.rrule import read_rule
@@ -42,7 +42,7 @@ def is_likely(text: str) -> bool:
     return 5 * sum(bool(_SIGN.match(line)) for line in filled) > len(filled)
 
 
-def read(text: str, file: Reading) -> None:
+def read(text: str, file: TaskFile) -> None:
     file.kind = "todo.txt" if is_likely(text[:100_000]) else "one task a line"
     dates = Dates(file, re.findall(r"(?<!\S)due:(\S+)", text))
     for file.line, line in enumerate(lines(text), 1):

@@ -1,10 +1,11 @@
 """Zones and moments as files give them."""
 
-from datetime import datetime, time, tzinfo
+from datetime import date, datetime, time, tzinfo
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 _MIDNIGHT = time()
+_FIRST_DAY, _LAST_DAY = date(1000, 1, 1), date(9999, 12, 30)
 
 
 @lru_cache(maxsize=256)
@@ -13,6 +14,11 @@ def zone_named(name: str) -> ZoneInfo | None:
         return ZoneInfo(name)
     except (KeyError, ValueError, OSError):
         return None
+
+
+def is_in_range(day: date) -> bool:
+    """Reminders and zones need room around a date."""
+    return _FIRST_DAY <= day <= _LAST_DAY
 
 
 def on_clock(moment: datetime, zone: tzinfo | None) -> datetime:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from assistant.errors import UserError
 from assistant.formats.contentlines import Component, Property, escaped
 from assistant.formats.ical_times import Times, description_of, is_date, stamp
+from assistant.formats.vtodo import exceptions
 from assistant.formats.vtodo import todo as todos
 from assistant.formats.vtodo.own import OURS
 from assistant.formats.vtodo.todo import Todo
@@ -81,7 +82,8 @@ def separated(components: list[Component], times: Times) -> list[Component]:
     for main in series:
         task = todos.read(main, times).task
         if occurrences and task.repeat:
-            todos.reschedule(main, task, times)  # onto the first occurrence that is left
+            # Onto the first occurrence that is left.
+            todos.reschedule(main, task, exceptions.read(main, times), times)
     return [*series, *occurrences]
 
 

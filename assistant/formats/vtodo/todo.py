@@ -1,6 +1,6 @@
 """One VTODO, read as a task and edited to match one."""
 
-from datetime import date, datetime, timedelta, tzinfo
+from datetime import datetime, timedelta, tzinfo
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -8,12 +8,13 @@ from msgspec.structs import replace
 from assistant import clock
 from assistant.formats.contentlines import Component, Properties, Property, escaped
 from assistant.formats.ical_times import Times, length, stamp
-from assistant.formats.values import redacted, unique
-from assistant.formats.vtodo import own, schedule
+from assistant.formats.tags import unique
+from assistant.formats.vtodo import exceptions, own, schedule, scheduled
 from assistant.formats.vtodo.alarms import Alarms
 from assistant.formats.vtodo.own import OURS
 from assistant.tasks.task import MAX_NOTES, MAX_TITLE, Priority, Status, Task
 from assistant.text import clip
+from config import redact
 
 NO_TITLE = "(no title)"
 
@@ -57,8 +58,8 @@ def read(component: Component, times: Times) -> Todo:
     if status == "deleted":
         at = _first_instant(component, times, _DELETED_AT, "LAST-MODIFIED", "DTSTAMP")
         task = replace(task, deleted_at=at or task.created_at)
-    span = schedule.span_of(component, times)
-    task = schedule.read(component, task, span, times)
+    span = scheduled.span_of(component, times)
+    task = scheduled.read(component, task, span, times)
     task = Alarms(component, span, times).read(task)
     if task.repeat:
         task = _first_open_occurrence(component, task, times)
@@ -67,11 +68,11 @@ def read(component: Component, times: Times) -> Todo:
 
 
 def new(todo: Todo, times: Times) -> Component:
-    task = redacted(todo.task)
+    task = todo.task.with_texts(redact)
     component = Component("VTODO", _properties(task, times.local))
     component.put("DTSTAMP", Property(stamp(times.now)))
     _relate(component, todo)
-    Alarms(component, schedule.span_of(component, times), times).write(task)
+    _write_alarms(component, task, times)
     return component
 
 
@@ -81,7 +82,7 @@ def edit(component: Component, todo: Todo, times: Times) -> bool:
     A property is replaced only if we would write it differently for the new task than for the
     stored one. So whatever another app wrote stays for as long as it is still true.
     """
-    stored, task = read(component, times), redacted(todo.task)
+    stored, task = read(component, times), todo.task.with_texts(redact)
     old, wanted = _properties(stored.task, times.local), _properties(task, times.local)
     same_links = (stored.parent, stored.blockers) == (todo.parent, todo.blockers)
     if old == wanted and same_links and _reminders(stored.task) == _reminders(task):
@@ -93,7 +94,7 @@ def edit(component: Component, todo: Todo, times: Times) -> bool:
             component.put(name, *wanted.get(name, ()))
     _keep_what_was_not_read(component, before, task)
     _relate(component, todo)
-    _settle_times(component, task, times, was_timed=stored.task.due_time is not None)
+    _settle_times(component, before, task, times, was_timed=stored.task.due_time is not None)
     sequence = component.text("SEQUENCE")
     component.put("SEQUENCE", Property(str(int(sequence) + 1) if sequence.isdecimal() else "1"))
     for name in ("DTSTAMP", "LAST-MODIFIED"):
@@ -101,23 +102,32 @@ def edit(component: Component, todo: Todo, times: Times) -> bool:
     return True
 
 
-def reschedule(component: Component, task: Task, times: Times) -> None:
-    """Write the dates, the repeat and the alarms afresh."""
-    wanted = schedule.properties(task, times.local)
+def reschedule(component: Component, task: Task, gone: set[datetime], times: Times) -> None:
+    """Write the dates, the repeat with the occurrences that are `gone`, and the alarms afresh."""
     for name in (*_SCHEDULE, *schedule.OWN_NAMES):
         component.put(name)
-    component.properties |= wanted
-    Alarms(component, schedule.span_of(component, times), times).write(task)
+    component.properties |= schedule.properties(task, times.local)
+    exceptions.write(component, gone, task, times)
+    _write_alarms(component, task, times)
 
 
-def _settle_times(component: Component, task: Task, times: Times, *, was_timed: bool) -> None:
+def _settle_times(
+    component: Component, before: Component, task: Task, times: Times, *, was_timed: bool
+) -> None:
     """Dates, rule and alarms count from each other, so changing one may have moved the rest."""
+    gone = exceptions.read(before, times)
+    if any(component.all(name) != before.all(name) for name in _SCHEDULE):
+        exceptions.write(component, gone, task, times)
     result = read(component, times).task
     as_wanted = schedule.properties(result, times.local) == schedule.properties(task, times.local)
-    if not (as_wanted and schedule.is_sound(component, times)):
-        reschedule(component, task, times)
+    if not (as_wanted and result.status == task.status and scheduled.is_sound(component, times)):
+        reschedule(component, task, gone, times)
     elif _reminders(result) != _reminders(task) or was_timed != (task.due_time is not None):
-        Alarms(component, schedule.span_of(component, times), times).write(task)
+        _write_alarms(component, task, times)
+
+
+def _write_alarms(component: Component, task: Task, times: Times) -> None:
+    Alarms(component, scheduled.span_of(component, times), times).write(task)
 
 
 def _keep_what_was_not_read(component: Component, before: Component, task: Task) -> None:
@@ -191,18 +201,10 @@ def _first_open_occurrence(component: Component, task: Task, times: Times) -> Ta
         task = replace(task, series=task.uid or None)
     if "EXDATE" not in component.properties or task.status != "pending" or task.slot_date:
         return task
-    later = schedule.past_exceptions(task, schedule.exceptions(component, times), times.local)
+    later = exceptions.first_left(task, exceptions.read(component, times), times)
     if later is None:
         return replace(task, status="completed", repeat=None)
     return later
-
-
-def skipped_days(component: Component, task: Task, times: Times) -> list[date]:
-    """The days ahead that the series leaves out, which a task has no place for."""
-    if not (task.repeat and task.due_date and "EXDATE" in component.properties):
-        return []
-    days = {moment.date() for moment in schedule.exceptions(component, times)}
-    return sorted(day for day in days if day > task.due_date)
 
 
 def _kind(link: Property) -> str:

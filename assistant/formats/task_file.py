@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from datetime import date, datetime
+from datetime import datetime
 from pathlib import PurePath
 
 from msgspec import Struct
@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from assistant import clock
 from assistant.errors import UserError
 from assistant.formats import rules
+from assistant.formats.zones import is_in_range
 from assistant.language.dates import When
 from assistant.language.schedule import stopped
 from assistant.tasks import repeats
@@ -18,7 +19,6 @@ from assistant.tasks.task import MAX_TITLE, Task
 from assistant.text import clip, one_line
 
 MAX_TASKS = 200_000
-_FIRST_DAY, _LAST_DAY = date(1000, 1, 1), date(9999, 12, 30)  # reminders need room around a date
 
 
 class NotTasks(UserError):
@@ -36,7 +36,9 @@ class Entry(Struct, gc=False):
     by_title: bool = False  # its uid may have been copied or reused, so the title must match too
 
 
-class Reading:
+class TaskFile:
+    """One file of an import, as far as it has been read."""
+
     def __init__(self, path: PurePath, now: datetime, room: int = MAX_TASKS) -> None:
         self.path, self.now, self.room = path, now, room
         self.created = clock.utc(now)  # for tasks that don't say
@@ -100,19 +102,21 @@ class Reading:
             task = replace(task, title=clip(task.title, MAX_TITLE))
         if when:
             task = due(task, when)
-        if task.due_date and not _FIRST_DAY <= task.due_date <= _LAST_DAY:
+        if task.due_date and not is_in_range(task.due_date):
             self.give_up("Due", str(task.due_date))
             task = replace(stopped(task), due_date=None, due_time=None, due_at=None)
         if self._notes:
             task = replace(task, description="\n".join([task.description, *self._notes]).strip())
             self._notes = []
         task.check_limits()
+        if task.project and "\0" in task.project:
+            raise UserError("a project's name can't hold the NUL character.")
         if task.uid and not by_title:
             if self._by_uid.get(task.uid) == task:  # exports that were joined overlap
                 self.remark("A task that the file lists twice is imported once.")
                 return
             self._by_uid[task.uid] = task
-        linked = tuple(filter(None, blockers))
+        linked = tuple(filter(None, blockers)) if blockers else ()
         self.entries.append(Entry(self.line, task, key, parent or None, linked, by_title))
 
 
