@@ -6,7 +6,15 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from assistant.language.dates import DateError, find_dates, read_duration, read_period, read_when
+import config
+from assistant.language.dates import (
+    DateError,
+    find_dates,
+    find_lengths,
+    read_duration,
+    read_period,
+    read_when,
+)
 
 ZONES = ["America/New_York", "Europe/London", "Australia/Lord_Howe", "Asia/Kathmandu", "Etc/GMT+12"]
 
@@ -74,6 +82,13 @@ DAYS = """
     Friday in the first week of June  | 2027-06-04
     Friday 1.8                        | 2027-01-08
     the Monday before Christmas       | 2027-12-20
+    Satruday                          | 2027-01-09
+    3 Ocotber                         | 2027-10-03
+    end of Q2                         | 2027-06-30
+    early April                       | 2027-04-01
+    day 9 of next month               | 2027-02-09
+    on or before 9 March              | 2027-03-09
+    a fortnight today                 | 2027-01-18
 """
 TIMES = """
     at 5                              | 2027-01-04 17:00
@@ -92,6 +107,13 @@ TIMES = """
     14h30                             | 2027-01-04 14:30
     1500 hours                        | 2027-01-04 15:00
     11-1pm                            | 2027-01-04 11:00
+    2/9 11a                           | 2027-02-09 11:00
+    Thursday EOD                      | 2027-01-07 23:59
+    Thursday pm                       | 2027-01-07 14:00
+    late on Thursday evening          | 2027-01-07 21:00
+    Thursday after dinner             | 2027-01-07 19:00
+    2 hours before 6pm                | 2027-01-04 16:00
+    the evening before Halloween      | 2027-10-30 19:00
     Friday afternoon                  | 2027-01-08 14:00
     tonight                           | 2027-01-04 21:00
     tonight at 2                      | 2027-01-05 02:00
@@ -140,8 +162,8 @@ def test_phrases(phrase, expected):
         15:00 in the morning        | not in the morning
         tomorrow or so              | "or so" does not fit
         today tomorrow              | two different days
-        every day at 9am and 5pm    | does not fit
-        twice a day                 | say when it repeats
+        for 2 nights                | try
+        9 to 5                      | does not fit
         every year on Easter        | different date each year
         daily until yesterday       | ends before it begins
         in 99999999 years           | outside the calendar
@@ -163,6 +185,10 @@ def test_a_refusal_gives_its_reason(phrase, reason):
         ("at 7am", at("2027-01-04 22:45", "Europe/London"), "2027-01-05 07:00"),
         ("Saturday 9am", at("2027-01-10 12:00", "Europe/London"), "2027-01-16 09:00"),
         ("tonight at 2", at("2027-01-05 01:00"), "2027-01-05 02:00"),
+        ("at 12:20", at("2027-01-04 23:40"), "2027-01-05 00:20"),
+        ("at 2", at("2027-01-05 00:30"), "2027-01-05 02:00"),
+        ("at 2", at("2027-01-04 20:00"), "2027-01-05 14:00"),
+        ("from 9 to 5", at("2027-01-04 10:00"), "2027-01-05 09:00"),
         ("in 2 hours", at("2027-03-14 01:00"), "2027-03-14 04:00"),
         ("in a month", at("2027-01-31 09:00"), "2027-02-28"),
     ],
@@ -227,10 +253,77 @@ def test_periods_of_finished_work_look_back():
 
 @pytest.mark.parametrize(
     ("phrase", "minutes"),
-    [("20 minutes", 20), ("half an hour", 30), ("1h30", 90), ("1.5 hrs", 90), ("2 days", 2880)],
+    rows("""
+        20 minutes      | 20
+        45m             | 45
+        half an hour    | 30
+        1h30            | 90
+        ~1h 15m         | 75
+        1.5 hrs         | 90
+        about 6 hours   | 360
+        an hour or so   | 60
+        2-3 hours       | 180
+        2 days          | 2880
+    """),
 )
 def test_durations(phrase, minutes):
-    assert read_duration(phrase) == minutes
+    assert read_duration(phrase) == int(minutes)
+
+
+@pytest.mark.parametrize(
+    ("phrase", "start", "minutes"),
+    rows("""
+        Tuesday 13:00-15:30      | 2027-01-05 13:00 | 150
+        2027-01-05 10:00-11:00   | 2027-01-05 10:00 | 60
+        3-5pm                    | 2027-01-04 15:00 | 120
+        from 10 to 1             | 2027-01-04 10:00 | 180
+        tomorrow 2-4             | 2027-01-05 14:00 | 120
+        6:00-14:00 tomorrow      | 2027-01-05 06:00 | 480
+        tonight from 10 till 2   | 2027-01-04 22:00 | 240
+        at 5 for 1h30            | 2027-01-04 17:00 | 90
+        Thursday, 3h             | 2027-01-07       | 180
+    """),
+)
+def test_a_range_gives_a_start_and_a_length(phrase, start, minutes):
+    assert (read(phrase), read_when(phrase, NOW).minutes) == (start, int(minutes))
+
+
+@pytest.fixture
+def locale(monkeypatch):
+    def use(name):
+        monkeypatch.setenv("LC_ALL", f"{name}.UTF-8")
+        config.reload()
+
+    yield use
+    monkeypatch.undo()
+    config.reload()
+
+
+@pytest.mark.parametrize(
+    ("name", "holiday", "day"),
+    rows("""
+        en_US | Mother's Day  | 2027-05-09
+        en_GB | Mother's Day  | 2027-03-07
+        en_AU | Father's Day  | 2027-09-05
+        en_CA | Thanksgiving  | 2027-10-11
+        en_GB | Thanksgiving  | 2027-11-25
+        el_GR | Easter        | 2027-05-02
+    """),
+)
+def test_holidays_follow_the_country(locale, name, holiday, day):
+    locale(name)
+    assert read(holiday) == day
+
+
+def test_a_holiday_that_is_not_known_for_the_country_is_refused(locale):
+    locale("en_AU")
+    with pytest.raises(DateError, match="country"):
+        read("Labour Day")
+
+
+def test_the_same_instant_in_another_zone_is_read_afresh():
+    assert read("today") == "2027-01-04"
+    assert read("today", NOW.astimezone(ZoneInfo("Pacific/Auckland"))) == "2027-01-05"
 
 
 @pytest.mark.parametrize(
@@ -239,10 +332,35 @@ def test_durations(phrase, minutes):
         ("on Friday ring the vet at 5", ["on Friday", "at 5"]),
         ('file "the May 5 report" by tomorrow noon', ["by tomorrow noon"]),
         ("open notes-friday.txt and example.com/2027/01/05", []),
+        ("2:1 review 2/9 11a", ["2/9 11a"]),
+        ("take seat 14a tomorrow", ["tomorrow"]),
+        ("ship v2 2027-02-01T09:30:00Z to staging", ["2027-02-01T09:30:00Z"]),
+        ("rehearsal Tuesday 13:00-15:30 upstairs", ["Tuesday 13:00-15:30"]),
+        ("rehearsal from 10 to 1", ["from 10 to 1"]),
+        ("read pages from 10 to 12 and Psalm 23:1-4", []),
+        ("paint the fence Saturday 4h", ["Saturday 4h"]),
+        ("email Sun about the rota", []),
+        ("dinner with Sun on Friday", ["on Friday"]),
+        ("mow the lawn Sun", ["Sun"]),
+        ("send the EOD report by eod", ["by eod"]),
     ],
 )
 def test_finding_dates(sentence, phrases):
     assert [sentence[start:end] for start, end in find_dates(sentence, NOW)] == phrases
+
+
+@pytest.mark.parametrize(
+    ("sentence", "lengths"),
+    [
+        ("proofread 45m", ["45m"]),
+        ("tax return, about 6 hours, by Friday", ["about 6 hours"]),
+        ("1h30 tomorrow for the slides", ["1h30"]),
+        ("swim 400m and buy a 5m cable", []),
+        ("in 2 hours, leave 10 minutes before Jo", []),
+    ],
+)
+def test_finding_lengths(sentence, lengths):
+    assert [sentence[found.start : found.end] for found in find_lengths(sentence, NOW)] == lengths
 
 
 def moments(seed):
@@ -277,7 +395,12 @@ def test_a_day_and_month_is_the_next_to_come():
 
 
 def test_any_jumble_of_date_words_is_read_or_refused():
-    words = (DAYS + TIMES + REPEATS + "0 00 31 9999-12-31 0001-01-01 ٣ ² İ ' ( - / +").split()
+    words = (
+        DAYS
+        + TIMES
+        + REPEATS
+        + "except between and twice for 9-5 0 00 31 9999-12-31 0001-01-01 ٣ ² İ ' ( - / +"
+    ).split()
     for rng, now in moments(4):
         for _ in range(10):
             text = rng.choice([" ", " ", ""]).join(rng.choices(words, k=rng.randint(0, 5)))

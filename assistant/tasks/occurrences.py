@@ -6,6 +6,7 @@ of the moment given, is the user's.
 
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from functools import lru_cache
 from itertools import takewhile
 from zoneinfo import ZoneInfo
 
@@ -54,25 +55,18 @@ def first_from(task: Task, day: date, now: datetime) -> Occurrence | None:
 
 def latest(task: Task, moment: datetime) -> tuple[Occurrence, int] | None:
     """The last occurrence to have started by `moment`, and how many were missed before it."""
-    found = own(task, moment)
-    if found and found.start.timestamp() > moment.timestamp():
-        found = None
-    table = _fixed_timetable(task, moment)
+    current, table = own(task, moment), _fixed_timetable(task, moment)
+    found = current if current and current.start <= moment else None
     if table and (slot := table.latest(moment)):
         scheduled = occurrence_at(task, table.rule, slot, moment.tzinfo)
         if found is None or scheduled.start > found.start:
             found = scheduled
-    return (found, missed_before(task, found.start, moment)) if found else None
+    return (found, _missed(task, current, table, found.start)) if found else None
 
 
 def missed_before(task: Task, moment: datetime, now: datetime) -> int:
     """How many occurrences start before `moment`."""
-    current, table = own(task, now), _fixed_timetable(task, now)
-    limit = moment.astimezone(UTC)
-    missed = table.count_until(limit - _SECOND) if table else 0
-    if current and current.start < limit and not (table and _doubles(task, current, table)):
-        missed += 1
-    return missed
+    return _missed(task, own(task, now), _fixed_timetable(task, now), moment.astimezone(UTC))
 
 
 def standing_on(task: Task, occurrence: Occurrence, now: datetime) -> Task:
@@ -156,6 +150,7 @@ def is_timed(task: Task, rule: Rule) -> bool:
     return bool(_slot_time(task) or rule.times or rule.step)
 
 
+@lru_cache(maxsize=16)
 def eve_of(day: date, zone: tzinfo | None) -> datetime:
     """The last second before a day."""
     return datetime.combine(day, time(), zone).astimezone(UTC) - _SECOND
@@ -163,7 +158,7 @@ def eve_of(day: date, zone: tzinfo | None) -> datetime:
 
 def _after(task: Task, moment: datetime, now: datetime, last: date) -> Iterator[Occurrence]:
     waiting = own(task, now)
-    if waiting and waiting.start.timestamp() <= moment.timestamp():
+    if waiting and waiting.start <= moment:
         waiting = None
     if table := _fixed_timetable(task, now):
         for slot in table.after(moment, last):
@@ -177,6 +172,15 @@ def _after(task: Task, moment: datetime, now: datetime, last: date) -> Iterator[
             yield scheduled
     if waiting:
         yield waiting
+
+
+def _missed(
+    task: Task, current: Occurrence | None, table: Timetable | None, limit: datetime
+) -> int:
+    missed = table.count_until(limit - _SECOND) if table else 0
+    if current and current.start < limit and not (table and _doubles(task, current, table)):
+        missed += 1
+    return missed
 
 
 def _doubles(task: Task, current: Occurrence, table: Timetable) -> bool:

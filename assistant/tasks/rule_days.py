@@ -27,22 +27,30 @@ class RuleDays:
     """The days of a rule whose turns are counted from `start`, whatever its count or end."""
 
     def __init__(self, rule: Rule, start: date) -> None:
-        self._pattern = _pattern(rule, start)
+        self._pattern = _shared(_pattern(rule, start))
         self._interval = rule.interval
         self._origin = _turn(self._pattern, start)
 
-    def between(self, first: date, last: date = date.max) -> Iterator[date]:
-        for day in self._walk(self._turns(first, last)):
-            if first <= day <= last:
-                yield day
+    def __contains__(self, day: date) -> bool:
+        turn = _turn(self._pattern, day)
+        return (turn - self._origin) % self._interval == 0 and day in _days_of(self._pattern, turn)
 
-    def latest(self, first: date, last: date) -> date | None:
-        """The last of the days from `first` to `last`."""
+    def between(self, first: date, last: date = date.max) -> Iterator[date]:
+        empty_turns = 0
+        for turn in self._turns(first, last):
+            days = _days_of(self._pattern, turn)
+            for day in days:
+                if first <= day <= last:
+                    yield day
+            empty_turns = 0 if days else empty_turns + 1
+            if empty_turns > _LONGEST_GAP[self._pattern.frequency]:
+                return
+
+    def backwards(self, first: date, last: date) -> Iterator[date]:
         for turn in reversed(self._turns(first, last)):
             for day in reversed(_days_of(self._pattern, turn)):
                 if first <= day <= last:
-                    return day
-        return None
+                    yield day
 
     def count(self, first: date, last: date) -> int:
         """How many days there are from `first` to `last`."""
@@ -62,15 +70,6 @@ class RuleDays:
         begin += (self._origin - begin) % self._interval
         return range(begin, _turn(self._pattern, last) + 1, self._interval)
 
-    def _walk(self, turns: range) -> Iterator[date]:
-        empty = 0
-        for turn in turns:
-            days = _days_of(self._pattern, turn)
-            yield from days
-            empty = 0 if days else empty + 1
-            if empty > _LONGEST_GAP[self._pattern.frequency]:
-                return
-
 
 def _pattern(rule: Rule, start: date) -> Rule:
     """Only what chooses days within a turn, so that series can share what is worked out."""
@@ -82,6 +81,12 @@ def _pattern(rule: Rule, start: date) -> Rule:
     if rule.frequency is Frequency.MONTHLY:
         return replace(pattern, month_days=(start.day,))
     return replace(pattern, month_days=(start.day,), months=rule.months or (start.month,))
+
+
+@lru_cache(maxsize=1024)
+def _shared(pattern: Rule) -> Rule:
+    """One object for equal patterns, which `_days_of` then finds without comparing them."""
+    return pattern
 
 
 def _only_weekdays_matter(rule: Rule) -> bool:

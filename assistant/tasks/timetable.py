@@ -49,25 +49,27 @@ class Timetable:
             total = int((ceiling - self._start) // self._step)
         else:
             first, last = self.anchor.date(), self._day_of(ceiling)
-            total = sum(len(self._on(day, ceiling)) for day in {first, last})
-            total += self._days.count(first + _DAY, last - _DAY) * len(self._times)
+            total = self._days.count(first + _DAY, last - _DAY) * len(self._times)
+            for edge in {first, last}:
+                if edge in self._days:
+                    total += len(self._within(edge, ceiling))
         return min(total, self.rule.count - 1) if self.rule.count else total
 
     def latest(self, moment: datetime) -> datetime | None:
         """The last one up to and at `moment`."""
-        passed = self.count_until(moment)
-        if not passed:
-            return None
-        if self._step:
-            return self._steps_later(passed)
-        if passed + 1 == self.rule.count:
-            return next(islice(self.after(self.anchor), passed - 1, None))
+        if self._step or self.rule.count:
+            passed = self.count_until(moment)
+            if not passed:
+                return None
+            if self._step:
+                return self._steps_later(passed)
+            if passed + 1 == self.rule.count:  # it has run out
+                return next(islice(self.after(self.anchor), passed - 1, None))
         ceiling = min(moment.timestamp(), self._end)
-        last = self._day_of(ceiling)
-        if that_day := self._on(last, ceiling):
-            return that_day[-1]
-        day = self._days.latest(self.anchor.date(), last - _DAY)
-        return self._moments(day)[-1] if day else None
+        for day in self._days.backwards(self.anchor.date(), self._day_of(ceiling)):
+            if moments := self._within(day, ceiling):
+                return moments[-1]
+        return None
 
     def _stepping(self, floor: float) -> Iterator[datetime]:
         passed = int((floor - self._start) // self._step)
@@ -82,9 +84,7 @@ class Timetable:
                 if each.timestamp() > floor:
                     yield each
 
-    def _on(self, day: date, ceiling: float) -> list[datetime]:
-        if not any(self._days.between(day, day)):
-            return []
+    def _within(self, day: date, ceiling: float) -> list[datetime]:
         return [each for each in self._moments(day) if self._start < each.timestamp() <= ceiling]
 
     def _moments(self, day: date) -> list[datetime]:

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from assistant.language.dates.grammar import DateError, Grammar, Scan, Weight
+from assistant.language.dates.lengths import Length
 
 PART_HOURS = {"morning": 9, "afternoon": 14, "evening": 19, "night": 21}
 SHADED_HOURS = {
@@ -24,10 +25,23 @@ class Clock(Struct, frozen=True):
     minute: int = 0
     exact: bool = False  # False while it could be either half of the day
     early: int = 0  # the minutes of "ten to six", taken off once the half is known
+    worded: bool = False  # its half was given in words ("8pm", "noon"), not by a 24-hour clock
 
     def minutes(self, part: str | None) -> list[int]:
-        """The minutes after midnight that it can mean, earliest first."""
-        return [hour * 60 + self.minute - self.early for hour in self._hours(part)]
+        """The minutes after midnight that it is likely to mean, earliest first."""
+        return [self._minutes_at(hour) for hour in self._hours(part)]
+
+    def both_halves(self) -> list[int]:
+        """All the minutes after midnight that it could mean, earliest first."""
+        if self.exact:
+            return [self._minutes_at(self.hour)]
+        return [self._minutes_at(self.hour % 12 + half) for half in (0, 12)]
+
+    def in_part(self, part: str) -> "Clock":
+        return replace(self, hour=self._hours(part)[0], exact=True, worded=True)
+
+    def _minutes_at(self, hour: int) -> int:
+        return hour * 60 + self.minute - self.early
 
     def _hours(self, part: str | None) -> list[int]:
         hour = self.hour % 12
@@ -37,9 +51,11 @@ class Clock(Struct, frozen=True):
             if part and self.hour < 24 and (part == "morning") != (self.hour < 12):
                 raise DateError(f"{self.hour:02}:{self.minute:02} is not in the {part}")
             return [self.hour]
-        if part:
-            return [hour if part == "morning" else hour + 12]
-        return [hour + 12] if hour < 7 else [hour, hour + 12]
+        if part == "morning":
+            return [hour]
+        if part or hour < 7:
+            return [hour + 12]
+        return [hour, hour + 12]
 
 
 # The face of a clock, with nothing to say that it is a time: "5", "5.30", "five thirty".
@@ -79,7 +95,7 @@ def _run_together(scan: Scan, digits: str) -> Clock | None:
 
 @FACE.form("{named} time?", "12|12:00|twelve {oclock}? at? {named}")
 def _named(scan: Scan, named: int, oclock: bool = False) -> Clock:
-    return Clock(named, exact=True)
+    return Clock(named, exact=True, worded=True)
 
 
 @SPOKEN.form("{minutes:offset} past|after {face}")
@@ -109,23 +125,23 @@ def _spelled_offset(scan: Scan, spelled: int) -> int | None:
 
 
 @CLOCK.form("{face} {half} sharp|ish?", "{face:spoken} {half}")
-def _with_half(scan: Scan, face: Clock, half: str) -> Clock:
+def with_half(scan: Scan, face: Clock, half: str) -> Clock:
     if face.hour > 12 and (half == "am" or face.hour == 24):
         raise DateError(f"there is no time {face.hour} {half}")
     hour = face.hour % 12 + (12 if half == "pm" else 0)
-    return replace(face, hour=hour, exact=True)
+    return replace(face, hour=hour, exact=True, worded=True)
 
 
 @CLOCK.form("{digits} {half}")
-def _digits_with_half(scan: Scan, digits: str, half: str) -> Clock | None:
+def digits_with_half(scan: Scan, digits: str, half: str) -> Clock | None:
     face = _run_together(scan, digits)
-    return face and _with_half(scan, face, half)
+    return with_half(scan, face, half) if face else None
 
 
 @CLOCK.form("{digits} hours|hrs", weight=Weight.WEAK)
 def _military(scan: Scan, digits: str) -> Clock | None:
     face = _run_together(scan, digits) if len(digits) == 4 else None
-    return face and replace(face, exact=True)
+    return replace(face, exact=True) if face else None
 
 
 @CLOCK.form("{time} hours|hrs|h", weight=Weight.TERSE)
@@ -141,23 +157,13 @@ def _continental(scan: Scan, hour: int, minute: int = 0) -> Clock | None:
 
 @CLOCK.form("{hour} {minute} {half}")
 def _spaced(scan: Scan, hour: int, minute: int, half: str) -> Clock | None:
-    return _with_half(scan, Clock(hour, minute), half) if hour <= 12 else None
+    return with_half(scan, Clock(hour, minute), half) if hour <= 12 else None
 
 
 @CLOCK.form("{face} {letter}", weight=Weight.TERSE)
-@CLOCK.form(f"{_AT} {{face}} {{letter}}", weight=Weight.WEAK)
+@CLOCK.form(f"{_AT}? {{face}} {{letter:suffix}}", weight=Weight.WEAK)
 def _with_letter(scan: Scan, face: Clock, letter: str) -> Clock:
-    return _with_half(scan, face, letter)
-
-
-@CLOCK.form("from|between? {face} {half}? -|to|until|till {end:face} {end_half:half}")
-@CLOCK.form("between {face} {half}? and {end:face} {end_half:half}")
-def _range(scan: Scan, face: Clock, end: Clock, end_half: str, half: str | None = None) -> Clock:
-    """Something that runs from 11 to 1pm is due when it starts."""
-    if face.exact and not half:
-        return face
-    same_half = face.hour % 12 <= end.hour % 12
-    return _with_half(scan, face, half or ("pm" if (end_half == "pm") == same_half else "am"))
+    return with_half(scan, face, letter)
 
 
 @CLOCK.form("{face:spoken}", f"{_AT} about|around? {{face}} -? ish?", weight=Weight.WEAK)
@@ -170,24 +176,40 @@ def _plain(scan: Scan, face: Clock) -> Clock:
 
 CLOCK.form("{hour} {oclock}")(_face)
 CLOCK.form("{time}", weight=Weight.WEAK)(figures)
-CLOCK.form("{named}", "12|12:00|twelve {oclock}? {named}", "{named} -? ish", weight=Weight.WEAK)(
-    _named
-)
+CLOCK.form("12|12:00|twelve {oclock}? {named}", weight=Weight.WEAK)(_named)
+CLOCK.form("{named}", "{named} -? ish", weight=Weight.WEAK)(_named)
 
 
-@CLOCK.form("the? end of? the? day", "the? eod")
+@CLOCK.form("the eod", weight=Weight.TERSE)
+@CLOCK.form("the? end of? the? day", "eod")
 def _end_of_day(scan: Scan) -> Clock:
     return Clock(23, 59, exact=True)
 
 
-@CLOCK.form("cob|eob", "close|end of business", weight=Weight.WEAK)
+@CLOCK.form("after work", weight=Weight.TERSE)
+@CLOCK.form("cob|eob", "close|end of business|play day?", weight=Weight.WEAK)
+@CLOCK.form("the? end of? the? workday|work_day|working_day|business_day")
 def _close_of_business(scan: Scan) -> Clock:
     return Clock(17, exact=True)
 
 
-@CLOCK.form("lunchtime", "lunch time", weight=Weight.WEAK)
-def _lunchtime(scan: Scan) -> Clock:
-    return Clock(12, exact=True)
+@CLOCK.form("{hour:mealtime}", weight=Weight.WEAK)
+@CLOCK.form("at|with|before|over {hour:meal}", weight=Weight.TERSE)
+def at_meal(scan: Scan, hour: int) -> Clock:
+    return Clock(hour, exact=True, worded=True)
+
+
+@CLOCK.form("after {hour:meal} time?", weight=Weight.TERSE)
+def _after_meal(scan: Scan, hour: int) -> Clock:
+    return at_meal(scan, hour + 1)
+
+
+@CLOCK.form("{length} {side} {clock}", weight=Weight.WEAK)
+def _beside(scan: Scan, length: Length, side: int, clock: Clock) -> Clock | None:
+    """As in "an hour after 3pm"."""
+    if length != Length(seconds=length.seconds) or not 0 < length.minutes < 12 * 60:
+        return None
+    return replace(clock, early=clock.early - side * length.minutes)
 
 
 @ZONE.form("{zone} standard|daylight? time?", "( {zone} time? )", "{zone:city} standard? time")

@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterable
 from datetime import date, timedelta
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from assistant.language.dates.grammar import DateError, Grammar, Scan, Weight
-from assistant.language.dates.holidays import holiday_in
+from assistant.language.dates.holidays import holiday_in, holiday_rule
 from assistant.language.dates.lengths import Length
 from assistant.tasks.months import add_months, month_end
+from assistant.tasks.rule import Rule
 
 
 class Days(Struct, frozen=True):
@@ -21,6 +23,8 @@ class Days(Struct, frozen=True):
     weekday: int | None = None  # set when only a weekday was said
     number: int | None = None  # set when only a day of the month was said
     turn: Length | None = None  # for "the month" or "March": how soon it comes round again
+    whole: bool = False  # the run itself was named, not a day that lies in it
+    recurs: Rule | None = None  # what "monthly" or "yearly" keeps of it, if not its date
 
     @property
     def loose(self) -> bool:
@@ -60,7 +64,8 @@ def yearly(scan: Scan, day_in: Callable[[int], date], year: int | None, which: i
     """Something that comes once a year: in the year given, or else the nearest."""
     if year:
         return day_in(year)
-    step = -1 if which == -1 or (which is None and scan.look == "back") else 1
+    backwards = scan.look == "back" if which is None else which < 0
+    step = -1 if backwards else 1
     for later in range(9):  # leap days can be eight years apart
         try:
             day = day_in(scan.today.year + step * later)
@@ -68,7 +73,8 @@ def yearly(scan: Scan, day_in: Callable[[int], date], year: int | None, which: i
             if later == 8:
                 raise
             continue
-        if (day - scan.today).days * step >= (1 if which else 0):
+        away = (day - scan.today).days * step
+        if away > 0 or (away == 0 and not which):  # "next Christmas" is never today
             return day
     raise DateError("there is no such day")
 
@@ -78,13 +84,14 @@ def calendar_day(year: int, month: int, day: int) -> date:
         raise DateError(f"there is no month {month}")
     last = month_end(date(year, month, 1))
     if not 1 <= day <= last.day:
-        raise DateError(f"there is no {day} {last:%B}" + (f" in {year}" if day == 29 else ""))
+        that_year = f" in {year}" if day == 29 else ""
+        raise DateError(f"there is no {day} {last:%B}{that_year}")
     return date(year, month, day)
 
 
 def _nearest(scan: Scan, days: Iterable[date]) -> date:
     for day in days:
-        if day <= scan.today if scan.look == "back" else day >= scan.today:
+        if day == scan.today or (day < scan.today) == (scan.look == "back"):
             return day
     raise DateError("there is no such day")
 
@@ -123,7 +130,7 @@ def _written_year(scan: Scan, spelled: int = 0) -> int:
 def _weekday(scan: Scan, weekday: int) -> Days:
     ahead = (weekday - scan.today.weekday()) % 7
     if scan.look == "back":
-        ahead = -(-ahead % 7)
+        ahead = -((scan.today.weekday() - weekday) % 7)
     elif scan.look == "after_today":
         ahead = ahead or 7
     day = scan.today + timedelta(ahead)
@@ -207,7 +214,7 @@ def _full_figures(scan: Scan, figures: str) -> Days | None:
     # In a sentence, 1.2.10 is a version and 10-20-30 a code.
     short = len(numbers[2]) == 2 and ("/" in figures or not scan.sentence)
     if a < 40 and b < 40 and (short or 1900 <= c < 2200):
-        return _month_and_day(scan, *_month_first(scan, a, b, dotted="." in figures), c)
+        return _month_and_day(scan, *month_first(scan, a, b, dotted="." in figures), c)
     return None
 
 
@@ -218,7 +225,7 @@ def _short_figures(scan: Scan, figures: str) -> Days | None:
         return None
     if scan.sentence and ("-" in figures or figures == "24/7"):
         return None
-    return _month_and_day(scan, *_month_first(scan, numbers[0], numbers[1]))
+    return _month_and_day(scan, *month_first(scan, numbers[0], numbers[1]))
 
 
 @DAYS.form("{figures} ,? {year}")
@@ -229,10 +236,11 @@ def _figures_and_year(scan: Scan, figures: str, year: int) -> Days | None:
 @DAYS.form("{weekday} ,? {figures}", "on {figures}", weight=Weight.TERSE)
 def _dotted(scan: Scan, figures: str, weekday: int | None = None) -> Days | None:
     """7.6 is a date only where it cannot be a time, as "Friday 7.30" can."""
-    if figures.count(".") != 1 or (weekday is not None and figures[-3:-2] == "."):
+    has_minutes = len(figures.partition(".")[2]) == 2
+    if figures.count(".") != 1 or (weekday is not None and has_minutes):
         return None
     days = _short_figures(scan, figures.replace(".", "/"))
-    return days and on_weekday(scan, days, weekday)
+    return on_weekday(scan, days, weekday) if days else None
 
 
 @DAYS.form("{digits}", weight=Weight.TERSE)
@@ -246,16 +254,20 @@ def _split(figures: str) -> list[str]:
     return figures.replace("/", "-").replace(".", "-").split("-")
 
 
-def _month_first(scan: Scan, a: int, b: int, *, dotted: bool = False) -> tuple[int, int]:
+def month_first(scan: Scan, a: int, b: int, *, dotted: bool = False) -> tuple[int, int]:
     """The month and the day. The user's order decides only when both could be the month."""
-    day_first = a > 12 or (b <= 12 and (dotted or scan.day_first))  # 04.01.2027 is European
-    return (b, a) if day_first else (a, b)
+    if a > 12:
+        return b, a
+    if b <= 12 and (dotted or scan.day_first):  # 04.01.2027 is European
+        return b, a
+    return a, b
 
 
 @DAYS.form("{which} {holiday}")
 @DAYS.form("{holiday}", "{holiday} ,|of? {year}", weight=Weight.WEAK)
 def _holiday(scan: Scan, holiday: str, year: int | None = None, which: int | None = None) -> Days:
-    return single(yearly(scan, lambda year: holiday_in(year, holiday), year, which))
+    day = yearly(scan, lambda year: holiday_in(year, holiday), year, which)
+    return replace(single(day), recurs=holiday_rule(holiday))
 
 
 @DAYS.form("{holiday} of? {which} year", weight=Weight.WEAK)

@@ -5,23 +5,26 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from assistant.language.dates.grammar import DateError, Scan, Weight
-from assistant.language.dates.phrase import Part, read_parts
+from assistant.language.dates.grammar import Scan
+from assistant.language.dates.lengths import ESTIMATE, Length
+from assistant.language.dates.limits import LIMIT
+from assistant.language.dates.neighbours import (
+    at_break,
+    describes_something,
+    ends_word,
+    is_date,
+    is_doubtful,
+    is_extent,
+    starts_word,
+    trimmed,
+)
+from assistant.language.dates.parts import Part, can_open, read_parts
+from assistant.language.dates.phrase import Phrase
+from assistant.language.dates.recent import remembered
+from assistant.tasks.rule import Frequency
 
 _QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’", "`": "`"}
-_TIME_LEADS = frozenset("on at by due before after until till til around @".split())
-# No noun begins with these, so a phrase that stands before one is not describing a thing.
-_BREAKS = frozenset(
-    "to that about and or but with at in on by for from if when so then because please i re "
-    "after before until starting every instead too again not".split()
-)
-# After these, a date says which thing is meant: "the 3pm meeting", "notes from Monday".
-_OWNERS = frozenset(
-    "the a an my our your his their its some of from since about re regarding last every each "
-    "than good happy".split()
-)
-_NAMES = frozenset("jan mar march april may june august".split())  # and other ordinary words
-_VISITS = frozenset("stop drop swing come pop pass".split())  # "stop by" is a verb
+_DAYS_IN = {Frequency.WEEKLY: 7, Frequency.MONTHLY: 30, Frequency.YEARLY: 365}
 
 
 class Found(Struct, frozen=True, gc=False):
@@ -35,22 +38,42 @@ def find_dates(text: str, now: datetime) -> list[tuple[int, int]]:
     return [(found.start, found.end) for found in find(text, now)]
 
 
-def find(text: str, now: datetime) -> Iterator[Found]:
+@remembered
+def find(text: str, now: datetime) -> tuple[Found, ...]:
     scan = Scan(mask_quotes(text), now, sentence=True)
+    phrases = list(_phrases(scan))
+    found = [
+        _found(scan, parts[0].start, parts[-1].end, is_doubtful(scan, parts)) for parts in phrases
+    ]
+    repeats = [parts for parts in phrases if parts[-1].total.repeats]
+    if not repeats:
+        return tuple(found)
+    limits = list(_loose_limits(scan, repeats[0][-1].total, _taken(repeats)))
+    return _joined(text, found + limits) if limits else tuple(found)
+
+
+def find_lengths(text: str, now: datetime) -> Iterator[Found]:
+    """The "45m" or "about 6 hours" that says how long something takes, outside any date phrase."""
+    scan = Scan(mask_quotes(text), now, sentence=True)
+    taken = _taken(list(_phrases(scan)))
     at = 0
     while at < len(scan.tokens):
-        parts = _trimmed(scan, read_parts(scan, at)) if _starts_word(scan, at) else []
-        if parts and _describes_something(scan, parts):
-            at = parts[0].end
-        elif parts and not _lead_is_adverb(scan, parts[0]) and _is_date(scan, parts):
-            start, at = scan.tokens[at].start, parts[-1].end
-            yield Found(start, scan.tokens[at - 1].end, _doubtful(scan, parts))
-        else:
+        match = ESTIMATE.read(scan, at) if at not in taken and starts_word(scan, at) else None
+        if match is None:
             at += 1
+            continue
+        length = match.value
+        by_the_clock = isinstance(length, Length) and length == Length(seconds=length.seconds)
+        if by_the_clock and ends_word(scan, match.end) and is_extent(scan, at, match.end, taken):
+            # "Walk for an hour" is as good a title as "walk".
+            yield _found(scan, at, match.end, doubtful=scan.word(at) == "for")
+        at = match.end
 
 
 def mask_quotes(text: str) -> str:
     """The text with each quotation blanked out by quotation marks, at the same length."""
+    if _QUOTES.keys().isdisjoint(text):
+        return text
     masked = list(text)
     closing, opened = "", 0
     for at, char in enumerate(text):
@@ -62,136 +85,66 @@ def mask_quotes(text: str) -> str:
     return "".join(masked)
 
 
-def _starts_word(scan: Scan, at: int) -> bool:
-    """False for the tail of an address, a file name or a code."""
-    start = scan.tokens[at].start
-    return start == 0 or scan.text[start - 1].isspace() or scan.text[start - 1] in "(,;"
+def _phrases(scan: Scan) -> Iterator[list[Part]]:
+    at = 0
+    while at < len(scan.tokens):
+        parts = []
+        if starts_word(scan, at) and can_open(scan, at):
+            parts = trimmed(scan, read_parts(scan, at))
+        if parts and describes_something(scan, parts):
+            at = parts[0].end
+        elif parts and is_date(scan, parts):
+            at = parts[-1].end
+            yield parts
+        else:
+            at += 1
 
 
-def _ends_word(scan: Scan, end: int) -> bool:
-    """False for the head of a longer word, and for a possessive, with or without its apostrophe."""
-    last = scan.tokens[end - 1]
-    if scan.word(end) == "s" or ("unit" in last.meanings and "'" in last.word):
+def _taken(phrases: list[list[Part]]) -> set[int]:
+    return {at for parts in phrases for at in range(parts[0].start, parts[-1].end)}
+
+
+def _found(scan: Scan, start: int, end: int, doubtful: bool) -> Found:
+    return Found(scan.tokens[start].start, scan.tokens[end - 1].end, doubtful)
+
+
+def _loose_limits(scan: Scan, repeat: Phrase, taken: set[int]) -> Iterator[Found]:
+    """Limits that the title parts from their repeat: "twice a day take the pills for 10 days"."""
+    at = 0
+    while at < len(scan.tokens):
+        match = None if at in taken else LIMIT.read(scan, at)
+        if match and isinstance(match.value, Phrase) and taken.isdisjoint(range(at, match.end)):
+            limit = match.value
+            closed = at_break(scan, match.end) or match.end in taken
+            if closed and (limit.skipped_weekdays or _is_course(scan, repeat, limit)):
+                yield _found(scan, at, match.end, doubtful=_turn_days(repeat) > 1)
+                at = match.end
+                continue
+        at += 1
+
+
+def _is_course(scan: Scan, repeat: Phrase, limit: Phrase) -> bool:
+    """A length holds two turns or more, unlike that of "every Sunday cook for 5 days"."""
+    if limit.lasting is None or repeat.lasting or repeat.until or repeat.count:
         return False
-    after = scan.text[last.end : last.end + 2].ljust(2)
-    return after[0] in " \t\n,;)" or (after[0] in ".:!?" and not after[1].isalnum())
+    length = limit.lasting
+    return length.months * 30 + length.days + length.workdays >= 2 * _turn_days(repeat)
 
 
-def _at_break(scan: Scan, end: int) -> bool:
-    word = scan.word(end)
-    return not word[:1].isalnum() or word in _BREAKS
+def _turn_days(phrase: Phrase) -> int:
+    if phrase.repeat is None or len(phrase.repeat.weekdays) >= 5:
+        return 1
+    return _DAYS_IN.get(phrase.repeat.frequency, 1) * phrase.repeat.interval
 
 
-def _typed(scan: Scan, start: int, end: int) -> list[str]:
-    return [scan.text[token.start : token.end] for token in scan.tokens[start:end]]
-
-
-def _trimmed(scan: Scan, parts: list[Part]) -> list[Part]:
-    while parts and (not _ends_word(scan, parts[-1].end) or _strays(scan, parts)):
-        parts.pop()
-    return parts
-
-
-def _strays(scan: Scan, parts: list[Part]) -> bool:
-    """Whether the last part begins the title: "at 9 weekly report", "at 9 about Friday"."""
-    first, last = parts[0], parts[-1]
-    if last is first or last.facts.keys() & {"clock", "part"}:
-        return False
-    if "days" in last.facts and "repeat" not in first.facts:
-        if {"about", "from"} & set(last.leads):
-            return True
-        if "for" in last.leads and (last.weight == Weight.WEAK or "days" in first.facts):
-            return True
-    return last.weight == Weight.WEAK and ("elapsed" in last.facts or not _at_break(scan, last.end))
-
-
-def _lead_is_adverb(scan: Scan, part: Part) -> bool:
-    """Whether the first word belongs to the verb before it: "check in at 5", "log on tonight"."""
-    word, after = scan.word(part.start), part.start + 1
-    if len(part.leads) > 1:
-        return word not in ("due", "for") and part.leads[1] not in ("around", "about")
-    if word == "on":
-        unnamed = scan.word(after) in ("tonight", "every", "each", "daily", "weekly")
-        return unnamed or scan.means(after, "near")
-    if word == "in":
-        return any(scan.means(after, slot) for slot in ("near", "weekday", "which"))
-    return word == "by" and scan.word(part.start - 1) in _VISITS
-
-
-def _describes_something(scan: Scan, parts: list[Part]) -> bool:
-    first, end = parts[0], parts[-1].end
-    if first.leads[:1] in (("about",), ("from",)):
-        return not any(part.facts.keys() & {"clock", "repeat"} for part in parts)
-    if first.leads:
-        return False
-    if scan.word(first.start - 1) in _OWNERS:
-        return True
-    # A name, such as "Friday Night Lights" or "The Day After Tomorrow".
-    capitals = all(word.istitle() for word in _typed(scan, first.start, end + 1))
-    if capitals and (not _at_break(scan, end) or (first.start and scan.word(first.start) == "the")):
-        return True
-    if first.start == 0 or len(parts) > 1 or _at_break(scan, end):
-        return False
-    # Before a noun: "book Friday flight", "give May 5 dollars".
-    words = {token.word for token in scan.tokens[first.start : end]}
-    return bool(words & _NAMES) or (len(words) == 1 and scan.means(first.start, "weekday"))
-
-
-def _is_date(scan: Scan, parts: list[Part]) -> bool:
-    """A phrase that opens with a weak form needs a preposition, or the right neighbours."""
-    first = parts[0]
-    if first.weight == Weight.FIRM:
-        return True
-    last = first.end - 1
-    lead = first.leads[-1] if first.leads else ""
-    closed = len(parts) > 1 or _at_break(scan, first.end)
-    if scan.means(first.start, "which"):
-        return closed
-    if scan.means(last, "month") or (scan.means(last - 1, "month") and scan.means(last, "number")):
-        return closed and lead in ("in", "by", "before", "after", "until", "due", "during")
-    if lead == "for":  # a reminder "for 15 minutes", but not a walk
-        return (closed and first.start == 0) or scan.means(last, "time")
-    if lead in _TIME_LEADS:
-        return closed or first.start == 0 or scan.means(last, "time") or scan.means(last, "half")
-    if scan.means(last, "time"):
-        return len(parts) > 1 or scan.word(last)[-1] in "05"  # unlike chapter and verse
-    return closed and _stands_alone(scan, parts)
-
-
-def _stands_alone(scan: Scan, parts: list[Part]) -> bool:
-    """Whether a weak form with no preposition, and no noun after it, is a date."""
-    first, last = parts[0], parts[0].end - 1
-    capital = first.start > 0 and _typed(scan, last, last + 1)[0].istitle()
-    if scan.means(last, "holiday") or scan.means(last, "part") or first.leads:
-        return False
-    timed = len(parts) > 1 and "clock" in parts[1].facts
-    if scan.means(last, "weekday"):
-        return capital or (timed and not parts[1].leads) or scan.word(last) != "sun"
-    if scan.means(last, "nth"):  # "the 1st", but not "the first"
-        return scan.word(last)[0].isdecimal() or scan.word(first.end) == "of" or timed
-    if scan.means(last, "figures"):  # 3/14, but not 1/2 or 3/4
-        return timed or len(scan.word(last)) > 3
-    if scan.word(last) == "weekend" or scan.word(first.start) in ("the", "this", "same", "cob"):
-        return len(parts) > 1 and not parts[1].leads
-    return not capital or scan.means(last, "plural")  # unlike "High Noon"
-
-
-def _doubtful(scan: Scan, parts: list[Part]) -> bool:
-    first, end = parts[0], parts[-1].end
-    words = [token.word for token in scan.tokens[first.start : end]]
-    repeats = any("repeat" in part.facts for part in parts)
-    if any(isinstance(part.facts.get("repeat"), DateError) for part in parts):
-        return True
-    if not repeats and (words[0] in ("last", "starting") or {"yesterday", "ago"} & set(words)):
-        return True
-    if first.start == 0:  # "Sunday roast"
-        return end == 1 and scan.means(0, "weekday") and not _at_break(scan, end)
-    if scan.word(first.start - 1) == '"':
-        return False
-    bare = len(parts) == 1 and first.weight == Weight.WEAK
-    if first.leads:  # "a table for Friday", "raise it by 5"
-        amount = bare and words[0] != "at" and scan.means(end - 1, "count")
-        return amount or first.leads[0] in ("for", "until", "till", "from")
-    name = scan.means(first.start, "near") and _typed(scan, first.start, end)[0].istitle()
-    joined = scan.word(first.start - 1) in ("to", "and", "or", "through")
-    return name or joined or (bare and not repeats) or not _at_break(scan, end)
+def _joined(text: str, found: list[Found]) -> tuple[Found, ...]:
+    """A limit takes in the date that it holds, and the repeat that it stands beside."""
+    joined: list[Found] = []
+    for each in sorted(found, key=lambda each: each.start):
+        if joined and each.end <= joined[-1].end:
+            continue
+        if joined and not text[joined[-1].end : each.start].strip(" ,"):
+            before = joined.pop()
+            each = Found(before.start, each.end, before.doubtful or each.doubtful)
+        joined.append(each)
+    return tuple(joined)

@@ -2,29 +2,31 @@
 
 A form is a row of steps: "the? {day} of? {month} {year}?". A step is a word, a choice of words
 (`at|by`) or a `{slot}`, and `?` makes it optional. A slot is a meaning of a token or the name of a
-grammar; it reaches the form's function as a keyword argument, which `{name:slot}` renames.
+grammar; it reaches the form's function as a keyword argument, which `{name:slot}` renames. A step
+that begins with `!` takes no words, and says what must not come next.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from enum import IntEnum
 from functools import cache, cached_property
-from typing import Any, Generic, Literal, TypeVar
+from typing import Generic, Literal, TypeVar, cast
 
 from msgspec import Struct
 
 from assistant.errors import UserError
-from assistant.language.dates.tokens import tokenize
+from assistant.language.dates.tokens import Kind, Token, tokenize
 from assistant.text import clip, one_line, unquote
 from config import settings
 
-T = TypeVar("T")
-Build = TypeVar("Build", bound=Callable[..., Any])
+T = TypeVar("T", covariant=True)
+Build = TypeVar("Build", bound=Callable[..., object])
 Look = Literal["ahead", "after_today", "back"]
 
 _DEEPEST = 20  # forms within forms; real phrases need far fewer
 _LONGEST_PHRASE = 200
+_PAST_THE_END = Token("", 0, 0, {}, frozenset())
 _OUT_OF_RANGE = "that is outside the calendar"
 
 
@@ -32,19 +34,31 @@ class DateError(UserError):
     """A phrase that is no date, or an impossible one."""
 
 
+class TimesNeeded(DateError):
+    """A repeat such as "twice a day", which can be read once "at 8am and 8pm" is put after it."""
+
+    def __init__(self, message: str, times: int) -> None:
+        super().__init__(message)
+        self.times = times
+
+
 @contextmanager
 def reading(text: str, kind: str) -> Iterator[str]:
     """Gives a phrase tidied for reading, and makes any failure a DateError that quotes it."""
     words = unquote(one_line(text))
-    for mark in "/.:":  # "1 / 5 / 2028"
-        words = words.replace(f" {mark} ", mark) if words[:1].isdecimal() else words
+    if words[:1].isdecimal():
+        for mark in "/.:":  # "1 / 5 / 2028"
+            words = words.replace(f" {mark} ", mark)
     try:
         if len(words) > _LONGEST_PHRASE:
             raise DateError("it is too long")
         yield words
     except (UserError, OverflowError, ValueError) as error:
         reason = str(error).rstrip(".") if isinstance(error, UserError) else _OUT_OF_RANGE
-        raise DateError(f'I can\'t read "{clip(words, 60)}" as {kind}: {reason}.') from None
+        message = f'I can\'t read "{clip(words, 60)}" as {kind}: {reason}.'
+        if isinstance(error, TimesNeeded):
+            raise TimesNeeded(message, error.times) from None
+        raise DateError(message) from None
 
 
 class Weight(IntEnum):
@@ -55,7 +69,7 @@ class Weight(IntEnum):
     FIRM = 2
 
 
-class Match(Struct, Generic[T], gc=False):
+class Match(Struct, Generic[T], frozen=True, gc=False):
     value: T | DateError  # an error has the shape of a date, but cannot be one
     end: int
     weight: Weight
@@ -79,7 +93,7 @@ class Scan:
         self.today = now.date()
         self.look = look
         self.sentence = sentence
-        self.matches: dict[tuple[str, int], Match[Any] | None] = {}
+        self.matches: dict[tuple[str, int], Match[object] | None] = {}
         self.depth = 0
         self._day_first = day_first
 
@@ -91,7 +105,7 @@ class Scan:
         return self.tokens[at].word if 0 <= at < len(self.tokens) else ""
 
     def means(self, at: int, slot: str) -> bool:
-        return at < len(self.tokens) and slot in self.tokens[at].meanings
+        return 0 <= at < len(self.tokens) and slot in self.tokens[at].meanings
 
     def ends_at(self, at: int) -> bool:
         """Whether only punctuation is left."""
@@ -101,25 +115,34 @@ class Scan:
 class _Step(Struct, frozen=True, gc=False):
     words: tuple[str, ...]
     slot: str
+    grammar: "Grammar[object] | None"
     name: str
     optional: bool
+    forbidden: bool
 
 
 class _Form(Struct, frozen=True, gc=False):
     steps: tuple[_Step, ...]
-    build: Callable[..., Any]
+    build: Callable[..., object]
     weight: Weight
 
 
-_GRAMMARS: dict[str, "Grammar[Any]"] = {}
+class _Fit(Struct, gc=False):
+    form: _Form
+    end: int
+    slots: dict[str, object]
+
+
+_GRAMMARS: dict[str, "Grammar[object]"] = {}
 
 
 class Grammar(Generic[T]):
-    """The ways to write one kind of thing. The longest form that fits wins."""
+    """The ways to write one kind of thing. The longest form that fits wins, then the first."""
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self._patterns: list[tuple[str, Callable[..., Any], Weight]] = []
+        self._patterns: list[tuple[str, Callable[..., object], Weight]] = []
+        self._forms_by_kind: dict[Kind, list[_Form]] = {}
         _GRAMMARS[name] = self
 
     def form(self, *patterns: str, weight: Weight = Weight.FIRM) -> Callable[[Build], Build]:
@@ -134,11 +157,15 @@ class Grammar(Generic[T]):
     def read(self, scan: Scan, at: int) -> Match[T] | None:
         if at >= len(scan.tokens) or scan.depth > _DEEPEST:
             return None
-        if (self.name, at) not in scan.matches:
+        kind = scan.tokens[at].kind & self.openers
+        if not kind:
+            return None
+        key = (self.name, at)
+        if key not in scan.matches:
             scan.depth += 1
-            scan.matches[self.name, at] = self._longest(scan, at)
+            scan.matches[key] = _longest(scan, at, self._forms(kind))
             scan.depth -= 1
-        return scan.matches[self.name, at]
+        return cast("Match[T] | None", scan.matches[key])
 
     def read_all(self, scan: Scan) -> T | None:
         """The value of a text that is one form and nothing else."""
@@ -150,69 +177,108 @@ class Grammar(Generic[T]):
         return match.value
 
     @cached_property
-    def openings(self) -> dict[str, list[_Form]]:
-        """The forms by the words and meanings that can begin them, so that few are ever tried."""
-        index: dict[str, list[_Form]] = {}
-        for pattern, build, weight in self._patterns:
-            form = _Form(tuple(map(_step, pattern.split())), build, weight)
-            for step in form.steps:
-                inner = _GRAMMARS.get(step.slot)
-                for key in inner.openings if inner else step.words or (step.slot,):
-                    index.setdefault(key, []).append(form)
+    def openers(self) -> Kind:
+        """The words and meanings that can begin one of its forms."""
+        return frozenset(self._openings)
+
+    @cached_property
+    def _openings(self) -> dict[str, list[int]]:
+        """The patterns' numbers, by the words and meanings that can begin them."""
+        index: dict[str, list[int]] = {}
+        for number, (pattern, _, _) in enumerate(self._patterns):
+            for step in map(_step, pattern.split()):
+                if step.forbidden:
+                    continue
+                for key in _keys(step):
+                    index.setdefault(key, []).append(number)
                 if not step.optional:
                     break
         return index
 
-    def _longest(self, scan: Scan, at: int) -> Match[T] | None:
-        token = scan.tokens[at]
-        fits = [
-            (*fit, form)
-            for key in (token.word, *token.meanings)
-            for form in self.openings.get(key, ())
-            if (form.weight or not scan.sentence) and (fit := _fit(form, scan, at))
-        ]
-        for end, slots, form in sorted(fits, key=lambda fit: (-fit[0], -fit[2].weight)):
-            if (value := _build(form, scan, slots)) is not None:
-                return Match(value, end, form.weight)
-        return None
+    def _forms(self, kind: Kind) -> list[_Form]:
+        """The forms that a kind of token can begin. Each is compiled when it is first needed."""
+        if kind not in self._forms_by_kind:
+            numbers = sorted({number for key in kind for number in self._openings[key]})
+            self._forms_by_kind[kind] = [_form(*self._patterns[number]) for number in numbers]
+        return self._forms_by_kind[kind]
+
+
+def is_date_word(token: Token) -> bool:
+    """Whether any form has a use for a token."""
+    return token.meanings.keys() != {"word"} or token.word in _vocabulary()
+
+
+@cache
+def _vocabulary() -> frozenset[str]:
+    text = " ".join(row[0] for grammar in _GRAMMARS.values() for row in grammar._patterns)
+    return frozenset(text.replace("|", " ").replace("?", " ").split())
+
+
+def _longest(scan: Scan, at: int, forms: list[_Form]) -> Match[object] | None:
+    fits = []
+    for form in forms:
+        if scan.sentence and form.weight is Weight.TERSE:
+            continue
+        if fit := _fit(form, scan, at):
+            fits.append(fit)
+    if len(fits) > 1:
+        fits.sort(key=lambda fit: (-fit.end, -fit.form.weight))
+    for fit in fits:
+        if (value := _build(fit, scan)) is not None:
+            return Match(value, fit.end, fit.form.weight)
+    return None
+
+
+@cache
+def _form(pattern: str, build: Callable[..., object], weight: Weight) -> _Form:
+    return _Form(tuple(map(_step, pattern.split())), build, weight)
 
 
 @cache
 def _step(text: str) -> _Step:
-    body = text.removesuffix("?")
+    optional, forbidden = text.endswith("?"), text.startswith("!")
+    body = text.removesuffix("?").removeprefix("!")
     if not body.startswith("{"):
-        return _Step(tuple(body.split("|")), "", "", body != text)
+        return _Step(tuple(body.split("|")), "", None, "", optional, forbidden)
     name, _, slot = body[1:-1].partition(":")
-    return _Step((), slot or name, name, body != text)
+    slot = slot or name
+    return _Step((), slot, _GRAMMARS.get(slot), name, optional, forbidden)
 
 
-def _fit(form: _Form, scan: Scan, at: int) -> tuple[int, dict[str, Any]] | None:
+def _keys(step: _Step) -> Iterable[str]:
+    """The words and meanings that can begin a step."""
+    if step.grammar:
+        return step.grammar.openers
+    return step.words or (step.slot,)
+
+
+def _fit(form: _Form, scan: Scan, at: int) -> _Fit | None:
     """Where a form ends and what fills its slots, if it fits the tokens from `at`."""
-    slots: dict[str, Any] = {}
+    slots: dict[str, object] = {}
     for step in form.steps:
-        if at < len(scan.tokens):
-            token = scan.tokens[at]
-            if token.word in step.words:
-                at += 1
-                continue
-            if step.slot in token.meanings:
-                slots[step.name] = token.meanings[step.slot]
-                at += 1
-                continue
-            if step.slot in _GRAMMARS and (match := _GRAMMARS[step.slot].read(scan, at)):
-                slots[step.name], at = match.value, match.end
-                continue
-        if not step.optional:
+        token = scan.tokens[at] if at < len(scan.tokens) else _PAST_THE_END
+        if token.word in step.words:
+            end = at + 1
+        elif step.slot in token.meanings:
+            slots[step.name], end = token.meanings[step.slot], at + 1
+        elif step.grammar and (match := step.grammar.read(scan, at)):
+            slots[step.name], end = match.value, match.end
+        elif step.optional or step.forbidden:
+            continue
+        else:
             return None
-    return at, slots
+        if step.forbidden:
+            return None
+        at = end
+    return _Fit(form, at, slots)
 
 
-def _build(form: _Form, scan: Scan, slots: dict[str, Any]) -> Any:
-    for value in slots.values():
+def _build(fit: _Fit, scan: Scan) -> object:
+    for value in fit.slots.values():
         if isinstance(value, DateError):
             return value
     try:
-        return form.build(scan, **slots)
+        return fit.form.build(scan, **fit.slots)
     except DateError as error:
         return error
     except (OverflowError, ValueError):

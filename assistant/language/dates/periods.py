@@ -5,7 +5,9 @@ from datetime import date, datetime, timedelta
 from assistant.language.dates.days import Days, calendar_day
 from assistant.language.dates.grammar import DateError, Grammar, Scan, reading
 from assistant.language.dates.lengths import Length, amount
-from assistant.language.dates.when import resolve, whole_phrase
+from assistant.language.dates.parts import whole_phrase
+from assistant.language.dates.recent import remembered
+from assistant.language.dates.when import resolve
 
 Period = tuple[date, date]
 
@@ -15,6 +17,7 @@ _OVER = "in|within|for|over|during? the?"
 _DAY = timedelta(1)
 
 
+@remembered
 def read_period(text: str, now: datetime, *, back: bool = False) -> Period:
     """The first and last day of a period. `back` is for questions about what is past."""
     with reading(text, "a day or period") as words:
@@ -31,7 +34,9 @@ def _period(text: str, now: datetime, back: bool) -> Period:
         return date.min, _period(rest, now, back)[1]
     if first_word == "before":
         first, last = _period(rest, now, back)
-        return date.min, last if rest.startswith(("the end", "end")) else first - _DAY
+        if rest.startswith(("the end", "end")):
+            return date.min, last
+        return date.min, first - _DAY
     if first_word == "after":
         return _period(rest, now, back)[1] + _DAY, date.max
 
@@ -39,7 +44,7 @@ def _period(text: str, now: datetime, back: bool) -> Period:
     if period := PERIOD.read_all(scan):
         return period
     phrase = whole_phrase(scan)
-    if phrase.repeat:
+    if phrase.repeats:
         raise DateError("it is a repeat")
     if phrase.days:
         return phrase.days.first, phrase.days.last

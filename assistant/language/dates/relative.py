@@ -10,6 +10,7 @@ from assistant.language.dates.grammar import DateError, Grammar, Scan, Weight
 from assistant.language.dates.holidays import nth_weekday
 from assistant.language.dates.lengths import AHEAD, AHEAD_TERSE, MONTHS_IN, Length, amount
 from assistant.tasks.months import add_months, month_end
+from assistant.tasks.rule import LAST, WORKDAYS, Frequency, Rule, Weekday
 
 # A whole week, weekend, month, quarter or year.
 RUN = Grammar[Days]("run")
@@ -27,7 +28,8 @@ def _around(day: date, unit: str) -> tuple[date, date]:
 
 def _run(scan: Scan, first: date, last: date) -> Days:
     """A task for a run of days is due when it begins, or, once it has begun, when it ends."""
-    return Days(first, last, last if first <= scan.today <= last else first)
+    begun = first <= scan.today <= last
+    return Days(first, last, last if begun else first, whole=True)
 
 
 @DAYS.form("later|sometime? {which} {unit}", "the|this coming|upcoming {unit}")
@@ -44,7 +46,7 @@ def _whole(scan: Scan, unit: str, which: int = 1) -> Days | None:
 @RUN.form("the? {unit}")
 def _current(scan: Scan, unit: str) -> Days | None:
     run = _whole(scan, unit, 0)
-    return run and replace(run, turn=amount(scan, 1, unit))
+    return replace(run, turn=amount(scan, 1, unit)) if run else None
 
 
 @DAYS.form("{which} weekend", "the|this coming|upcoming weekend", "at|on|over the weekend")
@@ -55,7 +57,7 @@ def _weekend(scan: Scan, which: int = 0) -> Days:
         which = -1
     sunday = _around(scan.today + timedelta(weeks=which), "week")[1]
     saturday = sunday - timedelta(1)
-    return Days(saturday, sunday, sunday if scan.today == sunday else saturday)
+    return Days(saturday, sunday, sunday if scan.today == sunday else saturday, whole=True)
 
 
 @DAYS.form("{which}? {month}", "{month} ,|of? {year}", weight=Weight.WEAK)
@@ -72,6 +74,15 @@ def _month_of_year(scan: Scan, month: int, which: int) -> Days:
     return _month(scan, month, scan.today.year + which)
 
 
+@DAYS.form("{number:quarter_number} of? {year}?", weight=Weight.TERSE)
+@RUN.form("{number:quarter_number} of? {year}?", "the? {number:place} quarter of? {year}")
+def _quarter(scan: Scan, number: int, year: int | None = None) -> Days | None:
+    if not 1 <= number <= 4:
+        return None
+    last = yearly(scan, lambda year: month_end(date(year, number * 3, 1)), year, None)
+    return _run(scan, *_around(last, "quarter"))
+
+
 @DAYS.form("the? {unit} after next")
 def _after_next(scan: Scan, unit: str) -> Days | None:
     return _whole(scan, unit, 2)
@@ -84,12 +95,18 @@ def _weekend_after_next(scan: Scan) -> Days:
 
 @DAYS.form("the? end of? {run}", "{run} -? end")
 def _end(scan: Scan, run: Days) -> Days:
-    return single(run.last)
+    return _recurring(single(run.last), run, Rule(Frequency.MONTHLY, month_days=(LAST,)))
 
 
 @DAYS.form("the? end of? the? work|working week", "eoww")
 def _end_of_work_week(scan: Scan) -> Days:
     return single(scan.today + timedelta((4 - scan.today.weekday()) % 7))
+
+
+@DAYS.form("early in? {run}", weight=Weight.TERSE)  # unlike "leave early next week"
+@DAYS.form("in|by early {run}")
+def _early(scan: Scan, run: Days) -> Days:
+    return single(max(run.first, min(scan.today, run.last)))
 
 
 @DAYS.form("the? start|beginning of {run}")
@@ -100,8 +117,12 @@ def _start(scan: Scan, run: Days) -> Days:
 @DAYS.form("the? middle of {run}", "mid -? {run}")
 def _middle(scan: Scan, run: Days) -> Days:
     def middle(first: date, last: date) -> date:
-        size = (last - first).days
-        return first + timedelta(2 if size == 6 else 14 if 27 <= size <= 30 else size // 2)
+        size = (last - first).days + 1
+        if size == 7:
+            return first + timedelta(2)  # of the working week
+        if 28 <= size <= 31:
+            return first + timedelta(14)
+        return first + timedelta((size - 1) // 2)
 
     return _within(scan, run, middle)
 
@@ -127,18 +148,44 @@ def _nth_weekday(scan: Scan, place: int, weekday: int, run: Days) -> Days:
     found = _within(scan, run, pick)
     if place == 5 and found.due.day < 29:
         raise DateError(f"that month has no fifth {found.due:%A}")
-    return found
+    return _recurring(found, run, Rule(Frequency.MONTHLY, weekdays=(Weekday(weekday, place),)))
 
 
 @DAYS.form("the? {place} {unit} of|in {run}", "the? {place:nth} {unit} of|in {run}")
 def _nth_day(scan: Scan, place: int, unit: str, run: Days) -> Days | None:
-    step = {"day": Length(days=abs(place)), "workday": Length(workdays=abs(place))}.get(unit)
-    if step is None or not 0 < abs(place) <= (run.last - run.first).days + 1:
+    if unit == "day":
+        step = Length(days=abs(place))
+        rule = Rule(Frequency.MONTHLY, month_days=(place,))
+    elif unit == "workday":
+        step = Length(workdays=abs(place))
+        rule = Rule(Frequency.MONTHLY, weekdays=WORKDAYS, positions=(place,))
+    else:
         return None
-    sign = 1 if place > 0 else -1
-    return _within(
-        scan, run, lambda first, last: step.shift((first, last)[sign < 0] - timedelta(sign), sign)
-    )
+    if not 0 < abs(place) <= (run.last - run.first).days + 1:
+        return None
+
+    def pick(first: date, last: date) -> date:
+        if place < 0:
+            return step.shift(last + timedelta(1), -1)
+        return step.shift(first - timedelta(1))
+
+    return _recurring(_within(scan, run, pick), run, rule)
+
+
+@DAYS.form("day {number} of {run}")
+def _numbered_day(scan: Scan, number: int, run: Days) -> Days | None:
+    return _nth_day(scan, number, "day", run)
+
+
+@DAYS.form("the? {place} to? -? last {unit} of|in {run}")
+def _nth_last_day(scan: Scan, place: int, unit: str, run: Days) -> Days | None:
+    return _nth_day(scan, -abs(place), unit, run)
+
+
+@DAYS.form("the? {place} weekend of|in {run}")
+def _nth_weekend(scan: Scan, place: int, run: Days) -> Days:
+    saturday = _nth_weekday(scan, place, 5, run).due
+    return Days(saturday, saturday + timedelta(1), saturday, whole=True)
 
 
 @DAYS.form("the? {place} week of|in {run} .?")
@@ -164,10 +211,15 @@ def _within(scan: Scan, run: Days, pick: Callable[[date, date], date]) -> Days:
     """A day picked from a run, or from the run's next turn if that day has gone."""
     day = pick(run.first, run.last)
     if run.turn and day < scan.today and scan.look != "back":
-        day = pick(
-            run.turn.shift(run.first), run.turn.shift(run.last + timedelta(1)) - timedelta(1)
-        )
+        next_last = run.turn.shift(run.last + timedelta(1)) - timedelta(1)
+        day = pick(run.turn.shift(run.first), next_last)
     return single(day)
+
+
+def _recurring(found: Days, run: Days, rule: Rule) -> Days:
+    """A day that was picked from a month remembers how, in case it is to repeat."""
+    is_month = (run.first, run.last) == _around(run.first, "month")
+    return replace(found, recurs=rule) if is_month else found
 
 
 @DAYS.form("later|sometime? {near}")
@@ -200,11 +252,14 @@ def _next_workday(scan: Scan, unit: str) -> Days | None:
 @DAYS.form("the {which} {weekday}", weight=Weight.TERSE)
 def _which_weekday(scan: Scan, which: int, weekday: int) -> Days:
     ahead = weekday - scan.today.weekday()
+    behind = -ahead % 7
     if which > 0:
         return _near(scan, ahead + 7)
     if which < 0:
-        return _near(scan, -(-ahead % 7 or 7))
-    return _near(scan, -(-ahead % 7) if scan.look == "back" else ahead % 7)
+        return _near(scan, -(behind or 7))
+    if scan.look == "back":
+        return _near(scan, -behind)
+    return _near(scan, ahead % 7)
 
 
 @DAYS.form("this|the? coming|upcoming {weekday}", "{weekday} coming")
@@ -227,11 +282,12 @@ def _weekdays_ahead(scan: Scan, number: int, weekday: int) -> Days:
     return single(_coming(scan, weekday).due + timedelta(weeks=number - 1))
 
 
-@DAYS.form("the {weekday} {side} {days}")
+@DAYS.form("the? first|1st {weekday} {side} {days}", "the {weekday} {side} {days}")
 @DAYS.form("{weekday} {side} {days}", weight=Weight.TERSE)
 def _weekday_beside(scan: Scan, weekday: int, side: int, days: Days) -> Days:
     edge = days.last if side > 0 else days.first
-    return single(edge + timedelta(side * (side * (weekday - edge.weekday()) % 7 or 7)))
+    gap = (side * (weekday - edge.weekday())) % 7 or 7
+    return single(edge + timedelta(side * gap))
 
 
 @DAYS.form(*AHEAD)
@@ -265,11 +321,20 @@ def _one_beside(scan: Scan, unit: str, days: Days, side: int = 1) -> Days | None
     return _beside(scan, length, days, side) if length else None
 
 
-@DAYS.form("{weekday} week", "{near} week", weight=Weight.TERSE)
-@DAYS.form("a week {near}")
-def _a_week_later(scan: Scan, near: int = 0, weekday: int | None = None) -> Days:
+@DAYS.form("{weekday} {unit}", "{near} {unit}", weight=Weight.TERSE)
+@DAYS.form("a {unit} {near}")
+def _weeks_later(scan: Scan, unit: str, near: int = 0, weekday: int | None = None) -> Days | None:
+    """The British "Friday week" and "a fortnight tomorrow"."""
+    if unit not in ("week", "fortnight"):
+        return None
     days = _near(scan, near) if weekday is None else _coming(scan, weekday)
-    return single(days.due + timedelta(7))
+    return _one_beside(scan, unit, days)
+
+
+@DAYS.form("on or before {days}", "no|not later than {days}")
+@DAYS.form("sometime|anytime on? {days}", "some|any time on? {days}", "all day on? {days}")
+def _loosely(scan: Scan, days: Days) -> Days:
+    return days
 
 
 @DAYS.form("( {days} )", weight=Weight.TERSE)

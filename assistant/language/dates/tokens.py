@@ -2,48 +2,67 @@
 
 import re
 from functools import lru_cache
-from typing import Any
 
 from msgspec import Struct
 
 from assistant.language.dates.words import CARDINALS, COMPOUNDS, MEANINGS, OPENERS, ORDINALS
 
 _TOKEN = re.compile(
-    # 17:30, 3/4 or 8.30, 2027-01-04 (but not the hours of "3-5pm"), 4th, or plain figures
-    r"\d+(?:(?::\d\d)+|(?:[./]\d+)+|(?:-\d+)+(?![\d:]| ?[ap]\.?m\b)|(?:st|nd|rd|th)\b)?"
-    r"|[ap]\.m\b\.?|ev(?:ery)?!|[^\W\d]+(?:'\w*)?|\S"
+    r"""
+      \d{4}-\d\d-\d\dt\d\d:\d\d (?::\d\d(?:\.\d+)?)? (?:z|[+-]\d\d:?\d\d)?  # 2027-01-04t15:00
+    | \d+ (?::\d\d)+                                                        # 17:30
+    | \d+ (?:[./]\d+)+                                                      # 3/4 or 8.30
+    | \d+ (?:-\d+)+ (?! [\d:] | \.\d | [ap]\b | \ ?[ap]\.?m\b )             # 1-4, but not 1-4pm
+    | \d+ (?:(?:st|nd|rd|th)\b)?
+    | [ap]\.m\b\.? | ev(?:ery)?! | [^\W\d]+(?:'\w*)? | \S
+    """,
+    re.VERBOSE,
 )
 # İ is the one letter that grows in lower case, which would shift every span after it.
-_PLAIN = str.maketrans({"’": "'", "–": "-", "—": "-", "İ": "i"})
+_PLAIN = str.maketrans({"’": "'", "–": "-", "—": "-", "×": "x", "İ": "i"})
 _LONGEST_COMPOUND = 5
+_LONGEST_FIGURES = 10
 _OF_A_DATE = ("day", "short_year")
+
+Meanings = dict[str, object]  # by the name of the slot that each can fill
+Kind = frozenset[str]  # a word and the slots that it can fill, by which forms are looked up
 
 
 class Token(Struct, gc=False):
     word: str  # in lower case
     start: int
     end: int
-    meanings: dict[str, Any]
+    meanings: Meanings
+    kind: Kind
 
 
-def tokenize(text: str) -> list[Token]:
+@lru_cache(maxsize=64)
+def tokenize(text: str) -> tuple[Token, ...]:
     lowered = text.translate(_PLAIN).lower()
-    pieces = [(found[0], *found.span()) for found in _TOKEN.finditer(lowered)]
+    pieces = list(_TOKEN.finditer(lowered))
     tokens: list[Token] = []
     at = 0
     while at < len(pieces):
-        word, start, _ = pieces[at]
-        size = 1
+        word, size = pieces[at][0], 1
         if _bare(word) in OPENERS:
             word, size = _compound([piece[0] for piece in pieces[at : at + _LONGEST_COMPOUND]])
-        at += size
-        token = Token(word, start, pieces[at - 1][2], _meanings(word))
-        if tokens and "day" in tokens[-1].meanings and _counts_something(token):
-            # The 10 of "Friday 10 pm" is neither a day of the month nor a year.
-            before = tokens[-1].meanings
-            tokens[-1].meanings = {slot: before[slot] for slot in before if slot not in _OF_A_DATE}
+        start, end = pieces[at].start(), pieces[at + size - 1].end()
+        token = Token(word, start, end, *_look_up(word))
+        if tokens:
+            _fit_together(tokens[-1], token)
         tokens.append(token)
-    return tokens
+        at += size
+    return tuple(tokens)
+
+
+def _fit_together(before: Token, token: Token) -> None:
+    """Settle what two neighbours say about each other."""
+    if "letter" in token.meanings and token.start == before.end:  # "10a", unlike "10 a day"
+        token.meanings = token.meanings | {"suffix": token.meanings["letter"]}
+    if "day" in before.meanings and _counts_something(token):
+        # The 10 of "Friday 10 pm" is neither a day of the month nor a year.
+        meanings = before.meanings.items()
+        before.meanings = {slot: value for slot, value in meanings if slot not in _OF_A_DATE}
 
 
 def _bare(word: str) -> str:
@@ -60,16 +79,24 @@ def _compound(words: list[str]) -> tuple[str, int]:
 
 
 def _counts_something(token: Token) -> bool:
-    return token.word in ("times", "past") or bool(token.meanings.keys() & {"half", "oclock"})
+    if token.word in ("times", "past"):
+        return True
+    return not token.meanings.keys().isdisjoint(("half", "suffix", "oclock"))
 
 
 @lru_cache(maxsize=4096)
-def _meanings(word: str) -> dict[str, Any]:
+def _look_up(word: str) -> tuple[Meanings, Kind]:
+    meanings = _meanings(word)
+    return meanings, frozenset([word, *meanings])
+
+
+def _meanings(word: str) -> Meanings:
     if word[0].isdecimal():
-        return _figures(word) if len(word) <= 10 else {}
+        return _figures(word)
     found = {slot: table[word] for slot, table in MEANINGS.items() if word in table}
     if word in CARDINALS:
-        found |= _cardinal(CARDINALS[word], CARDINALS[word] >= 10) | {"spelled": CARDINALS[word]}
+        number = CARDINALS[word]
+        found |= _cardinal(number, two_digits=number >= 10) | {"spelled": number}
     if word in ORDINALS:
         found |= {"nth": ORDINALS[word], "day": ORDINALS[word]}
     if word[0].isalpha():
@@ -77,26 +104,38 @@ def _meanings(word: str) -> dict[str, Any]:
     return found
 
 
-def _figures(word: str) -> dict[str, Any]:
+def _figures(word: str) -> Meanings:
+    if "t" in word and ":" in word:
+        return {"stamp": word.upper()}
+    if len(word) > _LONGEST_FIGURES:
+        return {}
     if word.isdecimal():
-        found = _cardinal(int(word), len(word) == 2) | {"digits": word}
+        found = _cardinal(int(word), two_digits=len(word) == 2) | {"digits": word}
         if len(word) == 2:
             found["short_year"] = int(word)
         return found
     if word[-1].isalpha():
-        n = int(word[:-2])
-        return {"nth": n, "day": n} | ({"place": n} if 1 <= n <= 5 else {})
+        return _ordinal(int(word[:-2]))
     if ":" in word:
         return {"time": word}
-    whole, dot, fraction = word.partition(".")
-    if dot and whole.isdecimal() and fraction.isdecimal():
-        dotted = {"dotted": f"{whole}:{fraction}"} if len(fraction) == 2 else {}
-        return {"count": float(word), "figures": word} | dotted
-    return {"figures": word}
+    found = {"figures": word}
+    whole, _, fraction = word.partition(".")
+    if whole.isdecimal() and fraction.isdecimal():
+        found["count"] = float(word)
+        if len(fraction) == 2:
+            found["dotted"] = f"{whole}:{fraction}"
+    return found
 
 
-def _cardinal(n: int, two_digits: bool) -> dict[str, Any]:
-    found = {"number": n, "count": n}
+def _ordinal(n: int) -> Meanings:
+    found: Meanings = {"nth": n, "day": n}
+    if 1 <= n <= 5:
+        found["place"] = n
+    return found
+
+
+def _cardinal(n: int, *, two_digits: bool) -> Meanings:
+    found: Meanings = {"number": n, "count": n}
     if n <= 24:
         found["hour"] = n
     if n < 60 and two_digits:

@@ -1,31 +1,62 @@
 """The words that dates are made of. A word can have several meanings, each under a slot's name."""
 
-from typing import Any
+from collections.abc import Iterator, Mapping
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
-def _table(rows: dict[Any, str]) -> dict[str, Any]:
+def _table(rows: dict[T, str]) -> dict[str, T]:
     """Each spelling with its value. An underscore joins the words of one spelling."""
     return {word: value for value, words in rows.items() for word in words.split()}
 
 
-def _numbered(names: str, start: int, step: int = 1) -> dict[str, Any]:
+def _numbered(names: str, start: int, step: int = 1) -> dict[str, int]:
     return _table({start + n * step: words for n, words in enumerate(names.split(","))})
 
 
-_WEEKDAYS = _numbered(
-    "monday mon munday mondy monady,"
-    "tuesday tue tues teusday tusday tuseday tuesady,"
-    "wednesday wed weds wensday wednsday wendsday wedensday wednessday wendesday,"
-    "thursday thu thur thurs thrusday thurday thursady thirsday,"
-    "friday fri firday fridy fryday,"
-    "saturday sat saterday saturady satuday staurday,"
-    "sunday sun sundy sunady",
-    0,
+def _slips(word: str) -> Iterator[str]:
+    """A word with one letter dropped, doubled, or swapped with the one before it."""
+    for at in range(1, len(word)):
+        head, letter, tail = word[:at], word[at], word[at + 1 :]
+        yield head + tail
+        yield head + letter + letter + tail
+        yield head[:-1] + letter + head[-1] + tail
+
+
+def _with_slips(table: dict[str, int], words: str) -> dict[str, int]:
+    return {slip: table[word] for word in words.split() for slip in _slips(word)} | table
+
+
+_DAY_NAMES = "monday tuesday wednesday thursday friday saturday sunday"
+_WEEKDAYS = _with_slips(
+    _numbered(
+        "monday mon munday, tuesday tue tues,"
+        "wednesday wed weds wensday wendsday wedensday, thursday thu thur thurs thirsday,"
+        "friday fri fryday, saturday sat saterday, sunday sun",
+        0,
+    ),
+    _DAY_NAMES,
 )
-_MONTHS = _numbered(
-    "january jan janurary, february feb febuary feburary, march mar, april apr, may, june jun,"
-    "july jul, august aug, september sep sept, october oct, november nov, december dec",
-    1,
+_MONTHS = _with_slips(
+    _numbered(
+        "january jan janurary, february feb feburary, march mar, april apr, may, june jun,"
+        "july jul, august aug, september sep sept septemeber, october oct,"
+        "november nov novemeber, december dec decemeber",
+        1,
+    ),
+    "january february august september october november december",
+)
+_NEAR = _with_slips(
+    _table(
+        {
+            -1: "yesterday",
+            0: "today tdy",
+            1: "tomorrow tmr tmrw tmw tmrow tomoz tommorow tomoro tomrw tommorro tomarrow "
+            "tommrow tmoro tmro to_morrow",
+        }
+    ),
+    "tomorrow yesterday",
 )
 _TENS = _numbered("twenty, thirty, forty fourty, fifty, sixty, seventy, eighty, ninety", 20, 10)
 _SMALL = _numbered(
@@ -64,11 +95,15 @@ _HOLIDAYS = {
     "may day": "may_day international_labour_day international_workers_day workers_day",
     "cinco de mayo": "cinco_de_mayo",
     "mother's day": "mothers_day mother_day",
+    "mothering sunday": "mothering_sunday",
     "memorial day": "memorial_day",
     "father's day": "fathers_day father_day",
     "juneteenth": "juneteenth",
     "independence day": "independence_day",
-    "labor day": "labor_day",
+    "labor day": "labor_day labour_day",
+    "australia day": "australia_day",
+    "anzac day": "anzac_day",
+    "canada day": "canada_day",
     "columbus day": "columbus_day",
     "halloween": "halloween",
     "bonfire night": "bonfire_night guy_fawkes_night",
@@ -119,22 +154,17 @@ PLACES = _table(
     }
 )
 
-MEANINGS: dict[str, dict[str, Any]] = {
+MEANINGS: dict[str, Mapping[str, object]] = {
     "weekday": _WEEKDAYS,
     # These cannot be mistaken for other words, as "sat" and "sun" can.
     "dayname": {w: n for w, n in _WEEKDAYS.items() if w not in ("mon", "wed", "sat", "sun")},
     "plural": {f"{w}s": n for w, n in _WEEKDAYS.items() if w.endswith("day")},
+    "day_set": _table({(0, 1, 2, 3, 4): "m_f", (0, 2, 4): "mwf", (1, 3): "tth tuth"}),
     "month": _MONTHS,
-    "near": _table(
-        {
-            -1: "yesterday",
-            0: "today tdy",
-            1: "tomorrow tmr tmrw tmw tmrow tomoz tomorow tommorow tommorrow tomorro tomorrw "
-            "tomoro tomrw tommorro tomarrow tomorrrow tommrow tomrrow to_morrow",
-        }
-    ),
-    "which": _table({-1: "last previous", 0: "this current", 1: "next following"}),
+    "near": _NEAR,
+    "which": _table({-1: "last previous", 0: "this current", 1: "next nxt following"}),
     "side": _table({-1: "before prior_to", 1: "after"}),
+    "quarter_number": {f"q_{n}": n for n in range(1, 5)},
     "end_of": {"eow": "week", "eom": "month", "eoq": "quarter", "eoy": "year"},
     "start_of": {"sow": "week", "som": "month", "soq": "quarter", "soy": "year"},
     "place": _table({-1: "last final"}) | {w: n for w, n in ORDINALS.items() if n <= 5},
@@ -167,6 +197,7 @@ MEANINGS: dict[str, dict[str, Any]] = {
             ("year", 1): "yearly annually",
         }
     ),
+    "multiple": {"twice": 2, "thrice": 3},
     "half": _table({"am": "am a.m a.m. a_m", "pm": "pm p.m p.m. p_m"}),
     "letter": {"a": "am", "p": "pm"},
     "sign": {"+": 1, "-": -1},
@@ -181,11 +212,26 @@ MEANINGS: dict[str, dict[str, Any]] = {
     "shade": {word: word for word in ("early", "mid", "late")},
     "parts": {f"{part}s": part for part in ("morning", "afternoon", "evening", "night")},
     "named": _table({12: "noon noonish midday mid_day", 24: "midnight mid_night"}),
+    "meal": _table({8: "breakfast", 12: "lunch", 18: "dinner supper", 22: "bed"}),
+    "mealtime": _table(
+        {
+            8: "breakfast_time",
+            12: "lunchtime lunch_time",
+            18: "dinnertime dinner_time suppertime",
+            22: "bedtime bed_time",
+        }
+    ),
     "oclock": _table({True: "oclock o'clock o_clock"}),
     "holiday": _table(_HOLIDAYS),
     "zone": _table(_ZONES),
     "city": PLACES,
 }
+
+# No noun begins with these, so a phrase that stands before one is not describing a thing.
+BREAKS = frozenset(
+    "to that about and or but with at in on by for from if when so then because please i re "
+    "after before until starting every instead too again not".split()
+)
 
 # Spellings of several words, and the words that can begin one.
 COMPOUNDS = {w for table in (CARDINALS, ORDINALS, *MEANINGS.values()) for w in table if "_" in w}
