@@ -184,6 +184,7 @@ def test_so_many_times_a_day_asks_for_the_times(phrase, times, answer):
         twice a week                             | say when it repeats
         every 2 working days                     | can't count working days
         every 3 days on weekdays                 | two different repeats
+        daily for a week until Friday            | two different ends
         every Easter                             | different date each year
         every! day at 8am and 8pm                | when it is done
         every February on the 30th               | no 30 February

@@ -22,6 +22,8 @@ _EXAMPLES = {2: "8am and 8pm", 3: "8am, 2pm and 8pm"}
 
 
 def first_of_series(scan: Scan, phrase: Phrase) -> When:
+    if phrase.lasting and phrase.until:
+        raise DateError("it names two different ends")
     is_window = bool(phrase.clock and phrase.ends)
     if phrase.hourly and not is_window:
         rule, when = _by_elapsed_time(scan, phrase, phrase.hourly)
