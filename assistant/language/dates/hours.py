@@ -29,7 +29,9 @@ MORE_TIMES = Grammar[Phrase]("more_times")
 
 _TO = "-|to|until|till|til|through|thru"
 _AND = "and|&|+|/|plus"
-_NO_THINGS = BREAKS | {*_TO.split("|"), "each", "except", "only", "beginning", "time"}
+_NO_THINGS = BREAKS.union(
+    _TO.split("|"), "tonight tonite nightly weeknights each except only beginning time".split()
+)
 
 
 @THING.form("{word}")

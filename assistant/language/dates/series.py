@@ -11,6 +11,7 @@ from assistant.language.dates.hours import DAY, listed_times, span, start_times
 from assistant.language.dates.limits import NO_WINDOW
 from assistant.language.dates.moment import When, on_clock, timed
 from assistant.language.dates.phrase import Phrase
+from assistant.language.dates.rules import DAILY
 from assistant.language.dates.series_days import calendar_rule, for_short_months, next_day
 from assistant.tasks.rrule import write_rule
 from assistant.tasks.rule import MAX_COUNT, Frequency, Rule
@@ -45,7 +46,7 @@ def _by_elapsed_time(scan: Scan, phrase: Phrase, rule: Rule) -> tuple[Rule, When
     """Every 8 hours, around the clock."""
     step = rule.step
     assert step
-    if calendar_rule(scan, phrase) != Rule(Frequency.DAILY) or phrase.more_clocks:
+    if calendar_rule(scan, phrase) != DAILY or phrase.more_clocks:
         raise DateError(NO_WINDOW)
     if phrase.part and not (phrase.clock or phrase.starts):
         raise DateError(NO_WINDOW)
@@ -62,8 +63,9 @@ def _by_elapsed_time(scan: Scan, phrase: Phrase, rule: Rule) -> tuple[Rule, When
     elif phrase.ends:
         rule = _counted(rule, phrase, (_end(scan, phrase, first) - utc(first)) // step + 1)
     else:
-        one_off = phrase.days and not (phrase.starts or phrase.clock)  # "every hour today"
-        last = phrase.until or (phrase.days.last if phrase.days and one_off else None)
+        last = phrase.until
+        if phrase.days and not (last or phrase.starts or phrase.clock):  # "every hour today"
+            last = phrase.days.last
         rule = _ended(rule, phrase, first, last)
     when = timed(first, scan.now, phrase.zone)
     return rule, replace(when, after_done=phrase.after_done, minutes=minutes)
@@ -74,7 +76,9 @@ def _first_elapsed(scan: Scan, phrase: Phrase, step: timedelta) -> datetime:
     if times := start_times(phrase):
         if phrase.elapsed:
             raise DateError("it names two different times")
-        return _first(scan, phrase, Rule(Frequency.DAILY), times[:1])
+        if phrase.days:  # on a named day, "at 8" is in the morning
+            times = times[:1]
+        return _first(scan, phrase, DAILY, times)
     if _start_day(scan, phrase) != scan.now.astimezone(zone).date():
         raise DateError("say at what time it starts")
     wait = step if phrase.elapsed is None else phrase.elapsed
@@ -152,7 +156,7 @@ def _check_how_often(phrase: Phrase, rule: Rule, times: list[int]) -> None:
 def _with_times(rule: Rule, phrase: Phrase, times: list[int]) -> Rule:
     if phrase.after_done:
         raise DateError("a repeat with several times a day can't count from when it is done")
-    if times[-1] >= DAY and rule != Rule(Frequency.DAILY):
+    if times[-1] >= DAY and rule != DAILY:
         raise DateError("times on both sides of midnight can only repeat every day")
     if rule.frequency is Frequency.WEEKLY and rule.interval == 1 and rule.weekdays:
         rule = replace(rule, frequency=Frequency.DAILY)  # the same days, in a shorter RRULE
@@ -224,9 +228,9 @@ def _last_day(phrase: Phrase, rule: Rule, first: date) -> date | None:
         return phrase.until
     if phrase.repeat is None and phrase.times_a is None:  # "tomorrow at 8am and 8pm"
         return max(phrase.days.last, first) if phrase.days.again else phrase.days.last
-    on_most_weeks = rule.frequency is Frequency.DAILY or rule.frequency is Frequency.WEEKLY
-    if phrase.days.whole and on_most_weeks and rule != Rule(Frequency.WEEKLY, rule.interval):
-        return phrase.days.last  # "every day next week"
+    by_weekday = rule.frequency is Frequency.WEEKLY and bool(rule.weekdays)
+    if phrase.days.whole and (by_weekday or rule.frequency is Frequency.DAILY):
+        return phrase.days.last  # "every day next week", "every Monday in March"
     return None
 
 
