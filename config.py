@@ -73,6 +73,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     zone: str
     day_first: bool
     imperial: bool
+    country: str  # of the locale, or "" if it names none
 
     @property
     def has_model(self) -> bool:
@@ -124,6 +125,7 @@ def settings() -> Settings:
         zone=_zone(),
         day_first=date_order == "dmy" if date_order else territory not in _MONTH_FIRST,
         imperial=units == "imperial" if units else territory in _IMPERIAL,
+        country=territory,
     )
 
 

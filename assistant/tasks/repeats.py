@@ -16,8 +16,6 @@ from assistant.tasks.task import Task
 from assistant.tasks.timetable import Timetable
 from assistant.text import clip
 
-ELAPSED = (Frequency.MINUTELY.name, Frequency.HOURLY.name)
-
 
 @lru_cache(maxsize=4096)
 def settle(rule: str, first: date, at: time | None = None) -> str:

@@ -4,10 +4,10 @@ from datetime import date, timedelta
 
 from msgspec import Struct
 
-import config
 from assistant.language.dates.grammar import DateError
 from assistant.tasks.months import month_end
 from assistant.tasks.rule import LAST, Frequency, Rule, Weekday
+from config import settings
 
 _MON, _THU, _SUN = 0, 3, 6
 _ORTHODOX = frozenset("BG BY CY GE GR MD MK RO RS RU UA".split())
@@ -99,9 +99,9 @@ _BY_COUNTRY: dict[str, dict[str, _Holiday]] = {
 }
 
 
-def country() -> str:
+def _country() -> str:
     """A locale that names no country, such as C, gets the holidays of the United States."""
-    name = config._territory()
+    name = settings().country
     return "US" if name in ("", "United States") else name
 
 
@@ -123,7 +123,7 @@ def holiday_in(year: int, name: str) -> date:
         return day + timedelta(holiday.days_later)
     from dateutil.easter import EASTER_ORTHODOX, EASTER_WESTERN, easter
 
-    sunday = easter(year, EASTER_ORTHODOX if country() in _ORTHODOX else EASTER_WESTERN)
+    sunday = easter(year, EASTER_ORTHODOX if _country() in _ORTHODOX else EASTER_WESTERN)
     return sunday + timedelta(holiday.days_later)
 
 
@@ -144,7 +144,7 @@ def holiday_rule(name: str) -> Rule | None:
 
 def _holiday(name: str) -> _Holiday:
     for countries, holiday in _BY_COUNTRY.get(name, {}).items():
-        if country() in countries.split():
+        if _country() in countries.split():
             return holiday
     if name not in _EVERYWHERE:
         raise DateError("that holiday differs from country to country, so give its date")
