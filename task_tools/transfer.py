@@ -57,6 +57,7 @@ def import_tasks(
     with transaction():
         merged = merge(files, database.next_id())
         tasks, found = merged.new, preview(files, merged)
+        del files  # a large import's copy of every task
         if not tasks:
             return Receipt([], heading=found, notes=["There is nothing new to import."])
         count = plural(len(tasks), "task")

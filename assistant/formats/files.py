@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path, PurePath
+from typing import TypeVar
 
 from msgspec import Struct
 
@@ -23,6 +24,8 @@ _IN_TAKEOUT = ("Tasks.json", "*/Tasks.json", "Takeout/*/Tasks.json")
 _VAULTS = (".obsidian", "logseq")  # the folders that those apps keep among their notes
 _IN_ZIPS = re.compile(r".*\.(csv|ics|json|txt|md|org)", re.IGNORECASE)
 _SLOW = 1_000_000  # bytes; reading more takes long enough to say so
+
+_AnyPath = TypeVar("_AnyPath", bound=PurePath)
 
 
 class _Content(Struct, frozen=True):
@@ -85,7 +88,7 @@ def _in_folder(folder: Path) -> list[Path]:
         paths = (path for pattern in patterns for path in sorted(folder.glob(pattern)))
         found = [path for path in paths if path.is_file() and _is_wanted(path.relative_to(folder))]
         if found:
-            return [path for path in found if not _has_fuller_copy(path, found)]
+            return _without_lesser_copies(found)
     raise UserError(f"{folder} holds no .ics, .csv, .md or todo.txt file. Name the file itself.")
 
 
@@ -94,9 +97,11 @@ def _is_wanted(inside: PurePath) -> bool:
     return not any(part.startswith(".") or part in _VAULTS for part in inside.parts)
 
 
-def _has_fuller_copy(path: PurePath, others: Sequence[PurePath]) -> bool:
-    """Notion exports a database twice: as its view shows it, and whole."""
-    return path.suffix == ".csv" and path.with_name(f"{path.stem}_all.csv") in others
+def _without_lesser_copies(paths: list[_AnyPath]) -> list[_AnyPath]:
+    """Notion exports a database twice: whole, and as its view shows it."""
+    whole = (str(path) for path in paths if path.name.endswith("_all.csv"))
+    lesser = {f"{name.removesuffix('_all.csv')}.csv" for name in whole}
+    return [path for path in paths if str(path) not in lesser]
 
 
 def _contents(named: Path, allowance: _Allowance) -> Iterator[_Content]:
@@ -154,8 +159,7 @@ def _members(archive: zipfile.ZipFile, path: Path) -> list[zipfile.ZipInfo]:
         return lists
     if not members:
         raise UserError(f"{path} holds no task files. Unzip it, and name the file to import.")
-    paths = list(members)
-    return [member for inside, member in members.items() if not _has_fuller_copy(inside, paths)]
+    return [members[inside] for inside in _without_lesser_copies(list(members))]
 
 
 def _unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo, most: int = MAX_BYTES) -> bytes:
@@ -173,6 +177,8 @@ def _read(content: _Content, file: TaskFile, encoding: str | None) -> TaskFile:
         file.refusal, file.entries = _fault(str(error), file), []
     except UserError as error:
         raise UserError(_fault(str(error), file)) from None
+    except RecursionError:
+        raise UserError(_fault("it is nested too deeply.", file)) from None
     except (ValueError, OverflowError) as error:
         # The libraries' messages name the value: "Invalid isoformat string: 'soon'".
         raise UserError(_fault(f"{error}.", file)) from None

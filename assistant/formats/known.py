@@ -14,6 +14,7 @@ from assistant.storage.sources import Stored
 from assistant.tasks.identity import format_1_uid
 from assistant.tasks.task import Task
 from assistant.text import one_line, printable
+from config import redact
 
 Matches = dict[int, Stored]  # by an entry's place in its file
 Likeness = Callable[[str], str | None]
@@ -146,4 +147,4 @@ def spare_uids(task: Task) -> Iterator[str]:
 
 
 def _plain(title: str) -> str:
-    return one_line(printable(title))
+    return one_line(printable(redact(title)))

@@ -112,12 +112,12 @@ def _remember(entry: Entry, task_id: int, ids: dict[str, int]) -> None:
 
 def _named(entries: list[Entry], numbers: list[int], known: Known) -> list[Entry]:
     """The entries with their ids, with uids that no other task has, and each in one series."""
-    taken, running = set(known.by_uid), set[str | None]()
+    taken, running = set[str](), set[str]()
     spares: dict[tuple[str, str | None, str], Iterator[str]] = {}
     named = []
     for entry, number in zip(entries, numbers, strict=True):
         task, uid = entry.task, entry.task.uid
-        while not uid or uid in taken:
+        while not uid or uid in taken or uid in known.by_uid:
             uid = next(spares.setdefault((task.uid, task.source, task.title), spare_uids(task)))
         taken.add(uid)
         series = task.series or (uid if task.repeat else None)

@@ -43,7 +43,7 @@ _EMOJI_FIELD = re.compile(
 _DATAVIEW_FIELD = re.compile(rf"[\[(] *({'|'.join(_FIELDS)}|priority):: *([^\[\]()]*)[\])],?")
 _TAG = re.compile(r"(?<!\S)#((?=\d*[^\W\d])[\w/-]+)")
 _BLOCK_NAME = re.compile(r" \^[a-zA-Z0-9-]+$")
-_WHEN_DONE = re.compile(r"\s+when done$", re.IGNORECASE)
+_WHEN_DONE = re.compile(r" when done$", re.IGNORECASE)
 _FILTER = "task"  # the tag that the plugin suggests for telling tasks from other boxes
 
 SIGNS = re.compile(rf"{_EMOJI_FIELD.pattern}|{_DATAVIEW_FIELD.pattern}|\[\[[^\[\]]+\]\]")

@@ -32,8 +32,6 @@ def records(text: str, file: TaskFile) -> Iterator[dict[str, Any]]:
             raise UserError(f"the JSON is broken or cut off ({error.msg.lower()}).") from None
         except UnicodeError:
             raise UserError("a \\u escape is only half of a character.") from None
-        except RecursionError:
-            raise UserError("the JSON is nested too deeply.") from None
         if not isinstance(record, dict):
             raise UserError("each task must be a JSON object.")
         yield record

@@ -29,7 +29,7 @@ _BY_ZIP_MEMBER = {
     "[Content_Types].xml": _DOCUMENT,
 }
 _MARKUP = re.compile(r"<(\?xml|!doctype|html|head|body|opml|[a-z]+[ >].*</[a-z]+>)", re.I | re.S)
-_TASKPAPER = re.compile(r"^\s*- .*\s@(done|(due|defer|parallel|autodone)\()", re.MULTILINE)
+_TASKPAPER = re.compile(r"^[ \t]*- .* @(done|(due|defer|parallel|autodone)\()", re.MULTILINE)
 
 _CODE = re.compile(
     r"""[{}\[(;]$ | ^[})\]] | \):$ | ^[\w.]+\(.*\)$ | ^</?\w+.*>$ | \ (=>|==|:=|&&)\s

@@ -122,6 +122,8 @@ class TaskFile:
 
 def due(task: Task, when: When) -> Task:
     task = replace(task, due_date=when.day, due_time=when.time, due_at=when.instant)
+    if when.minutes and not task.estimate:  # "Friday 14:00-16:00"
+        task = replace(task, estimate=when.minutes)
     if not when.repeat or task.status != "pending":  # only the open task has the rule
         return task
     return replace(
