@@ -3,9 +3,12 @@ from datetime import datetime, timedelta
 
 import pytest
 
+from assistant.skills import outlook
 from tests.support.groq import call
 from tests.support.lookups import replies, tool_result
 from tests.support.server import Response
+
+pytestmark = pytest.mark.in_process
 
 SECRET = "/ical/private-5f3a9c/basic.ics"
 OUTLOOK_ZONE = """BEGIN:VTIMEZONE
@@ -107,6 +110,37 @@ def test_all_day_and_overnight_events_and_outlooks_ways(agent):
 def test_other_encodings_and_a_line_folded_inside_a_character(agent, saved):
     use(agent, saved(ical(meeting("Café", "0900", "1000"))))
     assert days(agent, "today") == [["09:00–10:00 Café"]]
+
+
+def test_a_declined_event_is_left_out_and_a_free_one_takes_no_time(agent):
+    def answer(who, word):
+        return f"ATTENDEE;CN=Someone;PARTSTAT={word}:MAILTO:{who}@example.org"
+
+    nine = ("DTSTART:20270104T090000", "DTEND:20270104T100000")
+    calendar = ical(
+        "X-WR-CALNAME:Me@example.org\n",
+        entry("Pitch", *nine, answer("me", "DECLINED"), answer("jo", "ACCEPTED")),
+        entry("Review", *nine, answer("me", "ACCEPTED"), answer("jo", "DECLINED")),
+        entry("Focus", "DTSTART:20270104T093000", "DURATION:PT3H", "TRANSP:TRANSPARENT"),
+        entry("Away", "DTSTART:20270104T140000", "X-MICROSOFT-CDO-BUSYSTATUS:FREE"),
+        entry("Daily", "DTSTART:20270103T160000", "RRULE:FREQ=DAILY"),
+        entry("Daily", "RECURRENCE-ID:20270104T160000", nine[0], answer("me", "DECLINED")),
+    )
+    use(agent, calendar)
+    assert agent.say("what's on my calendar today?")["reply"].splitlines()[1:] == [
+        "  09:00–10:00 Review",
+        "  09:30–12:30 Focus",
+        "  14:00 Away",
+        "  Free: 10:00–18:00",
+    ]
+    assert days(agent, "tomorrow") == [["16:00 Daily"]]
+
+
+def test_an_entry_with_no_end_or_a_stray_line_costs_no_other(agent):
+    cut = meeting("Cut", "0800", "0830").replace("END:VEVENT\n", "")
+    stray = entry("Stray", "DTSTART:20270104T120000", "DESCRIPTION:one", "and two")
+    use(agent, ical(cut, meeting("Tea", "0900", "1000"), stray))
+    assert days(agent, "today") == [["08:00–08:30 Cut", "09:00–10:00 Tea", "12:00 Stray"]]
 
 
 def test_a_plain_text_calendar(agent):
@@ -235,7 +269,8 @@ def test_the_briefing_has_weather_events_clashes_and_free_time_and_is_cached(age
     assert len(lookups.requests) == 3
 
 
-def test_a_hung_source_costs_one_line_and_a_full_day_stays_short(agent, lookups):
+def test_a_hung_source_costs_one_line_and_a_full_day_stays_short(agent, lookups, monkeypatch):
+    monkeypatch.setattr(outlook, "DEADLINE", 1.5)
     lookups.faults = {"/v1/search": "hang"}
     use(agent, ical(*(meeting(f"Talk {n}", "0900", "1800") for n in range(40))))
     agent.env["TASK_AGENT_CITY"] = "London"
@@ -247,15 +282,17 @@ def test_a_hung_source_costs_one_line_and_a_full_day_stays_short(agent, lookups)
     assert len(lines) <= 11 and lines[-1] == "No free time before 18:00"
 
 
-def test_a_calendar_that_missed_the_deadline_is_given_longer_and_then_cached(agent, lookups):
+def test_a_calendar_that_missed_the_deadline_is_given_longer_and_then_cached(
+    agent, lookups, monkeypatch
+):
+    # With the short deadline at nothing, only the longer one can bring the answer.
+    monkeypatch.setattr(outlook, "DEADLINE", 0)
     lookups.calendars[SECRET] = ical(meeting("Standup", "0900", "1030"))
     lookups.faults = {SECRET: "hang"}
     agent.env["TASK_AGENT_CALENDARS"] = f"{lookups.url}{SECRET}"
     assert "Your calendar took too long" in agent.say("briefing")["reply"]
     lookups.faults = {}
-    # With the short deadline at nothing, only the longer one can bring the answer.
-    script = "import assistant.skills.outlook as o, sys, task_agent; o.DEADLINE = 0; "
-    assert "Standup" in agent.python(f"{script}sys.argv[1:] = ['briefing']; task_agent.main()")
+    assert "Standup" in agent.say("briefing")["reply"]
     lookups.requests.clear()
     assert "Standup" in agent.say("briefing")["reply"]
     assert not lookups.requests

@@ -13,21 +13,26 @@ import pytest
 
 from assistant.formats import todotxt
 from assistant.formats.task_file import TaskFile
-from tests.support.cli import Agent
+from frontends import command_line, transfer
+from tests.support.cli import ROOT
+from tests.support.importing import has, imported, save
+from tests.support.in_process import InProcess
+
+pytestmark = pytest.mark.in_process
 
 FORMATS = {"json": "json", "ics": "ics", "todotxt": "txt", "csv": "csv"}
 WORDS = r"""x (A) =1+1 '=a -b +plus @at due:friday \@at a,b c;d "quoted" back\n Café 🙂 買い物
     2027-01-01 15:00 https://example.org/?a=1 total""".split()
 RULES = ["FREQ=DAILY", "FREQ=WEEKLY;INTERVAL=2", "FREQ=MONTHLY;BYDAY=2TU", "FREQ=YEARLY;COUNT=3"]
 CARRIED = """title status priority due_date due_time repeat repeat_after_done project tags deadline
-    hidden_until estimate parent_id blocked_by""".split()
+    hidden_until estimate parent_id blocked_by uid series""".split()
+OLD = ROOT / "tests" / "data" / "exports_0.1"  # one list at three times, written by release 0.1
 
 
 def export(agent, kind):
     path = agent.home / f"export.{FORMATS[kind]}"
-    with path.open("wb") as file, agent.start("export", "--format", kind, stdout=file) as process:
-        process.communicate()
-    assert process.returncode == 0
+    with agent.running():
+        assert transfer.run(None, command_line.parse(["export", "--output", str(path)])) == 0
     return path
 
 
@@ -63,40 +68,116 @@ def random_task(task_id, rng):
 
 @pytest.fixture(scope="module")
 def full(tmp_path_factory):
-    agent, rng = Agent(tmp_path_factory.mktemp("full")), random.Random(4)
+    agent, rng = InProcess(tmp_path_factory.mktemp("full")), random.Random(4)
     tasks = [random_task(task_id, rng) for task_id in range(1, 201)]
     (agent.folder / "tasks.json").write_text(json.dumps(tasks))
-    assert agent.run("import", "tasks.json").returncode == 0
+    imported(agent, "tasks.json")
     return agent
 
 
 @pytest.mark.parametrize("kind", FORMATS)
 def test_any_list_survives_a_round_trip_and_is_known_when_it_comes_back(full, agent, kind):
     path = export(full, kind)
-    assert agent.run("import", path).returncode == 0
+    imported(agent, path)
     fields = CARRIED if kind == "todotxt" else [*CARRIED, "description"]
     for there, here in zip(full.tasks(), agent.tasks(), strict=True):
         assert [here[name] for name in fields] == [there[name] for name in fields]
     for either in (full, agent):
-        assert "nothing new" in either.run("import", path).stdout
+        assert "nothing new" in imported(either, path)[0]
 
 
 def test_json_into_an_empty_list_gives_an_identical_export(agent, tmp_path):
     said = ["add oops", "undo", "add bins every Tuesday 7pm", "complete 2", "add tea in 20 minutes"]
     agent.chat(*said, "add junk", "delete junk")
-    path, other = export(agent, "json"), Agent(tmp_path / "other")
-    other.run("import", path)
+    path, other = export(agent, "json"), InProcess(tmp_path / "other")
+    imported(other, path)
     assert export(other, "json").read_bytes() == path.read_bytes()
     assert {task["status"] for task in other.tasks()} == {"pending", "completed", "deleted"}
 
 
 def test_an_old_export_revives_nothing_and_joins_another_list_under_new_ids(agent, tmp_path):
     agent.chat("add tea", "add jam")
-    path, other = export(agent, "json"), Agent(tmp_path / "other")
+    path, other = export(agent, "json"), InProcess(tmp_path / "other")
     *_, again = agent.chat("rename 1 to coffee", "delete 2", f'import "{path}"')
     assert again["changed"] == [] and agent.open_titles() == ["coffee"]
     other.chat("add eggs", f'import "{path}"', f'import "{path}"')
     assert other.open_titles() == ["eggs", "tea", "jam"]
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+def test_a_series_has_one_open_task_whichever_export_is_older(agent, tmp_path, kind):
+    agent.chat("add bins every Tuesday", "add subtask to 1: rinse the tins")
+    other = InProcess(tmp_path / "other")
+    older = export(agent, kind).rename(tmp_path / f"older.{FORMATS[kind]}")
+    imported(other, older)
+    agent.say("complete 1")
+    assert imported(agent, older)[1] == {}
+    reply, tasks = imported(other, export(agent, kind))
+    assert tasks == {} and 'already has an open task here: "bins"' in reply
+
+
+def test_a_task_that_was_renamed_elsewhere_is_known_and_a_copied_row_is_new(agent, tmp_path):
+    agent.say("add tea")
+    other = InProcess(tmp_path / "other")
+    imported(other, export(agent, "json"))
+    other.say("rename 1 to green tea")
+    assert imported(agent, export(other, "json"))[1] == {}
+    header, row = export(agent, "csv").read_text().splitlines()
+    rows = "\n".join([header, row.replace("tea", "jam"), row])
+    assert list(imported(agent, "edited.csv", rows)[1]) == ["jam"]
+    assert imported(agent, "edited.csv")[1] == {}
+
+
+@pytest.mark.parametrize("suffix", FORMATS.values())
+def test_an_export_of_release_0_1_imports_whole_and_without_its_loops(agent, suffix):
+    reply, _ = imported(agent, OLD / f"late.{suffix}")
+    old, new = json.loads((OLD / "late.json").read_bytes()), agent.tasks()
+    for name in ("title", "status", "due_date", "due_time", "repeat", "deadline", "project"):
+        assert [task[name] for task in new] == [task[name] for task in old]
+    assert new[0]["uid"] == f"1-{datetime.fromisoformat(old[0]['created_at']).timestamp():.0f}"
+    assert '"paint door" no longer waits for "sand door"' in reply
+    assert '"trip" is no longer a subtask of "pack"' in reply
+    has(new[1], blocked_by=[3])
+    has(new[3], parent_id=5)
+    assert imported(agent, OLD / f"late.{suffix}")[1] == {}
+
+
+@pytest.mark.parametrize("names", [("early", "mid"), ("mid", "early")])
+def test_two_exports_of_release_0_1_give_a_series_one_open_task(agent, names):
+    for name in names:
+        imported(agent, OLD / f"{name}.json")
+    assert agent.open_titles().count("bins") == 1
+
+
+def test_json_survives_a_pipe_that_takes_it_for_another_code_page(agent, tmp_path):
+    agent.say("add ring José 🙂")
+    with agent.start("export") as process:
+        piped = process.stdout.buffer.read().decode("cp437")
+    other = InProcess(tmp_path / "other")
+    assert list(imported(other, "tasks.json", piped, "utf-16")[1]) == ["ring José 🙂"]
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+def test_no_key_is_exported(agent, kind):
+    key = "opensesame" * 9
+    agent.say(f'add "renew {key}"')
+    agent.env["LLM_API_KEY"] = key
+    text = export(agent, kind).read_text()
+    assert "[secret]" in text and "opensesame" not in text
+
+
+def test_an_output_file_is_replaced_but_never_the_list_itself(agent):
+    agent.say("add tea")
+    save(agent, "out.txt", "old")
+    assert "would write 1 task" in agent.run("--dry-run", "export", "--output", "out.txt").stdout
+    assert (agent.folder / "out.txt").read_text() == "old"
+    assert agent.run("export", "--format", "ics", "--output", "out.txt").returncode == 0
+    assert "SUMMARY:tea" in (agent.folder / "out.txt").read_text()
+    for path, cause in ((agent.database, "holds your list"), ("gone/a.json", "can't be written")):
+        run = agent.run("export", "--output", path)
+        assert run.returncode == 1 and cause in run.stderr
+    assert [path.name for path in agent.folder.iterdir()] == ["out.txt"]
+    assert agent.open_titles() == ["tea"]
 
 
 def test_a_day_is_exported_as_the_local_day(agent):

@@ -1,40 +1,23 @@
-"""Files from other programs, through the real command."""
+"""Files from other programs, and importing them again."""
 
 import json
 import os
+import random
 import sqlite3
 import zipfile
 from contextlib import closing
+from graphlib import TopologicalSorter
 
 import pytest
 
-from tests.support.cli import titles
+from tests.support.cli import Agent, titles
 from tests.support.groq import call
+from tests.support.importing import calendar, has, imported, save
+from tests.support.in_process import InProcess
+
+pytestmark = pytest.mark.in_process
 
 TODOIST = "TYPE,CONTENT,DESCRIPTION,PRIORITY,INDENT,DATE,DATE_LANG,TIMEZONE,DURATION,DEADLINE\n"
-
-
-def save(agent, name, text, encoding="utf-8"):
-    path = agent.folder / name
-    path.parent.mkdir(exist_ok=True)
-    path.write_bytes(text.encode(encoding))
-    return name
-
-
-def imported(agent, name, text, encoding="utf-8"):
-    """The reply, and the new tasks by title."""
-    turn = json.loads(agent.run("--json", "import", save(agent, name, text, encoding)).stdout)
-    assert turn["calls"][0]["ok"], turn["reply"]
-    return turn["reply"], {task["title"]: task for task in turn["changed"]}
-
-
-def has(task, **fields):
-    assert {name: task[name] for name in fields} == fields
-
-
-def calendar(*todos):
-    body = "".join(f"BEGIN:VTODO\n{todo}\nEND:VTODO\n" for todo in todos)
-    return f"BEGIN:VCALENDAR\n{body}END:VCALENDAR\n".replace("\n", "\r\n")
 
 
 def test_todoist(agent):
@@ -59,6 +42,22 @@ def test_todoist(agent):
     has(tasks["Regar"], priority="medium", due_date=None)
     for words in ("p3 and p4 are medium", '"2 Jan" is Sat 2 Jan', '"cada mar" on line 9'):
         assert words in reply
+
+
+def test_a_todoist_repeat_that_started_last_year_goes_on_and_keeps_its_reminders(agent):
+    header = "TYPE,CONTENT,DATE,REMINDER_TYPE,REMINDER_OFFSET,REMINDER_DATE\n"
+    rows = [
+        "task,Walk,every day starting Nov 3",
+        "task,Hoover,every 2 weeks at 10:00 starting Dec 29",
+        "reminder,Hoover,,relative,45",
+        "reminder,Hoover,,absolute,,2027-01-11 18:00",
+        "task,Mow,every week starting Mar 6",
+        "task,Weigh,every month from 2025-06-20",
+    ]
+    _, tasks = imported(agent, "Home.csv", header + "\n".join(rows))
+    days = [task["due_date"] for task in tasks.values()]
+    assert days == ["2027-01-04", "2027-01-12", "2027-03-06", "2027-01-20"]
+    has(tasks["Hoover"], reminders=[0, 45], remind_at=["2027-01-11T23:00:00Z"], description="")
 
 
 def test_a_todoist_backup_keeps_one_title_in_two_projects_and_is_one_undo(agent):
@@ -123,7 +122,7 @@ def test_a_folder_of_icalendar_files(agent):
     }
     for name, todo in files.items():
         save(agent, f"Home/{name}.ics", calendar(todo))
-    assert agent.run("import", "Home").returncode == 0
+    imported(agent, "Home")
     bins, phone, pill, taken = agent.tasks()
     has(bins, title="Bins, both", due_date="2027-01-05", due_time="19:00", repeat="FREQ=WEEKLY")
     has(bins, priority="high", project="Home", description="", reminders=[0, 30])
@@ -131,6 +130,19 @@ def test_a_folder_of_icalendar_files(agent):
     has(phone, description="Location: Hall")
     has(pill, due_date="2027-01-05", repeat="FREQ=DAILY")
     has(taken, status="completed", repeat=None)
+
+
+def test_an_icalendar_repeat_with_a_start_is_next_due_as_long_after_its_next_start(agent):
+    dates = "DTSTART;VALUE=DATE:20270103\nDUE;VALUE=DATE:20270112"
+    imported(agent, "a.ics", calendar(f"SUMMARY:Meter\n{dates}\nRRULE:FREQ=MONTHLY;BYMONTHDAY=3"))
+    has(agent.say("complete 1")["changed"][-1], due_date="2027-02-12", hidden_until="2027-02-03")
+
+
+def test_midnight_is_all_day_unless_it_is_another_zones_time(agent):
+    here, there = "DUE:20270108T050000Z", "DUE;TZID=America/Denver:20270107T220000"
+    _, tasks = imported(agent, "a.ics", calendar(f"SUMMARY:a\n{here}", f"SUMMARY:b\n{there}"))
+    has(tasks["a"], due_date="2027-01-08", due_time=None)
+    has(tasks["b"], due_date="2027-01-08", due_time="00:00")
 
 
 def test_a_zone_that_is_only_a_regions_name_is_read_as_local(agent):
@@ -189,7 +201,8 @@ def test_a_markdown_checklist(agent):
     assert list(tasks) == ["Shop", "eggs", "Sweep", "Dust"]
 
 
-def test_the_tutorials_list_is_taken_over_and_left_untouched(agent):
+def test_the_tutorials_list_is_taken_over_and_left_untouched(tmp_path):
+    agent = Agent(tmp_path)  # a real chat makes the offer
     old = agent.app / "tasks.db"
     with closing(sqlite3.connect(old)) as db, db:
         db.execute(
@@ -214,6 +227,62 @@ def test_importing_again_adds_only_what_the_file_has_gained(agent):
     assert agent.open_titles() == ["Pill", "Gone", "Tax", "Rent", "Pill"]
 
 
+def test_a_row_that_was_done_is_new_on_a_later_date_and_moved_if_it_is_still_open(agent):
+    def month(number):
+        rows = f"Task,Due,Repeat\nWater,2027-0{number}-05\nGas,2027-0{number}-09,monthly\n"
+        return imported(agent, "bills.csv", rows)
+
+    month(2)
+    agent.say("complete 1 and 2")
+    assert month(1)[1] == {}
+    reply, tasks = month(3)
+    assert list(tasks) == ["Water"] and 'this date is later: "Water"' in reply
+    reply, tasks = month(4)
+    assert tasks == {} and "other dates for" in reply
+
+
+def test_two_machines_give_a_files_rows_the_same_uids_whatever_it_is_called(agent, tmp_path):
+    rows, other = "Call Sam\nCall Sam\nSweep\n", InProcess(tmp_path / "other")
+    other.say("add eggs")
+    imported(agent, "a.txt", rows)
+    imported(other, "b.txt", rows)
+    uids = [task["uid"] for task in agent.tasks()]
+    assert len(set(uids)) == 3 and uids == [task["uid"] for task in other.tasks()[1:]]
+
+
+def test_another_programs_id_is_the_uid_and_joined_exports_overlap(agent):
+    export = json.dumps([{"uuid": "4c55-9d1e", "description": "Sweep"}])
+    imported(agent, "a.json", export + export)
+    imported(agent, "b.ics", calendar("UID:x@phone\nSUMMARY:Dust\nRELATED-TO:4c55-9d1e"))
+    sweep, dust = agent.tasks()
+    assert (sweep["uid"], dust["uid"], dust["parent_id"]) == ("4c55-9d1e", "x@phone", 1)
+    assert imported(agent, "c.ics", calendar("UID:x@phone\nSUMMARY:Renamed"))[1] == {}
+
+
+def test_any_links_are_imported_without_a_loop(agent):
+    rng = random.Random(5)
+    rows = [
+        {"id": n, "title": f"t{n}", "parent_id": rng.randint(1, 60)}
+        | {"blocked_by": rng.sample(range(1, 61), 2)}
+        for n in range(1, 61)
+    ]
+    reply, tasks = imported(agent, "a.json", json.dumps(rows))
+    assert len(tasks) == 60 and "To break a loop" in reply
+    TopologicalSorter({task["id"]: task["blocked_by"] for task in tasks.values()}).prepare()
+    TopologicalSorter({task["id"]: [task["parent_id"]] for task in tasks.values()}).prepare()
+    assert sum(task["parent_id"] is None for task in tasks.values()) < 10
+
+
+def test_text_that_is_not_utf_8_is_read_in_the_systems_code_page_or_as_it_is_named(agent):
+    reply, tasks = imported(agent, "a.csv", "Task\nPay £40\n", "cp1252")
+    assert list(tasks) == ["Pay £40"] and "read as Windows-1252" in reply
+    save(agent, "b.csv", "Task;Due\nКупить хлеб;05.01.2027\n", "cp1251")
+    assert "no encoding called" in agent.run("import", "--encoding", "rot13", "b.csv").stdout
+    assert "not in ascii" in agent.run("import", "--encoding", "ascii", "b.csv").stdout
+    assert "read as Windows-1251" in agent.run("import", "--encoding", "cp1251", "b.csv").stdout
+    has(agent.tasks()[-1], title="Купить хлеб", due_date="2027-01-05")
+
+
 def test_a_renamed_copy_is_known_and_another_list_with_a_shared_title_is_not(agent):
     imported(agent, "home.txt", "Call Sam\nSweep\n")
     assert imported(agent, "home copy.txt", "Call Sam\nSweep\n")[1] == {}
@@ -221,7 +290,8 @@ def test_a_renamed_copy_is_known_and_another_list_with_a_shared_title_is_not(age
 
 
 def test_a_dry_run_previews_and_stores_nothing(agent):
-    output = agent.run("--dry-run", "import", save(agent, "a.txt", "Sweep\n")).stdout
+    save(agent, "a.txt", "Sweep\n")
+    output = agent.say("import a.txt", "--dry-run")["reply"]
     assert "Found 1 task in a.txt" in output
     assert agent.tasks() == []
 

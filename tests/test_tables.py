@@ -1,7 +1,7 @@
 import pytest
 
 from assistant.errors import UserError
-from assistant.tables import read_sheet
+from assistant.tables import date_order, read_sheet
 
 KNOWN = {"task": "title", "name": "title", "due date": "due"}
 
@@ -14,6 +14,7 @@ KNOWN = {"task": "title", "name": "title", "due date": "due"}
         "sep=|\rTask|DueDate|Who\rTea, green|today|Sam\r",
         "Task\t\t\n\n Task \tDue Date\tWho\n\t\t\nTea, green \t today\tSam\t\t\n",
         '```csv\nTask, Due date, Who\n"Tea, green", today, Sam\nTask, Due date, Who\n```\n',
+        "| Task | Due date | Who |\n|---|:-:|--:|\n| Tea,\xa0green | today | Sam |\n",
     ],
 )
 def test_a_table_reads_the_same_however_it_was_saved(text):
@@ -37,3 +38,16 @@ def test_text_with_no_known_column_is_no_table():
 def test_a_broken_row_is_named_by_its_line(row):
     with pytest.raises(UserError, match="line 3"):
         list(read_sheet(f"Task,Due date\nfine,today\n{row}\n", KNOWN).rows)
+
+
+@pytest.mark.parametrize(
+    ("cells", "day_first", "unclear"),
+    [
+        (["3/4/2027", "25/4/2027"], True, "3/4/2027"),
+        (["4-25-27 10:30", "2027-13-01"], False, None),
+        (["25/4/2027", "4/25/2027", "5/5/2027", "03.04.2027"], None, None),
+    ],
+)
+def test_dates_that_can_be_read_only_one_way_show_the_order(cells, day_first, unclear):
+    shown = date_order(cells)
+    assert (shown.day_first, shown.unclear) == (day_first, unclear)
