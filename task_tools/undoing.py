@@ -6,7 +6,7 @@ from msgspec import Struct
 
 import database
 from assistant.errors import UserError
-from assistant.storage import journal
+from assistant.storage import journal, sources
 from assistant.storage.journal import Entry, State
 from assistant.tasks.task import Change
 from assistant.tasks.wording import moment_words, name
@@ -92,6 +92,9 @@ def _turn_over(
         wanted.append(Change(*reversed(sides)) if direction is BACK else Change(*sides))
     stored = database.get(change.task.id for change in wanted)
     said = f'"{clip(request.message, 60)}"' if request.message else "the last change"
+    returning = [c.after.uid for c in wanted if c.after and c.after.id not in stored]
+    if twin := next(sources.with_uids(returning), None):
+        raise UserError(f"I can't {direction.verb} {said}: {name(twin)} has come in again since.")
     question = f"{direction.verb.capitalize()} {said}?"
     pinned = Call(f"{direction.verb}_request", {"key": request.key})
     if touched := [c.task for c in wanted if stored.get(c.task.id) != c.before]:

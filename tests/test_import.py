@@ -283,6 +283,12 @@ def test_text_that_is_not_utf_8_is_read_in_the_systems_code_page_or_as_it_is_nam
     has(agent.tasks()[-1], title="Купить хлеб", due_date="2027-01-05")
 
 
+def test_an_import_that_was_undone_and_made_again_is_not_redone_too(agent):
+    save(agent, "a.txt", "Sweep\n")
+    *_, redone = agent.chat("import a.txt", "undo", "import a.txt", "redo")
+    assert "has come in again" in redone["reply"] and agent.open_titles() == ["Sweep"]
+
+
 def test_a_renamed_copy_is_known_and_another_list_with_a_shared_title_is_not(agent):
     imported(agent, "home.txt", "Call Sam\nSweep\n")
     assert imported(agent, "home copy.txt", "Call Sam\nSweep\n")[1] == {}

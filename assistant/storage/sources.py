@@ -7,7 +7,9 @@ from itertools import starmap
 from msgspec import Struct
 
 from assistant.storage.connection import connect
-from assistant.tasks.task import Status
+from assistant.storage.reading import select
+from assistant.storage.rows import encode
+from assistant.tasks.task import Status, Task
 
 
 class Stored(Struct, frozen=True, gc=False):
@@ -23,6 +25,10 @@ def every_task() -> Iterator[Stored]:
     """Oldest first, whatever has become of them."""
     query = "SELECT id, uid, source, series, status, due_date FROM tasks ORDER BY id"
     return starmap(Stored, connect().execute(query))
+
+
+def with_uids(uids: list[str]) -> Iterator[Task]:
+    return select("uid IN (SELECT value FROM json_each(?))", encode(uids))
 
 
 def every_title() -> Iterator[tuple[int, datetime, str]]:
