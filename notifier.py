@@ -18,6 +18,7 @@ from assistant.errors import UserError
 from assistant.storage import outbox, presence
 from assistant.storage.connection import explained
 from assistant.storage.outbox import Letter
+from assistant.styled import Span
 from assistant.text import clip, one_line, printable
 from config import redact, settings
 
@@ -125,7 +126,7 @@ def send_telegram_message(text: str) -> bool:
 def deliver(letters: Sequence[Letter], text: str, keyboard: Keyboard = ()) -> None:
     """Send the message that stands for these letters. The caller holds the sender's lock."""
     try:
-        message_id = _send(text, keyboard)
+        message_id = _send(text, keyboard, letters[0].spans)
     except TelegramError as error:
         note_refusal(error)
         if error.code == 400 and not error.lasting:  # this message only; let the others by
@@ -189,14 +190,22 @@ def briefly(work: Callable[[], object]) -> None:
     side_by_side({"Telegram": run}, patience)
 
 
-def _send(text: str, keyboard: Keyboard = ()) -> int | None:
-    # No parse_mode, so every character arrives as it was typed.
+def _send(text: str, keyboard: Keyboard = (), spans: Sequence[Span] = ()) -> int | None:
+    # Entities and no parse_mode, so every character arrives as it was typed.
     params: dict[str, Any] = {"chat_id": settings().telegram_chat, "text": text}
     params["link_preview_options"] = {"is_disabled": True}
     if keyboard:
         params["reply_markup"] = {"inline_keyboard": keyboard}
+    if spans:
+        params["entities"] = [_entity(text, span) for span in spans]
     sent = call("sendMessage", params)
     return sent.get("message_id") if isinstance(sent, dict) else None
+
+
+def _entity(text: str, span: Span) -> dict[str, object]:
+    """Telegram counts in UTF-16 units."""
+    start, end = (len(text[:at].encode("utf-16-le")) // 2 for at in (span.start, span.end))
+    return {"type": span.style, "offset": start, "length": end - start}
 
 
 def _request(

@@ -15,6 +15,7 @@ from msgspec import Struct, field
 from assistant.storage import state
 from assistant.storage.connection import connect, transaction
 from assistant.storage.rows import encode
+from assistant.styled import Span
 from assistant.text import random_key
 from assistant.toolkit import Answer, Call, Question
 from config import settings
@@ -31,6 +32,7 @@ class Button(Struct, frozen=True):
 class Letter(Struct, frozen=True, kw_only=True):
     kind: Literal["reminder", "briefing", "reply"]
     text: str = ""  # a reminder is worded when it leaves, from the task as it is then
+    spans: tuple[Span, ...] = ()  # the emphasis in `text`
     buttons: Sequence[Button] = ()
     question: Question | None = None
     # Random, so that a button from before a restored backup can't land on another letter.
