@@ -1,6 +1,6 @@
 """Create, read, update and delete tasks. Each write and its undo record are one transaction."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -11,10 +11,13 @@ from msgspec.structs import replace
 from assistant import clock
 from assistant.calls import Author
 from assistant.language.schedule import NO_DATE, scheduled
-from assistant.storage import journal, links, rows, state, views
+from assistant.storage import journal, links, rows, series, state, views
 from assistant.storage.connection import connect, transaction
-from assistant.storage.reading import select, with_ids
-from assistant.tasks import identity, repeats
+from assistant.storage.reading import descendants, select, with_ids
+from assistant.storage.reading import next_id as next_id
+from assistant.storage.reading import subtasks as subtasks
+from assistant.tasks import identity
+from assistant.tasks.occurrences import Occurrence
 from assistant.tasks.task import Change, Priority, Status, Task
 from assistant.tasks.view import View
 from assistant.text import one_line
@@ -32,37 +35,19 @@ def all_tasks() -> Iterator[Task]:
     return select("1 ORDER BY id")
 
 
-def subtasks(parents: Iterable[int]) -> list[Task]:
-    """The tasks directly under these, whatever their status."""
-    query = "parent_id IN (SELECT value FROM json_each(?)) ORDER BY id"
-    return list(select(query, rows.encode(list(parents))))
-
-
 def waiting_for(task_id: int) -> list[Task]:
     """The open tasks that this one blocks."""
     query = "id IN (SELECT task_id FROM blocks WHERE blocker_id = ?) AND +status = 'pending'"
     return list(select(query, task_id))
 
 
-def successor(task: Task) -> Task | None:
-    """The open occurrence that completing this one brought up."""
-    query = "status = 'pending' AND repeat NOT NULL AND title = ? AND created_at = ?"
-    return next(select(query, task.title, msgspec.to_builtins(task.completed_at)), None)
-
-
 def titles(status: Status) -> dict[int, str]:
     return dict(connect().execute("SELECT id, title FROM tasks WHERE status = ?", (status,)))
 
 
-def next_id() -> int:
-    """The first id that no task has ever had."""
-    query = "SELECT seq + 1 FROM sqlite_sequence WHERE name = 'tasks'"
-    return int(connect().execute(query).fetchone()[0])
-
-
 def save(tasks: Iterable[Task], author: Author) -> list[Change]:
     """Store new tasks (id 0, or an unused id) and changed ones. Gives what really changed."""
-    with transaction() as db:
+    with transaction():
         follow_zone(author.now)
         tasks = list(tasks)
         stored = get(task.id for task in tasks if task.id)
@@ -77,28 +62,24 @@ def save(tasks: Iterable[Task], author: Author) -> list[Change]:
                 task = _admitted(task, author)
             if task != before:
                 changes.append(Change(before, task))
-        if changes:
-            rows.write(db, changes, author.now)
-            links.refuse_loops(changes)
-            journal.record(author, changes)
-    return changes
+        return _commit(changes, author, "done") if changes else []
 
 
-def complete(tasks: Sequence[Task], author: Author) -> list[Change]:
-    """Finish tasks with their open subtasks. A repeat hands its series on to a new task."""
-    now = author.now
+def complete(
+    tasks: Sequence[Task], author: Author, occurrences: Mapping[int, Occurrence] | None = None
+) -> list[Change]:
+    """Finish tasks with their open subtasks. A repeat hands its series on to a new task.
+
+    `occurrences` says, by id, which one of a series was done. The default is its current one.
+    """
     with transaction():
-        finished = {task.id: task for task in (*tasks, *_descendants(tasks, "pending"))}
-        done: list[Task] = []
-        coming: list[Task] = []
-        for task in finished.values():
-            # A subtask's series ends with its parent.
-            series = task.repeat and task.parent_id not in finished
-            if series and (following := repeats.following(task, now)):
-                coming += _afresh(following, next_id() + len(coming), now)
-                task = replace(task, repeat=None)
-            done.append(replace(task, status="completed", completed_at=clock.utc(now)))
-        return save(done + coming, author)
+        return save(series.Completion(tasks, occurrences or {}, author.now).tasks, author)
+
+
+def reschedule(tasks: Iterable[Task], author: Author) -> list[Change]:
+    """`save`, with the subtasks' dates following each series that goes on to another day."""
+    with transaction():
+        return save(series.with_subtasks_in_step(tasks, author.now), author)
 
 
 def delete(tasks: Sequence[Task], author: Author) -> list[Change]:
@@ -108,38 +89,33 @@ def delete(tasks: Sequence[Task], author: Author) -> list[Change]:
     """
     at = clock.utc(author.now)
     with transaction():
-        along = _descendants([task for task in tasks if task.status == "pending"], "pending")
+        below = descendants([task for task in tasks if task.status == "pending"])
+        along = [task for task in below if task.status == "pending"]
         doomed = {task.id: task for task in (*tasks, *along)}.values()
         return save((replace(task, status="deleted", deleted_at=at) for task in doomed), author)
 
 
 def reopen(tasks: Sequence[Task], author: Author) -> list[Change]:
-    """Put closed tasks back on the list, with the subtasks that were closed along with them."""
+    """Put closed tasks back on the list, with the subtasks that were closed along with them.
+
+    An occurrence takes its series back. Of several of one series, the last one does.
+    """
     with transaction():
-        moments = {task.deleted_at or task.completed_at for task in tasks}
-        closed = _descendants(tasks, "deleted", "completed")
-        along = [task for task in closed if (task.deleted_at or task.completed_at) in moments]
-        back = {
-            task.id: replace(task, status="pending", completed_at=None, deleted_at=None)
-            for task in (*tasks, *along)
-        }
-        changes = []
-        for task in tasks:
-            rule = _rule_handed_on(task)
-            if rule and (following := successor(task)):  # a series has one open task
-                back[task.id] = replace(back[task.id], repeat=rule)
-                changes += delete([following], author)
-        return save(back.values(), author) + changes
+        tasks = _one_of_each_series(tasks)
+        moments = {_closed_at(task) for task in tasks}
+        closed = [task for task in descendants(tasks) if task.status != "pending"]
+        along = [task for task in closed if _closed_at(task) in moments]
+        back = []
+        for task in _one_of_each_series([*tasks, *along]):
+            task = replace(task, status="pending", completed_at=None, deleted_at=None)
+            back.append(series.with_rule_back(task, author.now))
+        return save(back, author)
 
 
 def rewind(changes: Sequence[Change], author: Author) -> list[Change]:
     """Write what an undo or a redo calls for. It shows in history, but is not itself undone."""
-    with transaction() as db:
-        changes = links.without_loose_ends(changes)
-        rows.write(db, changes, author.now)
-        links.refuse_loops(changes)
-        journal.record(author, changes, "final")
-    return changes
+    with transaction():
+        return _commit(links.without_loose_ends(changes), author, "final")
 
 
 def follow_zone(now: datetime) -> None:
@@ -163,12 +139,23 @@ def follow_zone(now: datetime) -> None:
             db.execute("UPDATE tasks SET next_reminder = ? WHERE id = ?", (at, task.id))
 
 
+def _commit(changes: Sequence[Change], author: Author, state: journal.State) -> list[Change]:
+    """Every change to a task ends here, so no route can break the rules that this keeps."""
+    changes = series.with_one_open(changes, author.now)
+    rows.write(connect(), changes, author.now)
+    links.refuse_loops(changes)
+    journal.record(author, changes, state)
+    return changes
+
+
 def _identified(task: Task) -> Task:
-    """The task with a uid, and with a series if it repeats."""
+    """The task with a uid. An open one has a series if it repeats, and only then."""
     if not task.uid:
         task = replace(task, uid=identity.new_uid())
     if task.repeat and not task.series:
         task = replace(task, series=task.uid)
+    elif task.series and not task.repeat and task.status == "pending":
+        task = replace(task, series=None, missed=0, streak=0)
     return task
 
 
@@ -180,30 +167,14 @@ def _admitted(task: Task, author: Author) -> Task:
     return task.with_texts(redact)
 
 
-def _afresh(occurrence: Task, new_id: int, now: datetime) -> list[Task]:
-    """A series' next occurrence as a new task, with an unticked copy of its checklist."""
-    at = clock.utc(now)
-    steps = [step for step in subtasks([occurrence.id]) if step.status != "deleted"]
-    fresh = [replace(occurrence, id=new_id, uid="", created_at=at, source=None)]
-    for step in steps:
-        copy = Task(title=step.title, description=step.description, created_at=at)
-        copy = replace(copy, foreign=step.foreign)
-        kept = {"priority": step.priority, "tags": step.tags, "estimate": step.estimate}
-        fresh.append(replace(copy, id=new_id + len(fresh), parent_id=new_id, **kept))
-    return fresh
+def _closed_at(task: Task) -> datetime | None:
+    return task.deleted_at or task.completed_at
 
 
-def _rule_handed_on(task: Task) -> str | None:
-    """The repeat that a task had until it was completed."""
-    last = [change.before for _, change in journal.history(task.id, 1)]
-    return last[0].repeat if task.status == "completed" and last and last[0] else None
-
-
-def _descendants(tasks: Sequence[Task], *statuses: Status) -> list[Task]:
-    found: dict[int, Task] = {}
-    while tasks := [t for t in subtasks(task.id for task in tasks) if t.id not in found]:
-        found |= {task.id: task for task in tasks}
-    return [task for status in statuses for task in found.values() if task.status == status]
+def _one_of_each_series(tasks: Sequence[Task]) -> list[Task]:
+    last = {task.series: task.id for task in sorted(tasks, key=lambda task: task.id)}
+    kept = {task.id: task for task in tasks if not task.series or last[task.series] == task.id}
+    return list(kept.values())
 
 
 # The tutorial's names, for scripts. They take and give plain values.

@@ -6,7 +6,7 @@ from datetime import date, datetime, time, timedelta
 from msgspec.structs import replace
 
 from assistant.language.slots import SHOW
-from assistant.storage import outbox, views
+from assistant.storage import agenda, outbox, views
 from assistant.tasks import briefing
 from assistant.tasks.briefing import Day, Group, Week
 from assistant.tasks.task import Task
@@ -134,5 +134,5 @@ def _group(view: View, now: datetime, limit: int, named: Sequence[Task] = ()) ->
     """`named` are tasks that the reader has just seen."""
     first, last = view.period or (date.min, date.max)
     above = [task for task in named if task.day and first <= task.day <= last]
-    tasks = [task for task in views.page(view, now, limit + len(above)) if task not in above]
-    return Group(tasks[:limit], views.count(view, now), len(above))
+    rows, total = agenda.page(view, now, limit + len(above))
+    return Group([task for task in rows if task not in above][:limit], total, len(above))

@@ -1,14 +1,27 @@
 """Completing, skipping, deleting and reopening tasks."""
 
+from typing import Annotated
+
 import database
 from assistant.errors import UserError
 from assistant.language.slots import A_TASK, MY_TASKS
 from assistant.storage import journal
-from assistant.tasks import repeats
+from assistant.tasks import series
 from assistant.tasks.names import key_words
 from assistant.tasks.task import Task
 from assistant.tasks.wording import name
-from assistant.toolkit import Author, Caller, Context, Receipt, Unsure, tool
+from assistant.toolkit import (
+    Author,
+    Caller,
+    Consent,
+    Context,
+    Focus,
+    Options,
+    Receipt,
+    Unsure,
+    tool,
+)
+from task_tools.occurrences import check_not_twice, to_tick_off
 from task_tools.targets import ClosedTasks, OpenTasks, require_open
 
 _DONE = "(done|complete|completed|finished)"
@@ -53,18 +66,33 @@ def deed(text: str, context: Context) -> str | None:
     examples=("complete 3, 4 and 9", "I finished the report"),
     readers={"deed": deed, "perhaps": perhaps},
     core=True,
+    cues="yesterday|last night|this morning",
     writes=True,
 )
-def complete_task(tasks: OpenTasks, author: Author) -> Receipt:
+def complete_task(
+    tasks: OpenTasks,
+    author: Author,
+    consent: Consent,
+    focus: Focus,
+    options: Options,
+    *,
+    occurrence: Annotated[str | None, "of a repeat, only if named: yesterday, 8am"] = None,
+) -> Receipt:
     """Mark tasks done, when the user did or finished them."""
-    waiting = [task for task in tasks if task.status == "pending"]
+    waiting, occurrences = to_tick_off(tasks, occurrence, focus, author.now)
     if author.by is Caller.MODEL:
         # One that repeats itself must not tick off the occurrence that it has just brought up.
         next_up = {task.id for task in journal.added_by(author) if task.repeat}
         waiting = [task for task in waiting if task.id not in next_up]
-    changes = database.complete(waiting, author)
+    if not occurrence and (options.attended or options.channel == "telegram"):
+        for task in waiting:
+            if task.id in occurrences:
+                check_not_twice(task, occurrences[task.id], consent, author.now)
+    changes = database.complete(waiting, author, occurrences)
     freed = _freed(waiting)
-    notes = _already(tasks, waiting) + [f"{name(task)} can start now." for task in freed]
+    going_on = {task.series for task in waiting if task.series}
+    left = [task for task in tasks if task.series not in going_on]
+    notes = _already(left, waiting) + [f"{name(task)} can start now." for task in freed]
     return Receipt(changes, notes=notes, mentions=tasks + freed)
 
 
@@ -100,7 +128,12 @@ def delete_task(tasks: OpenTasks, author: Author) -> Receipt:
 def reopen_task(tasks: ClosedTasks, author: Author) -> Receipt:
     """Put completed or deleted tasks back on the list."""
     closed = [task for task in tasks if task.status != "pending"]
-    return Receipt(database.reopen(closed, author), notes=_already(tasks, closed), mentions=tasks)
+    changes = database.reopen(closed, author)
+    changed = {change.task.id for change in changes}
+    notes = _already(tasks, closed)
+    if any(task.id not in changed for task in closed):
+        notes.append("A series has one open task, so only the last of those came back.")
+    return Receipt(changes, notes=notes, mentions=tasks)
 
 
 @tool(
@@ -114,11 +147,11 @@ def skip_task(tasks: OpenTasks, author: Author) -> Receipt:
     require_open(tasks)
     skipped = []
     for task in tasks:
-        following = repeats.following(task, author.now, skip=True)
+        following = series.after_skipping(task, series.current(task, author.now), author.now)
         if not following:
             raise UserError(f"{name(task)} has no later occurrence. Move it or delete it instead.")
         skipped.append(following)
-    return Receipt(database.save(skipped, author), heading="Skipped one occurrence:")
+    return Receipt(database.reschedule(skipped, author), heading="Skipped one occurrence:")
 
 
 def _freed(finished: list[Task]) -> list[Task]:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from assistant.errors import UserError
 from assistant.language.dates import read_when
 from assistant.language.schedule import minutes_in, reminding, stopped
+from assistant.tasks import series
 from assistant.tasks.task import Task
 from assistant.text import clip, one_line
 from assistant.toolkit import DateWords, Picks
@@ -54,7 +55,7 @@ class Details(Struct, frozen=True, kw_only=True):
 def detailed(task: Task, details: Details, now: datetime) -> Task:
     """The task with each detail that is given, and without those that are cleared."""
     for field in details.clear:
-        task = _cleared(task, field)
+        task = _cleared(task, field, now)
     if details.project:
         task = replace(task, project=label(details.project, "#"))
     if details.tags:
@@ -85,14 +86,14 @@ def label(text: str, marks: str) -> str:
     return name
 
 
-def _cleared(task: Task, field: Field) -> Task:
+def _cleared(task: Task, field: Field, now: datetime) -> Task:
     match field:
         case "due_date":
             return replace(stopped(task), due_date=None, due_time=None, due_at=None)
         case "repeat":
-            return stopped(task)
+            return stopped(series.shown(task, now))
         case "remind":
-            return replace(task, reminders=(), remind_at=())
+            return replace(task, reminders=(), remind_at=(), alerts=(), snoozes=(), nag=None)
         case "parent":
             return replace(task, parent_id=None)
         case "blocked_by":

@@ -57,7 +57,7 @@ def edit_task(edits: Annotated[list[Edit], EACH], author: Author, now: datetime)
             raise UserError("Rename one task at a time.")
         for task in edit.tasks:
             edited[task.id] = _edited(edited.get(task.id, task), edit, now)
-    changes = database.save(edited.values(), author)
+    changes = database.reschedule(edited.values(), author)
     if not changes:
         return Receipt([], notes=["It is like that already."])
     return receipt(changes, author, [edit.due_date for edit in edits])

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-import database
 from assistant.errors import UserError
+from assistant.storage import series
 from assistant.tasks.task import STATUSES, Task
 from assistant.toolkit import Picks
 
@@ -18,7 +18,7 @@ AnyTasks = Annotated[list[Task], Picks(among=STATUSES), _NOTE]
 
 def require_open(tasks: Sequence[Task]) -> None:
     for task in tasks:
-        if task.status == "completed" and (following := database.successor(task)):
+        if task.status == "completed" and (following := series.open_task(task)):
             raise UserError(f"Task {task.id} is completed. Its series goes on as #{following.id}.")
         if task.status != "pending":
             raise UserError(f'Task {task.id} is {task.status}. "reopen {task.id}" brings it back.')

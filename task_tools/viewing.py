@@ -11,8 +11,8 @@ from assistant.language import slots
 from assistant.language.attributes import read_attributes
 from assistant.language.selections import view_of
 from assistant.language.slots import MY_TASKS, SHOW
-from assistant.storage import journal, views
-from assistant.tasks import wording
+from assistant.storage import agenda, journal, views
+from assistant.tasks import series, wording
 from assistant.tasks.names import key_words
 from assistant.tasks.task import Priority, Status, Task
 from assistant.tasks.view import View, before
@@ -85,6 +85,8 @@ def list_tasks(
     view = view_of(now, status, due, project, tags or (), priority, inbox)
     if search:
         view = _searching(view, search, now)
+    elif status == "pending" and view.period == (now.date(), now.date()):
+        view = replace(view, period=(date.min, now.date()), latest_first=True)  # and the overdue
     return _page(view, options.page_size, now)
 
 
@@ -112,7 +114,7 @@ def more_tasks(focus: Focus, options: Options, now: datetime) -> Result:
 )
 def show_task(tasks: AnyTasks, now: datetime) -> Text:
     """Everything about a task, with its notes and subtasks."""
-    tasks = tasks[:_MAX_DETAILED]
+    tasks = [series.shown(task, now) for task in tasks[:_MAX_DETAILED]]
     relatives = [_relatives(task) for task in tasks]
     blocks = [_details(task, theirs, now) for task, theirs in zip(tasks, relatives, strict=True)]
     text = "\n\n".join(blocks)
@@ -143,9 +145,8 @@ def task_history(tasks: AnyTasks, now: datetime) -> Text:
 
 
 def _page(view: View, size: int, now: datetime) -> Table:
-    tasks = views.page(view, now, size)
-    total = len(tasks) if len(tasks) < size else views.count(view, now)
-    rest = replace(view, without=(*view.without, *(task.id for task in tasks)))
+    tasks, total = agenda.page(view, now, size)
+    rest = agenda.rest(view, tasks)
     several_days = view.period is not None and view.period[0] != view.period[1]
     return Table(
         _heading(view, now),
@@ -168,8 +169,10 @@ def _searching(view: View, words: str, now: datetime) -> View:
 
 def _heading(view: View, now: datetime) -> str:
     kind = view.only or view.status.replace("pending", "open")
-    parts = [f"{'more ' if view.without else ''}{kind} tasks"]
-    if view.period:
+    parts = [f"{'more ' if view.is_later_page else ''}{kind} tasks"]
+    if view.latest_first:
+        parts.append(f"for today, {wording.day_words(now.date(), now.date())}")
+    elif view.period:
         parts.append(_period_words(*view.period, now.date()))
     if view.inbox:
         parts.append("in no project")
@@ -194,7 +197,7 @@ def _period_words(first: date, last: date, today: date) -> str:
 
 def _left_out(view: View, now: datetime) -> list[str]:
     """What a glance at this list could make the user miss."""
-    if view.status != "pending" or view.only or view.words or view.without:
+    if view.status != "pending" or view.only or view.words or view.is_later_page:
         return []
     hidden = views.count(replace(view, only="hidden"), now)
     notes = [f'{hidden:,} hidden for now: "show hidden tasks".'] if hidden else []

@@ -31,7 +31,7 @@ def test_views_combine(agent):
     )
     views = {
         "what's on my list?": [2, 3, 4, 5, 1],
-        "what's due today?": [3],
+        "what's due today?": [3, 2],
         "show overdue": [2],
         "upcoming": [3, 4, 5],
         "what do I have this week?": [3, 4],
@@ -47,7 +47,7 @@ def test_views_combine(agent):
     turns = agent.chat(*views)
     assert dict(zip(views, (ids(turn["shown"]) for turn in turns), strict=True)) == views
     assert "1 hidden for now" in turns[0]["reply"]
-    assert "1 overdue from earlier days" in turns[1]["reply"]
+    assert "1 overdue from earlier days" in turns[3]["reply"]
     assert "Wed 6 Jan\n#4 midweek" in turns[3]["reply"]
     assert 6 in ids(agent.at("2027-03-01 08:00").say("list")["shown"])
 

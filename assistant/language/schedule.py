@@ -1,19 +1,25 @@
 """What date words do to a task: give it a day, move it, or set its reminders."""
 
 import re
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 
 from msgspec.structs import replace
 
 from assistant import clock
 from assistant.errors import UserError
 from assistant.language.dates import When, read_duration, read_when
-from assistant.tasks import repeats
+from assistant.tasks import repeats, series
+from assistant.tasks.rrule import read_rule, write_rule
 from assistant.tasks.task import Task
+from assistant.tasks.wording import due_words
 
 # What people write for a date, a repeat or a reminder when they mean that there is none.
 NO_DATE = frozenset({"none", "no", "never", "no date", "someday", "clear", "off", "n/a"})
 MAX_REMINDERS = 10
+
+_BARE_TIME = re.compile(r"(at )?([1-9]|1[0-2])(:[0-5]\d)?", re.IGNORECASE)
+_HALF_DAY = timedelta(hours=12)
+_CLOSE = timedelta(minutes=150)
 
 
 def scheduled(task: Task, words: str, now: datetime) -> Task:
@@ -24,42 +30,55 @@ def scheduled(task: Task, words: str, now: datetime) -> Task:
 def moved(task: Task, words: str, now: datetime) -> Task:
     """The task on another day or time. What the words leave out stays, and so does a series."""
     if words.lower() == "all day":
-        return replace(task, due_time=None, due_at=None)
-    when = _target(task, words, now)
-    when = replace(when, time=when.time or task.due_time)
+        return replace(series.shown(task, now), due_time=None, due_at=None)
+    here = series.shown(task, now)
+    when = _target(here, words, now)
+    when = replace(when, time=when.time or here.due_time)
     if when.repeat:
-        return _on(task, when)
-    if task.repeat and not task.slot_date:
-        task = replace(task, slot_date=task.due_date, slot_time=task.due_time)
-    later = task.due_date is not None and when.day > task.due_date
-    return replace(
-        task,
-        due_date=when.day,
-        due_time=when.time,
-        due_at=when.instant,
-        postponed=task.postponed + later,
-    )
+        return _on(here, when)
+    occurrence = series.current(task, now)
+    if series.runs(task) and occurrence and series.moved_ahead(task, occurrence, now):
+        raise UserError(
+            f'"{task.title}" has one that was moved to {due_words(task, now)} already. '
+            "Complete or skip the one before it first."
+        )
+    return _moved_to(here, when)
 
 
 def with_series(task: Task, words: str, now: datetime) -> Task:
     """The task with its series ended on a day, or given a new rule, day or time."""
-    if not task.repeat or read_when(words, now).repeat:
+    when = read_when(words, now)
+    if not task.repeat or when.repeat:
         return moved(task, words, now)
+    task = series.shown(task, now)
+    assert task.repeat
+    rule = read_rule(task.repeat, time.fromisoformat(task.slot_time or task.due_time or "00:00"))
     if words.lower().startswith("until "):
-        kept = (part for part in task.repeat.split(";") if not part.startswith(("UNTIL", "COUNT")))
-        return replace(task, repeat=f"{';'.join(kept)};UNTIL={read_when(words, now).day:%Y%m%d}")
-    if read_when(words, now).names_day:
+        return replace(task, repeat=write_rule(replace(rule, until=when.day, count=None)))
+    if when.names_day:
         raise UserError('To move a whole series to another day, name its rule: "every Tuesday".')
-    at = read_when(f"{task.due_date} {words}", now).time
+    if rule.times:
+        raise UserError(
+            f'"{task.title}" has several times a day. Name them all: "every day at 9am and 9pm".'
+        )
+    at = _near(read_when(f"{task.due_date} {words}", now), words, task).time
     return replace(
-        task, due_time=at, due_at=None, repeat_zone=None, slot_time=task.slot_time and at
+        task, due_time=at, due_at=None, repeat_zone=None, slot_time=task.slot_date and at
     )
 
 
 def stopped(task: Task) -> Task:
     """The task as a one-off."""
     return replace(
-        task, repeat=None, repeat_after_done=False, repeat_zone=None, slot_date=None, slot_time=None
+        task,
+        repeat=None,
+        repeat_after_done=False,
+        repeat_zone=None,
+        slot_date=None,
+        slot_time=None,
+        skipped_days=(),
+        paused_on=None,
+        hidden_until=None if task.is_halted else task.hidden_until,
     )
 
 
@@ -102,7 +121,37 @@ def _on(task: Task, when: When) -> Task:
         repeat=when.repeat and repeats.settle(when.repeat, when.day),
         repeat_after_done=when.after_done,
         repeat_zone=when.zone,
+        estimate=when.minutes or task.estimate,
+        missed=0,
     )
+
+
+def _moved_to(task: Task, when: When) -> Task:
+    """A series remembers where it had this occurrence, and goes on from there."""
+    if task.repeat and not task.slot_date:
+        task = replace(task, slot_date=task.due_date, slot_time=task.due_time)
+    if (task.slot_date, task.slot_time) == (when.day, when.time):
+        task = replace(task, slot_date=None, slot_time=None)
+    later = task.due_date is not None and when.day > task.due_date
+    return replace(
+        task,
+        due_date=when.day,
+        due_time=when.time,
+        due_at=when.instant,
+        estimate=when.minutes or task.estimate,
+        postponed=task.postponed + later,
+    )
+
+
+def _near(when: When, words: str, task: Task) -> When:
+    """A time with no "am" or "pm" that is close to the task's own stays in its half of the day."""
+    if not (when.time and task.due_time and _BARE_TIME.fullmatch(words)):
+        return when
+    given, own = (datetime.fromisoformat(f"2000-01-02 {at}") for at in (when.time, task.due_time))
+    for other in (given - _HALF_DAY, given + _HALF_DAY):
+        if other.date() == own.date() and abs(other - own) <= _CLOSE:
+            return replace(when, time=f"{other:%H:%M}")
+    return when
 
 
 def _target(task: Task, words: str, now: datetime) -> When:
@@ -114,6 +163,10 @@ def _target(task: Task, words: str, now: datetime) -> When:
         if when.time and task.due_date and not task.due_time:
             raise UserError(f'"{task.title}" has no time to move by {words[1:]}. Name a time.')
         return when
+    if task.due_date and task.due_date >= now.date() and _BARE_TIME.fullmatch(words):
+        nearby = _near(read_when(f"{task.due_date} {words}", now), words, task)
+        if task.due_time and (nearby.day, nearby.time) > (now.date(), f"{now:%H:%M}"):
+            return nearby
     when = read_when(words, now, look="after_today")
     if when.repeat and (when.names_day or not task.due_date or task.due_date <= now.date()):
         return read_when(words, now)

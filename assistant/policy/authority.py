@@ -20,9 +20,9 @@ _BY_FIELD = {
     "estimate": Kind.ESTIMATE,
     **dict.fromkeys(("project", "tags"), Kind.LABEL),
     **dict.fromkeys(("parent_id", "blocked_by"), Kind.LINK),
-    **dict.fromkeys(("reminders", "remind_at"), Kind.REMIND),
+    **dict.fromkeys(("reminders", "remind_at", "alerts", "snoozes", "nag"), Kind.REMIND),
 }
-_BOOKKEEPING = frozenset({"foreign", "uid", "series", "source"})
+_BOOKKEEPING = frozenset({"foreign", "uid", "series", "source", "missed", "streak"})
 
 
 class Authority:
@@ -68,9 +68,13 @@ def _kinds_of(change: Change) -> set[Kind]:
             kinds.add(Kind.NOTE if appended else Kind.REWRITE)
         else:
             kinds.add(_BY_FIELD.get(name, Kind.MOVE))  # all the other fields say when
-    if Kind.MOVE in kinds and before.reminders == after.reminders and not after.remind_at:
+    if Kind.MOVE in kinds and _chosen_reminders(before) == _chosen_reminders(after):
         kinds.discard(Kind.REMIND)  # a move takes its snooze away
     return kinds
+
+
+def _chosen_reminders(task: Task) -> tuple[object, ...]:
+    return task.reminders, set(task.remind_at) - set(task.snoozes), task.alerts, task.nag
 
 
 def _named(mention: Mention, tasks: Sequence[Task], pointers: Pointers, now: datetime) -> set[int]:

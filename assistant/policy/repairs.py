@@ -8,7 +8,7 @@ from assistant.errors import UserError
 from assistant.language.dates import DateError, find_dates, read_when
 from assistant.language.schedule import NO_DATE
 from assistant.policy.picking import has_project
-from assistant.tasks.ranking import END_OF_DAY
+from assistant.tasks.task import END_OF_DAY
 from assistant.tasks.words import words_of
 from assistant.toolkit.arguments import checked
 from assistant.toolkit.parameters import Target, signature

@@ -78,7 +78,7 @@ def added_by(author: Author) -> list[Task]:
     """The tasks that a request has added so far."""
     request = find(author.key, "done")
     changes = changes_of(request) if request else []
-    return [change.task for change in changes if change.before is None]
+    return [change.task for change in changes if change.adds]
 
 
 def changes_of(request: Entry) -> list[Change]:

@@ -1,6 +1,6 @@
 """Reading whole tasks."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from assistant.storage.connection import connect
 from assistant.storage.rows import TASK, decode, encode
@@ -14,3 +14,27 @@ def select(where: str, *values: object) -> Iterator[Task]:
 
 def with_ids(ids: Iterable[int]) -> Iterator[Task]:
     return select("id IN (SELECT value FROM json_each(?))", encode(list(ids)))
+
+
+def with_uid(uid: str) -> Task | None:
+    return next(select("uid = ?", uid), None)
+
+
+def subtasks(parents: Iterable[int]) -> list[Task]:
+    """The tasks directly under these, whatever their status."""
+    query = "parent_id IN (SELECT value FROM json_each(?)) ORDER BY id"
+    return list(select(query, encode(list(parents))))
+
+
+def descendants(tasks: Sequence[Task]) -> list[Task]:
+    """All that is under these, each after its parent."""
+    found: dict[int, Task] = {}
+    while tasks := [t for t in subtasks(task.id for task in tasks) if t.id not in found]:
+        found |= {task.id: task for task in tasks}
+    return list(found.values())
+
+
+def next_id() -> int:
+    """The first id that no task has ever had."""
+    query = "SELECT seq + 1 FROM sqlite_sequence WHERE name = 'tasks'"
+    return int(connect().execute(query).fetchone()[0])

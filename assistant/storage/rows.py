@@ -14,7 +14,7 @@ UNDATED = "9999-99-99"  # sorts after every date
 RANKS = {"high": 0, "medium": 1, "low": 2}
 
 _FIELDS = Task.__struct_fields__
-_LISTS = ("tags", "blocked_by", "reminders", "remind_at")
+_LISTS = ("tags", "blocked_by", "reminders", "remind_at", "skipped_days", "alerts", "snoozes")
 _COLUMNS = (*(f'"{name}"' for name in _FIELDS), "day", "clock", "rank", "next_reminder")
 _INSERT = f"INSERT INTO tasks ({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * len(_COLUMNS))})"
 _BATCH = 2_000
@@ -36,6 +36,8 @@ def encode(value: object) -> str:
 
 def write(db: sqlite3.Connection, changes: Sequence[Change], now: datetime) -> None:
     """Make each task's row what `after` says. Each task may appear once."""
+    # A series lets go of its open task before it gets another.
+    changes = sorted(changes, key=lambda change: change.task.status == "pending")
     for start in range(0, len(changes), _BATCH):
         batch = changes[start : start + _BATCH]
         new_rows = [_row(db, c.before, c.after, now) for c in batch if c.after]
@@ -79,9 +81,8 @@ def _row(db: sqlite3.Connection, before: Task | None, task: Task, now: datetime)
         next_reminder = reminder_time(task, since)
     else:
         next_reminder = None
-    day = task.day
-    clock = task.due_time if task.due_time and day == task.due_date else ranking.END_OF_DAY
-    return [*values.values(), str(day or UNDATED), clock, RANKS[task.priority], next_reminder]
+    day = str(task.day or UNDATED)
+    return [*values.values(), day, task.clock, RANKS[task.priority], next_reminder]
 
 
 def _tags(tasks: Iterable[Task]) -> list[tuple[str, int]]:

@@ -5,14 +5,16 @@ are at the start of a few index walks, and a walk that can't beat those found is
 """
 
 from datetime import datetime
-from typing import Any
 
 from assistant.storage import views
 from assistant.storage.connection import connect
-from assistant.storage.rows import RANKS, TASK, decode
+from assistant.storage.rows import RANKS, TASK, decode, encode
 from assistant.tasks import ranking
 from assistant.tasks.task import Task
 from assistant.tasks.view import View
+
+# By id: the sort key, the task, and the number that it unblocks.
+_Scored = dict[int, tuple[tuple[float, str, datetime, int], Task, int]]
 
 _PEAK = ranking.urgency(0)
 # The most that a walk can add to a standing, its index, its rows and their order.
@@ -41,12 +43,13 @@ def best(
 
     `minutes` keeps those estimated to fit; 0 keeps those without an estimate.
     """
-    _, where, values = views.conditions(view, now)
+    behind = views.running(view, now)
+    _, where, values = views.conditions(views.without(view, behind), now)
     if minutes is not None:
         where += " AND estimate <= ?" if minutes else " AND estimate IS NULL"
         values += [minutes] if minutes else []
     today = now.date()
-    found: dict[int, tuple[Any, Task, int]] = {}
+    found = _best_of(_scored(behind, minutes, now), limit)
     for ceiling, rank, unblocks, index, rows, order in _WALKS:
         if len(found) == limit and ceiling < min(-key[0] for key, _, _ in found.values()):
             break
@@ -58,5 +61,28 @@ def best(
         for (row,) in connect().execute(query, (*values, rank, unblocks, str(today), limit)):
             task = decode(row)
             found[task.id] = ranking.order(task, unblocks, today), task, unblocks
-        found = dict(sorted(found.items(), key=lambda item: item[1][0])[:limit])
+        found = _best_of(found, limit)
     return [(task, unblocks) for _, task, unblocks in found.values()]
+
+
+def _scored(repeats: list[Task], minutes: int | None, now: datetime) -> _Scored:
+    """Series are scored by their current occurrence, which no index has."""
+    ids = encode([task.id for task in repeats])
+    query = "SELECT tasks.id, unblocks FROM json_each(?) JOIN tasks ON tasks.id = value"
+    ready = dict(connect().execute(f"{query} WHERE NOT blocked", (ids,)))
+    scored = {}
+    for task in repeats:
+        if task.id in ready and _fits(task, minutes):
+            here, unblocks = views.standing(task, now), ready[task.id]
+            scored[task.id] = ranking.order(here, unblocks, now.date()), here, unblocks
+    return scored
+
+
+def _fits(task: Task, minutes: int | None) -> bool:
+    if minutes is None:
+        return True
+    return task.estimate <= minutes if task.estimate else minutes == 0
+
+
+def _best_of(found: _Scored, limit: int) -> _Scored:
+    return dict(sorted(found.items(), key=lambda item: item[1][0])[:limit])

@@ -1,6 +1,11 @@
-"""The queries that page through a view of the list and count it."""
+"""The queries that page through a view of the list and count it.
 
+A series counts as being on its current occurrence, once. `agenda` has a row for each of them.
+"""
+
+from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
+from functools import lru_cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -8,7 +13,7 @@ from msgspec.structs import replace
 from assistant import clock
 from assistant.storage.connection import connect
 from assistant.storage.rows import RANKS, TASK, UNDATED, decode, encode, words_table
-from assistant.tasks import words
+from assistant.tasks import series, words
 from assistant.tasks.task import Task
 from assistant.tasks.view import View
 
@@ -17,12 +22,82 @@ _ORDERS = {
     "completed": "completed_at DESC, tasks.id DESC",
     "deleted": "deleted_at DESC, tasks.id DESC",
 }
+_RUNS = f"repeat NOT NULL AND NOT repeat_after_done AND day < '{UNDATED}'"
 
 
 def page(view: View, now: datetime, limit: int = -1) -> list[Task]:
-    """Overdue first and undated last; closed tasks and search results, newest first."""
+    """Tasks as they are stored. Overdue first and undated last; closed and found, newest first."""
+    others, behind = _parted(view, now)
+    tasks = as_stored(others, now, limit)
+    if not behind:
+        return tasks
+
+    def order(task: Task) -> tuple[int, str, int, int]:
+        here = standing(task, now)
+        return place(view, here, here.day, here.clock)
+
+    tasks = sorted(tasks + behind, key=order)
+    return tasks[:limit] if limit >= 0 else tasks
+
+
+def ids(view: View, now: datetime) -> list[int]:
+    others, behind = _parted(view, now)
+    source, where, values = conditions(others, now)
+    found = connect().execute(f"SELECT tasks.id FROM {source} WHERE {where}", values)
+    return sorted([*(task_id for (task_id,) in found), *(task.id for task in behind)])
+
+
+def count(view: View, now: datetime) -> int:
+    if not _is_by_date(view):
+        return count_as_stored(view, now)
+    others, behind = _parted(view, now)
+    return count_as_stored(others, now) + len(behind)
+
+
+def running(view: View, now: datetime) -> list[Task]:
+    """The series that a view may have on another day than the one that they are stored under."""
+    if view.status != "pending" or view.only == "undated":
+        return []
+    if view.words and not _is_by_date(view):  # a search is not in the order of dates
+        return []
+    last = max(view.period[1], now.date()) if view.period else now.date()
+    only = None if view.only == "overdue" else view.only
+    source, where, values = conditions(replace(view, period=None, only=only), now)
+    if source == "tasks":
+        source = "tasks INDEXED BY open_repeats"
+    begun = "min(day, ifnull(slot_date, day)) <= ?"
+    query = f"SELECT {TASK} FROM {source} WHERE {where} AND {_RUNS} AND {begun}"
+    return [decode(row) for (row,) in connect().execute(query, (*values, str(last)))]
+
+
+def standing(task: Task, now: datetime) -> Task:
+    """`series.shown`, kept for as long as it holds, because every list asks it of every series."""
+    if not series.runs(task):
+        return task
+    moment = now.replace(second=0, microsecond=0)
+    if not series.turns_within_a_day(task):
+        moment = moment.replace(hour=0, minute=0)
+    return _standing(task, moment, now.tzinfo, now.fold)
+
+
+def is_dated_within(task: Task, view: View, now: datetime) -> bool:
+    if view.only == "overdue" and not task.is_overdue(now):
+        return False
+    return not view.period or (
+        task.day is not None and view.period[0] <= task.day <= view.period[1]
+    )
+
+
+def place(view: View, task: Task, day: date | None, at: str) -> tuple[int, str, int, int]:
+    """A sort key for open tasks, in the order that `as_stored` gives."""
+    number = (day or date.max).toordinal()
+    return -number if view.latest_first else number, at, RANKS[task.priority], task.id
+
+
+def as_stored(view: View, now: datetime, limit: int) -> list[Task]:
+    """The tasks whose stored dates fit the view."""
     source, where, values = conditions(view, now)
-    order = "day DESC, clock DESC" if view.latest_first else _ORDERS[view.status]
+    order = "day DESC, clock, rank, tasks.id" if view.latest_first else _ORDERS[view.status]
     if _is_indexed(view.words):
         order = "words.rowid DESC"
     # Ids first, so that a sort does not carry whole rows.
@@ -31,10 +106,8 @@ def page(view: View, now: datetime, limit: int = -1) -> list[Task]:
     return [decode(row[0]) for row in connect().execute(query, (*values, limit))]
 
 
-def ids(view: View, now: datetime) -> list[int]:
-    source, where, values = conditions(view, now)
-    found = connect().execute(f"SELECT tasks.id FROM {source} WHERE {where}", values)
-    return sorted(task_id for (task_id,) in found)
+def without(view: View, tasks: Iterable[Task]) -> View:
+    return replace(view, without=(*view.without, *(task.id for task in tasks)))
 
 
 def has_foreign_labels() -> bool:
@@ -44,10 +117,11 @@ def has_foreign_labels() -> bool:
     return connect().execute(query).fetchone() is not None
 
 
-def count(view: View, now: datetime) -> int:
+def count_as_stored(view: View, now: datetime) -> int:
     if _hides(view):
         # Two counts that each stay within an index beat one that visits every row.
-        return count(replace(view, with_hidden=True), now) - _count(view, now, hidden=True)
+        every = count_as_stored(replace(view, with_hidden=True), now)
+        return every - _count(view, now, hidden=True)
     if _is_indexed(view.words) and view == View(words=view.words, words_in=view.words_in):
         query = "SELECT count(*) FROM open_words(?)"
         return int(connect().execute(query, (_match(view),)).fetchone()[0])
@@ -93,6 +167,23 @@ def conditions(view: View, now: datetime) -> tuple[str, str, list[Any]]:
     return source, where, [value for clause in clauses for value in clause[1:]]
 
 
+def _parted(view: View, now: datetime) -> tuple[View, list[Task]]:
+    """A view of the tasks whose stored dates hold, and the series that fit by their current one."""
+    repeats = running(view, now)
+    fitting = [task for task in repeats if is_dated_within(standing(task, now), view, now)]
+    return without(view, repeats), fitting
+
+
+@lru_cache(maxsize=4096)
+def _standing(task: Task, moment: datetime, zone: object, fold: int) -> Task:
+    """The zone and fold are in the key because equal datetimes can differ in them."""
+    return series.shown(task, moment)
+
+
+def _is_by_date(view: View) -> bool:
+    return view.period is not None or view.only == "overdue"
+
+
 def _dates(view: View, now: datetime) -> list[tuple[Any, ...]]:
     today = str(now.date())
     only: dict[str, tuple[Any, ...]] = {
@@ -113,6 +204,8 @@ def _dates(view: View, now: datetime) -> list[tuple[Any, ...]]:
         clauses.append((f"{view.status}_at >= ? AND {view.status}_at < ?", *bounds))
     if view.created_before:
         clauses.append(("created_at < ?", _midnight(view.created_before, now)))
+    if view.created_since:
+        clauses.append(("created_at >= ?", _midnight(view.created_since, now)))
     return clauses
 
 

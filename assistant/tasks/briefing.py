@@ -48,7 +48,7 @@ def briefing(day: Day, now: datetime, outlook: Sequence[str] = ()) -> str:
     blocks = [
         [f"Daily briefing, {day_words(now.date(), now.date())}", *outlook],
         ["Start with", *picks] if picks else [],
-        _section("Due today", day.today, lambda task: task.due_time or ""),
+        _section("Due today", day.today, _time_and_missed),
         _section("Overdue", day.overdue, dated),
         _section("Coming up", day.coming, dated),
         _section("Recently done", day.done),
@@ -92,6 +92,11 @@ def review_in_brief(week: Week) -> str:
         f"{week.postponed.total:,} often postponed, {week.stale.total:,} stale.\n"
         'Say "weekly review" to go through them.'
     )
+
+
+def _time_and_missed(task: Task) -> str:
+    missed = f"missed {task.missed:,}" if task.missed else None
+    return "; ".join(filter(None, (task.due_time, missed)))
 
 
 def _section(heading: str, group: Group, detail: Callable[[Task], str] = lambda _: "") -> list[str]:

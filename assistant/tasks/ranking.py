@@ -6,7 +6,7 @@ today's. storage/shortlist.py relies on that shape to find the best few without 
 
 from datetime import date, datetime
 
-from assistant.tasks.task import Priority, Task
+from assistant.tasks.task import END_OF_DAY, Priority, Task
 from assistant.text import plural
 
 IMPORTANCE: dict[Priority, float] = {"high": 6, "medium": 3, "low": 0}
@@ -14,7 +14,6 @@ MAX_UNBLOCKS = 3
 PER_UNBLOCKED = 2.0
 DEADLINE_WEIGHT = 1.3  # a hard deadline presses harder than a planned day
 UNDATED_CEILING = 2.0
-END_OF_DAY = "24:00"
 
 
 def urgency(days_ahead: int) -> float:
@@ -54,6 +53,8 @@ def reason(task: Task, unblocks: int, today: date) -> str:
     elif task.due_date:
         at = f" at {task.due_time}" if task.due_time else ""
         reasons.append(f"due {_distance(task.due_date, today)}{at}")
+    if task.missed:
+        reasons.append(f"missed {task.missed:,}")
     if task.priority == "high":
         reasons.append("high priority")
     if unblocks:

@@ -1,7 +1,7 @@
 """The task, and a change to one."""
 
 from collections.abc import Callable
-from datetime import date, datetime, time, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -23,6 +23,19 @@ PRIORITY_WORDS: dict[str, Priority] = {
 MAX_TITLE = 500
 MAX_NOTES = 20_000
 MAX_ID = 10**12
+
+END_OF_DAY = "24:00"  # where a task with no time sorts
+SOMEDAY = date(9999, 12, 30)  # a series that is paused with no end is hidden until then
+
+
+class Alert(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
+    """A reminder that goes by the calendar, and not by the minutes before a due time."""
+
+    days_before: int = 0
+    time: str | None = None  # HH:MM; None is some time that morning, if the task has no time
+    of_deadline: bool = False  # it counts from the deadline, not from the planned day
+    repeat: str | None = None  # an RRULE of its own, which starts on `start`
+    start: date | None = None
 
 
 class Task(Struct, frozen=True, kw_only=True, gc=False):
@@ -57,6 +70,13 @@ class Task(Struct, frozen=True, kw_only=True, gc=False):
     source: str | None = None  # its identity in the file that it was imported from
     uid: str = ""  # its name everywhere and for ever; empty until it is stored
     series: str | None = None  # the same for every occurrence of a repeat
+    missed: int = 0  # occurrences that passed unticked since the last one that was done
+    streak: int = 0  # occurrences done in a row before this one
+    skipped_days: tuple[date, ...] = ()  # later days on which the series does not occur
+    paused_on: date | None = None  # where a paused series stood, to go on from there
+    alerts: tuple[Alert, ...] = ()
+    snoozes: tuple[datetime, ...] = ()  # those of `remind_at` that only put a reminder off
+    nag: int | None = None  # minutes between further reminders, until it is done
     foreign: bool = False  # its text may be someone else's, so a model must not be led by it
 
     @property
@@ -65,6 +85,16 @@ class Task(Struct, frozen=True, kw_only=True, gc=False):
         if self.due_date and self.deadline:
             return min(self.due_date, self.deadline)
         return self.due_date or self.deadline
+
+    @property
+    def clock(self) -> str:
+        """The time that it is listed under on that day."""
+        return self.due_time if self.due_time and self.day == self.due_date else END_OF_DAY
+
+    @property
+    def is_halted(self) -> bool:
+        """Whether it is a series that is paused until the user says otherwise."""
+        return self.paused_on is not None and self.hidden_until == SOMEDAY
 
     @property
     def texts(self) -> tuple[str, ...]:
@@ -88,7 +118,7 @@ class Task(Struct, frozen=True, kw_only=True, gc=False):
         return datetime.combine(self.due_date, time.fromisoformat(self.due_time), zone)
 
     def is_overdue(self, now: datetime) -> bool:
-        if self.status != "pending" or self.day is None:
+        if self.status != "pending" or self.day is None or self.is_halted:
             return False
         if self.due_time and self.day == self.due_date == now.date():
             return self.due_time < f"{now:%H:%M}"
@@ -100,6 +130,23 @@ class Task(Struct, frozen=True, kw_only=True, gc=False):
             return self
         local = self.due_at.astimezone(zone)
         return replace(self, due_date=local.date(), due_time=f"{local:%H:%M}")
+
+    def shifted(self, days: timedelta, zone: tzinfo | None) -> "Task":
+        """This task with all its dates some days later, and without its snoozes."""
+
+        def later(moment: datetime) -> datetime:
+            return (moment.astimezone(zone) + days).astimezone(UTC)
+
+        hidden = self.hidden_until
+        return replace(
+            self,
+            due_date=self.due_date and self.due_date + days,
+            due_at=self.due_at and later(self.due_at),
+            deadline=self.deadline and self.deadline + days,
+            hidden_until=hidden + days if hidden and hidden < SOMEDAY else hidden,
+            remind_at=tuple(later(at) for at in self.remind_at if at not in self.snoozes),
+            snoozes=(),
+        )
 
     def exported(self) -> dict[str, Any]:
         """The object that `--json` and `export` print. Whose text it is holds only in this list."""
@@ -137,3 +184,11 @@ class Change(Struct, frozen=True, gc=False):
             return self.after
         assert self.before
         return replace(self.before, status="deleted")
+
+    @property
+    def adds(self) -> bool:
+        """Whether it brings up a new task, which may take the place of a withdrawn occurrence."""
+        before, after = self.before, self.task
+        return before is None or (
+            before.status == "deleted" and before.created_at != after.created_at
+        )

@@ -23,8 +23,14 @@ class View(Struct, frozen=True, kw_only=True):
     words_in: Literal["title", "anything", "beginnings"] = "anything"
     min_postponed: int = 0
     created_before: date | None = None
+    created_since: date | None = None
     without: tuple[int, ...] = ()  # ids already shown; unlike an offset, this survives changes
-    latest_first: bool = False
+    without_days: tuple[tuple[int, date], ...] = ()  # the same for the rows of a series
+    latest_first: bool = False  # by day; each day is still in the order of the clock
+
+    @property
+    def is_later_page(self) -> bool:
+        return bool(self.without or self.without_days)
 
 
 def before(day: date) -> tuple[date, date]:

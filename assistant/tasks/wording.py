@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import date, datetime
 
+from assistant.tasks import series
 from assistant.tasks.repeat_words import describe
 from assistant.tasks.task import MAX_TITLE, Change, Task
 from assistant.text import clip, one_line, plural
@@ -14,6 +15,7 @@ _TO_DO = {
     "Updated": "Update",
     "Completed": "Complete",
     "Deleted": "Delete",
+    "Withdrew": "Withdraw",
     "Restored": "Restore",
     "Reopened": "Reopen",
 }
@@ -50,6 +52,7 @@ def facts(task: Task, now: datetime) -> Iterator[str]:
         yield describe(task)
     if task.repeat and task.slot_date:
         yield _MOVED_ONCE
+    yield from _standing(task, today)
     if task.deadline:
         yield f"deadline {day_words(task.deadline, today)}"
     if task.priority != "medium":
@@ -63,8 +66,22 @@ def facts(task: Task, now: datetime) -> Iterator[str]:
         yield f"under #{task.parent_id}"
     if task.blocked_by:
         yield "after " + ", ".join(f"#{blocker}" for blocker in task.blocked_by)
-    if task.hidden_until and task.hidden_until > today:
+    if task.hidden_until and task.hidden_until > today and not task.is_halted:
         yield f"hidden until {day_words(task.hidden_until, today)}"
+
+
+def _standing(task: Task, today: date) -> Iterator[str]:
+    """How a series is going. None of it is the user's to set, so no edit takes it away."""
+    if task.status != "pending":
+        return
+    if task.is_halted or (task.paused_on and task.day and task.day > today):
+        yield "paused"
+    if task.missed:
+        yield f"missed {task.missed:,}"
+    if task.streak > 1:
+        yield f"streak {task.streak:,}"
+    if skipped := [day_words(day, today) for day in task.skipped_days if day >= today]:
+        yield f"not on {', '.join(skipped)}"
 
 
 def reminder_words(task: Task, now: datetime) -> list[str]:
@@ -102,16 +119,30 @@ def _change_words(change: Change, now: datetime, length: int) -> tuple[str, str]
         return "Removed", name(change.task, length)
     if before is None and after.status != "pending":
         return "Added", f"{name(after, length)} ({after.status})"
-    if before is None:
+    if before is None or change.adds:
         return "Added", task_line(after, now, length)
     if before.status == after.status:
+        if series.label(before) == series.label(after):
+            after = series.shown(after, now)
+        before = series.shown(before, now)
         was = "; ".join(_replaced(before, after, now, length))
         return "Updated", task_line(after, now, length) + (f", {was}" if was else "")
     if after.status == "completed":
-        return "Completed", name(after, length)
+        return "Completed", _with(name(after, length), _which_one(before, after, now))
+    if after.status == "deleted" and before.repeat and not after.repeat:
+        return "Withdrew", name(after, length)
     if after.status == "deleted":
         return "Deleted", name(after, length) + (" (and its repeats)" if after.repeat else "")
     return "Restored" if before.status == "deleted" else "Reopened", task_line(after, now, length)
+
+
+def _which_one(before: Task, done: Task, now: datetime) -> list[str]:
+    """Which occurrence was ticked off, where there was more than one that it could be."""
+    if not series.runs(before):
+        return []
+    missed = [f"missed {done.missed:,} before it"] if done.missed else []
+    in_doubt = done.due_time or missed or done.day != before.day
+    return [due_words(done, now), *missed] if in_doubt else []
 
 
 def _replaced(before: Task, after: Task, now: datetime, length: int) -> Iterator[str]:
@@ -120,7 +151,7 @@ def _replaced(before: Task, after: Task, now: datetime, length: int) -> Iterator
         yield f'was "{clip(one_line(before.title), length)}"'
     if due_words(before, now) not in ("", due_words(after, now)):
         yield f"was due {due_words(before, now)}"
-    kept = ["overdue", _MOVED_ONCE, *facts(after, now)]
+    kept = ["overdue", _MOVED_ONCE, *_standing(before, now.date()), *facts(after, now)]
     lost = (fact for fact in facts(before, now) if not any(f"{fact} " in f"{k} " for k in kept))
     yield from (f"was {fact}" for fact in lost)
     if before.description != after.description:

@@ -4,6 +4,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from assistant.calls import Pointers
+from assistant.tasks import series
 from assistant.tasks.task import Change
 from assistant.tasks.view import View
 from assistant.toolkit.results import Receipt, Result, Table, Text
@@ -17,6 +18,7 @@ class Bookmark(Struct, frozen=True):
 class Focus(Struct):
     pointers: Pointers = field(default_factory=Pointers)
     more: View | None = None  # the next page of the last list
+    occurrences: dict[int, str] = {}  # by task: the one of its series that was shown last
     files: set[str] = set()  # that were read, and so need no naming again
     bookmark: Bookmark | None = None  # in the last file
     loaded: set[str] = set()  # tools that the model has asked for
@@ -26,6 +28,12 @@ class Focus(Struct):
 
     def follow(self, result: Result) -> None:
         """Note what "it", "the second one" and "more" mean to someone who has seen this."""
+        if isinstance(result, Table):
+            repeats = (task for task in reversed(result.tasks) if series.runs(task))
+            self.occurrences = {task.id: series.label(task) for task in repeats}
+        elif isinstance(result, Receipt):
+            for change in result.changes:
+                self.occurrences.pop(change.task.id, None)
         match result:
             case Receipt(changes=[_, *_]):
                 self.point_at(*_leading(list(result.changes)))

@@ -1,9 +1,13 @@
-"""Format 2: uids, series, whose text a task holds, and whose request a change was."""
+"""Format 2: uids, series and habits, whose text a task holds, and whose request a change was."""
 
 import sqlite3
-from datetime import datetime
+from collections import defaultdict
+from datetime import UTC, date, datetime, tzinfo
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from assistant.tasks.identity import format_1_uid
+from msgspec import Struct
+
+from assistant.tasks.identity import Format1Task, format_1_predecessors, format_1_uid
 
 # Marks count as letters, or Hindi words would fall apart at their vowels.
 _WORDS = """fts5 (title, rest, tokenize = "porter unicode61 categories 'L* N* Co M*'")"""
@@ -11,8 +15,16 @@ _WORDS = """fts5 (title, rest, tokenize = "porter unicode61 categories 'L* N* Co
 _LAYOUT = f"""
 ALTER TABLE tasks ADD COLUMN uid TEXT NOT NULL DEFAULT '';
 ALTER TABLE tasks ADD COLUMN series TEXT;
+ALTER TABLE tasks ADD COLUMN missed INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE tasks ADD COLUMN streak INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE tasks ADD COLUMN skipped_days TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE tasks ADD COLUMN paused_on TEXT;
+ALTER TABLE tasks ADD COLUMN alerts TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE tasks ADD COLUMN snoozes TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE tasks ADD COLUMN nag INTEGER;
 ALTER TABLE tasks ADD COLUMN "foreign" INTEGER NOT NULL DEFAULT 0;
-CREATE INDEX by_series ON tasks (series) WHERE series IS NOT NULL;
+CREATE INDEX by_series ON tasks (series, completed_at) WHERE series IS NOT NULL;
+CREATE INDEX open_repeats ON tasks (day, slot_date) WHERE status = 'pending' AND repeat NOT NULL;
 
 DROP TABLE open_words;
 DROP TABLE closed_words;
@@ -28,12 +40,36 @@ UPDATE outbox SET letter = replace(
 )
 """
 
-# Every task that there has been, as it last was. One whose add was undone is only in the journal.
-_EVERY_TASK = """
-SELECT id, created_at, source FROM tasks
-UNION ALL
-SELECT task_id, json_extract(after, '$.created_at'), json_extract(after, '$.source')
-FROM changes WHERE before IS NULL AND task_id NOT IN (SELECT id FROM tasks) GROUP BY task_id"""
+# Once each task has its uid and its series.
+_CONSTRAINTS = (
+    "CREATE UNIQUE INDEX by_uid ON tasks (uid)",
+    "CREATE UNIQUE INDEX one_open ON tasks (series) WHERE status = 'pending' AND series NOT NULL",
+)
+
+_FIELDS = "title, status, due_date, deadline, due_time, slot_date, slot_time, repeat, parent_id"
+_FIELDS += ", created_at, completed_at, source"
+_FROM_JSON = ", ".join(f"json_extract(task, '$.{name}')" for name in _FIELDS.split(", "))
+
+_STORED = f"SELECT id, {_FIELDS} FROM tasks ORDER BY id"
+# A task whose add was undone is only in the journal.
+_UNDONE = f"""
+SELECT task_id, {_FROM_JSON} FROM (
+    SELECT task_id, after AS task, min(rowid) FROM changes
+    WHERE after NOT NULL AND task_id NOT IN (SELECT id FROM tasks) GROUP BY task_id
+) ORDER BY task_id"""
+_FORMER_TITLES = """
+SELECT task_id, json_extract(before, '$.title') AS former FROM changes
+WHERE former != json_extract(after, '$.title')"""
+# Each task that a completion has ever handed a rule on to, with the task that it came from.
+_HANDED_ON = """
+SELECT added.task_id, done.task_id FROM changes AS done
+JOIN changes AS added USING (request_id)
+WHERE done.before NOT NULL AND json_extract(done.before, '$.repeat') NOT NULL
+    AND json_extract(done.before, '$.status') = 'pending'
+    AND json_extract(done.after, '$.status') = 'completed' AND added.before IS NULL
+    AND json_extract(added.after, '$.repeat') NOT NULL
+    AND json_extract(added.after, '$.title') = json_extract(done.after, '$.title')
+ORDER BY json_extract(added.after, '$.due_time') IS json_extract(done.after, '$.due_time')"""
 
 # Format 1 kept no mark, but its journal tells how each task came. An import keeps a task's age.
 _FROM_OUTSIDE = """
@@ -44,39 +80,132 @@ WHERE before IS NULL AND state != 'final' AND (
     OR abs(strftime('%s', json_extract(after, '$.created_at')) - at) > 60)"""
 
 
+class _Row(Struct):
+    """A task as format 1 has it, and then what format 2 adds."""
+
+    id: int
+    title: str
+    status: str
+    due_date: str | None
+    deadline: str | None
+    due_time: str | None
+    slot_date: str | None
+    slot_time: str | None
+    repeat: str | None
+    parent_id: int | None
+    created_at: str
+    completed_at: str | None
+    source: str | None
+    uid: str = ""
+    series: str | None = None
+    streak: int = 0
+    foreign: bool = False
+
+
 def migrate(db: sqlite3.Connection) -> None:
     for statement in _LAYOUT.split(";"):
         db.execute(statement)
-    db.execute("CREATE TEMP TABLE new (id INTEGER PRIMARY KEY, uid TEXT, series TEXT, outside)")
-    db.executemany("INSERT INTO new VALUES (?, ?, ?, ?)", _new_fields(db))
+    stored = [_Row(*row) for row in db.execute(_STORED)]
+    undone = [_Row(*row) for row in db.execute(_UNDONE)]
+    rows = {row.id: row for row in (*stored, *undone)}
+    _name(rows)
+    for (task_id,) in db.execute(_FROM_OUTSIDE):
+        rows[task_id].foreign = True
+    _join_series(rows, _predecessors(db, stored, undone), _zone(db))
+    _store(db, rows)
+    for statement in _CONSTRAINTS:
+        db.execute(statement)
+
+
+def _name(rows: dict[int, _Row]) -> None:
+    taken = set()
+    for row in rows.values():
+        row.uid = format_1_uid(row.id, datetime.fromisoformat(row.created_at), row.source)
+        if row.uid in taken:  # a row of an export that was copied, retyped and imported
+            row.uid = f"{row.uid}-{row.id}"
+        taken.add(row.uid)
+
+
+def _predecessors(db: sqlite3.Connection, stored: list[_Row], undone: list[_Row]) -> dict[int, int]:
+    """By id, the occurrence that each one followed.
+
+    Two open tasks that once shared a series stay apart, so that neither is lost.
+    """
+    former = defaultdict(list)
+    for task_id, title in db.execute(_FORMER_TITLES):
+        former[task_id].append(title)
+    linked = format_1_predecessors(
+        Format1Task(
+            id=row.id,
+            titles=(row.title, *former.get(row.id, ())),
+            time=row.slot_time if row.slot_date else row.due_time,
+            created=row.created_at,
+            completed=row.completed_at,
+            repeats=row.repeat is not None,
+        )
+        for row in stored
+    )
+    # A restore or a redo can bring these back, and must then find their series.
+    away = {row.id for row in stored if row.status == "deleted"} | {row.id for row in undone}
+    away -= set(linked.values())
+    return {later: earlier for later, earlier in db.execute(_HANDED_ON) if later in away} | linked
+
+
+def _join_series(rows: dict[int, _Row], predecessors: dict[int, int], zone: tzinfo) -> None:
+    """Each series is named after its first task. Text from outside stays so in its copies."""
+    subtasks = defaultdict(list)
+    for row in rows.values():
+        subtasks[row.parent_id].append(row)
+    for row in sorted(rows.values(), key=lambda row: row.id):
+        if row.id not in predecessors:
+            row.series = row.uid if row.repeat else None
+            continue
+        before = rows[predecessors[row.id]]
+        row.series = before.series = before.series or before.uid
+        row.streak = before.streak + 1 if _was_on_time(before, zone) else 1
+        row.foreign |= before.foreign
+        theirs = {step.title for step in subtasks[before.id] if step.foreign}
+        for step in subtasks[row.id]:
+            step.foreign |= step.title in theirs
+
+
+def _was_on_time(row: _Row, zone: tzinfo) -> bool:
+    """Format 1 did not count missed occurrences, but none can precede one done by its day."""
+    day = row.due_date or row.deadline
+    if not (day and row.completed_at):
+        return False
+    done = datetime.fromisoformat(row.completed_at).astimezone(zone)
+    return done.date() <= date.fromisoformat(day)
+
+
+def _zone(db: sqlite3.Connection) -> tzinfo:
+    found = db.execute("SELECT json_extract(value, '$') FROM state WHERE key = 'zone'").fetchone()
+    try:
+        return ZoneInfo(found[0]) if found else UTC
+    except ZoneInfoNotFoundError:
+        return UTC
+
+
+def _store(db: sqlite3.Connection, rows: dict[int, _Row]) -> None:
+    """Into the tasks and into the journal, or an undo would take the new fields away again."""
+    db.execute("CREATE TEMP TABLE new (id INTEGER PRIMARY KEY, uid, series, streak, outside)")
+    fields = ((row.id, row.uid, row.series, row.streak, row.foreign) for row in rows.values())
+    db.executemany("INSERT INTO new VALUES (?, ?, ?, ?, ?)", fields)
     db.execute(
-        """UPDATE tasks SET (uid, series, "foreign") = (
-            SELECT uid, iif(repeat IS NULL, NULL, series), outside FROM new WHERE new.id = tasks.id
-        )"""
+        """UPDATE tasks SET (uid, series, streak, "foreign") = (
+            SELECT uid, iif(status = 'pending' AND repeat IS NULL, NULL, series), streak, outside
+            FROM new WHERE new.id = tasks.id)"""
     )
     for side in ("before", "after"):
+        series = f"""CASE
+            WHEN json_extract({side}, '$.repeat') NOT NULL THEN ifnull(series, uid)
+            WHEN json_extract({side}, '$.status') != 'pending' THEN series END"""
         db.execute(
             f"""UPDATE changes SET {side} = (
                 SELECT json_set(
-                    {side}, '$.uid', uid, '$.foreign', outside,
-                    '$.series', iif(json_extract({side}, '$.repeat') IS NULL, NULL, series))
+                    {side}, '$.uid', uid, '$.series', {series}, '$.streak', streak,
+                    '$.foreign', outside)
                 FROM new WHERE new.id = task_id
             ) WHERE {side} IS NOT NULL"""
         )
     db.execute("DROP TABLE new")
-    db.execute("CREATE UNIQUE INDEX by_uid ON tasks (uid)")
-
-
-def _new_fields(db: sqlite3.Connection) -> list[tuple[int, str, str, bool]]:
-    """Each task's id and uid, its series if it repeats, and whether its text is from outside."""
-    from_outside = {task_id for (task_id,) in db.execute(_FROM_OUTSIDE)}
-    taken: set[str] = set()
-    fields = []
-    for task_id, created_at, source in db.execute(_EVERY_TASK):
-        created = datetime.fromisoformat(created_at)
-        uid = format_1_uid(task_id, created, source)
-        if uid in taken:  # a row of an export that was copied, retyped and imported
-            uid = f"{uid}-{task_id}"
-        taken.add(uid)
-        fields.append((task_id, uid, uid, task_id in from_outside))
-    return fields

@@ -1,0 +1,98 @@
+"""Lists as the user sees them: each series under each day on which it occurs.
+
+A row for an occurrence is a copy of the open task, with its id, on that occurrence's date. Rows are
+for showing and planning. To change a task, take it from `views` or `database`.
+"""
+
+from collections.abc import Iterator
+from datetime import date, datetime, time, timedelta, tzinfo
+from functools import lru_cache
+from itertools import groupby
+
+from msgspec.structs import replace
+
+from assistant.storage import views
+from assistant.tasks import series
+from assistant.tasks.occurrences import Occurrence
+from assistant.tasks.task import END_OF_DAY, Task
+from assistant.tasks.view import View
+
+# A longer period, such as "upcoming", has only each series' first occurrence in it.
+LONGEST = timedelta(days=366)
+
+_DAY = timedelta(1)
+
+# A series' open task, as it stands now, and a later occurrence. None is the one that it stands on.
+_Row = tuple[Task, Occurrence | None]
+
+
+def page(view: View, now: datetime, limit: int = -1) -> tuple[list[Task], int]:
+    """The first rows of a view, in the order of `views.page`, and how many there are in all."""
+    running = views.running(view, now)
+    others = views.without(view, running)
+    plain = views.as_stored(others, now, limit)
+    total = len(plain) if len(plain) != limit else views.count_as_stored(others, now)
+    if not running:
+        return [series.shown(task, now) for task in plain], total
+    rows = [row for task in running for row in _rows(task, view, now)]
+    total += len(rows)
+    rows += [(task, None) for task in plain]
+    rows.sort(key=lambda row: views.place(view, row[0], *_when(row)))
+    return [_as_task(row, now) for row in (rows[:limit] if limit >= 0 else rows)], total
+
+
+def rest(view: View, rows: list[Task]) -> View:
+    """The view without rows that have been shown."""
+    days = [(task.id, task.day) for task in rows if series.runs(task) and task.day and view.period]
+    whole = {task.id for task in rows} - {task_id for task_id, _ in days}
+    return replace(
+        view, without=(*view.without, *sorted(whole)), without_days=(*view.without_days, *days)
+    )
+
+
+def later_occurrences(first: date, last: date, now: datetime) -> Iterator[Task]:
+    """For plans: each series at each of its times in a period, after the one that it stands on."""
+    for task in views.running(View(period=(first, last)), now):
+        here = series.current(task, now)
+        for each in series.on_days(task, max(first, now.date()), last, now):
+            if here and each != here and each.start > min(here.start, now):
+                yield _as_task((task, each), now)
+
+
+def _rows(task: Task, view: View, now: datetime) -> list[_Row]:
+    here = views.standing(task, now)
+    rows: list[_Row] = [(here, None)] if views.is_dated_within(here, view, now) else []
+    if view.period and not view.only:
+        first, last = max(view.period[0], now.date() + _DAY), view.period[1]
+        if last - first <= LONGEST:
+            days = _days(task, first, last, now.tzinfo) if first <= last else ()
+            rows += [(task, each) for each in days if each.day != here.day]
+        elif not rows:
+            rows += [(task, each) for each in _first_on(task, first, last, now)]
+    if view.without_days:
+        return [row for row in rows if (task.id, _when(row)[0]) not in view.without_days]
+    return rows
+
+
+@lru_cache(maxsize=4096)
+def _days(task: Task, first: date, last: date, zone: tzinfo | None) -> tuple[Occurrence, ...]:
+    """The first occurrence of each day."""
+    every = series.on_days(task, first, last, datetime.combine(first, time(), zone))
+    return tuple(next(that_day) for _, that_day in groupby(every, lambda each: each.day))
+
+
+def _first_on(task: Task, first: date, last: date, now: datetime) -> list[Occurrence]:
+    found = next(series.on_days(task, first, last, now), None)
+    return [found] if found else []
+
+
+def _when(row: _Row) -> tuple[date | None, str]:
+    task, later = row
+    return (later.day, later.time or END_OF_DAY) if later else (task.day, task.clock)
+
+
+def _as_task(row: _Row, now: datetime) -> Task:
+    task, later = row
+    if later is None:
+        return task
+    return replace(series.standing_on(task, later, now), missed=0, streak=0)
