@@ -1,0 +1,157 @@
+"""What stays where it is: timed tasks, pinned work and repeats."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date
+from typing import NamedTuple
+
+from assistant.planning.board import Board, Need, piece_size, shortest_piece
+from assistant.planning.days import HORIZON, Span, length, minute_of
+from assistant.planning.plan import Block, Reason, Slip, Why
+from assistant.planning.situation import Pin, Situation
+from assistant.planning.work import GUESS, Work
+from assistant.tasks.task import Task
+
+SITTING = 120  # the most that a pin outside the hours holds, unless it says how long
+
+
+class Routine(NamedTuple):
+    """An occurrence with no time of day. It keeps its day, and is given a time."""
+
+    task: Task
+    day: date
+    minutes: int
+    guess: bool
+
+
+class Fixed:
+    """Takes that time on the board, and takes its minutes off each task's work."""
+
+    def __init__(
+        self, situation: Situation, works: dict[int, Work], board: Board, before: Sequence[Block]
+    ) -> None:
+        self.blocks: list[Block] = []
+        self.spans: defaultdict[int, list[Span]] = defaultdict(list)  # of each open task
+        self.crowded_out: list[Slip] = []
+        self.routine_days: set[tuple[int, str]] = set()  # each with a lane that it has them in
+        self._board, self._days, self._hours = board, board.days, situation.hours
+        self._routines: list[Routine] = []
+
+        back_soon = set()
+        for occurrence in situation.occurrences:
+            occurrence = occurrence.seen_from(self._days.zone)
+            self._add_occurrence(occurrence, works.get(occurrence.id))
+            if occurrence.due_date and 0 <= self._days.number(occurrence.due_date) <= 1:
+                back_soon.add(occurrence.id)
+        for work in works.values():
+            if work.task.due_time:
+                self._add_timed(work)
+        for pin in situation.pins:
+            if pin.task_id in works:
+                self._add_pin(pin, works[pin.task_id])
+        for work in works.values():
+            if work.task.repeat and not work.task.deadline:
+                self._add_open_repeat(work, works, work.task.id in back_soon)
+        self._place_routines(before, works)
+
+    def _add_occurrence(self, task: Task, work: Work | None) -> None:
+        if not task.due_date or task.due_date < (task.hidden_until or date.min):
+            return
+        minutes, guess = task.estimate or GUESS, not task.estimate
+        if work:
+            if (task.due_date, task.due_time) == (work.task.due_date, work.task.due_time):
+                return
+            minutes, guess = work.whole, guess and (work.guess or not work.subtasks)
+        if moment := task.due_moment(self._days.zone):
+            start = minute_of(moment)
+            self._hold(task.id, (start, start + minutes), Why.REPEAT, guess)
+        elif task.due_date >= self._days.today:
+            self._routines.append(Routine(task, task.due_date, minutes, guess))
+
+    def _add_timed(self, work: Work) -> None:
+        """One whose time is over is left as overdue work, unless it comes round again."""
+        moment = work.task.due_moment(self._days.zone)
+        if moment is None:
+            return
+        span = minute_of(moment), minute_of(moment) + work.minutes
+        if self._hold(
+            work.task.id, span, Why.REPEAT if work.task.repeat else Why.TIMED, work.guess
+        ):
+            self.spans[work.task.id].append(span)
+            work.minutes = 0
+        elif work.task.repeat and not work.task.deadline:
+            work.minutes = 0
+
+    def _add_pin(self, pin: Pin, work: Work) -> None:
+        start, shortest = minute_of(pin.start), shortest_piece(work.minutes)
+        minutes = min(pin.minutes or work.minutes, work.minutes)
+        if not pin.minutes:
+            need = self._need(work.task, shortest, self._days.of(start))
+            begun = max(0, self._days.now - start)
+            room = self._board.room_at(need, start + begun)
+            sitting = piece_size(minutes, SITTING, shortest)
+            minutes = (room and piece_size(minutes, begun + room, shortest)) or sitting
+        span = start, start + minutes
+        if minutes and self._hold(pin.task_id, span, Why.PINNED, work.guess):
+            self.spans[pin.task_id].append(span)
+            work.minutes -= minutes
+
+    def _add_open_repeat(self, work: Work, works: dict[int, Work], back_soon: bool) -> None:
+        """One that must wait for a task is left as ordinary work, and so is one that is overdue,
+        unless it comes round again by tomorrow.
+        """
+        task = work.task
+        if not task.due_date or not work.minutes:
+            return
+        if task.due_date < max(self._days.today, task.hidden_until or date.min):
+            if back_soon:
+                work.minutes = 0
+        elif not any(blocker in works for blocker in task.blocked_by):
+            self._routines.append(Routine(task, task.due_date, work.minutes, work.guess))
+            work.minutes = 0
+
+    def _place_routines(self, before: Sequence[Block], works: dict[int, Work]) -> None:
+        """Each goes where it was before, or else where it disturbs no other block, or anywhere."""
+        quiet = self._board.copy()
+        was: defaultdict[tuple[int, date], list[Span]] = defaultdict(list)
+        for block in before:
+            span = minute_of(block.start), minute_of(block.end)
+            quiet.take([span])
+            if block.reason.why is Why.REPEAT:
+                was[block.task_id, block.start.date()].append(span)
+
+        self._routines.sort(key=lambda routine: (routine.task.id, routine.day) not in was)
+        for task, on, minutes, guess in self._routines:
+            day = self._days.number(on)
+            if day >= HORIZON:
+                continue
+            need = self._need(task, shortest_piece(minutes), day)
+            self.routine_days.add((day, need.lane))
+            window = max(self._days.start(day), self._days.soon), self._days.end(day)
+            choices = (
+                [span for span in was.get((task.id, on), ()) if self._board.is_free(need, span)],
+                quiet.find(need, minutes, window, spend=True),
+                self._board.find(need, minutes, window, spend=True),
+            )
+            pieces = next((spans for spans in choices if length(spans) == minutes), [])
+            if not pieces:
+                self.crowded_out.append(Slip(task.id, on, None))
+            quiet.take(pieces)
+            for span in pieces:
+                self._hold(task.id, span, Why.REPEAT, guess)
+            if task.id in works and works[task.id].task is task:
+                self.spans[task.id] += pieces
+
+    def _need(self, task: Task, shortest: int, day: int) -> Need:
+        return Need(self._hours.lane(task.project), shortest, day)
+
+    def _hold(self, task_id: int, span: Span, why: Why, guess: bool) -> bool:
+        """False if that time is over."""
+        if span[1] <= self._days.now:
+            return False
+        self._board.take([span])
+        for day, (start, end) in self._days.split(span):
+            reason = Reason(why, self._days.date(day))
+            moments = self._days.moment(start), self._days.moment(end)
+            self.blocks.append(Block(task_id, *moments, reason, guess))
+        return True

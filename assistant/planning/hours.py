@@ -1,0 +1,179 @@
+"""When work may be planned: `Mon-Fri 09:00-12:00,13:00-18:00; #home Sat-Sun 10:00-16:00`."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from msgspec import Struct, field
+
+from assistant.errors import UserError
+from assistant.text import clip
+
+Stretch = tuple[int, int]  # from and to, in minutes on the wall clock
+Day = tuple[Stretch, ...]
+Week = tuple[Day, ...]  # Monday first
+
+DAY_MINUTES = 24 * 60
+DAWN = 6 * 60
+NOON = 12 * 60
+MAX_LENGTH = 2_000
+GENERAL = ""  # stands for every project that has no hours of its own
+
+_OFFICE: Week = (((9 * 60, 18 * 60),),) * 5 + ((),) * 2
+_EXAMPLE = "Mon-Fri 09:00-12:00,13:00-18:00; #home Sat-Sun 10:00-16:00"
+_DAY_NAMES = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
+_DAY_GROUPS = {
+    "weekday": range(5),
+    "weekend": range(5, 7),
+    "daily": range(7),
+    "every day": range(7),
+}
+
+_RULE = re.compile(r'(?:#(?:"(?P<quoted>[^"]+)"|(?P<project>\S+)) )?(?P<days>\D*)(?P<times>.*)')
+_AND = re.compile(r",? and |[,&]")
+_TO = re.compile(r"[-–—]| (?:to|until|till|through) ")
+_CLOCK = re.compile(r"(?P<hour>\d\d?)(?:[:.](?P<minute>[0-5]\d))? ?(?P<half>am|pm)?")
+
+
+class Hours(Struct, frozen=True):
+    """The general week, and those of the projects that have their own."""
+
+    weeks: Mapping[str, Week] = field(default_factory=lambda: {GENERAL: _OFFICE})
+
+    def lane(self, project: str | None) -> str:
+        """The key of the week that a project follows. "home" takes in "home.garden"."""
+        name = (project or GENERAL).casefold()
+        while name not in self.weeks:
+            name = name.rpartition(".")[0]
+        return name
+
+    def updated(self, text: str) -> "Hours":
+        """With the weeks that `text` names replaced, and the others as they are."""
+        return Hours({**self.weeks, **_weeks(text)})
+
+    def without(self, project: str) -> "Hours":
+        """With a project back on the general hours."""
+        kept = {lane: week for lane, week in self.weeks.items() if lane != project.casefold()}
+        return Hours({GENERAL: _OFFICE} | kept)
+
+    def __str__(self) -> str:
+        return "; ".join(rule for lane, week in self.weeks.items() for rule in _rules(lane, week))
+
+
+def parse_hours(text: str) -> Hours:
+    """The hours in a setting. What it doesn't name is Monday to Friday, nine to six."""
+    return Hours().updated(text)
+
+
+def usual_day(week: Week) -> Day:
+    """The hours that most of a week's working days have."""
+    return max(filter(None, week), key=week.count)
+
+
+def _weeks(text: str) -> dict[str, Week]:
+    if len(text) > MAX_LENGTH:
+        raise UserError(f"The hours have {len(text):,} characters; the limit is {MAX_LENGTH:,}.")
+    weeks: dict[str, list[list[Stretch]]] = {}
+    for part in re.split(r"[;\n]", text):
+        rule = _RULE.fullmatch(" ".join(part.casefold().split()))
+        if not rule or not rule[0]:
+            continue
+        if not rule["times"]:
+            raise _unreadable(part, "has no times")
+        lane = rule["quoted"] or rule["project"] or GENERAL
+        week = weeks.setdefault(lane, [[] for _ in _DAY_NAMES])
+        stretches = [_stretch(times) for times in _AND.split(rule["times"])]
+        for day in _days(rule["days"]):
+            for start, end in stretches:
+                week[day].append((start, min(end, DAY_MINUTES)))
+                if end > DAY_MINUTES:  # a night shift runs on into the next day
+                    week[(day + 1) % 7].append((0, end - DAY_MINUTES))
+    return {lane: tuple(map(_merged, week)) for lane, week in weeks.items()}
+
+
+def _days(text: str) -> Iterator[int]:
+    for part in _AND.split(text.strip(" :,") or "weekdays"):
+        if group := _DAY_GROUPS.get(part.strip().removesuffix("s")):
+            yield from group
+            continue
+        ends = [_day(name.strip()) for name in _TO.split(part, maxsplit=1)]
+        first, last = ends[0], ends[-1]
+        yield from ((first + step) % 7 for step in range((last - first) % 7 + 1))
+
+
+def _day(name: str) -> int:
+    for number, full in enumerate(_DAY_NAMES):
+        if len(name) >= 2 and full.lower().startswith(name.removesuffix("s")):
+            return number
+    raise _unreadable(name, "is not a day of the week")
+
+
+def _stretch(text: str) -> Stretch:
+    """The end is past 24:00 when it falls on the next day."""
+    clocks = [_CLOCK.fullmatch(part.strip()) for part in _TO.split(text)]
+    if len(clocks) != 2 or not clocks[0] or not clocks[1]:
+        raise _unreadable(text, "is not a start and an end")
+    first, last = clocks[0], clocks[1]
+    start, end = _minutes(first), _minutes(last)
+    if _may_be_pm(first) and _may_be_pm(last) and start < DAWN:  # "1-5"
+        start += NOON
+    if _may_be_pm(last) and end <= start < end + NOON:  # "9-5"
+        end += NOON
+    if _may_be_pm(first) and last["half"] == "pm" and start + NOON < end:  # "1-5pm"
+        start += NOON
+    if start in (end, DAY_MINUTES):
+        raise _unreadable(text, "holds no time")
+    if end < start:
+        end += DAY_MINUTES
+    return start, end
+
+
+def _may_be_pm(clock: re.Match[str]) -> bool:
+    return not clock["half"] and not clock["hour"].startswith("0") and int(clock["hour"]) < 12
+
+
+def _minutes(clock: re.Match[str]) -> int:
+    hour = int(clock["hour"])
+    minutes = hour * 60 + int(clock["minute"] or 0)
+    if minutes > DAY_MINUTES or (clock["half"] and hour > 12):
+        raise _unreadable(clock[0], "is not a time of day")
+    if clock["half"] == "am":
+        return minutes % NOON
+    if clock["half"] == "pm":
+        return minutes % NOON + NOON
+    return minutes
+
+
+def _unreadable(part: str, fault: str) -> UserError:
+    return UserError(f'In the hours, "{clip(part.strip(), 40)}" {fault}. Write them as {_EXAMPLE}')
+
+
+def _merged(stretches: Iterable[Stretch]) -> tuple[Stretch, ...]:
+    """In order, with those that touch or overlap joined."""
+    joined: list[Stretch] = []
+    for start, end in sorted(stretches):
+        if joined and start <= joined[-1][1]:
+            joined[-1] = joined[-1][0], max(end, joined[-1][1])
+        else:
+            joined.append((start, end))
+    return tuple(joined)
+
+
+def _rules(lane: str, week: Week) -> Iterator[str]:
+    label = ""
+    if lane:
+        label = f'#"{lane}" ' if " " in lane else f"#{lane} "
+    for day in dict.fromkeys(filter(None, week)):
+        runs = _merged((number, number + 1) for number in range(7) if week[number] == day)
+        days = ",".join(_run_words(first, after - 1) for first, after in runs)
+        times = ",".join(f"{_clock_words(start)}-{_clock_words(end)}" for start, end in day)
+        yield f"{label}{days} {times}"
+
+
+def _run_words(first: int, last: int) -> str:
+    if first == last:
+        return _DAY_NAMES[first][:3]
+    return f"{_DAY_NAMES[first][:3]}-{_DAY_NAMES[last][:3]}"
+
+
+def _clock_words(minutes: int) -> str:
+    return f"{minutes // 60:02}:{minutes % 60:02}"

@@ -1,0 +1,120 @@
+"""A plan, as the planner hands it back. It can be stored as JSON with msgspec."""
+
+from datetime import date, datetime
+from enum import StrEnum
+
+from msgspec import Struct
+
+from assistant.tasks.task import Priority
+
+
+class Why(StrEnum):
+    TIMED = "timed"
+    PINNED = "pinned"
+    REPEAT = "repeat"
+    DATED = "dated"
+    EARLY = "early"  # its day had no room
+    SLIPPED = "slipped"  # nor had the days before it
+    OVERDUE = "overdue"
+    DEADLINE = "deadline"
+    LATE = "late"  # its deadline is not met
+    UNBLOCKS = "unblocks"
+    SUBTASK = "subtask"
+    RANKED = "ranked"  # there was time left, and it was next in the ranking
+
+
+class Reason(Struct, frozen=True, omit_defaults=True, gc=False):
+    why: Why
+    day: date | None = None  # the date or deadline behind it
+    for_task: int | None = None  # the task that waits for this one
+
+
+class Block(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Time for one task, within one day, on the user's clock."""
+
+    task_id: int
+    start: datetime
+    end: datetime
+    reason: Reason
+    guess: bool = False  # the task has no estimate
+
+    @property
+    def minutes(self) -> int:
+        """Real minutes, which differ from the clock's on the night that it changes."""
+        return round(self.end.timestamp() - self.start.timestamp()) // 60
+
+    def row(self) -> dict[str, int | str]:
+        """As `--json` has it under `plan`."""
+        day = self.start.date()
+        end = f"{self.end:%H:%M}" if self.end.date() == day else "24:00"
+        start = f"{self.start:%H:%M}"
+        return {"task_id": self.task_id, "date": str(day), "start": start, "end": end}
+
+
+class Late(Struct, frozen=True, gc=False):
+    """A deadline that the plan doesn't meet. Only a Shortfall shows that no plan could."""
+
+    task_id: int
+    minutes_short: int  # its work, and its subtasks', that is not done by then
+    deadline: date
+    finish: date | None  # None when there is no room for it as far as plans look
+
+    def row(self) -> dict[str, int]:
+        """As `--json` has it under `late`."""
+        return {"task_id": self.task_id, "minutes_short": self.minutes_short}
+
+
+class Slip(Struct, frozen=True, gc=False):
+    """A dated task that is not done by its day."""
+
+    task_id: int
+    day: date
+    finish: date | None  # None when it has no block, as with a repeat, which is never moved
+
+
+class Shortfall(Struct, frozen=True, kw_only=True):
+    """A proof: these tasks must be done from `since` to `by`, and take more time than there is."""
+
+    since: date
+    by: date
+    needed: int
+    available: int
+    task_ids: tuple[int, ...]
+    guesses: int  # how many of them have no estimate
+    project: str | None = None  # set when it is this project's own hours that run out
+
+    @property
+    def minutes(self) -> int:
+        return self.needed - self.available
+
+
+class Load(Struct, frozen=True, kw_only=True):
+    """A day in minutes, counted from now."""
+
+    day: date
+    available: int  # the hours, less events
+    busy: int  # the events within the hours
+    planned: int
+    free: int  # what the plan leaves of the hours
+    due: int  # the work that is listed under this day, wherever it is planned
+
+
+class Terms(Struct, frozen=True, array_like=True, gc=False):
+    """What a task was planned on. When the user changes these, it is planned anew."""
+
+    priority: Priority
+    due_date: date | None
+
+
+class Plan(Struct, frozen=True, kw_only=True):
+    through: date  # the last day asked for; later blocks only hold room, and may yet move
+    blocks: list[Block]  # in order
+    late: list[Late]
+    slipped: list[Slip]
+    unready: list[int]  # timed or pinned tasks that begin before their blockers are done
+    shortfalls: list[Shortfall]  # the first, and then the worst if that is another
+    loads: list[Load]  # from today to `through`
+    terms: dict[int, Terms]
+
+    def on(self, first: date, last: date) -> list[Block]:
+        return [block for block in self.blocks if first <= block.start.date() <= last]

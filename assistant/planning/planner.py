@@ -1,0 +1,39 @@
+"""Making a plan, from start to finish."""
+
+from datetime import date, timedelta
+
+from assistant.errors import UserError
+from assistant.planning import dated, filling, report
+from assistant.planning.days import HORIZON
+from assistant.planning.mending import mended
+from assistant.planning.plan import Plan
+from assistant.planning.problem import Problem
+from assistant.planning.search import best_schedule
+from assistant.planning.situation import Situation
+
+LONGEST_PERIOD = 2 * 366  # days
+DATES_AHEAD = 14  # a task dated this many days after the period may need time within it
+
+
+def make_plan(situation: Situation, last: date, previous: Plan | None = None) -> Plan:
+    """The plan from now to `last`, as close to the previous one as it can be."""
+    today = situation.now.date()
+    if last < today:
+        raise UserError("That day is over, so it can't be planned.")
+    if (last - today).days > LONGEST_PERIOD:
+        raise UserError("A plan can reach two years ahead at most.")
+    problem = Problem(situation, previous.blocks if previous else ())
+    through = problem.days.number(max(last, previous.through) if previous else last)
+
+    schedule = mended(problem, previous) if previous else best_schedule(problem)
+    filling.hold_late(schedule)
+    dated.place_dated(schedule, problem.jobs, through + DATES_AHEAD)
+    filling.fill(schedule, problem.jobs, through)
+    return report.plan_of(problem, schedule, through)
+
+
+def look_ahead(situation: Situation, last: date) -> date:
+    """The last day whose events and repeats bear on a plan to `last`."""
+    deadlines = (task.deadline for task in situation.tasks if task.deadline)
+    far = max([last + timedelta(DATES_AHEAD), *deadlines])
+    return min(far, situation.now.date() + timedelta(HORIZON - 1))

@@ -1,0 +1,147 @@
+"""A finished schedule as a Plan: blocks with their reasons, what is late, and each day's load."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from datetime import date
+
+from assistant.planning.days import HORIZON, NEVER, length
+from assistant.planning.jobs import Job
+from assistant.planning.overload import shortfalls
+from assistant.planning.plan import Block, Late, Load, Plan, Reason, Slip, Terms, Why
+from assistant.planning.problem import Problem
+from assistant.planning.schedule import Schedule
+
+
+def plan_of(problem: Problem, schedule: Schedule, through: int) -> Plan:
+    last = problem.days.date(through)
+    jobs = [job for job in problem.jobs if not job.is_gate]
+    gates = [job for job in problem.jobs if job.is_gate]
+    late = sorted(_late(schedule, jobs), key=lambda late: (late.deadline, late.task_id))
+    slipped = [*problem.fixed.crowded_out, *_slipped(schedule, jobs)]
+    blocks = [*problem.fixed.blocks, *_blocks(schedule)]
+    is_short = any(late.deadline >= problem.days.today for late in late)
+    return Plan(
+        through=last,
+        blocks=sorted(blocks, key=lambda block: (block.start.timestamp(), block.task_id)),
+        late=late,
+        slipped=sorted((slip for slip in slipped if slip.day <= last), key=lambda slip: slip.day),
+        unready=[gate.task.id for gate in gates if not schedule.is_on_time(gate)],
+        shortfalls=shortfalls(problem) if is_short else [],
+        loads=list(_loads(problem, schedule, through)),
+        terms={
+            job.task.id: Terms(job.task.priority, job.task.due_date)
+            for job in jobs
+            if job in schedule.places and job.minutes
+        },
+    )
+
+
+def _blocks(schedule: Schedule) -> Iterator[Block]:
+    days = schedule.days
+    for job, place in schedule.places.items():
+        for start, end in place.pieces:
+            reason = _reason(schedule, job, days.of(start))
+            yield Block(job.task.id, days.moment(start), days.moment(end), reason, job.guess)
+
+
+def _reason(schedule: Schedule, job: Job, on: int) -> Reason:
+    task, days = job.task, schedule.days
+    if _is_late(schedule, job):
+        return Reason(Why.LATE, task.deadline)
+    if job.day == on:
+        return Reason(Why.DATED, days.date(on))
+    if sooner := _sooner_need(schedule, job):
+        why = Why.SUBTASK if sooner.task.id == task.parent_id else Why.UNBLOCKS
+        day = sooner.task.day
+        if sooner is job.needed_for:
+            day = days.date(days.of(sooner.deadline - 1))
+        return Reason(why, day, sooner.task.id)
+    if job.day is not None and on < job.day:
+        return Reason(Why.EARLY, days.date(job.day))
+    if task.deadline:
+        return Reason(Why.DEADLINE, task.deadline)
+    if job.day is not None:
+        return Reason(Why.OVERDUE if job.day < 0 else Why.SLIPPED, task.due_date)
+    return Reason(Why.RANKED)
+
+
+def _sooner_need(schedule: Schedule, job: Job) -> Job | None:
+    """The job that waits for this one, if it has a deadline or a day before this one's own."""
+    own = job.deadline
+    if job.day is not None:
+        own = min(own, schedule.days.end(job.day))
+    if job.needed_by < own:
+        return job.needed_for
+    for other in job.waiting:
+        if other.day is not None and 0 < schedule.days.end(other.day) < own:
+            return other
+    return None
+
+
+def _is_late(schedule: Schedule, job: Job) -> bool:
+    if job.deadline < NEVER:
+        return not schedule.is_on_time(job)
+    return job.task.deadline is not None and job.task.deadline < schedule.days.today
+
+
+def _late(schedule: Schedule, jobs: list[Job]) -> Iterator[Late]:
+    for job in jobs:
+        if not job.task.deadline or not _is_late(schedule, job):
+            continue
+        by = job.deadline if job.deadline < NEVER else 0
+        family = [job]
+        for member in family:  # grows as it is read
+            family += [other for other in member.blockers if other.task.parent_id == member.task.id]
+        short = sum(_minutes_after(schedule, member, by) for member in family)
+        if not short:  # it has nothing left to do but wait
+            short = sum(_minutes_after(schedule, blocker, by) for blocker in job.blockers)
+        yield Late(job.task.id, short, job.task.deadline, _finish(schedule, job))
+
+
+def _minutes_after(schedule: Schedule, job: Job, moment: int) -> int:
+    spans, unplaced = job.fixed, job.minutes
+    if job in schedule.places:
+        spans, unplaced = spans + schedule.places[job].pieces, 0
+    return unplaced + length((max(start, moment), end) for start, end in spans if end > moment)
+
+
+def _slipped(schedule: Schedule, jobs: list[Job]) -> Iterator[Slip]:
+    for job in jobs:
+        if job.minutes and job.day is not None and 0 <= job.day < HORIZON:
+            day, finish = schedule.days.date(job.day), _finish(schedule, job)
+            if finish is None or finish > day:
+                yield Slip(job.task.id, day, finish)
+
+
+def _finish(schedule: Schedule, job: Job) -> date | None:
+    if job not in schedule.places:
+        return None
+    days = schedule.days
+    return days.moment(max(days.now, schedule.places[job].end - 1)).date()
+
+
+def _loads(problem: Problem, schedule: Schedule, through: int) -> Iterator[Load]:
+    """A day off has hours only when something is dated for it."""
+    days, board = problem.days, schedule.board
+    due: Counter[int] = Counter()
+    dated: defaultdict[int | None, set[str]] = defaultdict(set)
+    for job in problem.jobs:
+        due[days.of(job.deadline - 1) if job.day is None else job.day] += job.minutes
+        dated[job.need.off_day].add(job.need.lane)
+    for day, lane in problem.fixed.routine_days:
+        dated[day].add(lane)
+
+    for day in range(through + 1):
+        hours = 0
+        for lane in problem.lanes:
+            hours |= board.hours(lane, day, dated=lane in dated[day])
+        available, free = board.available(day, hours), board.free(day, hours)
+        fixed = available - problem.board.free(day, hours)
+        yield Load(
+            day=days.date(day),
+            available=available,
+            busy=hours.bit_count() - available,
+            planned=available - free,
+            free=free,
+            due=due[day] + fixed,
+        )
