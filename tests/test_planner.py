@@ -112,7 +112,7 @@ def test_a_far_deadline_takes_today_only_when_it_must():
     assert list(times(planned(given(urgent, task(2, 600, deadline=far)), MON), MON)) == [1]
     tight = given(urgent, task(2, 20 * 240, deadline=far))
     assert list(times(planned(tight, MON), MON)) == [2]
-    assert look_ahead(tight, MON) == far
+    assert look_ahead(tight, MON) >= far
 
 
 def test_a_day_off_has_only_what_is_dated_for_it_and_a_project_keeps_to_its_hours():

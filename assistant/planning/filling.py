@@ -4,22 +4,13 @@ Work for deadlines is first held as late as is safe. That shows what room there 
 task can then be brought forward in its turn without any deadline being put at risk.
 """
 
-import heapq
-from collections.abc import Iterator
-from typing import NamedTuple
-
-from assistant.planning.days import HORIZON, NEVER, Span, length
-from assistant.planning.jobs import Job, Rank
+from assistant.planning.days import NEVER, Span, length
+from assistant.planning.jobs import Job
 from assistant.planning.making_room import make_room
 from assistant.planning.schedule import Schedule
+from assistant.planning.turns import WEEK, Turn, turns_of
 
-WEEK = 7  # a deadline this near, or a date this lately missed, comes before the ranking
 DETOURS = 2_000
-
-
-class Turn(NamedTuple):
-    pressing_on: int  # the day that makes it pressing, or else HORIZON
-    rank: Rank
 
 
 def hold_late(schedule: Schedule) -> None:
@@ -34,79 +25,30 @@ def hold_late(schedule: Schedule) -> None:
 def fill(schedule: Schedule, jobs: list[Job], through: int) -> None:
     """Give each job, in its turn, the earliest time there is."""
     schedule.detours = DETOURS
-    turns = _turns(schedule, jobs, through)
-    owed = _owed(schedule, jobs, through)
-
-    def take_turn(job: Job) -> None:
-        if not job.minutes:
-            schedule.fit(job, (0, schedule.needed_at(job)))
-        elif job in schedule.places:
-            _bring_forward(schedule, job, through)
-        elif schedule.earliest(job) == NEVER:
-            return
-        elif job.needed_by < NEVER:
-            _place_lost(schedule, job)
-        elif job.day is not None and job.day > through and job not in owed:
-            return
-        elif not _jump_the_queue(schedule, job, turns, through):
-            _place(schedule, job, through, must=job in owed)
-
-    order = list(_in_turn(turns))
-    for job in order:
-        if turns[job].pressing_on < HORIZON:
-            take_turn(job)
-    for job in order:
+    turns = turns_of(schedule, jobs, through)
+    for job, turn in turns.items():
+        if turn.is_pressing:
+            _take_turn(schedule, job, turns, through)
+    for job in turns:
         if job in schedule.places and not schedule.is_on_time(job):
             _miss_by_less(schedule, job)
-    for job in order:
-        if turns[job].pressing_on == HORIZON:
-            take_turn(job)
+    for job, turn in turns.items():
+        if not turn.is_pressing:
+            _take_turn(schedule, job, turns, through)
 
 
-def _turns(schedule: Schedule, jobs: list[Job], through: int) -> dict[Job, Turn]:
-    """What is pressing goes by its day, and the rest by the ranking."""
-    days = schedule.days
-    turns: dict[Job, Turn] = {}
-    for job in reversed(jobs):
-        pressing = [HORIZON]
-        if job.deadline < NEVER:
-            day = days.of(job.deadline - 1)
-            if day <= max(WEEK, through) or job not in schedule.places:
-                pressing.append(day)
-        if job.task.day and -WEEK <= days.number(job.task.day) < 0:
-            pressing.append(1)  # after what is due today
-        if job.day is not None and 0 <= job.day <= through:
-            pressing.append(job.day)
-        turns[job] = Turn(min(pressing), job.rank)
-        for other in job.waiting:
-            if turns[other].pressing_on < HORIZON:
-                turns[job] = min(turns[job], turns[other])
-    return turns
-
-
-def _owed(schedule: Schedule, jobs: list[Job], through: int) -> set[Job]:
-    """Jobs that get a place even beyond the period, since the plan must say when they'll end."""
-    owed: set[Job] = set()
-    for job in reversed(jobs):
-        has_passed = job.task.deadline and job.task.deadline < schedule.days.today
-        is_dated = job.day is not None and 0 <= job.day <= through
-        if has_passed or is_dated or not owed.isdisjoint(job.waiting):
-            owed.add(job)
-    return owed
-
-
-def _in_turn(turns: dict[Job, Turn]) -> Iterator[Job]:
-    """By their turns, except that blockers come first."""
-    unmet = {job: len(job.blockers) for job in turns}
-    ready = [(turn, job.number, job) for job, turn in turns.items() if not job.blockers]
-    heapq.heapify(ready)
-    while ready:
-        *_, job = heapq.heappop(ready)
-        yield job
-        for other in job.waiting:
-            unmet[other] -= 1
-            if not unmet[other]:
-                heapq.heappush(ready, (turns[other], other.number, other))
+def _take_turn(schedule: Schedule, job: Job, turns: dict[Job, Turn], through: int) -> None:
+    if schedule.earliest(job) == NEVER:
+        return
+    is_for_later = job.day is not None and job.day > through and not turns[job].is_owed
+    if not job.minutes:
+        schedule.fit(job, (0, schedule.needed_at(job)))
+    elif job in schedule.places:
+        _bring_forward(schedule, job, through)
+    elif job.needed_by < NEVER:
+        _place_lost(schedule, job)
+    elif not is_for_later and not _jump_the_queue(schedule, job, turns, through):
+        _place(schedule, job, through, must=turns[job].is_owed)
 
 
 def _bring_forward(schedule: Schedule, job: Job, through: int) -> None:
@@ -156,13 +98,13 @@ def _place_lost(schedule: Schedule, job: Job) -> None:
 
 def _jump_the_queue(schedule: Schedule, job: Job, turns: dict[Job, Turn], through: int) -> bool:
     """Something urgent doesn't wait behind lesser work only because that was planned first."""
-    if not schedule.kept or (job.task.priority != "high" and turns[job].pressing_on == HORIZON):
+    if not schedule.kept or (job.task.priority != "high" and not turns[job].is_pressing):
         return False
 
     def is_lesser(other: Job) -> bool:
         if other.needed_by < NEVER or other.is_dated:
             return False
-        return turns[other].pressing_on == HORIZON and turns[other] > turns[job]
+        return not turns[other].is_pressing and turns[other] > turns[job]
 
     ends = (schedule.days.end(day) for day in range(min(through, WEEK) + 1))
     return any(make_room(schedule, job, (0, end), is_lesser, spend=False) for end in ends)

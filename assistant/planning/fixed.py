@@ -61,7 +61,9 @@ class Fixed:
         if work:
             if (task.due_date, task.due_time) == (work.task.due_date, work.task.due_time):
                 return
-            minutes, guess = work.whole, guess and (work.guess or not work.subtasks)
+            minutes = work.whole
+            if work.subtasks:
+                guess = work.guess
         if moment := task.due_moment(self._days.zone):
             start = minute_of(moment)
             self._hold(task.id, (start, start + minutes), Why.REPEAT, guess)
@@ -74,27 +76,30 @@ class Fixed:
         if moment is None:
             return
         span = minute_of(moment), minute_of(moment) + work.minutes
-        if self._hold(
-            work.task.id, span, Why.REPEAT if work.task.repeat else Why.TIMED, work.guess
-        ):
+        why = Why.REPEAT if work.task.repeat else Why.TIMED
+        if self._hold(work.task.id, span, why, work.guess):
             self.spans[work.task.id].append(span)
             work.minutes = 0
         elif work.task.repeat and not work.task.deadline:
             work.minutes = 0
 
     def _add_pin(self, pin: Pin, work: Work) -> None:
-        start, shortest = minute_of(pin.start), shortest_piece(work.minutes)
-        minutes = min(pin.minutes or work.minutes, work.minutes)
-        if not pin.minutes:
-            need = self._need(work.task, shortest, self._days.of(start))
-            begun = max(0, self._days.now - start)
-            room = self._board.room_at(need, start + begun)
-            sitting = piece_size(minutes, SITTING, shortest)
-            minutes = (room and piece_size(minutes, begun + room, shortest)) or sitting
+        start = minute_of(pin.start)
+        minutes = min(pin.minutes or self._sitting(work, start), work.minutes)
         span = start, start + minutes
         if minutes and self._hold(pin.task_id, span, Why.PINNED, work.guess):
             self.spans[pin.task_id].append(span)
             work.minutes -= minutes
+
+    def _sitting(self, work: Work, start: int) -> int:
+        """As much of a task as can be done from `start` until the next break in the free time."""
+        shortest = shortest_piece(work.minutes)
+        begun = max(0, self._days.now - start)
+        need = self._need(work.task, shortest, self._days.of(start))
+        room = self._board.room_at(need, start + begun)
+        if room and (minutes := piece_size(work.minutes, begun + room, shortest)):
+            return minutes
+        return piece_size(work.minutes, SITTING, shortest)
 
     def _add_open_repeat(self, work: Work, works: dict[int, Work], back_soon: bool) -> None:
         """One that must wait for a task is left as ordinary work, and so is one that is overdue,

@@ -1,4 +1,10 @@
-"""Making a plan, from start to finish."""
+"""Making a plan, from start to finish.
+
+1. problem.py sets aside what can't move, and turns the other tasks into jobs.
+2. search.py finds which deadlines can be met, or mending.py brings the last plan up to date.
+3. That work is held as late as is safe, and dated.py gives dated tasks their days.
+4. filling.py brings work forward again and fills what is left, short of each day's reserve.
+"""
 
 from datetime import date, timedelta
 
@@ -34,6 +40,6 @@ def make_plan(situation: Situation, last: date, previous: Plan | None = None) ->
 
 def look_ahead(situation: Situation, last: date) -> date:
     """The last day whose events and repeats bear on a plan to `last`."""
-    deadlines = (task.deadline for task in situation.tasks if task.deadline)
-    far = max([last + timedelta(DATES_AHEAD), *deadlines])
-    return min(far, situation.now.date() + timedelta(HORIZON - 1))
+    today = situation.now.date()
+    furthest = max([last, *(task.deadline for task in situation.tasks if task.deadline)])
+    return today + timedelta(min((furthest - today).days + DATES_AHEAD, HORIZON - 1))
