@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks.bench import Bench
 
-PARTS = ("speed", "tokens", "wide", "language")
+PARTS = ("speed", "tokens", "wide", "language", "planning")
 
 
 def main() -> None:
