@@ -41,6 +41,7 @@ _FORMS = {
     "TASK_AGENT_DATE_ORDER": ("dmy|mdy", "dmy or mdy"),
     "TASK_AGENT_UNITS": ("metric|imperial", "metric or imperial"),
     "TASK_AGENT_MODEL_TIMEOUT": (r"(?=.*[1-9])\d*\.?\d+", "a number of seconds"),
+    "TASK_AGENT_MODEL_CONTEXT": (r"[4-9]\d{3}|[1-9]\d{4,7}", "a number of tokens, 4000 or more"),
 }
 
 _SECRET_SETTINGS = ("GROQ_API_KEY", "LLM_API_KEY", "TELEGRAM_BOT_TOKEN")
@@ -62,6 +63,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     llm_key: str
     llm_model: str
     llm_timeout: float | None
+    llm_context: int
     telegram_token: str
     telegram_chat: str
     telegram_url: str
@@ -114,6 +116,7 @@ def settings() -> Settings:
         llm_key=_llm_key(),
         llm_model=value("LLM_MODEL"),
         llm_timeout=float(timeout) if timeout else None,
+        llm_context=int(value("TASK_AGENT_MODEL_CONTEXT") or 0),
         telegram_token=value("TELEGRAM_BOT_TOKEN"),
         telegram_chat=value("TELEGRAM_CHAT_ID"),
         telegram_url=address("TELEGRAM_API_URL", "https://api.telegram.org"),

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 import tools
 from assistant.calls import Call, Caller, Origin
-from assistant.conversation import accounting, questions
+from assistant.conversation import accounting, questions, showing
 from assistant.conversation.memory import Memory, remembering
 from assistant.errors import ModelError
 from assistant.llm.history import History, call_of, exchanges_in, messages_in
-from assistant.toolkit import Listener, Prose, Reply, Request, Text
+from assistant.toolkit import Listener, Reply, Request, Text
 from config import settings
 from frontends import commands, render
 from frontends.command_line import CommandLine
@@ -35,10 +35,7 @@ def choose(request: Request, memory: Memory, reply: Reply) -> None:
     """A message is an answer, or plain to the rules, or else for the model."""
     origin = Origin(message=request.message, at=request.now, pointers=memory.focus.pointers)
     if settled := questions.settle(request, memory.question, reply):
-        run_locally(settled, request, memory, reply)
-        asker = settled[0].origin
-        if asker.by is Caller.MODEL and settings().has_model and not reply.question:
-            ask_model(asker, request, memory, reply)  # it may have more to do
+        go_on(settled, request, memory, reply)
     elif reply.answered:
         reply.via = "local"
         accounting.declined(reply.answered, reply)
@@ -69,10 +66,26 @@ def run_locally(calls: Sequence[Call], request: Request, memory: Memory, reply: 
     memory.exchange.add_steps(reply.steps[done:], request.now)
 
 
-def ask_model(origin: Origin, request: Request, memory: Memory, reply: Reply) -> None:
+def go_on(settled: Sequence[Call], request: Request, memory: Memory, reply: Reply) -> None:
+    """Run what an answer lets through. A model then goes on as if it had not been stopped."""
+    asker = settled[0].origin
+    if asker.by is not Caller.MODEL:
+        run_locally(settled, request, memory, reply)
+    elif settings().has_model and memory.resume(settled[0]):
+        ask_model(asker, request, memory, reply, settled)
+    else:
+        run_locally(settled, request, memory, reply)
+        accounting.not_resumed(reply)
+
+
+def ask_model(
+    origin: Origin, request: Request, memory: Memory, reply: Reply, agreed: Sequence[Call] = ()
+) -> None:
     """If no model answers, the rules take over, unless their part is done already."""
+    reply.via = "model"
     try:
-        agent_loop(origin, request, memory, reply)
+        with showing.released_after(reply):
+            agent_loop(origin, request, memory, reply, agreed)
     except ModelError as error:
         reading = tools.understand(request.message, request.now)
         if accounting.is_begun(reply, changing=bool(reading and reading.changes)):
@@ -82,28 +95,37 @@ def ask_model(origin: Origin, request: Request, memory: Memory, reply: Reply) ->
             by_rules(replace(origin, by=Caller.USER), request, memory, reply)
 
 
-def agent_loop(origin: Origin, request: Request, memory: Memory, reply: Reply) -> None:
+def agent_loop(
+    origin: Origin, request: Request, memory: Memory, reply: Reply, agreed: Sequence[Call]
+) -> None:
     """Ask the model, run its calls and feed the results back, until it has no more to do."""
-    from assistant.llm import client, prompt  # the SDK is slow to import; most turns never need it
+    from assistant.llm import background, client, prompt  # most turns never need the slow SDK
 
-    reply.via, exchange = "model", memory.exchange
+    exchange, channel = memory.exchange, request.options.channel
+    known = background.gather(memory.thread[:-1], request.now)
+    run_for_model(agreed, request, memory, reply)
     for _ in range(MAX_ROUNDS):
-        usable = tools.offered_on(request.options.channel)
-        asked = prompt.compose(memory.thread, usable, memory.focus.loaded, origin.message)
-        origin = replace(origin, exposure=max(origin.exposure, asked.exposure))
-        completion = client.complete(asked, reply)
-        if completion.text:
-            reply.say(Prose(completion.text))
-        exchange.add_completion(completion.text, completion.calls, origin.exposure)
-        if not completion.calls:
-            accounting.finished(completion.cut_off, reply)
-            return
-        done = len(reply.steps)
-        tools.run([call_of(c, origin) for c in completion.calls], request, memory.focus, reply)
-        exchange.add_results(reply.steps[done:], request.now)
         if reply.question:  # the user has to answer first
             return
-    reply.say(Text(f"Stopped after {MAX_ROUNDS} rounds. Only what is shown was done.", ok=False))
+        offered = prompt.offered(tools.offered_on(channel), memory.focus.loaded, origin.message)
+        # Until something is done, the rules can stand in for a model that is rate limited.
+        patient = bool(reply.steps) or not tools.understand(request.message, request.now)
+        asked = prompt.Prompt(known, exchange.messages, offered)
+        completion = client.complete(asked, reply, patient=patient)
+        origin = replace(origin, exposure=max(origin.exposure, known.exposure, exchange.exposure))
+        exchange.add_completion(completion, origin.exposure)
+        if not completion.calls:
+            accounting.finished(completion, reply)
+            return
+        accounting.on_the_way(completion, reply)
+        run_for_model([call_of(call, origin) for call in completion.calls], request, memory, reply)
+    accounting.stopped(MAX_ROUNDS, reply)
+
+
+def run_for_model(calls: Sequence[Call], request: Request, memory: Memory, reply: Reply) -> None:
+    done = len(reply.steps)
+    tools.run(calls, request, memory.focus, reply)
+    memory.exchange.add_results(reply.steps[done:], request.now)
 
 
 def _made(calls: Sequence[Call], origin: Origin) -> list[Call]:

@@ -16,7 +16,7 @@ import database
 import task_tools
 from assistant import skills
 from assistant.calls import Arguments, Author, Call, Caller, Channel, Origin
-from assistant.conversation import memory
+from assistant.conversation import memory, showing
 from assistant.errors import UserError
 from assistant.language.interpreter import Reading, interpret
 from assistant.llm.digest import digest
@@ -84,7 +84,7 @@ def run(calls: Sequence[Call], request: Request, focus: Focus, reply: Reply) -> 
             continue
         reply.listener.calling(call)
         result = _attempt(call, request, focus, reply)
-        reply.record(call, result)
+        step = reply.record(call, result)
         rest = calls[place + 1 :]
         if isinstance(result, Question) and result.changes:
             held.append(result)
@@ -93,7 +93,7 @@ def run(calls: Sequence[Call], request: Request, focus: Focus, reply: Reply) -> 
             break
         else:
             focus.follow(result)
-            reply.say(result)
+            showing.tell(step, reply)
         if isinstance(result, Failure) and call.tool == "add_task":
             focus.point_at()  # "it" would be the task that was not added
         if isinstance(result, Failure) and _depends_on_it(rest):
@@ -102,6 +102,7 @@ def run(calls: Sequence[Call], request: Request, focus: Focus, reply: Reply) -> 
     if held:
         question = changes.together(held, then=calls[place:] if question else ())
     if question:
+        showing.release(reply)
         reply.say(question.cut_to(request.options.page_size))
 
 
@@ -133,7 +134,7 @@ def _carry_out(call: Call, request: Request, focus: Focus, reply: Reply) -> Resu
         Options: request.options,
     }
     items = items_of(tool.function, call.arguments)
-    items = [repairs.repaired(tool.function, item, call.origin, now) for item in items]
+    items = repairs.repaired(tool.function, items, call.origin, now)
 
     if errand := _errand(tool, call, items[0], handed):
         if errand.acts and request.options.dry_run:
@@ -191,8 +192,7 @@ def _resolved(
     arguments = {name: handed[kind] for name, kind in declared.handed.items()}
     resolved = [picker.resolve(item, declared) for item in items]
     if declared.each:
-        name, build = declared.each
-        return arguments | {name: [build(**item) for item in resolved]}
+        return arguments | {declared.each.name: [declared.each.item(**item) for item in resolved]}
     return arguments | resolved[0]
 
 

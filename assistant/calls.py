@@ -48,6 +48,7 @@ class Call(Struct, frozen=True):
     arguments: Arguments = field(default_factory=dict)
     origin: Origin = field(default_factory=Origin)
     garbled: str = ""  # why the arguments could not be read
+    id: str = ""  # by which the model knows it
     # The rest is filled in as it runs, so that it means the same when a question is answered.
     pointers: Pointers | None = None
     agreed: frozenset[str] = frozenset()  # the questions that got a yes, by their fingerprints

@@ -9,7 +9,7 @@ from assistant.calls import Arguments, Origin
 from assistant.errors import UserError
 from assistant.skills.mcp_client.servers import require_sdk
 from assistant.text import clip
-from assistant.toolkit import Answer, Call, Caller, Conversation, Reply, Request, Text
+from assistant.toolkit import Answer, Call, Caller, Conversation, Reply, Request, Text, Tool
 from assistant.toolkit.arguments import checked
 from assistant.toolkit.schemas import Schema, json_schema
 from config import VERSION
@@ -29,11 +29,7 @@ class Desk:
     def __init__(self, respond: Respond, command_line: CommandLine) -> None:
         self._respond, self._options = respond, command_line.options("mcp")
         self._conversation = Conversation.new()
-        self._tools = {
-            tool.name: tool
-            for tool in tools.offered_on("mcp")
-            if tool.function.__module__.startswith("task_tools.")
-        }
+        self._tools = {tool.name: tool for tool in tools.offered_on("mcp") if _is_shared(tool)}
 
     def schemas(self) -> list[Schema]:
         answer = {
@@ -59,6 +55,12 @@ class Desk:
             refusal.say(Text(str(error), ok=False))
             return refusal
         return self._respond(request, None)
+
+
+def _is_shared(tool: Tool) -> bool:
+    """The list is shared with other assistants. What our own model remembers is not."""
+    module = tool.function.__module__
+    return module.startswith("task_tools.") and module != "task_tools.remembering"
 
 
 def _answer(yes: bool, task_ids: list[int] | None = None) -> Answer:

@@ -1,15 +1,19 @@
 """Results as text, for any front end. Whatever comes out is safe to print."""
 
+import re
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from importlib import import_module
+from itertools import pairwise
 
 import msgspec
 
+from assistant.styled import Styled
 from assistant.tasks import wording
 from assistant.text import one_line, plural, printable
-from assistant.toolkit import Failure, Question, Receipt, Reply, Result, Table, Text
+from assistant.toolkit import Failure, Prose, Question, Receipt, Reply, Result, Table, Text
 from config import redact
+from frontends import markdown
 
 RECEIPT_LINES = 20
 NARROW = 60  # below this, a task's details go under its title
@@ -76,6 +80,8 @@ def text_of(
         return [paint(style, piece) for line in whole for piece in _wrap(line, width, hang="  ")]
 
     match result:
+        case Prose():
+            shown = list(_painted(styled(result, now), width, paint))
         case Text():
             shown = lines("plain" if result.ok else "bad", result.text)
         case Failure():
@@ -111,8 +117,40 @@ def text_of(
     return "\n".join(shown)
 
 
+def styled(result: Result, now: datetime) -> Styled:
+    """The result with its emphasis, for a front end that does its own wrapping."""
+    if not isinstance(result, Prose):
+        return Styled(text_of(result, now))
+    read = markdown.read(safe(result.text))
+    # Markup in the middle of a key would have hidden it until now.
+    return read if safe(read.text) == read.text else Styled(safe(read.text))
+
+
+def _painted(text: Styled, width: int | None, paint: Paint) -> Iterator[str]:
+    for line in text.cut_into(text.text.split("\n")):
+        # What runs over goes on under the text of a list's item, and not under its mark.
+        indent = re.match(r"[ │]*(• |\d+[.)] )?", line.text)
+        hang = " " * min(len(indent[0]), (width or 0) // 2) if indent else ""
+        first, *others = _wrap(line.text, width, hang) or [""]
+        pieces = line.cut_into([first, *(other.removeprefix(hang) for other in others)])
+        for place, piece in enumerate(pieces):
+            yield (hang if place else "") + _in_styles(piece, paint)
+
+
+def _in_styles(line: Styled, paint: Paint) -> str:
+    edges = {0, len(line.text), *(at for span in line.spans for at in (span.start, span.end))}
+    runs = []
+    for start, end in pairwise(sorted(edges)):
+        run = line.text[start:end]
+        for span in line.cut(start, end).spans:
+            run = paint(span.style, run)
+        runs.append(run)
+    return "".join(runs)
+
+
 def _rows(table: Table, now: datetime, width: int | None, paint: Paint) -> Iterator[str]:
     tasks, day = table.tasks, None
+    mixed = len({task.status for task in tasks}) > 1
     id_width = max((len(str(task.id)) for task in tasks), default=0) + 2
     titles = [safe(one_line(task.title)) for task in tasks]
     room = (width or 0) - id_width
@@ -126,6 +164,8 @@ def _rows(table: Table, now: datetime, width: int | None, paint: Paint) -> Itera
         details = table.reasons.get(task.id) or "; ".join(
             filter(None, (due, *wording.facts(task, now)))
         )
+        if mixed and task.status != "pending":
+            details = f"{task.status}; {details}".removesuffix("; ")
         details = safe(details)
         if width is None:
             yield f"#{task.id} {title}" + (f" ({details})" if details else "")

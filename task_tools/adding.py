@@ -9,19 +9,29 @@ import database
 from assistant import clock
 from assistant.language.schedule import scheduled
 from assistant.storage import journal
-from assistant.tasks.task import Priority, Task
+from assistant.tasks.task import Change, Priority, Task
 from assistant.text import one_line
-from assistant.toolkit import EACH, Author, Caller, Receipt, tool
+from assistant.toolkit import EACH, UNLISTED, Author, Caller, DateWords, Receipt, tool
 from task_tools import add_sentences
-from task_tools.details import DETAIL_CUES, Details, DueWords, detailed
+from task_tools.details import Details, detailed
 from task_tools.receipts import receipt
 
 
 class NewTask(Details, frozen=True):
     title: str
     description: str = ""
-    due_date: DueWords = None
+    due_date: Annotated[DateWords, "if said: day, time or repeat, English or ISO"] = None
     priority: Priority = "medium"
+    # A parent and blockers that come earlier in the same call, by their places in it.
+    under_item: Annotated[tuple[int, ...], UNLISTED] = ()
+    after_items: Annotated[tuple[int, ...], UNLISTED] = ()
+
+
+NewTasks = Annotated[
+    list[NewTask],
+    EACH,
+    "more tasks: [{title, any field}]. Each inherits project, tags, parent unless set, or 'none'",
+]
 
 
 @tool(
@@ -34,25 +44,42 @@ class NewTask(Details, frozen=True):
     ),
     readers=add_sentences.READERS,
     core=True,
-    cues=DETAIL_CUES,
     writes=True,
 )
-def add_task(wanted: Annotated[list[NewTask], EACH], author: Author, now: datetime) -> Receipt:
-    """Add a new task or reminder."""
+def add_task(wanted: NewTasks, author: Author, now: datetime) -> Receipt:
+    """Add tasks or reminders."""
     first, *others = wanted
     wanted = [first, *(_inheriting(other, first) for other in others)]
-    tasks = [_task(each, author, now) for each in wanted]
-    if author.by is Caller.MODEL:
-        tasks = _without_repeats(tasks, journal.added_by(author))
-    return receipt(database.save(tasks, author), author, [each.due_date for each in wanted])
+    # Models repeat themselves, and not always to the letter.
+    is_model = author.by is Caller.MODEL
+    added = {_identity(task): task for task in journal.added_by(author)} if is_model else {}
+    stored: list[Task] = []
+    changes: list[Change] = []
+    for each in wanted:
+        task = _task(_linked(each, stored), author, now)
+        identity = _identity(task)
+        if not (is_model and identity in added):
+            changes += database.save([task], author)
+            added[identity] = changes[-1].task
+        stored.append(added[identity])
+    return receipt(changes, author, [each.due_date for each in wanted])
 
 
 def _inheriting(other: NewTask, first: NewTask) -> NewTask:
+    if not (other.project or "project" in other.clear):
+        other = replace(other, project=first.project)
+    if not (other.tags or "tags" in other.clear):
+        other = replace(other, tags=first.tags)
+    if not (other.parent or other.under_item or "parent" in other.clear):
+        other = replace(other, parent=first.parent)
+    return other
+
+
+def _linked(wanted: NewTask, earlier: list[Task]) -> NewTask:
     return replace(
-        other,
-        project=other.project or first.project,
-        tags=other.tags or first.tags,
-        parent=other.parent or first.parent,
+        wanted,
+        parent=wanted.parent + [earlier[place] for place in wanted.under_item],
+        blocked_by=wanted.blocked_by + [earlier[place] for place in wanted.after_items],
     )
 
 
@@ -68,16 +95,5 @@ def _task(wanted: NewTask, author: Author, now: datetime) -> Task:
     return detailed(task, wanted, now)
 
 
-def _without_repeats(tasks: list[Task], added: list[Task]) -> list[Task]:
-    """Models repeat themselves, and not always to the letter."""
-    seen = {_identity(task) for task in added}
-    fresh = []
-    for task in tasks:
-        if _identity(task) not in seen:
-            seen.add(_identity(task))
-            fresh.append(task)
-    return fresh
-
-
 def _identity(task: Task) -> tuple[object, ...]:
-    return task.title.casefold(), task.due_date, task.due_time
+    return task.title.casefold(), task.due_date, task.due_time, task.parent_id

@@ -27,7 +27,6 @@ OFTEN = 3  # times postponed
     "(brief me|(start|plan) my day|good morning)",
     "(hows my day [looking]|(what|how) does my day look [like])",
     examples=("give me my daily briefing",),
-    core=True,
     cues="brief|rundown|summar|overview|(to)?day|morning|phone",
     sends=(),
 )

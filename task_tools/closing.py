@@ -66,7 +66,6 @@ def deed(text: str, context: Context) -> str | None:
     examples=("complete 3, 4 and 9", "I finished the report"),
     readers={"deed": deed, "perhaps": perhaps},
     core=True,
-    cues="yesterday|last night|this morning",
     writes=True,
 )
 def complete_task(
@@ -75,10 +74,9 @@ def complete_task(
     consent: Consent,
     focus: Focus,
     options: Options,
-    *,
-    occurrence: Annotated[str | None, "of a repeat, only if named: yesterday, 8am"] = None,
+    occurrence: Annotated[str | None, "of a repeat, if named"] = None,
 ) -> Receipt:
-    """Mark tasks done, when the user did or finished them."""
+    """Tick off what the user did or finished."""
     waiting, occurrences = to_tick_off(tasks, occurrence, focus, author.now)
     if author.by is Caller.MODEL:
         # One that repeats itself must not tick off the occurrence that it has just brought up.

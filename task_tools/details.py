@@ -8,15 +8,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from assistant.errors import UserError
-from assistant.language.dates import read_when
 from assistant.language.schedule import minutes_in, reminding, stopped
+from assistant.language.shifts import day_from
 from assistant.tasks import series
 from assistant.tasks.task import Task
 from assistant.text import clip, one_line
-from assistant.toolkit import DateWords, Picks
+from assistant.toolkit import UNLISTED, DateWords, Picks
 
-DueWords = Annotated[DateWords, "day, time or repeat in the user's words, if any"]
-Related = Annotated[list[Task], Picks(argument=None)]
 Field = Literal[
     "due_date",
     "repeat",
@@ -24,17 +22,12 @@ Field = Literal[
     "hidden_until",
     "estimate",
     "project",
+    "tags",
     "parent",
     "blocked_by",
     "remind",
     "description",
 ]
-
-# Words in a message that call for the details to be offered to the model.
-DETAIL_CUES = (
-    r"[#@+]\w|project|tag|label|deadline|hid|wait|estimat|takes?\b|sub-?task|under\b|block|"
-    r"depend|notes?\b|remind.*(before|earl|again|too)|no reminder"
-)
 
 MAX_LABEL = 100
 MAX_TAGS = 50
@@ -42,14 +35,14 @@ MAX_TAGS = 50
 
 class Details(Struct, frozen=True, kw_only=True):
     project: str | None = None
-    tags: Annotated[list[str], "to add; -tag removes"] = []
+    tags: list[str] = []
     deadline: DateWords = None
     hidden_until: DateWords = None
     estimate: str | None = None
-    parent: Related = []
-    blocked_by: Related = []
-    remind: Annotated[str | None, "e.g. 30 minutes before"] = None
-    clear: Annotated[list[Field], "names of the fields to empty"] = []
+    parent: Annotated[list[Task], Picks(argument=None, advertised=int | str)] = []
+    blocked_by: Annotated[list[Task], Picks(argument=None)] = []
+    remind: Annotated[str | None, "e.g. 1h before"] = None
+    clear: Annotated[list[Field], UNLISTED] = []
 
 
 def detailed(task: Task, details: Details, now: datetime) -> Task:
@@ -61,9 +54,9 @@ def detailed(task: Task, details: Details, now: datetime) -> Task:
     if details.tags:
         task = replace(task, tags=_with_tags(task.tags, details.tags))
     if details.deadline:
-        task = replace(task, deadline=read_when(details.deadline, now).day)
+        task = replace(task, deadline=day_from(task.deadline, details.deadline, now))
     if details.hidden_until:
-        task = replace(task, hidden_until=read_when(details.hidden_until, now).day)
+        task = replace(task, hidden_until=day_from(task.hidden_until, details.hidden_until, now))
     if details.estimate:
         task = replace(task, estimate=minutes_in(details.estimate))
     if len(details.parent) > 1:
@@ -98,6 +91,8 @@ def _cleared(task: Task, field: Field, now: datetime) -> Task:
             return replace(task, parent_id=None)
         case "blocked_by":
             return replace(task, blocked_by=())
+        case "tags":
+            return replace(task, tags=())
         case "description":
             return replace(task, description="")
     return replace(task, **{field: None})

@@ -3,31 +3,38 @@
 from datetime import datetime
 from typing import Annotated
 
+from msgspec import field
 from msgspec.structs import replace
 
 import database
 from assistant.errors import UserError
 from assistant.language.schedule import moved, with_series
+from assistant.language.shifts import for_moving
 from assistant.tasks.task import Priority, Task
 from assistant.text import one_line
-from assistant.toolkit import EACH, Author, Receipt, tool
+from assistant.toolkit import EACH, Author, DateWords, Receipt, tool
 from task_tools import edit_sentences
-from task_tools.details import DETAIL_CUES, Details, DueWords, detailed
+from task_tools.details import Details, Field, detailed
 from task_tools.receipts import receipt
 from task_tools.targets import OpenTasks, require_open
 
 
 class _Texts(Details, frozen=True, kw_only=True):
+    tags: Annotated[list[str], "to add; -tag removes"] = field(default_factory=list)
+    clear: Annotated[list[Field], "fields to empty"] = field(default_factory=list)
     note: Annotated[str | None, "is appended"] = None
     description: Annotated[str | None, "replaces the notes"] = None
-    repeat: Annotated[str | None, "for the whole series: a rule, a time, or until a day"] = None
+    repeat: Annotated[str | None, "the series' rule, time or end"] = None
 
 
 class Edit(_Texts, frozen=True):
     tasks: OpenTasks
     title: str | None = None
-    due_date: DueWords = None
+    due_date: Annotated[DateWords, "English, ISO, +1 week, -2 days"] = None
     priority: Priority | None = None
+
+
+Edits = Annotated[list[Edit], EACH, "more edits: [{task_id, any field}]"]
 
 
 @tool(
@@ -44,11 +51,10 @@ class Edit(_Texts, frozen=True):
     ),
     readers=edit_sentences.READERS,
     core=True,
-    cues=rf"{DETAIL_CUES}|repeat|recur|series|snooze",
     writes=True,
 )
-def edit_task(edits: Annotated[list[Edit], EACH], author: Author, now: datetime) -> Receipt:
-    """Rename, move or reprioritise existing tasks."""
+def edit_task(edits: Edits, author: Author, now: datetime) -> Receipt:
+    """Change existing tasks."""
     edited: dict[int, Task] = {}
     for edit in edits:
         if edit.due_date or edit.repeat or edit.remind:
@@ -73,7 +79,7 @@ def _edited(task: Task, edit: Edit, now: datetime) -> Task:
     if edit.note:
         task = replace(task, description=f"{task.description}\n{edit.note}".strip())
     if edit.due_date:
-        task = moved(task, edit.due_date, now)
+        task = moved(task, for_moving(task, edit.due_date, now), now)
     if edit.repeat:
         task = with_series(task, edit.repeat, now)
     return detailed(task, edit, now)

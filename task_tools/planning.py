@@ -37,14 +37,13 @@ def scope(text: str, context: Context) -> dict[str, str] | None:
     f"{_WHAT_NEXT} in <time:duration>",
     examples=("what should I do next?", "I have 20 minutes"),
     readers={"scope": scope},
-    core=True,
-    cues=r"[#@+]\w|project|tag",
+    cues=r"next\b(?! (week|month|\w+day))|first\b|start with|prioriti[sz]e|priorities|focus|rank"
+    r"|most (urgent|important)|should i (do|work)|i have \w+ (min|hour)",
 )
 def prioritize_tasks(
     caller: Caller,
     now: datetime,
     time: Annotated[str | None, "minutes free, only if said"] = None,
-    *,
     project: str | None = None,
     tags: list[str] | None = None,
 ) -> Table:

@@ -8,12 +8,11 @@ from assistant.storage import series
 from assistant.tasks.task import STATUSES, Task
 from assistant.toolkit import Picks
 
-_NOTE = "ids, or title words"
-
 # They differ in where a name is looked up. An id stands for its task, whatever its status.
-OpenTasks = Annotated[list[Task], Picks(), _NOTE]
-ClosedTasks = Annotated[list[Task], Picks(among=("deleted", "completed")), _NOTE]
-AnyTasks = Annotated[list[Task], Picks(among=STATUSES), _NOTE]
+OpenTasks = Annotated[list[Task], Picks()]
+ClosedTasks = Annotated[list[Task], Picks(among=("deleted", "completed"))]
+AnyTasks = Annotated[list[Task], Picks(among=STATUSES)]
+Selection = Annotated[Sequence[Task], Picks(among=STATUSES, advertised=list[int])]
 
 
 def require_open(tasks: Sequence[Task]) -> None:

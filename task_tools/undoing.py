@@ -3,15 +3,16 @@
 from datetime import datetime
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 import database
 from assistant.errors import UserError
-from assistant.storage import journal, sources
+from assistant.storage import facts, journal, sources
 from assistant.storage.journal import Entry, State
 from assistant.tasks.task import Change
 from assistant.tasks.wording import moment_words, name
 from assistant.text import clip
-from assistant.toolkit import Author, Call, Consent, Receipt, tool
+from assistant.toolkit import Author, Call, Caller, Consent, Noted, Question, Receipt, tool
 
 RECENT = 3600  # seconds within which a request is undone without a question
 
@@ -42,13 +43,13 @@ _WHERE = {
     writes=True,
     asks_itself=True,
 )
-def undo(author: Author, consent: Consent) -> Receipt:
+def undo(author: Author, consent: Consent) -> Receipt | Noted:
     """Reverse the last request."""
     return _turn_over_latest(BACK, author, consent)
 
 
 @tool("redo [that|it]", examples=("redo",), cues="redo", writes=True, asks_itself=True)
-def redo(author: Author, consent: Consent) -> Receipt:
+def redo(author: Author, consent: Consent) -> Receipt | Noted:
     """Make the last undone request again."""
     return _turn_over_latest(FORWARD, author, consent)
 
@@ -73,7 +74,24 @@ def _found(key: str, direction: Direction) -> Entry:
     return request
 
 
-def _turn_over_latest(direction: Direction, author: Author, consent: Consent) -> Receipt:
+def _turn_over_latest(direction: Direction, author: Author, consent: Consent) -> Receipt | Noted:
+    """The last change to the remembered facts if nothing has followed it, or else to tasks."""
+    revision = facts.on_top(direction.takes, author)
+    if revision is None or author.now.timestamp() - revision.at > RECENT:
+        return _turn_over_tasks(direction, author, consent)
+    before = facts.remembered()
+    lines = [f"Forgot: {fact.text}" for fact in before if fact not in revision.other]
+    lines += [f"Remembered: {fact.text}" for fact in revision.other if fact not in before]
+    if author.by is Caller.MODEL and author.foreign:
+        question = f"Let the model {direction.verb} the last change to what is remembered?"
+        consent.insist(Question(question, []))
+    facts.turn_over(revision, direction.leaves)
+    if journal.find(revision.key, direction.takes):  # that request changed tasks as well
+        return replace(_turn_over_tasks(direction, author, consent), notes=lines)
+    return Noted("\n".join(lines), digest=f"{direction.past} the change to what is remembered.")
+
+
+def _turn_over_tasks(direction: Direction, author: Author, consent: Consent) -> Receipt:
     """The conversation's own latest request, or else anyone's, which is only offered."""
     state = direction.takes
     request = journal.latest(state, author.conversation) or journal.latest(state)

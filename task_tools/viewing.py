@@ -1,7 +1,7 @@
 """Lists, search, and everything about one task."""
 
 from datetime import date, datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec.structs import replace
 
@@ -14,15 +14,17 @@ from assistant.language.slots import MY_TASKS, SHOW
 from assistant.storage import agenda, journal, views
 from assistant.tasks import series, wording
 from assistant.tasks.names import key_words
-from assistant.tasks.task import Priority, Status, Task
+from assistant.tasks.task import Priority, Task
 from assistant.tasks.view import View, before
 from assistant.text import clip
 from assistant.toolkit import Context, Focus, Options, Result, Table, Text, Unsure, tool
 from assistant.toolkit.results import exposure_to
-from task_tools.targets import AnyTasks
+from task_tools.targets import AnyTasks, Selection
 
 _HISTORY = 20
 _MAX_DETAILED = 5
+
+Statuses = Literal["pending", "completed", "deleted", "all"]
 
 
 def topic(text: str, context: Context) -> str | None:
@@ -67,27 +69,48 @@ def marked_ids(text: str, context: Context) -> Any:
     ),
     readers={"topic": topic, "sought": sought},
     core=True,
-    cues=r"[#@+]\w|project|tag|label|priorit|urgent|important",
 )
 def list_tasks(
     options: Options,
     now: datetime,
-    status: Status = "pending",
-    due: Annotated[str | None, "only if asked: a day, a range, overdue"] = None,
+    status: Statuses = "pending",
+    due: Annotated[str | None, "a day, a range, overdue, undated"] = None,
     search: str | None = None,
-    *,
     project: str | None = None,
     tags: list[str] | None = None,
     priority: Priority | None = None,
-    inbox: Annotated[bool, "in no project"] = False,
+    inbox: bool = False,
+    tasks: Selection = (),
 ) -> Table:
-    """Show or search the user's list."""
-    view = view_of(now, status, due, project, tags or (), priority, inbox)
-    if search:
-        view = _searching(view, search, now)
-    elif status == "pending" and view.period == (now.date(), now.date()):
-        view = replace(view, period=(date.min, now.date()), latest_first=True)  # and the overdue
-    return _page(view, options.page_size, now)
+    """Show the user their list, or tasks that you pick."""
+    if tasks:
+        return Table("tasks", [series.shown(task, now) for task in tasks], len(tasks))
+    first, *others = views_for(now, status, due, search, project, tags, priority, inbox)
+    if status == "pending" and not search and first.period == (now.date(), now.date()):
+        first = replace(first, period=(date.min, now.date()), latest_first=True)  # and the overdue
+    table = _page(first, options.page_size, now)
+    return _with_completed(table, others[0], options.page_size, now) if others else table
+
+
+def views_for(
+    now: datetime,
+    status: Statuses,
+    due: str | None,
+    search: str | None,
+    project: str | None,
+    tags: list[str] | None,
+    priority: Priority | None,
+    inbox: bool,
+) -> list[View]:
+    """The view that these filters ask for. "All" is two: the open tasks and the completed ones."""
+    if status != "all":
+        view = view_of(now, status, due, project, tags or (), priority, inbox)
+        return [_searching(view, search, now) if search else view]
+    both = [
+        view_of(now, each, due, project, tags or (), priority, inbox)
+        for each in ("pending", "completed")
+    ]
+    return [replace(view, words=search or "", words_in="beginnings") for view in both]
 
 
 @tool("[show [me]] (more|the rest|next page)", examples=("more",), cues=r"more\b|rest\b|next page")
@@ -110,10 +133,10 @@ def more_tasks(focus: Focus, options: Options, now: datetime) -> Result:
     "(when is|whens|what time is|when (did i (add|finish)|do i (have|need) to)) <task_id:single>",
     examples=("show task 7", "when is the rent due?"),
     readers={"marked_ids": marked_ids},
-    cues=r"detail|when\b|about\b|notes?\b|show (me )?(task|#|\d)|info",
+    cues=r"detail|show (me )?(task|#|\d)|info",
 )
 def show_task(tasks: AnyTasks, now: datetime) -> Text:
-    """Everything about a task, with its notes and subtasks."""
+    """Show the user everything about a task."""
     tasks = [series.shown(task, now) for task in tasks[:_MAX_DETAILED]]
     relatives = [_relatives(task) for task in tasks]
     blocks = [_details(task, theirs, now) for task, theirs in zip(tasks, relatives, strict=True)]
@@ -155,6 +178,21 @@ def _page(view: View, size: int, now: datetime) -> Table:
         by_day=several_days and view.status == "pending" and not view.words,
         notes=_left_out(view, now),
         more=rest if total > len(tasks) else None,
+    )
+
+
+def _with_completed(table: Table, completed: View, size: int, now: datetime) -> Table:
+    """A page of open tasks, filled up with completed ones."""
+    if table.more:
+        note = f'{views.count(completed, now):,} are completed: "show completed tasks".'
+        return replace(table, notes=[*table.notes, note])
+    done = _page(completed, size - len(table.tasks), now)
+    return Table(
+        table.heading.replace("open", "open and completed", 1),
+        [*table.tasks, *done.tasks],
+        table.total + done.total,
+        notes=table.notes,
+        more=done.more,
     )
 
 

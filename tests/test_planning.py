@@ -50,7 +50,7 @@ def test_for_advice_the_model_gets_the_candidates_and_their_facts(agent, groq):
     groq.script(call("prioritize_tasks"), "Do the visa before you go.")
     agent.chat("add visa deadline Friday", "help me prioritise; I'm away from Thursday")
     facts = json.loads(groq.chats[-1]["messages"][-1]["content"])
-    assert facts == {"today": "Mon 4 Jan", "best": ["#1 visa (deadline in 4 days)"]}
+    assert facts == {"best": ["#1 visa (deadline in 4 days)"]}
 
 
 @pytest.mark.parametrize("seed", range(3))

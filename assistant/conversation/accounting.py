@@ -5,8 +5,10 @@ from contextlib import contextmanager
 
 from msgspec.structs import replace
 
+from assistant.conversation import showing
 from assistant.errors import ModelError, UserError
 from assistant.language import claims
+from assistant.llm.history import Completion
 from assistant.storage import journal
 from assistant.storage.connection import explained
 from assistant.toolkit import TOOLS, Failure, Prose, Question, Receipt, Reply, Request, Text
@@ -39,9 +41,9 @@ def accounted_for(request: Request, reply: Reply) -> Iterator[None]:
                 _cancelled(request, reply)
     except UserError as error:
         reply.say(Text(redact(str(error)), ok=False))
-    if not reply.changes and not reply.question and _change_expected(request, reply):
+    if not reply.has_changed and not reply.question and _change_expected(request, reply):
         reply.say(replace(NOTHING_CHANGED, ok=reply.via == "local"))
-    if request.options.dry_run and reply.changes:
+    if request.options.dry_run and reply.has_changed:
         reply.say(Text("Dry run: nothing was stored."))
 
 
@@ -51,9 +53,19 @@ def declined(question: Question, reply: Reply) -> None:
         reply.say(Text("The rest of that request was not done either."))
 
 
-def finished(cut_off: bool, reply: Reply) -> None:
-    """The model has no more to do. Say so if it did not really finish."""
-    if cut_off:
+def on_the_way(completion: Completion, reply: Reply) -> None:
+    """Pass on what the model says beside its calls, unless it is only "let me look"."""
+    called = [TOOLS.get(call.function.name) for call in completion.calls]
+    if completion.text and any(tool and not tool.consulted for tool in called):
+        reply.say(Prose(completion.text))
+
+
+def finished(completion: Completion, reply: Reply) -> None:
+    """The model has no more to do. Give its answer, and say so if it did not really finish."""
+    showing.release(reply)
+    if completion.text:
+        reply.say(Prose(completion.text))
+    if completion.cut_off:
         reply.say(
             Text("The model's reply was cut off at its length limit. Ask for less.", ok=False)
         )
@@ -61,12 +73,25 @@ def finished(cut_off: bool, reply: Reply) -> None:
         raise ModelError("The model sent an empty reply. Try again.")
 
 
+def stopped(rounds: int, reply: Reply) -> None:
+    showing.release(reply)
+    if not reply.question:
+        reply.say(Text(f"Stopped after {rounds} rounds. Only what is shown was done.", ok=False))
+
+
+def not_resumed(reply: Reply) -> None:
+    """A yes has come for a model that no longer knows the request."""
+    showing.release(reply)
+    if not reply.question:
+        reply.say(Text("If that request had more to it, the rest was not done. Ask again."))
+
+
 def is_begun(reply: Reply, *, changing: bool) -> bool:
     """Whether the rules would repeat the model's work. `changing` is whether they would write."""
-    if reply.changes or reply.answered:
+    if reply.has_changed or reply.answered:
         return True
-    looked = any(not isinstance(step.result, Failure) for step in reply.steps)
-    return looked and not changing
+    results = [step.result for step in reply.steps if not isinstance(step.result, Failure)]
+    return not changing and any(result in reply.parts for result in results)
 
 
 def _cancelled(request: Request, reply: Reply) -> None:
@@ -89,5 +114,6 @@ def _change_expected(request: Request, reply: Reply) -> bool:
     if reply.via == "local":
         return False
     prose = [part.text for part in reply.parts if isinstance(part, Prose)]
-    asked = claims.asks_for_change(request.message[:MAX_MESSAGE])
-    return asked or any(map(claims.claims_change, prose))
+    if not prose:  # nothing understood it, or the model failed
+        return not reply.steps and claims.asks_for_change(request.message[:MAX_MESSAGE])
+    return any(claims.claims_change(text, having_read=bool(reply.steps)) for text in prose)

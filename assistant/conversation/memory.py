@@ -15,8 +15,18 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct, field
 
+from assistant.calls import Call, Pointers
 from assistant.llm.history import KEPT_TURNS, Exchange
-from assistant.toolkit import Conversation, Focus, Forgetting, Question, Reply, Request
+from assistant.toolkit import (
+    Conversation,
+    Focus,
+    Forgetting,
+    Noted,
+    Question,
+    Reply,
+    Request,
+    Table,
+)
 from config import settings
 
 FOCUS_LASTS = 10 * 60  # seconds, for "it", the last list and a question
@@ -34,6 +44,15 @@ class Memory(Struct):
     def exchange(self) -> Exchange:
         """The turn that is under way."""
         return self.thread[-1]
+
+    def resume(self, call: Call) -> bool:
+        """Go back to the turn that a question about this call stopped, if it is remembered."""
+        for place, turn in reversed(list(enumerate(self.thread))):
+            if turn.waits_for(call):
+                self.thread[-1] = turn  # in place of the answer's
+                del self.thread[place]
+                return True
+        return False
 
     @property
     def model_has_asked(self) -> bool:
@@ -64,8 +83,10 @@ def remembering(
     finally:
         if any(isinstance(part, Forgetting) for part in reply.parts):
             memory.focus, memory.thread = Focus(), []
-        if reply.via == "model" and not (reply.changes or reply.shown):
-            memory.focus.point_at()  # the talk has moved on, to something that the rules can't see
+        if any(isinstance(part, Noted) and part.forgets for part in reply.parts):
+            memory.thread = []
+        if reply.via == "model" and not reply.shown:
+            _lose_sight(memory, reply)
         memory.at, memory.question = request.now.timestamp(), reply.question
         _put_back(request, memory)
 
@@ -89,6 +110,17 @@ def prune() -> None:
         with suppress(OSError):
             if time.time() - path.stat().st_mtime > THREAD_LASTS:
                 path.unlink()
+
+
+def _lose_sight(memory: Memory, reply: Reply) -> None:
+    """The talk has moved on, to something that the rules can't see."""
+    focus = memory.focus
+    if not reply.changes:
+        focus.point_at()
+    consulted = any(isinstance(step.result, Table) for step in reply.steps)
+    if consulted or any(turn.has_read_the_list() for turn in memory.thread):
+        # "The second one" may now be one that the model named in its own words.
+        focus.pointers, focus.more = Pointers(it=focus.pointers.it), None
 
 
 def _take(request: Request) -> Memory:

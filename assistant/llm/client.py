@@ -11,20 +11,24 @@ from typing import Any
 
 import groq
 import httpx
-from msgspec.structs import replace
+from msgspec import Struct
 
 from assistant.errors import ModelError
-from assistant.llm import faults
+from assistant.llm import faults, sizes
 from assistant.llm.faults import Fault
+from assistant.llm.history import Completion, without_echoes
 from assistant.llm.prompt import Prompt
-from assistant.llm.replies import Completion, Garbled, assemble, calls_in
+from assistant.llm.replies import Garbled, assemble, calls_in
 from assistant.toolkit import Reply, Text
 from config import GROQ_MODELS, settings
 
 GROQ_TIMEOUT = 20  # seconds of silence
 OTHER_TIMEOUT = 180  # a model on a laptop may read its prompt for minutes
-LONGEST_WAIT = 15  # for a rate limit to pass
-REPLY_CAP = 1_024  # Groq counts the cap against the minute's allowance
+PATIENCE = 60  # for rate limits to pass; Groq's allowance refills in a minute
+SHORT_WAIT = 15
+LONGEST_REPLY = 4_000  # tokens
+
+_TRIES = {"none": 0, "wait": 4, "other model": 3, "shrink": 2}  # of each cure, if not one
 
 # Models that are limited or gone, with when to try them again. Spares a request in each round.
 _resting: dict[str, tuple[float, Fault]] = {}
@@ -34,11 +38,11 @@ def sdk() -> groq.Groq:
     """The client for the configured server. Only Groq is ever given the Groq key."""
     current = settings()
     if current.llm_url:
-        return _sdk(
+        return connect(
             current.llm_url, current.llm_key or "none", current.llm_timeout or OTHER_TIMEOUT
         )
     url = f"{current.groq_url}/openai/v1"
-    return _sdk(url, current.groq_key, current.llm_timeout or GROQ_TIMEOUT)
+    return connect(url, current.groq_key, current.llm_timeout or GROQ_TIMEOUT)
 
 
 def models() -> list[str]:
@@ -48,72 +52,124 @@ def models() -> list[str]:
     return list(dict.fromkeys(filter(None, (settings().groq_model, *GROQ_MODELS))))
 
 
-def complete(prompt: Prompt, reply: Reply) -> Completion:
-    """The model's next reply. Each cure is tried once, and then it is a ModelError."""
-    tried: set[str] = set()
-    refused = Counter[str]()
-    cap, avoid = REPLY_CAP, None
+def complete(prompt: Prompt, reply: Reply, *, patient: bool = True) -> Completion:
+    """The model's next reply. When the cures for a fault are used up, it is a ModelError.
+
+    Unless it is `patient`, only the shortest rate limit is waited out.
+    """
+    attempt = _Attempt(prompt, sizes.room(), sizes.REPLY, PATIENCE if patient else SHORT_WAIT)
+    tried = Counter[str]()
     while True:
-        model = _choose(reply, tried, avoid)
+        model = _choose(attempt, reply)
         reply.listener.waiting("Thinking")
         try:
-            return assemble(_chunks(_body(prompt, model, cap)), reply.listener.words)
+            completion = assemble(_chunks(attempt.body(model)), reply.listener.words)
         except faults.ERRORS as error:
             fault = faults.diagnose(error, model)
+        else:
+            if completion.prompt_tokens:
+                sizes.learn(attempt.size, completion.prompt_tokens)
+            # A long call, or long reasoning, may have used up the cap.
+            unusable = completion.cut_off and (completion.calls or not completion.text)
+            if unusable and attempt.raise_cap():
+                continue
+            return completion
         if calls := calls_in(fault.generation):
             # The registry repairs or refuses them.
             return Completion(calls=calls, finish="tool_calls")
-        if fault.cure in ("wait", "other model"):
-            _resting[model] = time.monotonic() + fault.wait, fault
-            refused[model] += 1
-            if refused[model] > 2:
-                raise fault.as_error()
-            continue
-        if fault.cure == "none" or fault.cure in tried:
-            raise fault.as_error()
-        tried.add(fault.cure)
-        if fault.cure == "retry":
-            avoid = model, fault
-        elif fault.cure == "less history":
-            prompt = replace(prompt, earlier=[])
-        elif fault.cure == "lower cap":
-            cap //= 2
+        tried[fault.cure] += 1
+        if tried[fault.cure] > _TRIES.get(fault.cure, 1):
+            raise faults.Failed(fault)
+        if not attempt.cure(fault, model):
+            raise faults.Failed(fault)
 
 
-def _choose(reply: Reply, tried: set[str], avoid: tuple[str, Fault] | None) -> str:
-    """The first model that can be asked, after a short wait if need be. A fallback is said."""
+class _Attempt(Struct):
+    """How the next try at a request is made."""
+
+    prompt: Prompt
+    room: int
+    cap: int  # on the reply, which Groq counts against the minute's allowance
+    patience: float  # seconds that may still be spent waiting
+    extras: bool = True  # the fields that only some servers know
+    avoid: str = ""  # a model that has just failed
+    size: int = 0  # of the last try, by our estimate
+
+    def body(self, model: str) -> dict[str, Any]:
+        messages, tools = self.prompt.messages(self.room), self.prompt.tools
+        other_server = bool(settings().llm_url)
+        if not (other_server and self.extras):
+            messages = [without_echoes(message) for message in messages]
+        self.size = sizes.tokens(messages) + sizes.tokens(tools)
+        body = {"model": model, "messages": messages, "tools": tools, "stream": True}
+        if not other_server:  # the others each refuse or ignore a different one of these
+            body["max_completion_tokens"] = self.cap
+            if "gpt-oss" in model or "qwen3.8" in model:
+                body["reasoning_effort"] = "low"
+        elif self.extras:
+            body["stream_options"] = {"include_usage": True}
+        return body
+
+    def cure(self, fault: Fault, model: str) -> bool:
+        """Change what the fault calls for. False if there is nothing left to change."""
+        match fault.cure:
+            case "wait" | "other model":
+                _resting[model] = time.monotonic() + fault.wait, fault
+            case "retry":
+                self.avoid = model
+                if fault.generation:  # a call that could not be read, as when it was cut off
+                    self.raise_cap()
+            case "lower cap":
+                self.cap //= 2
+            case "no extras":
+                self.extras = False
+            case "shrink":
+                return self._shrink(fault, model)
+        return True
+
+    def _shrink(self, fault: Fault, model: str) -> bool:
+        refused = self.body(model)
+        if fault.counted:
+            reserved = 0 if settings().llm_url else self.cap
+            sizes.learn(self.size, fault.counted - reserved, fault.limit)
+        self.cap = min(self.cap, sizes.REPLY)
+        self.room = min(sizes.room(), int(self.size * (0.95 if fault.counted else 0.7)))
+        return self.body(model) != refused
+
+    def raise_cap(self) -> bool:
+        """Allow a longer reply, if that is in our hands and there is room for one."""
+        wanted = min(sizes.spare(self.size), LONGEST_REPLY)
+        if settings().llm_url or self.cap != sizes.REPLY or wanted <= self.cap:
+            return False
+        self.cap = wanted
+        return True
+
+
+def _choose(attempt: _Attempt, reply: Reply) -> str:
+    """The first model that can be asked, after a wait if need be. A fallback is said."""
     resting = {m: rest for m, rest in _resting.items() if rest[0] > time.monotonic()}
     ready = [model for model in models() if model not in resting]
     if not ready:
         model = min(models(), key=lambda model: resting[model][0])
         wait, fault = resting[model][0] - time.monotonic(), resting[model][1]
-        if wait > LONGEST_WAIT or "wait" in tried:
+        if wait > attempt.patience:
             _resting.clear()  # the user may fix the cause before the next turn
-            raise fault.as_error()
-        tried.add("wait")
-        _mention(reply, f"{fault.cause}; waiting {wait:.0f} s.")
+            raise faults.Failed(fault)
+        attempt.patience -= wait
+        _mention(reply, f"{fault.problem}; waiting {wait:.0f} s.")
         reply.listener.waiting("Waiting (Ctrl-C cancels)")
         time.sleep(wait)
         return model
-    if avoid and avoid[0] == ready[0] and ready[1:]:
-        _mention(reply, f"{avoid[1].cause}; trying {ready[1]}.")
+    if attempt.avoid == ready[0] and ready[1:]:
         return ready[1]
     if ready[0] != models()[0]:
-        _mention(reply, f"{resting[models()[0]][1].cause}; using {ready[0]}.")
+        _mention(reply, f"{resting[models()[0]][1].problem}; using {ready[0]}.")
     return ready[0]
 
 
 def _mention(reply: Reply, news: str) -> None:
     if Text(news) not in reply.parts:
         reply.say(Text(news))
-
-
-def _body(prompt: Prompt, model: str, cap: int) -> dict[str, Any]:
-    body = {"model": model, "messages": prompt.messages, "tools": prompt.tools, "stream": True}
-    if settings().llm_url:
-        return body  # other servers each refuse or ignore a different one of the options
-    reasons = "gpt-oss" in model or "qwen3.8" in model
-    return body | {"max_completion_tokens": cap} | ({"reasoning_effort": "low"} if reasons else {})
 
 
 def _chunks(body: dict[str, Any]) -> Iterator[Any]:
@@ -137,8 +193,16 @@ def _chunks(body: dict[str, Any]) -> Iterator[Any]:
 
 
 @cache
-def _sdk(url: str, key: str, timeout: float) -> groq.Groq:
+def connect(url: str, key: str, timeout: float) -> groq.Groq:
     if not (key.isascii() and key.isprintable()):
         raise ModelError('The API key has characters that no key has. Run "task-agent setup".')
     limits = httpx.Timeout(timeout, connect=min(timeout, 5))
-    return groq.Groq(api_key=key, base_url=url, timeout=limits, max_retries=0)
+    try:
+        return groq.Groq(api_key=key, base_url=url, timeout=limits, max_retries=0)
+    except ImportError:
+        raise ModelError('A SOCKS proxy needs one more package: pip install "socksio".') from None
+    except ValueError:  # its text would give away the proxy's password
+        kinds = "http://, https:// or socks5://"
+        raise ModelError(
+            f"The proxy in ALL_PROXY or HTTPS_PROXY must start with {kinds}."
+        ) from None

@@ -4,33 +4,88 @@ from datetime import datetime
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from assistant.calls import Exposure
 from assistant.tasks import wording
-from assistant.text import clip
+from assistant.text import clip, one_line
 from assistant.toolkit import Failure, Question, Receipt, Result, Table, Text
 from assistant.toolkit.results import exposure_to
 from config import redact
 
-LINES = 10
+LISTED = 10  # lines of a list; of its other tasks, only the ids
+CHANGED = 20  # lines of a receipt
 TITLE_LENGTH = 50
 LINE_LENGTH = 140
 
-Summary = dict[str, object]
+_LONG_TEXTS = ("untrusted_text", "for_you_only", "result")
+_CUT = "The {} did not fit, and you have not got it. Ask for less at a time."
 
 
-class _Marks(Struct):
-    """How a digest tells the model, and a script's history tells us, of other people's words."""
+class Digest(Struct, frozen=True, omit_defaults=True):
+    """Each result fills in a few of these. Their names are all that explains them to the model."""
 
+    error: str | None = None
+    not_done_yet: str | None = None
+    result: str | None = None
+    for_you_only: str | None = None  # the user is shown nothing
     untrusted_text: str | None = None
+    id: int | None = None
+    count: int | None = None
+    done: list[str] = []
+    shown: list[str] = []
+    best: list[str] = []
+    then: list[int] = []
+    notes: list[str] = []
     untrusted_titles: bool = False
+    cut: str | None = None
+
+    def encoded(self) -> str:
+        return redact(msgspec.json.encode(self).decode())
+
+    @classmethod
+    def decoded(cls, content: str) -> "Digest":
+        try:
+            return msgspec.json.decode(content, type=cls)
+        except msgspec.DecodeError:  # the result of a tool of a script's own
+            return cls(untrusted_text=content)
+
+    @property
+    def exposure(self) -> Exposure:
+        """As far as it is marked. That is all there is to go by in a script's history."""
+        if self.untrusted_text is not None:
+            return Exposure.FETCHED
+        return Exposure.STORED if self.untrusted_titles else Exposure.NONE
+
+    def shortened(self, share: float) -> "Digest":
+        """With that share of its text, cut after a line where there is one, and saying so."""
+        for name in _LONG_TEXTS:
+            text = getattr(self, name) or ""
+            length = max(int(len(text) * share), LINE_LENGTH)
+            if len(text) > 2 * LINE_LENGTH and length < len(text):
+                kept = text[:length].rpartition("\n")[0] or text[:length]
+                lost = f"last {100 - 100 * len(kept) // len(text)}%"
+                return replace(self, **{name: kept}, cut=_CUT.format(lost))
+        return self
+
+    def in_brief(self, *, latest: bool) -> str:
+        """As one line, for a later turn. Only the `latest` turn keeps its listed titles."""
+        if self.untrusted_text is not None:
+            return "(A text that is no longer here.)"
+        lines = [self.error and f"Error: {self.error}", self.not_done_yet, *self.done]
+        lines.append(self.result if latest else clip(self.result or "", LINE_LENGTH))
+        if listed := self.shown or self.best:
+            listed = [line.partition(" (" if latest else " ")[0] for line in listed]
+            rows = [*listed, *(f"#{task_id}" for task_id in self.then)]
+            lines.append(f"Listed {len(rows)} of {self.count or len(rows)}: {' '.join(rows)}")
+        elif self.count is not None:
+            lines.append(f"{self.count} tasks in all.")
+        return one_line("; ".join(filter(None, lines)))
 
 
 def digest(result: Result, now: datetime) -> str:
-    summary = _summary(result, now)
-    if Exposure.NONE < exposure_of(result) < Exposure.FETCHED:
-        summary["untrusted_titles"] = True
-    return redact(msgspec.json.encode(summary).decode())
+    marked = Exposure.NONE < exposure_of(result) < Exposure.FETCHED
+    return replace(_digest(result, now), untrusted_titles=marked).encoded()
 
 
 def exposure_of(result: Result) -> Exposure:
@@ -39,7 +94,7 @@ def exposure_of(result: Result) -> Exposure:
         case Failure():
             return result.exposure
         case Receipt():
-            sides = [task for c in result.changes[:LINES] for task in (c.before, c.after) if task]
+            sides = [task for c in result.changes[:CHANGED] for task in (c.before, c.after) if task]
             return exposure_to([*sides, *result.mentions])
         case Text():
             return max(result.exposure, exposure_to(result.tasks))
@@ -47,53 +102,46 @@ def exposure_of(result: Result) -> Exposure:
             return exposure_to(result.tasks)
 
 
-def marked_exposure(content: str) -> Exposure:
-    """The exposure of a digest that has come back in a script's history."""
-    try:
-        marks = msgspec.json.decode(content, type=_Marks)
-    except msgspec.DecodeError:  # the result of a tool of the script's own
-        return Exposure.FETCHED
-    if marks.untrusted_text is not None:
-        return Exposure.FETCHED
-    return Exposure.STORED if marks.untrusted_titles else Exposure.NONE
-
-
-def _summary(result: Result, now: datetime) -> Summary:
+def _digest(result: Result, now: datetime) -> Digest:
     match result:
         case Failure():
-            return {"error": result.text}
+            return Digest(error=result.text)
         case Question():
-            return {"not_done_yet": f"Asked the user: {result.text}"}
+            return Digest(not_done_yet=f"Asked the user: {result.text}")
         case Text(exposure=Exposure.FETCHED):
-            return {"untrusted_text": result.digest or result.text}
+            return Digest(untrusted_text=result.digest or result.text)
+        case Text(ok=False):
+            return Digest(error=result.digest or result.text)
+        case Text(text=""):
+            return Digest(for_you_only=result.digest)
         case Text():
-            return {"result" if result.ok else "error": result.digest or result.text}
+            return Digest(result=result.digest or result.text)
         case Receipt():
             return _receipt(result, now)
         case Table():
             return _table(result, now)
 
 
-def _receipt(receipt: Receipt, now: datetime) -> Summary:
+def _receipt(receipt: Receipt, now: datetime) -> Digest:
     if not receipt.changes:
-        return {"result": " ".join(["Nothing changed.", *receipt.notes])}
-    lines = [wording.change_line(change, now, TITLE_LENGTH) for change in receipt.changes[:LINES]]
-    summary: Summary = {"id": receipt.changes[0].task.id, "done": _short(lines)}
-    if len(receipt.changes) > LINES:
-        summary["count"] = len(receipt.changes)
-    return summary
+        return Digest(result=" ".join([receipt.heading or "Nothing changed.", *receipt.notes]))
+    named, count = receipt.changes[:CHANGED], len(receipt.changes)
+    return Digest(
+        id=named[0].task.id,
+        count=count if count > CHANGED else None,
+        done=_short([wording.change_line(change, now, TITLE_LENGTH) for change in named]),
+        notes=_short(list(receipt.notes)),
+    )
 
 
-def _table(table: Table, now: datetime) -> Summary:
-    first, rest = table.tasks[:LINES], table.tasks[LINES:]
+def _table(table: Table, now: datetime) -> Digest:
+    first, rest = table.tasks[:LISTED], [task.id for task in table.tasks[LISTED:]]
     if table.reasons:  # all that the model needs to give advice
-        lines = [f"{wording.name(task, TITLE_LENGTH)} ({table.reasons[task.id]})" for task in first]
-        return {"today": wording.day_words(now.date(), now.date()), "best": _short(lines)}
+        lines = [f"{wording.name(t, TITLE_LENGTH)} ({table.reasons.get(t.id, '')})" for t in first]
+        return Digest(best=_short(lines), then=rest)
     lines = [wording.task_line(task, now, TITLE_LENGTH) for task in first]
-    summary: Summary = {"count": table.total, "shown": _short(lines)}
-    if rest:
-        summary["then"] = [task.id for task in rest]
-    return summary
+    cut = "read_tasks gives you all of them." if table.total > len(first) else None
+    return Digest(count=table.total, shown=_short(lines), then=rest, cut=cut)
 
 
 def _short(lines: list[str]) -> list[str]:

@@ -1,9 +1,8 @@
-"""The conversation as a model sees it.
+"""The conversation, as the messages that a model's server takes.
 
 Messages are plain dicts, built by hand: Groq refuses keys that it does not know.
 """
 
-import os
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
@@ -12,7 +11,8 @@ import msgspec
 from msgspec import Struct, field
 
 from assistant.calls import Call, Caller, Exposure, Origin
-from assistant.llm.digest import digest, exposure_of, marked_exposure
+from assistant.llm.digest import Digest, digest, exposure_of
+from assistant.text import random_key
 from assistant.toolkit import Text
 from assistant.toolkit.reply import Step
 
@@ -20,6 +20,7 @@ Message = dict[str, Any]
 History = list[Message]
 
 KEPT_TURNS = 8
+ECHOES = ("reasoning_content", "extra_content")
 NOT_RUN = '{"error":"Not run."}'
 
 
@@ -28,9 +29,28 @@ class Function(Struct):
     arguments: str = ""
 
 
+def new_call_id() -> str:
+    return random_key()[:9]  # Mistral takes nine letters and digits, and nothing else
+
+
 class ToolCall(Struct):
     function: Function = field(default_factory=Function)
-    id: str = field(default_factory=lambda: f"call_{os.urandom(3).hex()}")
+    id: str = field(default_factory=new_call_id)
+    echo: Message = {}  # what the server wants back with it
+
+
+class Completion(Struct):
+    """One reply of a model."""
+
+    text: str = ""
+    calls: list[ToolCall] = []
+    finish: str | None = None
+    echo: Message = {}  # what the server wants back with it
+    prompt_tokens: int = 0  # by the server's count, if it gave one
+
+    @property
+    def cut_off(self) -> bool:
+        return self.finish == "length"
 
 
 class Exchange(Struct):
@@ -43,23 +63,24 @@ class Exchange(Struct):
     def opened_by(cls, message: str) -> "Exchange":
         return cls([{"role": "user", "content": message}])
 
-    def add_completion(self, text: str, calls: Sequence[ToolCall], having_read: Exposure) -> None:
+    def add_completion(self, completion: Completion, having_read: Exposure) -> None:
         """Add what the model said. Until its calls have run, each has a result that says so."""
         # Its words may pass on what it has read, long after that has left the history.
         self.exposure = max(self.exposure, min(having_read, Exposure.STORED))
+        text, calls = completion.text, completion.calls
         if not calls:
             self.messages.append({"role": "assistant", "content": text or "OK."})
             return
-        made = [_as_sent(call) for call in calls]
-        self.messages.append({"role": "assistant", "content": text or None, "tool_calls": made})
+        made = {"role": "assistant", "content": text or None, "tool_calls": [*map(_as_sent, calls)]}
+        self.messages.append(made | completion.echo)
         self.messages += [{"role": "tool", "tool_call_id": c.id, "content": NOT_RUN} for c in calls]
 
     def add_results(self, steps: Sequence[Step], now: datetime) -> None:
-        """Fill in the results of the calls that were added last."""
-        asked = max(at for at, message in enumerate(self.messages) if "tool_calls" in message)
-        for message, step in zip(self.messages[asked + 1 :], steps, strict=False):
-            message["content"] = digest(step.result, now)
-            self.exposure = max(self.exposure, exposure_of(step.result))
+        """Fill in the results of calls that the model made, also after a question about them."""
+        for step in steps:
+            if message := self._result_of(step.call.id):
+                message["content"] = digest(step.result, now)
+                self.exposure = max(self.exposure, exposure_of(step.result))
 
     def add_steps(self, steps: Sequence[Step], now: datetime) -> None:
         """Add calls that ran with no model, as if one had made them."""
@@ -72,16 +93,35 @@ class Exchange(Struct):
                     result = Text(f"{result.gist} Call the tool to read it.", tasks=result.tasks)
                 if call.origin.exposure > Exposure.NONE:
                     arguments = {}
-            function = Function(call.tool, msgspec.json.encode(arguments).decode())
-            self.add_completion("", [ToolCall(function)], call.origin.exposure)
-            self.add_results([Step(call, result)], now)
+            made = ToolCall(Function(call.tool, msgspec.json.encode(arguments).decode()))
+            self.add_completion(Completion(calls=[made]), call.origin.exposure)
+            self.add_results([Step(Call(call.tool, id=made.id), result)], now)
+
+    def waits_for(self, call: Call) -> bool:
+        """Whether the model made this call here, and was stopped by a question about it."""
+        opening, last = self.messages[0], self.messages[-1]
+        stopped = last["role"] == "tool" and opening["content"] == call.origin.message
+        return stopped and self._result_of(call.id) is not None
+
+    def has_read_the_list(self) -> bool:
+        calls = [call for message in self.messages for call in message.get("tool_calls") or ()]
+        return any(call["function"]["name"] == "read_tasks" for call in calls)
+
+    def digests(self) -> list[Digest]:
+        return [Digest.decoded(str(m["content"])) for m in self.messages if m["role"] == "tool"]
+
+    def _result_of(self, call_id: str) -> Message | None:
+        # From the end, since some servers number the calls of each reply afresh.
+        return next((m for m in reversed(self.messages) if m.get("tool_call_id") == call_id), None)
 
 
 def call_of(tool_call: ToolCall, origin: Origin) -> Call:
     name, arguments = tool_call.function.name, _decoded(tool_call.function.arguments)
+    call_id = getattr(tool_call, "id", "")  # a script's may have none
     if arguments is None:
-        return Call(name, {}, origin, garbled="The arguments are cut off, or not a JSON object.")
-    return Call(name, arguments, origin)
+        garbled = "The arguments are cut off, or not a JSON object."
+        return Call(name, {}, origin, garbled=garbled, id=call_id)
+    return Call(name, arguments, origin, id=call_id)
 
 
 def exchanges_in(history: History) -> list[Exchange]:
@@ -95,7 +135,7 @@ def exchanges_in(history: History) -> list[Exchange]:
             last = exchanges[-1]
             last.messages.append(message)
             if message["role"] == "tool":
-                last.exposure = max(last.exposure, marked_exposure(message["content"]))
+                last.exposure = max(last.exposure, Digest.decoded(message["content"]).exposure)
     return exchanges
 
 
@@ -103,12 +143,20 @@ def messages_in(exchanges: Sequence[Exchange]) -> History:
     return [message for exchange in exchanges for message in exchange.messages]
 
 
+def without_echoes(message: Message) -> Message:
+    """The message without what only some servers want back, and Groq refuses."""
+    bare = {key: value for key, value in message.items() if key not in ECHOES}
+    if "tool_calls" in bare:
+        bare["tool_calls"] = [without_echoes(call) for call in bare["tool_calls"]]
+    return bare
+
+
 def _as_sent(call: ToolCall) -> Message:
     # Some servers refuse a history in which the arguments do not parse.
     parses = _decoded(call.function.arguments)
     arguments = call.function.arguments if parses else "{}"
     function = {"name": call.function.name, "arguments": arguments}
-    return {"id": call.id, "type": "function", "function": function}
+    return {"id": call.id, "type": "function", "function": function} | call.echo
 
 
 def _decoded(arguments: object) -> dict[str, Any] | None:

@@ -5,54 +5,70 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from msgspec import Struct
-
-from assistant.llm.history import Function, ToolCall
+from assistant.llm.history import Completion, Function, ToolCall, new_call_id
 
 _CALL_TAG = "<tool_call>"
 _NOT_PROSE = ("<", "{", "[", "`")
 
 
-class Completion(Struct):
-    text: str = ""
-    calls: list[ToolCall] = []
-    finish: str | None = None
-
-    @property
-    def cut_off(self) -> bool:
-        return self.finish == "length"
-
-
 class Garbled(Exception):
     """The server answered, but not with a whole reply."""
+
+    def __init__(self, problem: str, body: object = None) -> None:
+        super().__init__(problem)
+        self.body = body  # the error that it sent in its place
 
 
 def assemble(chunks: Iterable[Any], on_words: Callable[[str], None]) -> Completion:
     """Join a stream's chunks, passing prose on as it comes. A whole completion is one chunk."""
-    completion, calls, passed_on = Completion(), dict[Any, ToolCall](), 0
+    completion, passed_on = Completion(), 0
+    under_way: dict[object, ToolCall] = {}
     for chunk in chunks:
-        if (chunk.get("x_groq") or {}).get("error") or chunk.get("error"):
-            raise Garbled("reported an error in place of a reply")
+        groqs = chunk.get("x_groq") or {}
+        if error := chunk.get("error") or groqs.get("error"):
+            raise Garbled("reported an error in place of a reply", error)
+        usage = chunk.get("usage") or groqs.get("usage") or {}
+        completion.prompt_tokens = int(usage.get("prompt_tokens") or completion.prompt_tokens)
         for choice in chunk.get("choices") or ():
-            delta = choice.get("delta") or choice.get("message") or {}
-            completion.text += delta.get("content") or ""
             completion.finish = choice.get("finish_reason") or completion.finish
-            for place, piece in enumerate(delta.get("tool_calls") or ()):
-                key = piece.get("index", piece.get("id", place))
-                _extend(calls.setdefault(key, ToolCall()), piece)
-            # Text that may turn out to be a call is held back.
-            if (
-                not completion.text.lstrip().startswith(_NOT_PROSE)
-                and completion.text[passed_on:].strip()
-            ):
-                on_words(completion.text[passed_on:])
-                passed_on = len(completion.text)
+            _add(choice.get("delta") or choice.get("message") or {}, completion, under_way)
+        # Text that may turn out to be a call is held back.
+        is_prose = not completion.text.lstrip().startswith(_NOT_PROSE)
+        if is_prose and completion.text[passed_on:].strip():
+            on_words(completion.text[passed_on:])
+            passed_on = len(completion.text)
     if completion.finish is None:
         raise Garbled("sent a reply that was cut off")
-    completion.text, completion.calls = completion.text.strip(), list(calls.values())
-    if not completion.calls and not passed_on and (written := calls_in(completion.text)):
-        return Completion("", written, completion.finish)
+    completion.text = completion.text.strip()
+    if not completion.calls and (written := calls_in(completion.text)):
+        completion.text, completion.calls = "", written
+    if len({call.id for call in completion.calls}) < len(completion.calls):
+        for call in completion.calls:  # a result finds its call by the id
+            call.id = new_call_id()
     return completion
+
+
+def _add(delta: dict[str, Any], completion: Completion, under_way: dict[object, ToolCall]) -> None:
+    completion.text += delta.get("content") or ""
+    # DeepSeek and Gemini refuse the next round unless their reasoning comes back to them.
+    if (reasoning := delta.get("reasoning_content")) is not None:
+        completion.echo["reasoning_content"] = (
+            completion.echo.get("reasoning_content", "") + reasoning
+        )
+    if extra := delta.get("extra_content"):
+        completion.echo["extra_content"] = extra
+    for piece in delta.get("tool_calls") or ():
+        call = under_way.get(piece.get("index"))
+        if call is None or _starts_another(piece, call):
+            call = under_way[piece.get("index")] = ToolCall()
+            completion.calls.append(call)
+        _extend(call, piece)
+
+
+def _starts_another(piece: dict[str, Any], call: ToolCall) -> bool:
+    """Gemini gives all its calls one index, or none, and may give them no id."""
+    named = (piece.get("function") or {}).get("name")
+    return bool(named and call.function.name) and piece.get("id") != call.id
 
 
 def calls_in(text: str) -> list[ToolCall]:
@@ -80,6 +96,8 @@ def _extend(call: ToolCall, piece: dict[str, Any]) -> ToolCall:
     # gpt-oss sometimes leaks its own markup into the name: "functions.undo<|channel|>commentary".
     name = (function.get("name") or "").partition("<|")[0].removeprefix("functions.")
     call.id = piece.get("id") or call.id
+    if extra := piece.get("extra_content"):
+        call.echo["extra_content"] = extra
     call.function = Function(
         name or call.function.name,
         call.function.arguments

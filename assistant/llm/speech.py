@@ -3,6 +3,7 @@
 import groq
 
 from assistant.errors import ModelError
+from assistant.llm import client, faults
 from assistant.text import one_line
 from config import redact, settings
 
@@ -18,14 +19,15 @@ _PROBLEMS = {
 
 def transcribe(recording: bytes) -> str:
     """The words in an Ogg recording."""
-    url = settings().groq_url
+    sdk = client.connect(settings().groq_url, settings().groq_key, TIMEOUT)
+    file = ("voice.ogg", recording)  # Groq goes by the file's name, and refuses Telegram's ".oga"
     try:
-        with groq.Groq(api_key=settings().groq_key, base_url=url, max_retries=0) as sdk:
-            # Groq goes by the file's name, and refuses Telegram's ".oga".
-            file = ("voice.ogg", recording)
-            heard = sdk.audio.transcriptions.create(model=MODEL, file=file, timeout=TIMEOUT)
+        heard = sdk.audio.transcriptions.create(model=MODEL, file=file)
     except groq.APIStatusError as error:
-        fault = f"Groq has a fault (HTTP {error.status_code}). Send it again."
+        reason = faults.reason_in(error.body)
+        fault = (
+            f"Groq refused it (HTTP {error.status_code}{reason and ': '}{reason}). Send it again."
+        )
         raise ModelError(_PROBLEMS.get(error.status_code, fault)) from None
     except (groq.APIError, ValueError):
         raise ModelError("Groq did not answer. Send it again.") from None

@@ -35,9 +35,11 @@ def lookup(tool: Tool, arguments: Arguments, origin: Origin) -> Errand:
 def _is_named(errand: Errand, origin: Origin) -> bool:
     if errand.granted:
         return True
-    if errand.words is not None:
-        return set(words_of(errand.words)) <= set(words_of(origin.message))
     names = list(errand.names)
+    if errand.words is not None:
+        said = set(words_of(errand.words)) <= set(words_of(origin.message))
+        if not (said and names):
+            return said
     if origin.exposure == Exposure.NONE:
         names += errand.plain_names
     return any(_stands_in(name, origin.message) for name in names)

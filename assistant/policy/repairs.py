@@ -1,5 +1,6 @@
 """Putting right what callers are known to get wrong, where the meaning is certain."""
 
+import re
 from contextlib import suppress
 from datetime import datetime
 
@@ -7,6 +8,7 @@ from assistant.calls import Arguments, Caller, Origin
 from assistant.errors import UserError
 from assistant.language.dates import DateError, find_dates, read_when
 from assistant.language.schedule import NO_DATE
+from assistant.language.shifts import as_shift
 from assistant.policy.picking import has_project
 from assistant.tasks.task import END_OF_DAY
 from assistant.tasks.words import words_of
@@ -16,16 +18,46 @@ from assistant.toolkit.parameters import Target, signature
 # In these arguments words like "none" can't be a value, so anyone may use them to take it away.
 _NEVER_TEXT = frozenset({"due_date", "deadline", "hidden_until", "estimate", "repeat", "remind"})
 # These hold the user's own text, where "none" is a word like any other.
-_TEXT = frozenset({"project", "description", "parent", "blocked_by", "title", "note"})
+_TEXT = frozenset({"project", "tags", "description", "parent", "blocked_by", "title", "note"})
 _NEVER_CLEARED = frozenset({"title", "note"})
+# A model that has lost track of the year writes dates. Only one that means the past writes this.
+_ON_PURPOSE = r"\d+ days? ago( at \d\d:\d\d)?"
+_BY_PLACE = {"parent": "under_item", "blocked_by": "after_items"}
+_RECENT = 90  # days
 
 
-def repaired(target: Target, arguments: Arguments, origin: Origin, now: datetime) -> Arguments:
+def repaired(
+    target: Target, items: list[Arguments], origin: Origin, now: datetime
+) -> list[Arguments]:
+    """The items of a call, each fit for the tool."""
+    items = [{k: v for k, v in item.items() if k not in _BY_PLACE.values()} for item in items]
+    items = [_repaired(target, item, origin, now) for item in items]
+    if "under_item" in signature(target).given:
+        return [_linked(item, items[:place]) for place, item in enumerate(items)]
+    # In `edit_task(task_id=1, project="work", also=[2, 3])`, the one change is meant for all.
+    return [items[0] | item if item.keys() == {"task_id"} else item for item in items]
+
+
+def _linked(item: Arguments, earlier: list[Arguments]) -> Arguments:
+    """A parent or a blocker that the same call adds can't be looked up, so it goes by its place."""
+    places = {other["title"].casefold(): place for place, other in enumerate(earlier)}
+    item = dict(item)
+    for name, by_place in _BY_PLACE.items():
+        given = item.pop(name, [])
+        named = given if isinstance(given, list) else [given]
+        item[by_place] = [places[key] for each in named if (key := str(each).casefold()) in places]
+        if others := [each for each in named if str(each).casefold() not in places]:
+            item[name] = others
+    return item
+
+
+def _repaired(target: Target, arguments: Arguments, origin: Origin, now: datetime) -> Arguments:
     """One item's arguments, of the tool's types and with no word standing in for "no value"."""
     parameters = signature(target).given
     kept, emptied = {}, []
     for name, value in arguments.items():
-        word = value.lower() if isinstance(value, str) else ""
+        alone = value[0] if isinstance(value, list) and len(value) == 1 else value
+        word = alone.lower() if isinstance(alone, str) else ""
         placeholder = word in ("null", "none") and _is_placeholder(name, word, origin, now)
         if placeholder and word == "null":
             continue
@@ -56,7 +88,7 @@ def _is_placeholder(name: str, word: str, origin: Origin, now: datetime) -> bool
 
 def _own_words(words: str, message: str, now: datetime) -> str:
     """The words as given, unless the model worked out a past date that the user never typed."""
-    if words.lower() == "all day" or words.startswith("+") or words.lower() in message.lower():
+    if words.lower() == "all day" or as_shift(words) or words.lower() in message.lower():
         return words
     when = read_when(words, now)
     if (when.day, when.time or END_OF_DAY) >= (now.date(), f"{now:%H:%M}"):
@@ -66,4 +98,11 @@ def _own_words(words: str, message: str, now: datetime) -> str:
         with suppress(DateError):
             if len(typed) == 1 or read_when(phrase, now).day == when.day:
                 return phrase
-    raise UserError(f"{words} is in the past. Pass the user's own words for the date, or no date.")
+    if not typed and re.fullmatch(_ON_PURPOSE, words):
+        return words
+    days = (now.date() - when.day).days
+    remedy = "Pass the user's own words for the date, or no date"
+    if days <= _RECENT and not typed:
+        on_purpose = f"{days} days ago at {when.time}" if when.time else f"{days} days ago"
+        remedy += f'. If they do mean that day, pass "{on_purpose}"'
+    raise UserError(f"{words} is in the past. {remedy}.")

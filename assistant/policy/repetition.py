@@ -6,7 +6,7 @@ from assistant.calls import Call, Caller, Exposure
 from assistant.toolkit import Failure, Question, Receipt, Table, Text
 from assistant.toolkit.reply import Step
 
-NOT_AGAIN = Text("Not run again: it ran once in this turn. Answer the user.")
+NOT_AGAIN = Text("", digest="Not run again: it ran once in this turn. Answer the user.")
 
 
 def is_repeat(call: Call, steps: Sequence[Step]) -> bool:
@@ -19,7 +19,8 @@ def is_repeat(call: Call, steps: Sequence[Step]) -> bool:
         if ran and _gist(step.call) == _gist(call):
             if isinstance(result, Text) and result.exposure == Exposure.FETCHED:
                 return False  # it reads on, as in a long file
-            return not (isinstance(result, Table) and changed_since)
+            is_listing = isinstance(result, Table) or call.tool == "read_tasks"
+            return not (is_listing and changed_since)
         changed_since |= isinstance(result, Receipt)
     return False
 

@@ -4,10 +4,10 @@ from assistant.errors import UserError
 from assistant.toolkit import TOOLS, Focus, Text, tool
 
 
-@tool(core=True)
+@tool(core=True, consulted=True)
 def load_tools(names: list[str], focus: Focus) -> Text:
-    """Get more tools, or more arguments of one:"""
-    known = [name for name in names if name in TOOLS]
+    """Get more tools:"""
+    known = [name for name in names if name in TOOLS and TOOLS[name].description]
     if not known:
         raise UserError("There are no tools by those names.")
     focus.loaded.update(known)

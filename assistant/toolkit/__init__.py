@@ -4,12 +4,14 @@ from assistant.calls import Author, Call, Caller, Exposure
 from assistant.language.sentences import Context, Unsure
 from assistant.toolkit.consent import Ask, Consent, Errand
 from assistant.toolkit.focus import Focus
-from assistant.toolkit.parameters import EACH, DateWords, Picks
+from assistant.toolkit.parameters import EACH, UNLISTED, DateWords, Picks
 from assistant.toolkit.reply import Listener, Reply
 from assistant.toolkit.request import Answer, Conversation, Options, Request
 from assistant.toolkit.results import (
+    Excerpt,
     Failure,
     Forgetting,
+    Noted,
     Prose,
     Question,
     Receipt,
@@ -22,6 +24,7 @@ from assistant.toolkit.tool import TOOLS, Tool, load, tool
 __all__ = [
     "EACH",
     "TOOLS",
+    "UNLISTED",
     "Answer",
     "Ask",
     "Author",
@@ -32,11 +35,13 @@ __all__ = [
     "Conversation",
     "DateWords",
     "Errand",
+    "Excerpt",
     "Exposure",
     "Failure",
     "Focus",
     "Forgetting",
     "Listener",
+    "Noted",
     "Options",
     "Picks",
     "Prose",

@@ -27,6 +27,11 @@ class Consent:
     def __init__(self, call: Call, *, in_advance: bool) -> None:
         self._call, self._in_advance = call, in_advance
 
+    @property
+    def was_given(self) -> bool:
+        """Whether the call got this far only by a yes."""
+        return bool(self._call.agreed)
+
     def settle(self, arguments: Arguments) -> None:
         """Put these in place of the call's own, so that a yes is about the same things."""
         self._call = replace(self._call, arguments=self._call.arguments | arguments)
@@ -72,7 +77,7 @@ class Errand(Struct, frozen=True, kw_only=True):
     """What a call would do beyond the list: open, close, read, fetch or send something."""
 
     action: str  # "open https://example.org"
-    # The user has named it if their message has one of `names`, or else every word of `words`.
+    # The user has named it if their message has one of any `names`, and every one of any `words`.
     names: Collection[str] = ()
     words: str | None = None
     plain_names: Collection[str] = ()  # count only while no planted order could have picked them

@@ -27,9 +27,10 @@ HANDED = (datetime, Author, Caller, Consent, Focus, Listener, Options)
 class Mark(Enum):
     DATE = "date"  # words for a date, which are checked when they come from a model
     EACH = "each"  # a list of Structs: the first is given as arguments, and the others as `also`
+    UNLISTED = "unlisted"  # left out of the schema, as it is of no use to a model
 
 
-EACH = Mark.EACH
+EACH, UNLISTED = Mark.EACH, Mark.UNLISTED
 DateWords = Annotated[str | None, Mark.DATE]
 
 
@@ -38,22 +39,32 @@ class Picks(Struct, frozen=True):
 
     among: tuple[Status, ...] = ("pending",)  # where names are looked up; an id is always itself
     argument: str | None = "task_id"  # what callers call it, if not by the parameter's name
+    advertised: Any = Reference  # the type in the schema. Any reference is accepted
 
 
 class Parameter(Struct, frozen=True, kw_only=True):
     name: str  # in the function
     hint: Any  # the type that a caller gives
+    advertised: Any  # and the one that it is told to
     note: str = ""
     required: bool = False
-    keyword_only: bool = False
+    listed: bool = True
     picks: Picks | None = None
     is_date: bool = False
+
+
+class Each(Struct, frozen=True):
+    """The parameter that takes several items."""
+
+    name: str
+    item: Target
+    note: str  # about `also`
 
 
 class Signature(Struct, frozen=True):
     given: Mapping[str, Parameter]  # by the names that callers use
     handed: Mapping[str, type]
-    each: tuple[str, Target] | None = None  # the parameter that takes several items, and their type
+    each: Each | None = None
 
 
 @cache
@@ -68,8 +79,8 @@ def signature(target: Target) -> Signature:
         if hint in HANDED:
             handed[name] = hint
         elif EACH in marks:
-            each = name, get_args(hint)[0]
-            given |= signature(each[1]).given
+            each = Each(name, get_args(hint)[0], _note(marks))
+            given |= signature(each.item).given
         else:
             parameter = _parameter(declared, hint, marks)
             if parameter.picks and parameter.picks.argument:
@@ -83,14 +94,19 @@ def members(hint: Any) -> tuple[Any, ...]:
     return get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
 
 
+def _note(marks: tuple[object, ...]) -> str:
+    return next((mark for mark in reversed(marks) if isinstance(mark, str)), "")
+
+
 def _parameter(declared: inspect.Parameter, hint: Any, marks: tuple[object, ...]) -> Parameter:
     picks = next((mark for mark in marks if isinstance(mark, Picks)), None)
     return Parameter(
         name=declared.name,
         hint=Reference if picks else hint,
-        note=next((mark for mark in reversed(marks) if isinstance(mark, str)), ""),
+        advertised=picks.advertised if picks else hint,
+        note=_note(marks),
         required=declared.default is declared.empty,
-        keyword_only=declared.kind is declared.KEYWORD_ONLY,
+        listed=UNLISTED not in marks,
         picks=picks,
         is_date=Mark.DATE in marks,
     )

@@ -1,13 +1,12 @@
 """What comes back to a front end. It only grows, and a listener hears each part as it comes."""
 
-from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
 
 from assistant.calls import Call
 from assistant.tasks.task import Change, Task
-from assistant.toolkit.results import Failure, Question, Receipt, Result, Table, Text
+from assistant.toolkit.results import Failure, Noted, Question, Receipt, Result, Table, Text
 
 
 class Listener:
@@ -23,7 +22,7 @@ class Listener:
         """Part of the reply is ready; a receipt is already committed."""
 
     def words(self, text: str) -> None:
-        """The next piece of the model's prose. The whole of it follows as a part."""
+        """The next piece of the model's prose. If it is to be kept, the whole follows as a part."""
 
     def waiting(self, reason: str) -> None:
         """Something slow has begun; it ends with whatever is heard next."""
@@ -41,10 +40,12 @@ class Reply:
         self.answered: Question | None = None  # the question that the message settled
         self.steps: list[Step] = []  # each call that was made
         self.parts: list[Result] = []  # what the user is told, in order
+        self.held: list[Step] = []  # the model's, which the user may yet be told of
 
-    def record(self, call: Call, result: Result) -> None:
+    def record(self, call: Call, result: Result) -> Step:
         self.steps.append(Step(call, result))
         self.listener.called(result)
+        return self.steps[-1]
 
     def say(self, result: Result) -> None:
         self.parts.append(result)
@@ -67,23 +68,14 @@ class Reply:
         return next((part for part in self.parts if isinstance(part, Question)), None)
 
     @property
+    def has_changed(self) -> bool:
+        """Whether it stored anything, in a task or elsewhere."""
+        return bool(self.changes) or any(isinstance(part, Noted) for part in self.parts)
+
+    @property
     def ok(self) -> bool:
         """Understood, and not left with a failure that no retry made good."""
-        if self.via == "none":
-            return False
-        if any(isinstance(part, Text) and not part.ok for part in self.parts):
-            return False
-        return all(
-            _retried(step.call, self.steps[place + 1 :])
-            for place, step in enumerate(self.steps)
-            if isinstance(step.result, Failure)
-        )
-
-
-def _retried(failed: Call, later: Sequence[Step]) -> bool:
-    """Whether a later call of the same tool did what a failed one was for."""
-    title = failed.arguments.get("title")
-    done = [step.call for step in later if not isinstance(step.result, Failure)]
-    return any(
-        call.tool == failed.tool and title in (None, call.arguments.get("title")) for call in done
-    )
+        for part in self.parts:
+            if isinstance(part, Failure) or (isinstance(part, Text) and not part.ok):
+                return False
+        return self.via != "none"

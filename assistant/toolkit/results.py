@@ -47,6 +47,16 @@ class Prose(Text, frozen=True):
     """The model's own words, which are never evidence that something happened."""
 
 
+class Excerpt(Text, frozen=True):
+    """A piece of a file. A model mostly reads it in order to answer, and not to show it."""
+
+
+class Noted(Text, frozen=True):
+    """The receipt for a change to something other than a task."""
+
+    forgets: bool = False  # the last turns go too, since they may hold what was taken away
+
+
 class Forgetting(Text, frozen=True):
     """After this, the conversation starts afresh."""
 

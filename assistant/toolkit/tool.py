@@ -32,6 +32,7 @@ class Tool(Struct, frozen=True, kw_only=True):
     readers: Mapping[str, Reader] = field(default_factory=dict)
     core: bool = False
     cues: str = ""
+    consulted: bool = False
     writes: bool = False
     asks_itself: bool = False
     terminal_only: bool = False
@@ -41,9 +42,9 @@ class Tool(Struct, frozen=True, kw_only=True):
     parameters: Schema | None = None
     forward: Callable[[Arguments], Call] | None = None
 
-    def schema(self, *, full: bool = True) -> Schema:
-        """The tool as a model is told of it; keyword-only parameters only when `full`."""
-        parameters = self.parameters or json_schema(self.function, full=full)
+    def schema(self, *, plain: bool = False) -> Schema:
+        """The tool as a model is told of it. schemas.py says who needs it `plain`."""
+        parameters = self.parameters or json_schema(self.function, plain=plain)
         function = {"name": self.name, "description": self.description, "parameters": parameters}
         return {"type": "function", "function": function}
 
@@ -63,6 +64,7 @@ def tool(
     readers: Mapping[str, Reader] | None = None,
     core: bool = False,
     cues: str = "",
+    consulted: bool = False,
     writes: bool = False,
     asks_itself: bool = False,
     terminal_only: bool = False,
@@ -76,8 +78,9 @@ def tool(
     says: the sentence forms that call it without a model (see language/sentences.py).
     examples: sentences for `help` to show; the tests check that each calls this tool.
     readers: its own slot readers, beside the shared ones in language/slots.py.
-    core: offered with every request to the model, though without its keyword-only parameters.
-    cues: a regular expression; the whole tool is offered when a word of the message starts with it.
+    core: offered with every request to the model. It can ask for any other tool by name.
+    cues: a regular expression; a word of the message that starts with it spares the asking.
+    consulted: a model calls it for its own use, so what it says meanwhile is not the answer.
     writes: it changes tasks, so it runs in one transaction and must not use the network.
     asks_itself: it puts its own question, in place of the one about changing many tasks.
     terminal_only: it touches this computer's files or desktop.
@@ -95,6 +98,7 @@ def tool(
             readers=readers or {},
             core=core,
             cues=cues,
+            consulted=consulted,
             writes=writes,
             asks_itself=asks_itself,
             terminal_only=terminal_only,

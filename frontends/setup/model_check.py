@@ -4,19 +4,21 @@ import re
 
 import httpx
 
+import tools
+from assistant import clock
+from assistant.calls import Exposure, Origin
 from assistant.errors import ModelError
-from assistant.llm import client, faults
-from assistant.llm.replies import Garbled
+from assistant.llm import client, faults, prompt
+from assistant.llm.background import Background
+from assistant.llm.history import Exchange, call_of
+from assistant.toolkit import Reply, Text
+from assistant.toolkit.reply import Step
 from config import settings
 
 _ERRORS = (*faults.ERRORS, httpx.InvalidURL, KeyError)
 
-# Sent with the greeting, so that a model that can't use tools is refused now.
-_TOOL = {
-    "name": "noop",
-    "description": "Unused.",
-    "parameters": {"type": "object", "properties": {}},
-}
+_ASKED = "This is a check of the connection. Call read_tasks, and then say OK."
+_NOTHING = Text("", digest="No tasks.")
 
 
 class Unusable(ModelError):
@@ -34,7 +36,7 @@ def in_use() -> str:
 def check() -> str:
     """The model that would answer. Groq is only asked for its list, which spends no allowance."""
     if settings().llm_url:
-        _greet(client.models()[0])
+        _rehearse()
         return client.models()[0]
     served = offered()
     for model in client.models():
@@ -51,19 +53,26 @@ def offered() -> list[str]:
         raise _unusable(error) from None
 
 
-def _greet(model: str) -> None:
-    # Other servers list their models to anyone, or leave aliases out: only a request tells.
-    body = {
-        "model": model,
-        "messages": [{"role": "user", "content": "Reply with the one word OK."}],
-        "tools": [{"type": "function", "function": _TOOL}],
-    }
+def _rehearse() -> None:
+    """Two rounds as a real turn makes them, with nothing of the user's in either.
+
+    Other servers list their models to anyone, and many a fault shows only in the second round.
+    """
+    now = clock.now()
+    known = Background(now=now)
+    schemas = prompt.offered(tools.offered_on("terminal"), (), "")
+    exchange = Exchange.opened_by(_ASKED)
     try:
-        reply = client.sdk().post("/chat/completions", body=body, cast_to=httpx.Response)
-        if '"choices"' not in reply.text:
-            raise Garbled("sent something other than a model's reply")
-    except _ERRORS as error:
-        raise _unusable(error) from None
+        first = client.complete(
+            prompt.Prompt(known, exchange.messages, schemas), Reply(), patient=False
+        )
+        exchange.add_completion(first, Exposure.NONE)
+        exchange.add_results([Step(call_of(call, Origin()), _NOTHING) for call in first.calls], now)
+        if not first.calls:
+            known, exchange = Background(now=now, turns=[exchange]), Exchange.opened_by(_ASKED)
+        client.complete(prompt.Prompt(known, exchange.messages, schemas), Reply(), patient=False)
+    except faults.Failed as error:
+        raise Unusable(error.fault.cause, error.fault.remedy) from None
 
 
 def _unusable(error: Exception) -> Unusable:

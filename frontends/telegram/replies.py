@@ -7,6 +7,7 @@ from msgspec.structs import replace
 import notifier
 from assistant.storage import journal
 from assistant.storage.outbox import Button, Letter
+from assistant.styled import Styled, joined
 from assistant.tasks.wording import name
 from assistant.toolkit import Answer, Call, Question, Request, Result
 from frontends import render
@@ -25,9 +26,13 @@ def letters_for(request: Request, parts: Sequence[Result]) -> list[Letter]:
 
 
 def _letters(request: Request, parts: Sequence[Result], buttons: Sequence[Button]) -> list[Letter]:
-    texts = filter(None, (render.text_of(part, request.now) for part in parts))
-    pieces = notifier.split("\n".join(texts) or "OK.")
-    letters = [Letter(kind="reply", text=piece, answers=request.key) for piece in pieces]
+    texts = [render.styled(part, request.now) for part in parts]
+    whole = joined((text for text in texts if text.text.strip()), "\n")
+    pieces = list(whole.cut_into(notifier.split(whole.text))) or [Styled("OK.")]
+    letters = [
+        Letter(kind="reply", text=piece.text, spans=piece.spans, answers=request.key)
+        for piece in pieces
+    ]
     return [*letters[:-1], replace(letters[-1], buttons=buttons)]
 
 

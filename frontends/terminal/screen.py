@@ -21,6 +21,7 @@ from assistant.toolkit import (
     Result,
     Text,
 )
+from assistant.toolkit.reply import Step
 from frontends import render
 from frontends.command_line import CommandLine, Respond
 from frontends.terminal import identity
@@ -28,6 +29,8 @@ from frontends.terminal import identity
 BANNER = "Task Agent ready. Type your message, 'help' for examples, or 'quit' to exit."
 
 _STYLES = {"bold": 1, "dim": 2, "bad": 31, "good": 32, "id": 36}
+_STYLES |= {"italic": 3, "strikethrough": 9, "code": 36, "pre": 36}
+_PREVIEW_LINES = 10
 
 
 class Terminal(Listener):
@@ -43,7 +46,11 @@ class Terminal(Listener):
             sys.stdout.isatty() and not command_line.json and os.environ.get("TERM") != "dumb"
         )
         self.colour = self.live and not os.environ.get("NO_COLOR")
-        self._unlabelled = self._status_shown = self._streaming = False
+        self._unlabelled = False
+        self._passing = 0  # lines on the screen that are to be erased
+        self._so_far = ""  # of the model's prose
+        self._call: Call | None = None
+        self._made: list[Step] = []  # by the model, in this turn
         if self.live and os.name == "nt":
             import colorama
 
@@ -60,7 +67,7 @@ class Terminal(Listener):
             question=self.offered,
         )
         self.reminded, self.offered = (), None
-        self._unlabelled = bool(self.label)
+        self._unlabelled, self._made = bool(self.label), []
         reply = self.respond(request, self)
         self._settle()
         if self.command_line.json:
@@ -81,38 +88,37 @@ class Terminal(Listener):
         print(self._text(Text(text)), file=stream, flush=True)
 
     def calling(self, call: Call) -> None:
-        by_model = call.origin.by is Caller.MODEL
-        if not (self.command_line.verbose or (by_model and not self.command_line.json)):
-            return
-        arguments = ", ".join(f"{name}={value!r}" for name, value in call.arguments.items())
-        line = render.safe(one_line(f"> {call.tool}({arguments})"))
+        self._call = call
         if self.command_line.verbose:
-            self._trace(line)
-        else:
-            self._settle()
-            print(self._paint("dim", clip(line, self._width() or 200)), flush=True)
+            self._trace(_in_words(call))
 
     def called(self, result: Result) -> None:
         if self.command_line.verbose:
             self._trace(f"< {render.safe(digest(result, clock.now()))}")
+        elif self._call and self._call.origin.by is Caller.MODEL:
+            self._made.append(Step(self._call, result))
 
     def part(self, result: Result) -> None:
-        already_shown = self._streaming and isinstance(result, Prose)
         self._settle()
-        if not (self.command_line.json or already_shown) and (text := self._text(result)):
-            self._write(f"{text}\n")
+        if self.command_line.json or not (text := self._text(result)):
+            return
+        # The model's call stands above its result. One that it made for its own use has neither.
+        for step in self._made:
+            if step.result is result:
+                print(self._paint("dim", clip(_in_words(step.call), self._width() or 200)))
+        self._write(f"{text}\n")
 
     def words(self, text: str) -> None:
-        if not self.command_line.json:
-            if not self._streaming:
-                self._settle()
-            self._write(render.safe(text if self._streaming else text.lstrip()), streaming=True)
+        if self.live:
+            so_far = self._so_far + text
+            columns, lines = self._size()
+            drawn = render.text_of(Prose(so_far.strip()), clock.now(), columns - 1).split("\n")
+            self._pass_by(drawn[-min(_PREVIEW_LINES, max(lines - 2, 1)) :])
+            self._so_far = so_far
 
     def waiting(self, reason: str) -> None:
-        self._settle()
         if self.live:
-            print(self._paint("dim", clip(f"{reason}…", self._width() or 80)), end="", flush=True)
-            self._status_shown = True
+            self._pass_by([f"{reason}…"])
 
     def _options(self) -> Options:
         options = replace(self.command_line.options("terminal"), attended=sys.stdin.isatty())
@@ -122,19 +128,26 @@ class Terminal(Listener):
         rows = (lines - 6) // (2 if columns < render.NARROW else 1)
         return replace(options, page_size=max(5, min(options.page_size, rows)))
 
-    def _write(self, text: str, *, streaming: bool = False) -> None:
+    def _write(self, text: str) -> None:
         if self._unlabelled:
             # A table or a wrapped line starts below the label, so that its columns stay true.
             one = "\n" not in text.rstrip() and len(text) + len(self.label) < (self._width() or 999)
             text = self._paint("bold", self.label) + (" " if one or not self.live else "\n") + text
-        self._unlabelled, self._streaming = False, streaming
+        self._unlabelled = False
         print(text, end="", flush=True)
 
+    def _pass_by(self, lines: list[str]) -> None:
+        """Show lines until the next thing is heard. None may wrap, or it could not be erased."""
+        self._settle()
+        shown = (self._paint("dim", clip(line, self._size().columns - 1)) for line in lines)
+        print("\n".join(shown), end="", flush=True)
+        self._passing = len(lines)
+
     def _settle(self) -> None:
-        """Take the status away, or end the line that was being streamed."""
-        if self._status_shown or self._streaming:
-            print("\r\x1b[K" if self._status_shown else "\n", end="", flush=True)
-        self._status_shown = self._streaming = False
+        """Take away a status, or the glimpse of a reply that is still being written."""
+        if self._passing:
+            print("\r\x1b[K" + "\x1b[A\x1b[K" * (self._passing - 1), end="", flush=True)
+        self._passing, self._so_far = 0, ""
 
     def _trace(self, line: str) -> None:
         self._settle()
@@ -152,3 +165,8 @@ class Terminal(Listener):
     def _size(self) -> os.terminal_size:
         size = os.get_terminal_size(sys.stdout.fileno())
         return size if size.columns else os.terminal_size((80, 24))
+
+
+def _in_words(call: Call) -> str:
+    arguments = ", ".join(f"{name}={value!r}" for name, value in call.arguments.items())
+    return render.safe(one_line(f"> {call.tool}({arguments})"))

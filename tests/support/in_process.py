@@ -13,7 +13,7 @@ import config
 import database
 import task_agent
 import tools
-from assistant.llm import client
+from assistant.llm import client, sizes
 from assistant.skills.mcp_client import servers
 from assistant.storage import connection
 from assistant.toolkit import Conversation, Options, Request
@@ -33,6 +33,7 @@ class InProcess(Agent):
             mock.patch.object(config, "APP_DIR", self.app),
             mock.patch.object(connection, "_rehearsing", "--dry-run" in options),
             mock.patch.dict(client._resting, clear=True),
+            mock.patch.dict(sizes._measures, clear=True),
             chdir(self.folder),
         ):
             config.reload()

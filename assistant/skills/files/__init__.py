@@ -6,12 +6,15 @@ from typing import Annotated
 
 from assistant.errors import UserError
 from assistant.language.filenames import TEXT_SUFFIXES, text_file
+from assistant.llm import sizes
 from assistant.skills.files import access
 from assistant.text import printable
-from assistant.toolkit import Context, Errand, Exposure, Focus, Text, tool
+from assistant.toolkit import Context, Errand, Excerpt, Exposure, Focus, tool
 from assistant.toolkit.focus import Bookmark
 
 PART_BYTES = 5_000  # a part and the tools fit one request on the free tier
+
+_READING_ON = "[Before you read on, write down what you need from this part: it may not be kept.]"
 
 _FILE = "[[the|my] [text] file] <filename:file>"
 
@@ -35,6 +38,7 @@ def _reading(focus: Focus, filename: str = "") -> Errand | None:
     examples=("read notes.txt",),
     readers={"file": text_file, "number": _number},
     cues=rf"files?\b|next part|(keep|continue) reading|\w+\.({TEXT_SUFFIXES})\b|~/",
+    consulted=True,
     terminal_only=True,
     errand=_reading,
 )
@@ -42,7 +46,7 @@ def read_file(
     focus: Focus,
     filename: Annotated[str, "omit to read on in the last file"] = "",
     part: int | None = None,
-) -> Text:
+) -> Excerpt:
     """Read a text file."""
     if not filename:
         if focus.bookmark is None:
@@ -59,7 +63,8 @@ def read_file(
     place = f", part {part} of {len(parts)}" if parts[1:] else ""
     text = f"{path.name}{place}:\n{parts[part - 1].rstrip()}"
     hint = '\nSay "read the next part" to go on.' if part < len(parts) else ""
-    return Text(text + hint, text, exposure=Exposure.FETCHED, gist=f"Showed {path}{place}.")
+    digest = f"{text}\n{_READING_ON}" if hint else text
+    return Excerpt(text + hint, digest, exposure=Exposure.FETCHED, gist=f"Showed {path}{place}.")
 
 
 def _parts(text: str) -> Iterator[str]:
@@ -68,6 +73,8 @@ def _parts(text: str) -> Iterator[str]:
     start = 0
     while start < len(text):
         piece = text[start : start + PART_BYTES].encode()[:PART_BYTES].decode(errors="ignore")
+        while sizes.tokens(piece) > sizes.result_room():  # figures, or a model with little room
+            piece = piece[: len(piece) * 9 // 10]
         if start + len(piece) < len(text):
             half = len(piece) // 2
             piece = piece[: piece.rfind("\n", half) + 1 or piece.rfind(" ", half) + 1 or None]

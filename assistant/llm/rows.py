@@ -1,0 +1,126 @@
+"""The list as the model reads it: a short row for each task, with the sums done for it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from datetime import date, datetime, timedelta
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from assistant.calls import Exposure
+from assistant.errors import UserError
+from assistant.llm import sizes
+from assistant.storage import agenda
+from assistant.tasks import wording
+from assistant.tasks.task import Task
+from assistant.tasks.view import View
+from assistant.text import clip, one_line
+from assistant.toolkit.results import exposure_to
+
+MOST = 120  # rows in a page
+TITLE_LENGTH = 100
+_PROJECTS = 15  # that get a total of their own
+
+
+class Page(Struct, frozen=True):
+    text: str
+    exposure: Exposure
+    whole: bool  # no task was left out
+
+
+def page(wanted: Sequence[View], now: datetime, offset: int = 0) -> Page:
+    found = (agenda.page(replace(view, with_hidden=True), now)[0] for view in wanted)
+    return page_of([task for tasks in found for task in tasks], now, offset)
+
+
+def page_of(tasks: Sequence[Task], now: datetime, offset: int = 0, *, notes: bool = False) -> Page:
+    """As many of the tasks as there is room for. Every total is of them all."""
+    if not tasks:
+        return Page("No tasks.", Exposure.NONE, whole=True)
+    if not 0 <= offset < len(tasks):
+        raise UserError(f"The offset must be from 0 to {len(tasks) - 1}.")
+    projects = _grouped(tasks, lambda task: f"#{task.project}" if task.project else "none")
+    largest = dict(sorted(projects.items(), key=lambda item: -len(item[1]))[:_PROJECTS])
+    head = [_total(tasks), f"By date: {_totals(_grouped(tasks, lambda task: _period(task, now)))}"]
+    if projects.keys() != {"none"}:
+        others = f"; {len(projects) - len(largest)} more" if len(projects) > len(largest) else ""
+        head.append(f"By project: {_totals(largest)}{others}")
+    room = sizes.result_room() - sizes.tokens("\n".join(head)) - 30
+    rows = list(sizes.within(room, _rows(tasks, offset, now, notes)))
+    end = offset + len(rows)
+    whole = len(rows) == len(tasks)
+    if not whole:
+        more = f"Narrow it with filters, or read on with offset={end}." if tasks[end:] else ""
+        head.append(f"These are only rows {offset + 1} to {end} of {len(tasks)}. {more}".strip())
+    labelled = [task for name, group in largest.items() if name != "none" for task in group]
+    return Page("\n".join(head + rows), exposure_to([*tasks[offset:end], *labelled]), whole)
+
+
+def _rows(tasks: Sequence[Task], offset: int, now: datetime, notes: bool) -> Iterator[str]:
+    """One for each task. The first of each day comes with that day's heading."""
+    days = _grouped(tasks, lambda task: _day(task, now))
+    above = None
+    for task in tasks[offset : offset + MOST]:
+        day, row = _day(task, now), _row(task, now, notes)
+        yield row if day == above else f"{day} ({_total(days[day])}):\n{row}"
+        above = day
+
+
+def _row(task: Task, now: datetime, notes: bool) -> str:
+    details = [task.due_time, task.estimate and f"{task.estimate}m"]
+    if task.due_date and task.due_date != task.day:
+        details.append(f"planned {task.due_date}")
+    facts = wording.facts(replace(task, estimate=None), now)
+    details += [fact.removesuffix(" priority") for fact in facts if fact != "overdue"]
+    if task.description and not notes:
+        details.append("has notes")
+    row = f"{task.id} {clip(one_line(task.title), TITLE_LENGTH)}"
+    if any(details):
+        row += f" | {' '.join(map(str, filter(None, details)))}"
+    if task.description and notes:
+        row += f" | notes: {clip(one_line(task.description), sizes.result_room())}"
+    return row
+
+
+def _day(task: Task, now: datetime) -> str:
+    closed = task.deleted_at if task.status == "deleted" else task.completed_at
+    if task.status != "pending":
+        when = f" {closed.astimezone(now.tzinfo):%a %Y-%m-%d}" if closed else ""
+        return f"{task.status.capitalize()}{when}"
+    if task.day is None:
+        return "No date"
+    late = ", overdue" if task.day < now.date() else ""
+    return f"{task.day:%a %Y-%m-%d}{late}"
+
+
+def _period(task: Task, now: datetime) -> str:
+    if task.status != "pending":
+        return task.status
+    if task.day is None:
+        return "no date"
+    today = now.date()
+    sunday = today + timedelta(days=6 - today.weekday())
+    ends = {
+        "overdue": today - timedelta(days=1),
+        "today to Sunday": sunday,
+        "next week": sunday + timedelta(weeks=1),
+        "later": date.max,
+    }
+    return next(name for name, end in ends.items() if task.day <= end)
+
+
+def _grouped(tasks: Sequence[Task], key: Callable[[Task], str]) -> dict[str, list[Task]]:
+    groups = defaultdict(list)
+    for task in tasks:
+        groups[key(task)].append(task)
+    return groups
+
+
+def _totals(groups: dict[str, list[Task]]) -> str:
+    return "; ".join(f"{one_line(name)} {_total(tasks)}" for name, tasks in groups.items())
+
+
+def _total(tasks: Sequence[Task]) -> str:
+    count = f"{len(tasks)} task{'' if len(tasks) == 1 else 's'}"
+    minutes = sum(task.estimate or 0 for task in tasks)
+    return f"{count}, {minutes}m" if minutes else count
