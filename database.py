@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from assistant import clock
 from assistant.calls import Author
 from assistant.language.schedule import NO_DATE, scheduled
-from assistant.storage import journal, links, rows, series, state, views
+from assistant.storage import journal, links, rows, series, state, unsent, views
 from assistant.storage.connection import connect, transaction
 from assistant.storage.reading import descendants, select, with_ids
 from assistant.storage.reading import next_id as next_id
@@ -118,6 +118,12 @@ def rewind(changes: Sequence[Change], author: Author) -> list[Change]:
         return _commit(links.without_loose_ends(changes), author, "final")
 
 
+def receive(changes: Sequence[Change], author: Author) -> list[Change]:
+    """Write what sync has brought. It shows in history, and stays off the undo stack."""
+    with transaction():
+        return _commit(changes, author, "final")
+
+
 def follow_zone(now: datetime) -> None:
     """After travel: fixed instants get their new local time, and the rest keep theirs."""
     if state.get("zone", str) == str(now.tzinfo):
@@ -145,6 +151,8 @@ def _commit(changes: Sequence[Change], author: Author, state: journal.State) -> 
     rows.write(connect(), changes, author.now)
     links.refuse_loops(changes)
     journal.record(author, changes, state)
+    if author.channel != "sync":
+        unsent.note((change.task.uid for change in changes), author.now)
     return changes
 
 

@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 from datetime import datetime
 from pathlib import Path
 
-from assistant.storage import links, rows
+from assistant.storage import links, rows, unsent
 from assistant.storage.connection import connect, transaction
-from assistant.storage.reading import select
+from assistant.storage.reading import select, with_uid
 from assistant.tasks.task import Change, Task
 from config import settings
 
@@ -40,6 +40,8 @@ def erase(tasks: Sequence[Task], now: datetime) -> set[str]:
         changes = [Change(task, links.unlinked(task, ids)) for task in kept]
         changes += [Change(task, None) for task in tasks if task.status == "deleted"]
         rows.write(db, changes, now)
+        unsent.note((change.task.uid for change in changes), now)
+        unsent.erase(task.uid for task in tasks if not with_uid(task.uid))
         db.execute(f"UPDATE requests SET message = '' WHERE id IN {_THEIR_REQUESTS}", among)
         db.execute(f"DELETE FROM changes WHERE task_id {_AMONG}", among)
         db.execute("DELETE FROM requests WHERE id NOT IN (SELECT request_id FROM changes)")

@@ -35,6 +35,25 @@ ALTER TABLE requests ADD COLUMN conversation TEXT NOT NULL DEFAULT '';
 CREATE INDEX requests_by_conversation ON requests (conversation, state, position);
 DELETE FROM state WHERE key LIKE 'memory:%' OR key LIKE 'files:%' OR key = 'telegram question';
 
+CREATE TABLE projects (
+    name TEXT PRIMARY KEY COLLATE NOCASE, checklist INTEGER NOT NULL, changed_at INTEGER NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE sync_lists (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, url TEXT NOT NULL, title TEXT NOT NULL, project TEXT,
+    token TEXT NOT NULL, version TEXT NOT NULL, listed_at INTEGER NOT NULL
+);
+CREATE TABLE sync_items (
+    id INTEGER PRIMARY KEY, list_id INTEGER, name TEXT, uid TEXT NOT NULL, state TEXT NOT NULL,
+    etag TEXT NOT NULL, problem TEXT, awaits TEXT, copies TEXT NOT NULL
+);
+CREATE INDEX sync_items_by_name ON sync_items (list_id, name);
+CREATE INDEX sync_items_by_uid ON sync_items (uid);
+CREATE INDEX sync_items_vanished ON sync_items (id) WHERE state IN ('missing', 'held');
+CREATE INDEX sync_items_unreadable ON sync_items (id) WHERE problem NOT NULL;
+CREATE INDEX sync_items_awaiting ON sync_items (id) WHERE awaits NOT NULL;
+CREATE TABLE sync_unsent (uid TEXT PRIMARY KEY, at INTEGER NOT NULL, refusal TEXT) WITHOUT ROWID;
+
 UPDATE outbox SET letter = replace(
     letter, '"tool":"undo","arguments":{{"_request":', '"tool":"undo_request","arguments":{{"key":'
 )
