@@ -62,7 +62,10 @@ def _rows(tasks: Sequence[Task], offset: int, now: datetime, notes: bool) -> Ite
     above = None
     for task in tasks[offset : offset + MOST]:
         day, row = _day(task, now), _row(task, now, notes)
-        yield row if day == above else f"{day} ({_total(days[day])}):\n{row}"
+        if day != above:
+            total = f" ({_total(days[day])})" if len(days[day]) > 1 else ""
+            row = f"{day}{total}:\n{row}"
+        yield row
         above = day
 
 
