@@ -1,9 +1,10 @@
-"""Thirty requests through a real model, fast path off, judged by what ends up in the list.
+"""Requests through a real model, fast path off, judged by what ends up in the list.
 
     python -m benchmarks.scoring                       with your own key or server; it spends tokens
+    python -m benchmarks.scoring --only harder         or --only plain
     python -m benchmarks.scoring --tutorial FOLDER    also the tutorial, on LLM_BASE_URL
 
-Each request starts from the same five tasks, in a scratch list, and nothing goes to Telegram.
+Thirty are plain and a dozen harder. Each has a scratch list, and nothing goes to Telegram.
 """
 
 import argparse
@@ -12,16 +13,26 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from datetime import date, timedelta
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 
-from config import APP_DIR, settings
+from assistant.text import clip, one_line
+from benchmarks import harder
+from config import APP_DIR, settings, value
 
 SEED = ["Pay the water bill", "Book the dentist", "Email Priya", "Fix the bike", "Renew passport"]
-GROQ_PAUSE = 15  # seconds between requests, to stay within the free tier's minute
+GROQ_PAUSE = 20  # seconds between requests, to stay within the free tier's minute
+
+Verdict = tuple[str, str]  # a request, and what was wrong with its outcome, if anything
+
+_PASSED_ON = (
+    "GROQ_API_KEY GROQ_BASE_URL GROQ_MODEL LLM_BASE_URL LLM_MODEL TASK_AGENT_MODEL_TIMEOUT "
+    "TASK_AGENT_MODEL_CONTEXT"
+).split()
 
 
 class Case(Struct, frozen=True):
@@ -94,45 +105,69 @@ with contextlib.suppress(Exception):
     reply = task_agent.run_agent(message, history)
 print(json.dumps([reply, database.list_tasks(), database.list_tasks("completed")]))
 """
+_ONE_CONVERSATION = """
+import json, pathlib, sys
+import config
+config.APP_DIR = pathlib.Path.cwd()
+import database, task_agent, tools
+from frontends.render import as_json
+seed, messages = json.loads(sys.argv[1])
+for arguments in seed:
+    tools.AVAILABLE_FUNCTIONS["add_task"](**arguments)
+before, history = [task.exported() for task in database.all_tasks()], []
+for message in messages:
+    reply = task_agent.run_agent(message, history)
+print(as_json([reply, before, [task.exported() for task in database.all_tasks()]]))
+"""
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.scoring", description=__doc__)
     parser.add_argument("--tutorial", type=Path, metavar="FOLDER")
-    tutorial, current = parser.parse_args().tutorial, settings()
-    if not (current.llm_url if tutorial else current.has_model):
-        parser.error("set LLM_BASE_URL" if tutorial else "set GROQ_API_KEY or LLM_BASE_URL")
-    ours = {
-        "GROQ_API_KEY": current.groq_key,
-        "GROQ_BASE_URL": current.groq_url,
-        "GROQ_MODEL": current.groq_model,
-        "LLM_BASE_URL": current.llm_url,
-        "LLM_API_KEY": current.llm_key,
-        "LLM_MODEL": current.llm_model,
-        "TASK_AGENT_FAST_PATH": "off",
-    }
-    _score("Task Agent", APP_DIR, ours, "")
-    if tutorial:
-        _score("The tutorial", tutorial.resolve(), {"GROQ_API_KEY": "unused"}, current.llm_url)
+    parser.add_argument("--only", choices=("plain", "harder"))
+    given, current = parser.parse_args(), settings()
+    if not (current.llm_url if given.tutorial else current.has_model):
+        parser.error("set LLM_BASE_URL" if given.tutorial else "set GROQ_API_KEY or LLM_BASE_URL")
+    ours = {name: value(name) for name in _PASSED_ON}
+    ours |= {"LLM_API_KEY": current.llm_key, "TASK_AGENT_FAST_PATH": "off"}
+    if given.only != "harder":
+        _report("Task Agent, plain requests", _plain(APP_DIR, ours, ""))
+    if given.only != "plain":
+        _report("Task Agent, harder requests", _harder(ours))
+    if given.tutorial:
+        verdicts = _plain(given.tutorial.resolve(), {"GROQ_API_KEY": "unused"}, current.llm_url)
+        _report("The tutorial, plain requests", verdicts)
 
 
-def _score(name: str, program: Path, env: dict[str, str], reroute_to: str) -> None:
-    wrong = 0
-    for case in CASES:
-        with tempfile.TemporaryDirectory() as folder:
-            scratch = {
-                "HOME": folder,
-                "TASK_AGENT_DB": f"{folder}/list.db",
-                "PYTHONPATH": str(program),
-            }
-            given = json.dumps([SEED, case.message, reroute_to])
-            command = [sys.executable, "-B", "-c", _ONE_REQUEST, given]
-            output = subprocess.check_output(command, cwd=folder, env=env | scratch, text=True)
-        fault = _fault(case, *json.loads(output.splitlines()[-1]))
-        wrong += bool(fault)
-        print(f"{'WRONG' if fault else 'ok':6}{case.message}{fault and f'  [{fault}]'}", flush=True)
+def _report(name: str, verdicts: Iterator[Verdict]) -> None:
+    faults = []
+    for message, fault in verdicts:
+        faults.append(fault)
+        print(f"WRONG {message}  [{fault}]" if fault else f"ok    {message}", flush=True)
         time.sleep(0 if settings().llm_url else GROQ_PAUSE)
-    print(f"{name}: {wrong} wrong outcomes in {len(CASES)}\n")
+    print(f"{name}: {sum(map(bool, faults))} wrong outcomes in {len(faults)}\n")
+
+
+def _plain(program: Path, env: dict[str, str], reroute_to: str) -> Iterator[Verdict]:
+    for case in CASES:
+        left = _run(_ONE_REQUEST, [SEED, case.message, reroute_to], program, env)
+        yield case.message, _fault(case, *left)
+
+
+def _harder(env: dict[str, str]) -> Iterator[Verdict]:
+    for case in harder.CASES:
+        reply, *lists = _run(_ONE_CONVERSATION, [harder.SEED, case.messages], APP_DIR, env)
+        before, after = ({task["id"]: task for task in tasks} for tasks in lists)
+        right = case.is_right(harder.Outcome(reply.lower(), before, after))
+        yield " / ".join(case.messages), "" if right else clip(one_line(reply), 200) or "no reply"
+
+
+def _run(script: str, given: object, program: Path, env: dict[str, str]) -> Any:
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = {"HOME": folder, "TASK_AGENT_DB": f"{folder}/list.db", "PYTHONPATH": str(program)}
+        command = [sys.executable, "-X", "utf8", "-B", "-c", script, json.dumps(given)]
+        output = subprocess.check_output(command, cwd=folder, env=env | scratch)
+    return json.loads(output.splitlines()[-1])
 
 
 def _fault(case: Case, reply: str | None, pending: list[Any], completed: list[Any]) -> str:

@@ -89,7 +89,7 @@ def gather(earlier: Sequence[Exchange], now: datetime) -> Background:
     exposures += [min(turn.exposure, Exposure.STORED) for turn in turns]
     exposures += [turn.exposure for turn in turns[-1:]]
     listing = ""
-    if any(turn.has_read_the_list() for turn in turns) and views.count(View(), now) <= rows.MOST:
+    if any(turn.has_read_the_list() for turn in earlier) and views.count(View(), now) <= rows.MOST:
         page = rows.page([View()], now)  # having it afresh spares a follow-up a round
         if page.whole and sizes.tokens(page.text) <= _LIST_AT_HAND:
             listing = page.text
