@@ -18,6 +18,7 @@ _MARKUP = re.compile(r"[*_`~\[|]|^\s*([-+>]|#+ )", re.MULTILINE)
 _EMPHASIS: dict[str, Style] = {"strong": "bold", "em": "italic", "s": "strikethrough"}
 # Markdown would take these for markup: the sign in "2*3*4", and a path's or a name's own marks.
 _LITERAL = re.compile(r"(?<=\d)\*(?=[\d(])|(?<=[\w:])\\(?=[^\w\s]|_)|__(?=\w+__\.\w)")
+_LANGUAGE = re.compile(r" *[a-z+#]* *")  # after the backticks that open a block of code
 _DEEPEST = 20  # of nesting; the parser drops whatever lies deeper
 
 
@@ -74,7 +75,8 @@ def _block(node: "Node") -> Styled:
         case "heading":
             return _inline(node).styled("bold")
         case "fence":
-            return Styled(node.content.rstrip("\n")).styled("pre")
+            first = "" if _LANGUAGE.fullmatch(node.info) else f"{node.info}\n"
+            return Styled(f"{first}{node.content}".rstrip("\n")).styled("pre")
         case "hr":
             return Styled("―――")
         case "blockquote":

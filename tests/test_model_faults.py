@@ -3,6 +3,8 @@
 import json
 import os
 import signal
+import socket
+import time
 
 import pytest
 
@@ -55,6 +57,55 @@ def test_a_failing_service_is_named_and_the_rules_take_over(agent, groq, fault, 
     assert added["via"] == "local"
     assert titles(listed["shown"]) == ["renew passport"]
     assert len(groq.chats) <= 4
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        error(403, message="Out of luck"),
+        Response({"code": "denied", "error": "Out of luck"}, 403),
+        error(429, "insufficient_quota", "Out of luck"),
+        error(500, message="Out of luck"),
+        Response([{"error": {"code": 400, "message": "Out of luck"}}], 400),
+        Response("Out of luck", 503),
+        Response({"error": "Out of luck"}),
+    ],
+)
+def test_a_failure_gives_the_servers_own_reason(agent, groq, fault):
+    groq.script(*[fault] * 4)
+    reply = agent.say("hello")["reply"]
+    assert '"Out of luck"' in reply
+    assert "not available" not in reply
+    assert "rate limited" not in reply
+
+
+@pytest.mark.parametrize("scheme", ["socks5", "socks"])
+def test_a_socks_proxy_that_cannot_be_used_is_named(agent, groq, scheme):
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        agent.env["ALL_PROXY"] = f"{scheme}://me:hush@127.0.0.1:{unheard.getsockname()[1]}"
+        reply = agent.say("add milk")["reply"]
+    assert "ALL_PROXY" in reply
+    assert "hush" not in reply
+    assert agent.open_titles() == ["milk"]
+
+
+def test_a_turn_that_has_begun_waits_out_the_minutes_limit(agent, groq, monkeypatch):
+    slept = []
+    monkeypatch.setattr(time, "sleep", slept.append)
+    second = call("add_task", title="Eggs")
+    groq.script(call("add_task", title="Milk"), limited(28), limited(40), second, "Both.")
+    reply = agent.say("add milk and eggs")["reply"]
+    assert "waiting 28 s" in reply
+    assert [round(seconds) for seconds in slept] == [28]
+    assert agent.open_titles() == ["Milk", "Eggs"]
+
+
+def test_a_call_that_the_cap_cut_off_is_asked_for_again_with_more_room(agent, groq):
+    cut = {"index": 0, "id": "c", "function": {"name": "add_task", "arguments": '{"title": "M'}}
+    groq.script(stream({"tool_calls": [cut]}, finish="length"), call("add_task", title="Milk"))
+    assert [made["ok"] for made in agent.say("add milk")["calls"]] == [True]
+    assert groq.chats[1]["max_completion_tokens"] > groq.chats[0]["max_completion_tokens"]
 
 
 def test_a_thought_that_no_rule_reads_is_offered_as_a_task(agent, groq):

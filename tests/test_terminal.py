@@ -9,6 +9,8 @@ from contextlib import suppress
 import pytest
 import wcwidth
 
+from tests.support.groq import call, stream
+
 pty = pytest.importorskip("pty", reason="needs a POSIX terminal")
 fcntl, termios = pytest.importorskip("fcntl"), pytest.importorskip("termios")
 
@@ -86,3 +88,19 @@ def test_a_reminder_that_shows_up_can_be_snoozed_and_tab_completes_a_project(age
     assert "Open tasks in #garden: 1" in screen.type("\r", "paint")
     screen.type("quit\r", None)
     assert screen.process.wait() == 0
+
+
+def test_a_models_markdown_is_drawn_and_its_looking_leaves_no_trace(agent, groq):
+    look = {"index": 0, "id": "c1", "function": call("read_tasks")}
+    looking = stream({"content": "Let me look."}, {"tool_calls": [look]}, finish="tool_calls")
+    groq.script(looking, "## Plan\n- **Rest** first\x1b[2J, and only then get on with the others")
+    screen = Screen(agent, "any advice?", columns=40)
+    screen.until()
+    left = screen.raw.decode().rpartition("\x1b[K")[2]  # all before it has been erased
+    assert CODES.sub("", left).splitlines() == [
+        "Plan",
+        "• Rest first\ufffd[2J, and only then get on",
+        "  with the others",
+    ]
+    assert "\x1b[1mRest\x1b[0m" in left
+    assert b"read_tasks" not in screen.raw

@@ -159,6 +159,7 @@ def _choose(attempt: _Attempt, reply: Reply) -> str:
         _mention(reply, f"{fault.problem}; waiting {wait:.0f} s.")
         reply.listener.waiting("Waiting (Ctrl-C cancels)")
         time.sleep(wait)
+        _resting.pop(model, None)
         return model
     if attempt.avoid == ready[0] and ready[1:]:
         return ready[1]

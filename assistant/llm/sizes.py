@@ -19,7 +19,9 @@ REPLY = 1_024
 
 _BESIDE_A_RESULT = 2_000  # the prompt, the tools and a few turns
 _LARGEST_RESULT = 3_000
-_PIECE = re.compile(r" ?[A-Za-z]{1,8}|\d{1,3}| ?[!-/:-@\[-`{-~]{1,3}|\s+|[À-῿]{1,2}|.")
+# A short word, a few signs, a gap, two letters of another alphabet, or any one character.
+_PIECE = r" ?[A-Za-z]{1,8}| ?[!-/:-@\[-`{-~]{1,3}|\s+|[À-῿]{1,2}|."
+_DIGITS = r"\d{1,3}"  # gpt-oss takes three at a time, and many other models only one
 
 
 class Measure(Struct):
@@ -36,7 +38,7 @@ def tokens(value: object) -> int:
     """An estimate for a text, or for anything else as JSON."""
     if not isinstance(value, str):
         value = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-    return len(_PIECE.findall(value))
+    return len(re.findall(_PIECE if settings().llm_url else f"{_DIGITS}|{_PIECE}", value))
 
 
 def room() -> int:

@@ -88,7 +88,9 @@ def _is_placeholder(name: str, word: str, origin: Origin, now: datetime) -> bool
 
 def _own_words(words: str, message: str, now: datetime) -> str:
     """The words as given, unless the model worked out a past date that the user never typed."""
-    if words.lower() == "all day" or as_shift(words) or words.lower() in message.lower():
+    if shift := as_shift(words):
+        return shift
+    if words.lower() == "all day" or words.lower() in message.lower():
         return words
     when = read_when(words, now)
     if (when.day, when.time or END_OF_DAY) >= (now.date(), f"{now:%H:%M}"):

@@ -34,6 +34,30 @@ def buttons(message):
     return {button["text"]: button["callback_data"] for row in rows for button in row}
 
 
+def emphasis(message):
+    """A message's entities, as pairs of their type and their text."""
+    return [(e["type"], _covered(message["text"], e)) for e in message.get("entities", ())]
+
+
+def _covered(text, entity):
+    units = text.encode("utf-16-le")[2 * entity["offset"] :][: 2 * entity["length"]]
+    return units.decode("utf-16-le")
+
+
+def _entity_problem(text, entities):
+    for entity in entities:
+        if entity["type"] not in ("bold", "italic", "underline", "strikethrough", "code", "pre"):
+            return "Unsupported type specified"
+        end = entity["offset"] + entity["length"]
+        if not 0 <= entity["offset"] < end <= len(text.encode("utf-16-le")) // 2:
+            return "Entity ends after the end of the text"
+        try:
+            _covered(text, entity)
+        except UnicodeDecodeError:
+            return "Entity begins or ends in a middle of a UTF-16 symbol"
+    return None
+
+
 class Telegram(Server):
     """`fail(*faults)` spoils the next sends. `fault` spoils all; a function there picks one."""
 
@@ -159,12 +183,15 @@ class Telegram(Server):
             return error(400, "Bad Request: message is too long")
         if params.get("parse_mode") and re.search(r"[_*<&\[`]", text):
             return error(400, "Bad Request: can't parse entities")
+        if problem := _entity_problem(text, params.get("entities", ())):
+            return error(400, f"Bad Request: can't parse entities: {problem}")
         if not all(1 <= len(data.encode()) <= 64 for data in buttons(params).values()):
             return error(400, "Bad Request: BUTTON_DATA_INVALID")
         return self._unknown_chat(params)
 
     def _accept(self, params):
         content = {"text": params["text"], "reply_markup": params.get("reply_markup")}
+        content["entities"] = params.get("entities")
         message = self._message(123456789, int(params["chat_id"]), **content)
         with self._changed:
             self.messages.append(message)
