@@ -55,7 +55,7 @@ def _theirs(bench: Bench, situation: Situation) -> float:
     bench.run(["taskcheck", "--install"], env, typed="y\ny\ny\n")
     settings = next(home.rglob("taskcheck.toml"))
     hours = settings.read_text().replace("[[9, 12.30], [14, 17]]", "[[9, 12], [13, 18]]")
-    settings.write_text(hours)
+    settings.write_text(f"{hours}\n[calendars]\n")  # its installer leaves this out, and it is read
     bench.run(["task", "import"], env, typed=json.dumps([_row(task) for task in situation.tasks]))
     if int(bench.run(["task", "count"], env)) != len(situation.tasks):
         raise RuntimeError("Taskwarrior did not read the list.")

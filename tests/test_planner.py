@@ -102,6 +102,11 @@ def test_the_reserve_is_spent_only_as_far_as_a_deadline_needs():
     assert [load.planned for load in plan.loads] == [240, 270, 240, 240, 240, 0, 0]
 
 
+def test_the_reserve_of_the_first_days_is_the_last_to_go():
+    tasks = task(1, 240, deadline=MON), task(2, 270, deadline=TUE), task(3, 30, deadline=TUE)
+    assert [load.planned for load in planned(given(*tasks), TUE).loads] == [240, 300]
+
+
 def test_a_deadline_takes_the_reserve_before_it_pushes_a_dated_task_off_its_day():
     plan = planned(given(task(1, 240, deadline=MON), task(2, 30, due_date=MON)))
     assert times(plan) == {1: "Mon 09:00-13:00", 2: "Mon 13:00-13:30"}

@@ -1,13 +1,14 @@
-"""A finished schedule as a Plan: blocks with their reasons, what is late, and each day's load."""
+"""A finished schedule as a Plan: its blocks, what is late, and each day's load."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import date
 
+from assistant.planning.blocks import blocks_of
 from assistant.planning.days import HORIZON, NEVER, length
 from assistant.planning.jobs import Job
 from assistant.planning.overload import shortfalls
-from assistant.planning.plan import Block, Late, Load, Plan, Reason, Slip, Terms, Why
+from assistant.planning.plan import Late, Load, Plan, Slip, Terms
 from assistant.planning.problem import Problem
 from assistant.planning.schedule import Schedule
 
@@ -18,7 +19,7 @@ def plan_of(problem: Problem, schedule: Schedule, through: int) -> Plan:
     gates = [job for job in problem.jobs if job.is_gate]
     late = sorted(_late(schedule, jobs), key=lambda late: (late.deadline, late.task_id))
     slipped = [*problem.fixed.crowded_out, *_slipped(schedule, jobs)]
-    blocks = [*problem.fixed.blocks, *_blocks(schedule)]
+    blocks = [*problem.fixed.blocks, *blocks_of(schedule, problem.jobs)]
     is_short = any(late.deadline >= problem.days.today for late in late)
     return Plan(
         through=last,
@@ -36,57 +37,9 @@ def plan_of(problem: Problem, schedule: Schedule, through: int) -> Plan:
     )
 
 
-def _blocks(schedule: Schedule) -> Iterator[Block]:
-    days = schedule.days
-    for job, place in schedule.places.items():
-        for start, end in place.pieces:
-            reason = _reason(schedule, job, days.of(start))
-            yield Block(job.task.id, days.moment(start), days.moment(end), reason, job.guess)
-
-
-def _reason(schedule: Schedule, job: Job, on: int) -> Reason:
-    task, days = job.task, schedule.days
-    if _is_late(schedule, job):
-        return Reason(Why.LATE, task.deadline)
-    if job.day == on:
-        return Reason(Why.DATED, days.date(on))
-    if sooner := _sooner_need(schedule, job):
-        why = Why.SUBTASK if sooner.task.id == task.parent_id else Why.UNBLOCKS
-        day = sooner.task.day
-        if sooner is job.needed_for:
-            day = days.date(days.of(sooner.deadline - 1))
-        return Reason(why, day, sooner.task.id)
-    if job.day is not None and on < job.day:
-        return Reason(Why.EARLY, days.date(job.day))
-    if task.deadline:
-        return Reason(Why.DEADLINE, task.deadline)
-    if job.day is not None:
-        return Reason(Why.OVERDUE if job.day < 0 else Why.SLIPPED, task.due_date)
-    return Reason(Why.RANKED)
-
-
-def _sooner_need(schedule: Schedule, job: Job) -> Job | None:
-    """The job that waits for this one, if it has a deadline or a day before this one's own."""
-    own = job.deadline
-    if job.day is not None:
-        own = min(own, schedule.days.end(job.day))
-    if job.needed_by < own:
-        return job.needed_for
-    for other in job.waiting:
-        if other.day is not None and 0 < schedule.days.end(other.day) < own:
-            return other
-    return None
-
-
-def _is_late(schedule: Schedule, job: Job) -> bool:
-    if job.deadline < NEVER:
-        return not schedule.is_on_time(job)
-    return job.task.deadline is not None and job.task.deadline < schedule.days.today
-
-
 def _late(schedule: Schedule, jobs: list[Job]) -> Iterator[Late]:
     for job in jobs:
-        if not job.task.deadline or not _is_late(schedule, job):
+        if not job.task.deadline or not schedule.is_late(job):
             continue
         by = job.deadline if job.deadline < NEVER else 0
         family = [job]

@@ -38,6 +38,12 @@ class Schedule:
     def is_on_time(self, job: Job) -> bool:
         return job in self.places and self.places[job].end <= job.deadline
 
+    def is_late(self, job: Job) -> bool:
+        """Whether it has a deadline that is missed, or already past."""
+        if job.deadline < NEVER:
+            return not self.is_on_time(job)
+        return job.task.deadline is not None and job.task.deadline < self.days.today
+
     def missed(self, goals: Iterable[Job]) -> int:
         return sum(goal.weight for goal in goals if not self.is_on_time(goal))
 
@@ -137,7 +143,7 @@ class Schedule:
         self.go_back(mark)
         if more and self.fit(job, window, spend=True, backward=True, kept=pieces + more):
             return True
-        return self.fit(job, window, spend=True, backward=backward, kept=pieces)
+        return self.fit(job, window, spend=True, backward=True, kept=pieces)
 
     def blockers_to_move(self, job: Job, stays: Callable[[Job], bool]) -> list[Job]:
         """All that a job waits for, near or far, short of those that stay. Blockers first."""
