@@ -17,6 +17,7 @@ LISTED = 10  # lines of a list; of its other tasks, only the ids
 CHANGED = 20  # lines of a receipt
 TITLE_LENGTH = 50
 LINE_LENGTH = 140
+TEXT_LENGTH = 2_000
 
 _LONG_TEXTS = ("untrusted_text", "for_you_only", "result")
 _CUT = "The {} did not fit, and you have not got it. Ask for less at a time."
@@ -115,7 +116,8 @@ def _digest(result: Result, now: datetime) -> Digest:
         case Text(text=""):
             return Digest(for_you_only=result.digest)
         case Text():
-            return Digest(result=result.digest or result.text)
+            text = result.digest or result.text
+            return Digest(result=text).shortened(TEXT_LENGTH / len(text))
         case Receipt():
             return _receipt(result, now)
         case Table():

@@ -45,7 +45,7 @@ def page_of(tasks: Sequence[Task], now: datetime, offset: int = 0, *, notes: boo
     if projects.keys() != {"none"}:
         others = f"; {len(projects) - len(largest)} more" if len(projects) > len(largest) else ""
         head.append(f"By project: {_totals(largest)}{others}")
-    room = sizes.result_room() - sizes.tokens("\n".join(head)) - 30
+    room = sizes.page_room() - sizes.tokens("\n".join(head)) - 30
     rows = list(sizes.within(room, _rows(tasks, offset, now, notes)))
     end = offset + len(rows)
     whole = len(rows) == len(tasks)
@@ -81,7 +81,11 @@ def _row(task: Task, now: datetime, notes: bool) -> str:
     if any(details):
         row += f" | {' '.join(map(str, filter(None, details)))}"
     if task.description and notes:
-        row += f" | notes: {clip(one_line(task.description), sizes.result_room())}"
+        whole = one_line(task.description)
+        kept = whole[: 2 * sizes.page_room()]
+        row += f" | notes: {kept}"
+        if kept != whole:
+            row += f" [and {len(whole) - len(kept)} more characters, which don't fit]"
     return row
 
 

@@ -58,6 +58,11 @@ def result_room() -> int:
     return max(500, min(window - _for_reply(window) - _BESIDE_A_RESULT, _LARGEST_RESULT))
 
 
+def page_room() -> int:
+    """The same for a page that says where the next one starts, and so may follow the server."""
+    return max(500, min(room() - _BESIDE_A_RESULT, _LARGEST_RESULT))
+
+
 def within(room: int, lines: Iterable[str]) -> Iterator[str]:
     """As many lines as fit, and at least one."""
     used = 0
