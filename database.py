@@ -1,9 +1,8 @@
 """Create, read, update and delete tasks. Each write and its undo record are one transaction."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
-from zoneinfo import ZoneInfo
 
 import msgspec
 from msgspec.structs import replace
@@ -11,8 +10,8 @@ from msgspec.structs import replace
 from assistant import clock
 from assistant.calls import Author
 from assistant.language.schedule import NO_DATE, scheduled
-from assistant.storage import journal, links, rows, series, state, unsent, views
-from assistant.storage.connection import connect, transaction
+from assistant.storage import clocks, journal, links, rows, series, unsent, views
+from assistant.storage.connection import connect, take_long, transaction
 from assistant.storage.reading import descendants, select, with_ids
 from assistant.storage.reading import next_id as next_id
 from assistant.storage.reading import subtasks as subtasks
@@ -24,6 +23,8 @@ from assistant.text import one_line
 from assistant.toolkit import Request
 from assistant.toolkit.arguments import checked
 from config import redact
+
+_LONG = 2_000  # changes; other writers wait for more, however long they take
 
 
 def get(ids: Iterable[int]) -> dict[int, Task]:
@@ -125,34 +126,21 @@ def receive(changes: Sequence[Change], author: Author) -> list[Change]:
 
 
 def follow_zone(now: datetime) -> None:
-    """After travel: fixed instants get their new local time, and the rest keep theirs."""
-    if state.get("zone", str) == str(now.tzinfo):
-        return
-    with transaction() as db:
-        old_name = state.get("zone", str)
-        # A system zone without a name is "local", which can't be looked up again.
-        old_zone = ZoneInfo(old_name) if old_name and old_name != "local" else now.tzinfo
-        state.put("zone", str(now.tzinfo))
-        query = f"SELECT {rows.TASK}, next_reminder FROM tasks WHERE next_reminder IS NOT NULL"
-        waiting = [(rows.decode(row), at) for row, at in db.execute(query)]
-        fixed = [Change(task, task.seen_from(now.tzinfo)) for task in select("due_at IS NOT NULL")]
-        rows.write(db, [change for change in fixed if change.before != change.after], now)
-        for task, at in waiting:
-            since = datetime.fromtimestamp(at, now.tzinfo)
-            if not task.due_at and clock.utc(since) not in task.remind_at:
-                since = datetime.fromtimestamp(at, old_zone).replace(tzinfo=now.tzinfo)
-            at = rows.reminder_time(task, since - timedelta(seconds=1))
-            db.execute("UPDATE tasks SET next_reminder = ? WHERE id = ?", (at, task.id))
+    """Bring the list in step with the clock, after travel or after it has been put right."""
+    clocks.follow(now)
 
 
 def _commit(changes: Sequence[Change], author: Author, state: journal.State) -> list[Change]:
     """Every change to a task ends here, so no route can break the rules that this keeps."""
+    if len(changes) > _LONG:
+        take_long()
     changes = series.with_one_open(changes, author.now)
     rows.write(connect(), changes, author.now)
     links.refuse_loops(changes)
     journal.record(author, changes, state)
     if author.channel != "sync":
         unsent.note((change.task.uid for change in changes), author.now)
+    clocks.note(author.now)
     return changes
 
 

@@ -11,6 +11,7 @@ from typing import Any
 import msgspec
 import requests
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from assistant import clock
 from assistant.deadlines import side_by_side
@@ -133,7 +134,7 @@ def deliver(letters: Sequence[Letter], text: str, keyboard: Keyboard = ()) -> No
             outbox.postpone(letters, REFUSED_PAUSE)
         sending.failed()
         raise
-    outbox.mark_sent(letters, message_id)
+    outbox.mark_delivered(letters, message_id)
     outbox.lift_hold()
     sending.reset()
 
@@ -143,16 +144,18 @@ def note_refusal(error: TelegramError) -> None:
         outbox.put_on_hold(error.code, str(error), error.wait or TROUBLE_PAUSE)
 
 
-def queue_briefing(text: str, stale_at: datetime) -> list[Letter]:
+def queue_briefing(text: str, stale_at: datetime, names: Sequence[int] = ()) -> list[Letter]:
+    """`names` are the day's tasks that it names. Once it has all arrived, they need no reminder."""
     stale = int(stale_at.timestamp())
     letters = [Letter(kind="briefing", text=piece, stale_at=stale) for piece in split(text)]
+    letters[-1] = replace(letters[-1], names=tuple(names))
     outbox.put_briefing(letters, clock.now())
     return letters
 
 
-def post_briefing(text: str, stale_at: datetime) -> str:
+def post_briefing(text: str, stale_at: datetime, names: Sequence[int] = ()) -> str:
     """Queue a briefing and try to send it. Gives the line that says whether it arrived."""
-    letters = queue_briefing(text, stale_at)
+    letters = queue_briefing(text, stale_at, names)
     problem = "Telegram is slow to answer."
 
     def send() -> None:
@@ -162,6 +165,7 @@ def post_briefing(text: str, stale_at: datetime) -> str:
             with explained(), suppress(TimeoutError), presence.sender_lock().acquire(TIMEOUT):
                 if (hold := outbox.hold()) and hold.code == 429 and hold.left():
                     raise TelegramError(hold.reason)
+                outbox.catch_up_on_delivered()
                 for letter in letters:
                     if outbox.is_waiting(letter):
                         deliver([letter], letter.text)

@@ -21,7 +21,7 @@ from assistant.errors import UserError
 from assistant.language.interpreter import Reading, interpret
 from assistant.llm.digest import digest
 from assistant.llm.history import ToolCall, call_of
-from assistant.policy import changes, errands, picking, repairs, repetition
+from assistant.policy import changes, errands, picking, remind_me, repairs, repetition
 from assistant.storage.connection import explained, transaction
 from assistant.text import clip
 from assistant.toolkit import (
@@ -134,7 +134,8 @@ def _carry_out(call: Call, request: Request, focus: Focus, reply: Reply) -> Resu
         Options: request.options,
     }
     items = items_of(tool.function, call.arguments)
-    items = repairs.repaired(tool.function, items, call.origin, now)
+    remind_me.ask_for_times(call, items, now)
+    items = repairs.repaired(tool.function, remind_me.with_reminder(call, items), call.origin, now)
 
     if errand := _errand(tool, call, items[0], handed):
         if errand.acts and request.options.dry_run:
@@ -146,7 +147,7 @@ def _carry_out(call: Call, request: Request, focus: Focus, reply: Reply) -> Resu
     database.follow_zone(request.now)
     picker = picking.Picker(call, consent, now)
     try:
-        with transaction() if tool.writes else nullcontext():
+        with transaction(reply.listener.held_up) if tool.writes else nullcontext():
             arguments = _resolved(tool.function, items, picker, handed)
             guard = changes.Guard(call, picker, reply.steps, now) if tool.writes else None
             result = tool.function(**arguments)

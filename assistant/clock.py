@@ -1,22 +1,34 @@
 """The one clock. Every time in the product comes from here, so that tests can move it."""
 
+import sqlite3
 import time
+from contextlib import closing, suppress
 from datetime import UTC, datetime
+from functools import lru_cache
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from assistant.errors import UserError
 from config import settings
 
+_NOWHERE = ("UTC", "UCT", "Universal", "Zulu", "GMT")
+
 
 def zone() -> ZoneInfo:
-    """The user's time zone: `TZ`, or else the system's."""
+    """The user's time zone: `TZ`, or else the system's.
+
+    A system on UTC, as servers are, says nothing of where the user is. There the list's zone holds.
+    """
     name = settings().zone
     try:
         if name:
             return ZoneInfo(name)
         import tzlocal
 
-        return tzlocal.get_localzone()
+        system = tzlocal.get_localzone()
+        if str(system).rpartition("/")[2] in _NOWHERE:
+            return _lists_zone(settings().database, int(time.monotonic())) or system
+        return system
     except (KeyError, ValueError, OSError):
         raise UserError(
             f"The time zone {name or 'of this system'} is unknown. "
@@ -32,3 +44,16 @@ def now() -> datetime:
 def utc(moment: datetime) -> datetime:
     """A moment as it is stored: in UTC, to the second."""
     return moment.astimezone(UTC).replace(microsecond=0)
+
+
+@lru_cache(maxsize=1)
+def _lists_zone(database: Path, second: int) -> ZoneInfo | None:
+    """Read here, once a second at most, because storage needs the time to open the list."""
+    query = "SELECT json_extract(value, '$') FROM state WHERE key = 'zone'"
+    with (
+        suppress(sqlite3.Error, KeyError),  # no list yet, or a zone with no name
+        closing(sqlite3.connect(f"{database.as_uri()}?mode=rw", uri=True)) as db,
+    ):
+        for (name,) in db.execute(query).fetchall():
+            return ZoneInfo(name)
+    return None

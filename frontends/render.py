@@ -95,7 +95,7 @@ def text_of(
             shown += lines("dim", *result.notes)
         case Question():
             how = "Give its number." if len(result.tasks) > 1 and result.name else "(yes/no)"
-            asked = lines("bold", f"{result.text} {how}")
+            asked = lines("bold", result.text if result.blank else f"{result.text} {how}")
             if result.changes:
                 shown = lines("plain", *(wording.proposal_line(c, now) for c in result.changes))
             else:

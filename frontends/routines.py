@@ -49,7 +49,7 @@ class Routines:
             shown = [self._workers.say(text) for text in texts]
             if self._chat and texts and sys.stdin.isatty():
                 # "Done" and "snooze" are now about this. A script's "it" must stay what it was.
-                self._chat.reminded = tuple(dict.fromkeys(letter.task_id for letter in letters))
+                self._chat.reminded = {letter.task_id: letter.occurrence for letter in letters}
             if not settings().paired:
                 if self._chat and all(shown):  # the terminal is where they were bound for
                     outbox.mark_sent(letters)

@@ -12,7 +12,7 @@ from assistant.storage import journal
 from assistant.tasks.task import Change, Priority, Task
 from assistant.text import one_line
 from assistant.toolkit import EACH, UNLISTED, Author, Caller, DateWords, Receipt, tool
-from task_tools import add_sentences
+from task_tools import add_sentences, reminding
 from task_tools.details import Details, detailed
 from task_tools.receipts import receipt
 
@@ -36,13 +36,14 @@ NewTasks = Annotated[
 
 @tool(
     *add_sentences.FORMS,
+    *reminding.ADD_FORMS,
     examples=(
         "add a task to buy groceries tomorrow",
         "remind me to call Sam on Friday at 5pm",
         "add pay rent monthly on the 1st #home p1",
         "add a subtask to 3: buy paint",
     ),
-    readers=add_sentences.READERS,
+    readers={**add_sentences.READERS, **reminding.READERS},
     core=True,
     writes=True,
 )
@@ -62,7 +63,8 @@ def add_task(wanted: NewTasks, author: Author, now: datetime) -> Receipt:
             changes += database.save([task], author)
             added[identity] = changes[-1].task
         stored.append(added[identity])
-    return receipt(changes, author, [each.due_date for each in wanted])
+    dates = [each.due_date for each in wanted]
+    return receipt(changes, author, dates, asked=any(each.remind for each in wanted))
 
 
 def _inheriting(other: NewTask, first: NewTask) -> NewTask:

@@ -19,6 +19,7 @@ from task_tools.planning import ranked
 STALE_AFTER = timedelta(days=30)
 MONDAY = 0
 OFTEN = 3  # times postponed
+MOST_REMINDERS = 30  # in a briefing; any others come in a message of their own
 
 
 @tool(
@@ -35,7 +36,7 @@ def daily_briefing(options: Options, now: datetime) -> Text:
     result = compose(now, the_days=outbox.briefing_is_due(now))
     if options.channel == "telegram":  # the reply is the message
         return result
-    delivery = "Dry run: not sent." if options.dry_run else _post(result.text, now)
+    delivery = "Dry run: not sent." if options.dry_run else _post(result, now)
     return replace(
         result, text=f"{result.text}\n\n{delivery}", digest=f"{result.digest} {delivery}"
     )
@@ -69,7 +70,7 @@ def compose(now: datetime, *, the_days: bool) -> Text:
     done = View(status="completed", period=(today - timedelta(days=1), today))
     day = Day(
         picks=picks,
-        today=_group(View(period=(today, today)), now, 4, first),
+        today=_todays(now, first),
         overdue=_group(overdue, now, 2, first),
         coming=_group(coming, now, 2, first),
         done=_group(done, now, 2),
@@ -87,6 +88,11 @@ def compose(now: datetime, *, the_days: bool) -> Text:
     return Text(text, digest, first + [task for group in groups for task in group.tasks])
 
 
+def due_today(composed: Text, now: datetime) -> list[int]:
+    """The day's tasks that a briefing names."""
+    return [task.id for task in composed.tasks if task.day == now.date()]
+
+
 def end_of_day(now: datetime) -> datetime:
     """When today's briefing goes stale."""
     return datetime.combine(now.date() + timedelta(days=1), time(), now.tzinfo)
@@ -101,12 +107,12 @@ def _outlook(now: datetime) -> tuple[list[str], str]:
     return lines, f" {digest}"
 
 
-def _post(text: str, now: datetime) -> str:
+def _post(composed: Text, now: datetime) -> str:
     if not settings().paired:
         return 'To get this on your phone, pair Telegram: run "task-agent setup".'
     import notifier  # not before: its HTTP library would double the start-up time
 
-    return notifier.post_briefing(text, stale_at=end_of_day(now))
+    return notifier.post_briefing(composed.text, end_of_day(now), due_today(composed, now))
 
 
 def _week(now: datetime, named: int) -> Week:
@@ -123,6 +129,15 @@ def _week(now: datetime, named: int) -> Week:
         postponed=_group(View(min_postponed=OFTEN), now, named),
         stale=Group([*old[0].tasks, *old[1].tasks][:named], old[0].total + old[1].total),
     )
+
+
+def _todays(now: datetime, named: Sequence[Task]) -> Group:
+    """A few of them, and those that the user asked to be reminded of on the day."""
+    view = View(period=(now.date(), now.date()))
+    group = _group(view, now, 4, named)
+    asked_for, _ = agenda.page(replace(view, with_alerts=True), now, MOST_REMINDERS)
+    more = [task for task in asked_for if task not in (*named, *group.tasks)]
+    return replace(group, tasks=[*group.tasks, *more])
 
 
 def _done(first: date, last: date) -> View:

@@ -3,10 +3,8 @@
 from typing import Annotated
 
 import database
-from assistant.errors import UserError
 from assistant.language.slots import A_TASK, MY_TASKS
 from assistant.storage import journal
-from assistant.tasks import series
 from assistant.tasks.names import key_words
 from assistant.tasks.task import Task
 from assistant.tasks.wording import name
@@ -15,13 +13,15 @@ from assistant.toolkit import (
     Caller,
     Consent,
     Context,
+    DateWords,
     Focus,
     Options,
     Receipt,
     Unsure,
     tool,
 )
-from task_tools.occurrences import check_not_twice, to_tick_off
+from task_tools.occurrences import check_not_twice, skipping, to_tick_off
+from task_tools.reminding import whose
 from task_tools.targets import ClosedTasks, OpenTasks, require_open
 
 _DONE = "(done|complete|completed|finished)"
@@ -136,19 +136,19 @@ def reopen_task(tasks: ClosedTasks, author: Author) -> Receipt:
 
 @tool(
     "skip [[the] next] <task_id:known> [this time|once]",
+    "skip <task_id:known> [on|for] <day:when>",
+    "skip <day:whose> <task_id:known>",
     examples=("skip 3 this time",),
+    readers={"whose": whose},
     cues="skip",
     writes=True,
 )
-def skip_task(tasks: OpenTasks, author: Author) -> Receipt:
-    """Move repeating tasks on to their next occurrence without completing them."""
+def skip_task(
+    tasks: OpenTasks, author: Author, focus: Focus, day: Annotated[DateWords, "if said"] = None
+) -> Receipt:
+    """Leave out one occurrence of repeating tasks, without completing it."""
     require_open(tasks)
-    skipped = []
-    for task in tasks:
-        following = series.after_skipping(task, series.current(task, author.now), author.now)
-        if not following:
-            raise UserError(f"{name(task)} has no later occurrence. Move it or delete it instead.")
-        skipped.append(following)
+    skipped = [skipping(task, day, focus, author.now) for task in tasks]
     return Receipt(database.reschedule(skipped, author), heading="Skipped one occurrence:")
 
 

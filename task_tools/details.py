@@ -8,7 +8,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from assistant.errors import UserError
-from assistant.language.schedule import minutes_in, reminding, stopped
+from assistant.language.reminder_words import reminding
+from assistant.language.schedule import minutes_in, muted, stopped
 from assistant.language.shifts import day_from
 from assistant.tasks import series
 from assistant.tasks.task import Task
@@ -86,7 +87,7 @@ def _cleared(task: Task, field: Field, now: datetime) -> Task:
         case "repeat":
             return stopped(series.shown(task, now))
         case "remind":
-            return replace(task, reminders=(), remind_at=(), alerts=(), snoozes=(), nag=None)
+            return muted(task)
         case "parent":
             return replace(task, parent_id=None)
         case "blocked_by":

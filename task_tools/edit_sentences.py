@@ -4,7 +4,7 @@ from typing import Any
 
 from assistant.language import slots
 from assistant.language.dates import DateError, read_when
-from assistant.language.schedule import lead_time
+from assistant.language.reminder_words import lead_time
 from assistant.language.sentences import Reader
 from assistant.text import unquote
 from assistant.toolkit import Context, Unsure

@@ -8,13 +8,15 @@ from msgspec.structs import replace
 
 import database
 from assistant.errors import UserError
+from assistant.language.dates import read_when
 from assistant.language.schedule import moved, with_series
-from assistant.language.shifts import for_moving
+from assistant.language.shifts import as_shift, for_moving
 from assistant.tasks.task import Priority, Task
 from assistant.text import one_line
-from assistant.toolkit import EACH, Author, DateWords, Receipt, tool
-from task_tools import edit_sentences
+from assistant.toolkit import EACH, Author, DateWords, Focus, Receipt, tool
+from task_tools import edit_sentences, reminding
 from task_tools.details import Details, Field, detailed
+from task_tools.occurrences import later_one, set_apart
 from task_tools.receipts import receipt
 from task_tools.targets import OpenTasks, require_open
 
@@ -25,6 +27,7 @@ class _Texts(Details, frozen=True, kw_only=True):
     note: Annotated[str | None, "is appended"] = None
     description: Annotated[str | None, "replaces the notes"] = None
     repeat: Annotated[str | None, "the series' rule, time or end"] = None
+    occurrence: Annotated[str | None, "day of a repeat to move"] = None
 
 
 class Edit(_Texts, frozen=True):
@@ -39,6 +42,7 @@ Edits = Annotated[list[Edit], EACH, "more edits: [{task_id, any field}]"]
 
 @tool(
     *edit_sentences.FORMS,
+    *reminding.EDIT_FORMS,
     examples=(
         "move everything overdue to Monday",
         "make it urgent",
@@ -49,24 +53,39 @@ Edits = Annotated[list[Edit], EACH, "more edits: [{task_id, any field}]"]
         "set the deadline of 3 to Friday",
         "remind me 30 minutes before",
     ),
-    readers=edit_sentences.READERS,
+    readers={**edit_sentences.READERS, **reminding.READERS},
     core=True,
     writes=True,
 )
-def edit_task(edits: Edits, author: Author, now: datetime) -> Receipt:
+def edit_task(edits: Edits, author: Author, focus: Focus, now: datetime) -> Receipt:
     """Change existing tasks."""
     edited: dict[int, Task] = {}
+    apart: list[Task] = []
     for edit in edits:
         if edit.due_date or edit.repeat or edit.remind:
             require_open(edit.tasks)
         if edit.title and len(edit.tasks) > 1:
             raise UserError("Rename one task at a time.")
         for task in edit.tasks:
-            edited[task.id] = _edited(edited.get(task.id, task), edit, now)
-    changes = database.reschedule(edited.values(), author)
+            task = edited.get(task.id, task)
+            later = later_one(task, edit.occurrence, focus, now)
+            if later and _moves_only(edit, now):
+                edited[task.id], alone = set_apart(task, later, now)
+                apart.append(_edited(alone, edit, now))
+            else:
+                edited[task.id] = _edited(task, edit, now)
+    changes = database.reschedule(edited.values(), author) + database.save(apart, author)
     if not changes:
         return Receipt([], notes=["It is like that already."])
-    return receipt(changes, author, [edit.due_date for edit in edits])
+    dates = [edit.due_date for edit in edits]
+    return receipt(changes, author, dates, asked=any(edit.remind for edit in edits))
+
+
+def _moves_only(edit: Edit, now: datetime) -> bool:
+    """Whether it moves one occurrence, and gives the series no new rule."""
+    if not edit.due_date or edit.repeat or edit.due_date.lower() == "all day":
+        return False
+    return bool(as_shift(edit.due_date)) or not read_when(edit.due_date, now).repeat
 
 
 def _edited(task: Task, edit: Edit, now: datetime) -> Task:

@@ -1,12 +1,16 @@
 """Which occurrence of a series a request is about."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import date, datetime
 
+from msgspec.structs import replace
+
+from assistant import clock
 from assistant.errors import UserError
 from assistant.language.dates import read_when
+from assistant.language.schedule import stopped
 from assistant.storage import series as stored
-from assistant.tasks import series
+from assistant.tasks import occurrences, series
 from assistant.tasks.occurrences import Occurrence
 from assistant.tasks.task import Task
 from assistant.tasks.wording import day_words, due_words, moment_words, name
@@ -20,7 +24,7 @@ def to_tick_off(
 
     `words` name an occurrence. Otherwise it is the one that a list or a reminder showed last.
     """
-    waiting, occurrences = {}, {}
+    waiting, ticked = {}, {}
     for task in tasks:
         label = words or focus.occurrences.get(task.id)
         if task.status == "completed" and label:
@@ -33,8 +37,8 @@ def to_tick_off(
         seen = _labelled(task, label, now) if label else None
         occurrence = _named(task, seen, words, now) if words else series.meant(task, now, seen)
         if occurrence:
-            occurrences[task.id] = occurrence
-    return list(waiting.values()), occurrences
+            ticked[task.id] = occurrence
+    return list(waiting.values()), ticked
 
 
 def check_not_twice(task: Task, occurrence: Occurrence, consent: Consent, now: datetime) -> None:
@@ -48,6 +52,66 @@ def check_not_twice(task: Task, occurrence: Occurrence, consent: Consent, now: d
                 f"{name(task)} was ticked off today at {at:%H:%M}. "
                 f"Tick off the one for {moment_words(occurrence.start, now)} too?"
             )
+
+
+def later_one(task: Task, words: str | None, focus: Focus, now: datetime) -> Occurrence | None:
+    """The occurrence that is named or was shown, if it is on a later day than the current one."""
+    label = words or focus.occurrences.get(task.id)
+    here = series.current(task, now)
+    if not (label and here and series.runs(task)):
+        return None
+    when = read_when(label, now)
+    if when.day <= here.day or when.day == task.due_date:
+        return None
+    later = series.on(task, when.day, when.time, now)
+    if words and not later:
+        raise UserError(f"{name(task)} does not occur on {day_words(when.day, now.date())}.")
+    return later
+
+
+def skipping(task: Task, words: str | None, focus: Focus, now: datetime) -> Task:
+    """The series without its current occurrence, or without all of a day that is named or shown."""
+    if later := later_one(task, words, focus, now):
+        return _without_day(task, later.day)
+    when = read_when(words, now) if words else None
+    day = when.day if when else None
+    here = series.current(task, now)
+    if day and series.runs(task) and day == task.due_date and here and here.day < day:
+        here = occurrences.own(task, now)  # the one that was moved there
+    elif day and here and day < here.day:
+        raise UserError(f"{name(task)} has none open for {day_words(day, now.date())}.")
+    following = series.after_skipping(task, here, now)
+    while following and when and following.day == day and not when.time:
+        following = series.after_skipping(following, occurrences.own(following, now), now)
+    if following is None:
+        raise UserError(f"{name(task)} has no later occurrence. Move it or delete it instead.")
+    return following
+
+
+def set_apart(task: Task, later: Occurrence, now: datetime) -> tuple[Task, Task]:
+    """The series without one of its later days, and a new task that stands for that day's."""
+    if len(list(series.on_days(task, later.day, later.day, now))) > 1:
+        raise UserError(
+            f"{name(task)} has several times on {day_words(later.day, now.date())}. "
+            "One of them can be moved once it is the next."
+        )
+    alone = replace(
+        stopped(series.standing_on(task, later, now)),
+        id=0,
+        uid="",
+        series=None,
+        source=None,
+        created_at=clock.utc(now),
+        remind_at=(),
+        snoozes=(),
+        missed=0,
+        streak=0,
+    )
+    return _without_day(task, later.day), alone
+
+
+def _without_day(task: Task, day: date) -> Task:
+    return replace(task, skipped_days=tuple(sorted({*task.skipped_days, day})))
 
 
 def _going_on(done: Task, label: str, now: datetime) -> Task:

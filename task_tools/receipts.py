@@ -1,33 +1,107 @@
 """The receipt for an add or an edit, with what the user should know about its dates."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime
+from itertools import islice
 
+from msgspec.structs import replace
+
+from assistant.policy.picking import candidates
 from assistant.storage import presence
-from assistant.tasks.reminders import next_reminder, schedule
+from assistant.tasks import names, quiet, series
+from assistant.tasks.reminders import ON_THE_DAY, next_reminder, schedule
 from assistant.tasks.task import Change, Task
+from assistant.tasks.wording import moment_words, name
 from assistant.toolkit import Author, Receipt
 
 SMALL_HOURS = 4  # before this, "tomorrow" may mean after some sleep
 _TOMORROW = r"(?i)\bt(om+or+ow|mr)"
+_MOST_EXPLAINED = 10  # tasks
+_COMPARED = 8  # occurrences
 
 
-def receipt(changes: Sequence[Change], author: Author, dates: Sequence[str | None]) -> Receipt:
-    """`dates` are the words in which the tasks' days were given."""
+def receipt(
+    changes: Sequence[Change], author: Author, dates: Sequence[str | None], *, asked: bool = False
+) -> Receipt:
+    """`dates` are the words in which the tasks' days were given. `asked` is for "remind me"."""
     now, notes = author.now, []
-    rescheduled = [change.task for change in changes if _is_rescheduled(change)]
+    rescheduled = [change for change in changes if _is_rescheduled(change)]
+    tasks = [change.task for change in rescheduled]
     if now.hour < SMALL_HOURS and any(re.search(_TOMORROW, words or "") for words in dates):
         notes += [
             f'It is past midnight. If you meant this coming morning, say "move {task.id} to today".'
-            for task in rescheduled
+            for task in tasks
             if task.due_date and (task.due_date - now.date()).days == 1
         ][:1]
     if any(_is_after_deadline(change.task) for change in changes):
         notes.append("The planned day is after the deadline.")
-    reminds = any(next_reminder(task, now) for task in rescheduled)
+    twins = []
+    for change in rescheduled[:_MOST_EXPLAINED]:
+        notes += _about_reminders(change, asked, now)
+        if change.before is None and (twin := _twin(change.task, now)):
+            notes.append(f'{name(twin)} is due at the same time. "undo" takes the new one back.')
+            twins.append(twin)
+    reminds = any(next_reminder(task, now) for task in tasks)
     if reminds and (warning := presence.warning(author.channel)):
         notes.append(warning)
-    return Receipt(changes, notes=notes)
+    return Receipt(changes, notes=list(dict.fromkeys(notes)), mentions=twins)
+
+
+def _about_reminders(change: Change, asked: bool, now: datetime) -> Iterator[str]:
+    """When a reminder comes, if its task's line does not show that, or else why none will."""
+    task = change.task
+    before = change.before or replace(task, reminders=(0,), alerts=(), nag=None)
+    if task.status != "pending" or task.is_halted:
+        return
+    coming = next_reminder(task, now)
+    if coming is None and (asked or task.alerts) and not _is_this_minute(task, now):
+        why = "is already past" if task.day else "has no date"
+        yield (
+            f"#{task.id} {why}, so no reminder will come. "
+            f'Say when: "remind me about {task.id} tomorrow at 9".'
+        )
+        return
+    moved = series.label(before) != series.label(task)
+    if any(not next_reminder(alone, now) for alone in _early_ones(task, None if moved else before)):
+        yield f"The time for an early reminder of #{task.id} has passed, so that one won't come."
+    chosen = set(task.alerts) - set(before.alerts) - {ON_THE_DAY}
+    this_morning = ON_THE_DAY in task.alerts and task.day == now.date() and not task.remind_at
+    longer = max(set(task.reminders) - set(before.reminders), default=0) >= 24 * 60
+    if coming and (chosen or this_morning or longer or task.nag != before.nag):
+        yield f"The next reminder of #{task.id} is on {moment_words(coming, now)}."
+    if task.nag and not before.nag:
+        yield f"It keeps quiet from {quiet.BEGIN:%H:%M} to {quiet.END:%H:%M}."
+
+
+def _early_ones(task: Task, known: Task | None) -> Iterator[Task]:
+    """The task with each of its early reminders alone, less those that `known` has too."""
+    silent = replace(task, reminders=(), alerts=(), remind_at=(), nag=None)
+    for lead in set(task.reminders) - {0, *(known.reminders if known else ())}:
+        yield replace(silent, reminders=(lead,))
+    for alert in set(task.alerts) - {ON_THE_DAY, *(known.alerts if known else ())}:
+        yield replace(silent, alerts=(alert,))
+
+
+def _is_this_minute(task: Task, now: datetime) -> bool:
+    return (task.due_date, task.due_time) == (now.date(), f"{now:%H:%M}")
+
+
+def _twin(task: Task, now: datetime) -> Task | None:
+    """An open task of the same name that this one would double."""
+    if not (task.repeat or task.due_time):
+        return None
+    ours = _times(task, now)
+    for other in candidates(task.title, "pending", now):
+        namesake = other.id != task.id and names.is_exactly(task.title, other.title)
+        if namesake and ours & _times(other, now):
+            return other
+    return None
+
+
+def _times(task: Task, now: datetime) -> set[datetime]:
+    coming = series.on_days(task, now.date(), date.max, now)
+    return {each.start for each in islice(coming, _COMPARED)}
 
 
 def _is_rescheduled(change: Change) -> bool:

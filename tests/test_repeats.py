@@ -11,8 +11,9 @@ from msgspec.structs import replace
 
 from assistant.errors import UserError
 from assistant.language.dates import read_when
+from assistant.tasks.occurrences import after
 from assistant.tasks.repeat_words import describe
-from assistant.tasks.repeats import following, moments, settle
+from assistant.tasks.repeats import following, settle
 from assistant.tasks.task import Task
 
 pytestmark = pytest.mark.in_process
@@ -110,16 +111,9 @@ def test_a_series_in_another_zone_follows_that_clock():
     assert (task.due_time, task.due_at) == ("11:00", datetime(2027, 3, 15, 15, tzinfo=UTC))
 
 
-def test_moments_are_those_after_the_current_one():
-    task = series("daily at 9am 3 times")
-    assert list(moments(task, NOW)) == [at("2027-01-05 09:00"), at("2027-01-06 09:00")]
-    assert list(moments(task, at("2027-01-05 09:00"))) == [at("2027-01-06 09:00")]
-    assert list(moments(series("daily"), NOW)) == []
-
-
 def test_hours_are_elapsed_time():
     now = at("2027-11-07 00:00")
-    first, second, third = islice(moments(series("hourly", now), now), 3)
+    first, second, third = (each.start for each in islice(after(series("hourly", now), now), 3))
     assert second - first == third - second == timedelta(hours=1)
 
 

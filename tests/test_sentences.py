@@ -63,7 +63,6 @@ FOR_THE_MODEL = (
     "done with all this, what should I do next?",
     "add milk and delete 3",
     "don't add that",
-    "did I finish the report?",
     "add this song to my playlist",
     "delete 3?",
     "delete 3 if it's done",

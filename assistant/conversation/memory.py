@@ -76,6 +76,7 @@ def remembering(
         memory.thread = thread
     if request.about:
         memory.focus.point_at(*request.about)
+        memory.focus.occurrences = dict(request.occurrences)
     if request.message:
         memory.thread = [*memory.thread[1 - KEPT_TURNS :], Exchange.opened_by(request.message)]
     try:

@@ -1,10 +1,14 @@
 """Answering a question, whether in words, by a button or from an MCP client."""
 
+import re
+from typing import Any
+
 from msgspec.structs import replace
 
 from assistant.calls import Call
 from assistant.errors import UserError
 from assistant.language import answers
+from assistant.language.dates import DateError, TimesNeeded, read_when
 from assistant.toolkit import Answer, Question, Reply, Request
 
 
@@ -18,6 +22,9 @@ def settle(request: Request, open_question: Question | None, reply: Reply) -> li
         if request.answer:
             raise UserError("No question is open. Make the request again.")
         return []
+    if question.blank and (calls := _filled_in(question, request, reply)):
+        reply.answered = question
+        return calls
     answer = request.answer
     if answer is None and not request.calls:
         answer = _in_words(request.message, question)
@@ -34,6 +41,31 @@ def ask_again(question: Question | None, reply: Reply) -> None:
         reply.say(question)
 
 
+def _filled_in(question: Question, request: Request, reply: Reply) -> list[Call]:
+    """The question's call with the times that the message gives, if that is all it gives."""
+    (call,) = question.calls
+    times = re.sub(r"(?i)^(at|make it) ", "", request.message).rstrip(".!")
+    for words in (f"{question.blank} at {times}", f"{question.blank} {times}"):
+        try:
+            read_when(words, call.origin.at or request.now)
+        except TimesNeeded as needed:
+            ask_again(question, reply)
+            raise UserError(f"That is not {needed.times} times of day.") from None
+        except DateError:
+            continue
+        arguments = _replaced(call.arguments, question.blank, words)
+        return [replace(call, arguments=arguments), *question.then]
+    return []
+
+
+def _replaced(value: Any, old: object, new: str) -> Any:
+    if isinstance(value, dict):
+        return {name: _replaced(each, old, new) for name, each in value.items()}
+    if isinstance(value, list):
+        return [_replaced(each, old, new) for each in value]
+    return new if isinstance(value, str) and value.strip() == old else value
+
+
 def _in_words(message: str, question: Question) -> Answer | None:
     agreed = answers.yes_or_no(message)
     if question.name is None or agreed is False:
@@ -43,6 +75,9 @@ def _in_words(message: str, question: Question) -> Answer | None:
 
 
 def _let_through(question: Question, answer: Answer, reply: Reply) -> list[Call]:
+    if question.blank:
+        ask_again(question, reply)
+        raise UserError("That needs the times of day.")
     if question.name is None:
         return [*question.calls, *question.then]
     offered = tuple(task.id for task in question.tasks)

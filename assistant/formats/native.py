@@ -14,7 +14,7 @@ from assistant.errors import UserError
 from assistant.formats import identity
 from assistant.formats.task_file import NotTasks, TaskFile
 from assistant.formats.zones import zone_named
-from assistant.language.schedule import MAX_REMINDERS
+from assistant.language.reminder_words import MAX_REMINDERS
 from assistant.tasks import repeats
 from assistant.tasks.identity import format_1_uid
 from assistant.tasks.task import MAX_ID, Task

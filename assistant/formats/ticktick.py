@@ -15,7 +15,7 @@ from assistant.formats.tags import unique
 from assistant.formats.task_file import TaskFile
 from assistant.formats.zones import zone_named
 from assistant.language.dates import When
-from assistant.language.schedule import MAX_REMINDERS
+from assistant.language.reminder_words import MAX_REMINDERS
 from assistant.tables import Row, Sheet, read_sheet
 from assistant.tasks.reminders import ALL_DAY_TIME
 from assistant.tasks.task import Priority, Status, Task

@@ -14,7 +14,7 @@ from assistant.formats.dates import Dates, instant_of
 from assistant.formats.tags import unique
 from assistant.formats.task_file import TaskFile
 from assistant.formats.zones import zone_named
-from assistant.language.schedule import MAX_REMINDERS
+from assistant.language.reminder_words import MAX_REMINDERS
 from assistant.tables import Row, Sheet, read_sheet
 from assistant.tasks.task import Priority, Task
 from assistant.text import clip, one_line

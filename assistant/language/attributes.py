@@ -7,7 +7,7 @@ from typing import Any
 
 from assistant.language.dates import DateError, read_duration, read_when
 from assistant.language.dates.finder import mask_quotes
-from assistant.language.schedule import lead_time
+from assistant.language.reminder_words import lead_time
 from assistant.tasks.task import PRIORITY_WORDS
 
 Arguments = dict[str, Any]

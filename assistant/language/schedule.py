@@ -1,13 +1,13 @@
-"""What date words do to a task: give it a day, move it, or set its reminders."""
+"""What date words do to a task: give it a day, move it, or change its series."""
 
 import re
 from datetime import datetime, time, timedelta
 
 from msgspec.structs import replace
 
-from assistant import clock
 from assistant.errors import UserError
 from assistant.language.dates import When, read_duration, read_when
+from assistant.language.reminder_words import with_late_call, without_snoozes
 from assistant.tasks import repeats, series
 from assistant.tasks.rrule import read_rule, write_rule
 from assistant.tasks.task import Task
@@ -15,7 +15,6 @@ from assistant.tasks.wording import due_words
 
 # What people write for a date, a repeat or a reminder when they mean that there is none.
 NO_DATE = frozenset({"none", "no", "never", "no date", "someday", "clear", "off", "n/a"})
-MAX_REMINDERS = 10
 
 _BARE_TIME = re.compile(r"(at )?([1-9]|1[0-2])(:[0-5]\d)?", re.IGNORECASE)
 _HALF_DAY = timedelta(hours=12)
@@ -29,20 +28,7 @@ def scheduled(task: Task, words: str, now: datetime) -> Task:
 
 def moved(task: Task, words: str, now: datetime) -> Task:
     """The task on another day or time. What the words leave out stays, and so does a series."""
-    if words.lower() == "all day":
-        return replace(series.shown(task, now), due_time=None, due_at=None)
-    here = series.shown(task, now)
-    when = _target(here, words, now)
-    when = replace(when, time=when.time or here.due_time)
-    if when.repeat:
-        return _on(here, when)
-    occurrence = series.current(task, now)
-    if series.runs(task) and occurrence and series.moved_ahead(task, occurrence, now):
-        raise UserError(
-            f'"{task.title}" has one that was moved to {due_words(task, now)} already. '
-            "Complete or skip the one before it first."
-        )
-    return _moved_to(here, when)
+    return with_late_call(_moved(without_snoozes(task), words, now), now)
 
 
 def with_series(task: Task, words: str, now: datetime) -> Task:
@@ -82,29 +68,8 @@ def stopped(task: Task) -> Task:
     )
 
 
-def reminding(task: Task, words: str, now: datetime) -> Task:
-    """The task with one more reminder ("30 minutes before", "at 5")."""
-    coming = tuple(moment for moment in task.remind_at if moment > now)
-    if len(task.reminders) + len(coming) >= MAX_REMINDERS:
-        raise UserError(f"A task can have {MAX_REMINDERS} reminders at most.")
-    if words.lower() in ("on time", "at the time"):
-        return replace(task, reminders=tuple(sorted({*task.reminders, 0})))
-    if minutes := lead_time(words):
-        if not task.due_date:
-            raise UserError(f'"{task.title}" has no date to remind you before. Give it one first.')
-        return replace(task, reminders=tuple(sorted({*task.reminders, minutes})))
-    when = read_when(words, now)
-    at = time.fromisoformat(when.time or task.due_time or "09:00")
-    moment = clock.utc(when.instant or datetime.combine(when.day, at, now.tzinfo))
-    if moment <= now:
-        raise UserError(f'A reminder "{words}" would be in the past.')
-    return replace(task, remind_at=tuple(sorted({*coming, moment})))
-
-
-def lead_time(words: str) -> int | None:
-    """The minutes of "half an hour before" or "the day before"."""
-    early = re.fullmatch(r"(.+) (before(hand)?|earl(y|ier)|ahead|in advance)", words, re.I)
-    return read_duration(re.sub("^the ", "a ", early[1])) if early else None
+def muted(task: Task) -> Task:
+    return replace(task, reminders=(), remind_at=(), alerts=(), snoozes=(), nag=None)
 
 
 def minutes_in(words: str) -> int:
@@ -126,8 +91,27 @@ def _on(task: Task, when: When) -> Task:
     )
 
 
+def _moved(task: Task, words: str, now: datetime) -> Task:
+    here = series.shown(task, now)
+    if words.lower() == "all day":
+        return replace(here, due_time=None, due_at=None)
+    when = _target(here, words, now)
+    when = replace(when, time=when.time or here.due_time)
+    if when.repeat:
+        return _on(here, when)
+    occurrence = series.current(task, now)
+    if series.runs(task) and occurrence and series.moved_ahead(task, occurrence, now):
+        raise UserError(
+            f'"{task.title}" has one that was moved to {due_words(task, now)} already. '
+            "Complete or skip the one before it first."
+        )
+    return _moved_to(here, when)
+
+
 def _moved_to(task: Task, when: When) -> Task:
     """A series remembers where it had this occurrence, and goes on from there."""
+    if task.is_halted:
+        raise UserError(f'"{task.title}" is paused. Say "resume {task.id}" first.')
     if task.repeat and not task.slot_date:
         task = replace(task, slot_date=task.due_date, slot_time=task.due_time)
     if (task.slot_date, task.slot_time) == (when.day, when.time):

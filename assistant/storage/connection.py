@@ -3,15 +3,18 @@
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from assistant.errors import UserError
-from assistant.storage import backups, schema
+from assistant.storage import backups, locks, schema
 from config import settings
 
 LOCK_WAIT = 5  # seconds
+
+_SHORT_WAIT = 250  # milliseconds
+_LONG_WRITE = "writing"
 
 _thread = threading.local()
 _rehearsing = False
@@ -43,15 +46,37 @@ def rehearse() -> None:
 
 
 @contextmanager
-def transaction() -> Iterator[sqlite3.Connection]:
-    """All or nothing, and on disk when the block ends. Inside another, it is part of that one."""
+def transaction(held_up: Callable[[str], None] | None = None) -> Iterator[sqlite3.Connection]:
+    """All or nothing, and on disk when the block ends. Inside another, it is part of that one.
+
+    `held_up` is told when it has to wait for a large change that another process is making.
+    """
     db = connect()
     if db.in_transaction:
         yield db
         return
-    with explained(), db:
-        db.execute("BEGIN IMMEDIATE")
+    with explained(), ExitStack() as _thread.signs, db:
+        _begin(db, held_up)
         yield db
+
+
+def take_long() -> None:
+    """Have other writers wait for this transaction, however long it takes."""
+    if not _rehearsing:
+        _thread.signs.enter_context(locks.sign(_LONG_WRITE))
+
+
+@contextmanager
+def in_passing() -> Iterator[sqlite3.Connection]:
+    """A transaction for what may be lost: it waits for neither the disk nor a long lock."""
+    db = connect()
+    db.execute("PRAGMA synchronous = NORMAL")
+    try:
+        with explained(), db:
+            _try_to_begin(db)
+            yield db
+    finally:
+        db.execute("PRAGMA synchronous = FULL")
 
 
 @contextmanager
@@ -82,6 +107,32 @@ def damaged(path: Path) -> str:
     )
 
 
+def _begin(db: sqlite3.Connection, held_up: Callable[[str], None] | None) -> None:
+    deadline = time.monotonic() + LOCK_WAIT
+    while True:
+        try:
+            _try_to_begin(db)
+            return
+        except sqlite3.OperationalError as error:
+            if not error.sqlite_errorname.startswith("SQLITE_BUSY"):
+                raise
+            if locks.is_up(_LONG_WRITE):
+                deadline = time.monotonic() + LOCK_WAIT
+                if held_up:
+                    held_up("Waiting for an import or another large change to finish")
+                    held_up = None
+            elif time.monotonic() > deadline:
+                raise
+
+
+def _try_to_begin(db: sqlite3.Connection) -> None:
+    db.execute(f"PRAGMA busy_timeout = {_SHORT_WAIT}")
+    try:
+        db.execute("BEGIN IMMEDIATE")
+    finally:
+        db.execute(f"PRAGMA busy_timeout = {LOCK_WAIT * 1000}")
+
+
 def _remedy(name: str, error: sqlite3.Error) -> str | None:
     path = settings().database
     match name.removeprefix("SQLITE_").partition("_")[0]:
@@ -108,8 +159,9 @@ def _open(path: Path) -> sqlite3.Connection:
     db = sqlite3.connect(path, timeout=LOCK_WAIT, isolation_level=None)
     db.execute("PRAGMA synchronous = FULL")
     if schema.version(db, path) < schema.VERSION:
-        with db:
-            db.execute("BEGIN IMMEDIATE")
+        with ExitStack() as _thread.signs, db:
+            _begin(db, None)
+            take_long()
             schema.upgrade(db, path, back_up=True)
         path.chmod(0o600)
     _use_wal(db)

@@ -1,20 +1,42 @@
-"""The reminders whose time has come."""
+"""The reminders whose time has come: queueing them, and which of them are still wanted."""
 
-from collections.abc import Callable
-from datetime import datetime, timedelta
+from collections.abc import Callable, Sequence
+from datetime import datetime
 
-from assistant.storage import outbox, rows
+from msgspec import Struct
+
+from assistant.storage import clocks, outbox, rows
+from assistant.storage import series as stored
 from assistant.storage.connection import connect, transaction
-from assistant.storage.outbox import Letter
+from assistant.storage.outbox import Button, Letter
+from assistant.storage.reading import with_ids
+from assistant.tasks import reminders, series
+from assistant.tasks.reminders import Kind, Ring
 from assistant.tasks.task import Task
 
-LATE = timedelta(minutes=20)  # after this, a reminder is a missed one
+ButtonsFor = Callable[[Task], Sequence[Button]]
 
 _DUE = "FROM tasks WHERE next_reminder <= ?"
 
 
-def queue(now: datetime, letter_for: Callable[[Task, int], Letter]) -> None:
-    """Put what is due into the outbox. Each task's next reminder moves on in one transaction."""
+class Reminder(Struct, frozen=True):
+    letter: Letter
+    task: Task  # as it is now, on the occurrence that the letter is for
+    kind: Kind
+
+    def is_late(self, now: datetime) -> bool:
+        at = datetime.fromtimestamp(self.letter.at, now.tzinfo)
+        if self.kind is Kind.ON_THE_DAY:
+            return at.date() < now.date()
+        return self.letter.at <= now.timestamp() - outbox.LATE
+
+
+def queue(now: datetime, buttons_for: ButtonsFor) -> None:
+    """Put what is due into the outbox. Each task's next reminder moves on in one transaction.
+
+    Of several that have passed for one task, only the last is sent.
+    """
+    clocks.follow(now)
     moment = (now.timestamp(),)
     if not connect().execute(f"SELECT 1 {_DUE}", moment).fetchone():
         return  # the usual case takes no write lock
@@ -22,8 +44,59 @@ def queue(now: datetime, letter_for: Callable[[Task, int], Letter]) -> None:
         query = f"SELECT {rows.TASK}, next_reminder {_DUE} ORDER BY next_reminder"
         for row, at in db.execute(query, moment).fetchall():
             task = rows.decode(row)
-            # Of several that have passed, the one of these last minutes is not late.
-            recent = rows.reminder_time(task, now - LATE) or 0
-            outbox.put([letter_for(task, recent if at < recent <= now.timestamp() else at)])
+            for ring in reminders.passed(task, datetime.fromtimestamp(at, now.tzinfo), now):
+                letter = _letter(_standing(task, ring, now), ring, buttons_for, now)
+                if outbox.put_reminder(letter, task.series or task.uid, now):
+                    break
             following = rows.reminder_time(task, now)
             db.execute("UPDATE tasks SET next_reminder = ? WHERE id = ?", (following, task.id))
+        clocks.note(now)
+
+
+def still_wanted(letters: Sequence[Letter], now: datetime) -> list[Reminder]:
+    """Each letter with its task. Those that their task no longer calls for are dropped."""
+    tasks = {task.id: task for task in with_ids(letter.task_id for letter in letters)}
+    wanted, unwanted = [], []
+    for letter in letters:
+        if reminder := _reminder(letter, tasks.get(letter.task_id), now):
+            wanted.append(reminder)
+        else:
+            unwanted.append(letter)
+    outbox.drop_unsent(unwanted)
+    return wanted
+
+
+def _letter(here: Task, ring: Ring, buttons_for: ButtonsFor, now: datetime) -> Letter:
+    return Letter(
+        kind="reminder",
+        buttons=buttons_for(here),
+        at=int(ring.at.timestamp()),
+        task_id=here.id,
+        occurrence=series.label(here) if series.runs(here) else "",
+        ring=ring.name(now.tzinfo),
+    )
+
+
+def _reminder(letter: Letter, task: Task | None, now: datetime) -> Reminder | None:
+    if task and task.status != "pending":  # an earlier occurrence may be all that was ticked off
+        task = stored.open_task(task)
+    moment = _moment(letter, now)
+    ring = reminders.ring_at(task, moment) if task else None
+    if not (task and ring):
+        return None
+    if ring.kind is Kind.ON_THE_DAY and outbox.briefing_named(task.id, moment):
+        return None
+    return Reminder(letter, _standing(task, ring, now), ring.kind)
+
+
+def _moment(letter: Letter, now: datetime) -> datetime:
+    if not letter.ring:  # queued by release 0.1
+        return datetime.fromtimestamp(letter.at, now.tzinfo)
+    moment = datetime.fromisoformat(letter.ring)
+    return moment.astimezone(now.tzinfo) if moment.tzinfo else moment.replace(tzinfo=now.tzinfo)
+
+
+def _standing(task: Task, ring: Ring, now: datetime) -> Task:
+    if ring.occurrence is None:
+        return task
+    return series.standing_on(task, ring.occurrence, ring.at.astimezone(now.tzinfo))

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from assistant.calls import Author
 from assistant.storage.connection import connect
-from assistant.storage.rows import decode, encode
+from assistant.storage.rows import TASK, decode, encode
 from assistant.tasks.task import Change, Task
 from assistant.text import clip, one_line
 from config import redact
@@ -15,6 +15,8 @@ from config import redact
 State = Literal["done", "undone", "final"]
 
 _REQUEST = "SELECT id, key, channel, message, at, state, moved_at, conversation FROM requests"
+_AS_IT_IS = f"(SELECT {TASK} FROM tasks WHERE tasks.id = task_id)"
+_AFTER = f"iif(before IS NULL AND after IS NULL, {_AS_IT_IS}, after)"
 _NEXT_POSITION = "(SELECT ifnull(max(position), 0) + 1 FROM requests WHERE state = :state)"
 
 
@@ -36,12 +38,15 @@ def record(author: Author, changes: Sequence[Change], state: State = "done") -> 
     db = connect()
     request = find(author.key, state)
     request_id = request.id if request else _begin(author, state)
+    # An added task's row is its own record until it changes. `rows.write` copies it in then.
+    added = encode([change.task.id for change in changes if change.before is None])
+    altered = (change for change in changes if change.before)
     db.executemany(
         "INSERT INTO changes VALUES (?, ?, ?, ?)",
-        (
-            (request_id, c.task.id, c.before and encode(c.before), c.after and encode(c.after))
-            for c in changes
-        ),
+        ((request_id, c.task.id, encode(c.before), c.after and encode(c.after)) for c in altered),
+    )
+    db.execute(
+        "INSERT INTO changes SELECT ?, value, NULL, NULL FROM json_each(?)", (request_id, added)
     )
 
 
@@ -83,7 +88,7 @@ def added_by(author: Author) -> list[Task]:
 
 def changes_of(request: Entry) -> list[Change]:
     """The request's net effect: one change for each task that it touched."""
-    query = "SELECT task_id, before, after FROM changes WHERE request_id = ? ORDER BY rowid"
+    query = f"SELECT task_id, before, {_AFTER} FROM changes WHERE request_id = ? ORDER BY rowid"
     net: dict[int, Change] = {}
     for task_id, before, after in connect().execute(query, (request.id,)):
         change = _change(before, after)
@@ -94,7 +99,7 @@ def changes_of(request: Entry) -> list[Change]:
 def history(task_id: int, limit: int) -> list[tuple[Entry, Change]]:
     """A task's latest changes, oldest first."""
     found = connect().execute(
-        f"SELECT before, after, request.* FROM changes JOIN ({_REQUEST}) AS request"
+        f"SELECT before, {_AFTER}, request.* FROM changes JOIN ({_REQUEST}) AS request"
         " ON request.id = request_id WHERE task_id = ? ORDER BY changes.rowid DESC LIMIT ?",
         (task_id, limit),
     )

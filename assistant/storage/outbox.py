@@ -6,13 +6,14 @@ A sent letter is kept for a while, since its buttons and replies to it still ref
 import time
 import zlib
 from collections.abc import Iterable, Sequence
-from datetime import datetime
+from contextlib import suppress
+from datetime import datetime, timedelta
 from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct, field
 
-from assistant.storage import state
+from assistant.storage import locks, state
 from assistant.storage.connection import connect, transaction
 from assistant.storage.rows import encode
 from assistant.styled import Span
@@ -21,6 +22,8 @@ from assistant.toolkit import Answer, Call, Question
 from config import settings
 
 KEPT_FOR = 30 * 24 * 3600  # seconds
+LATE = 20 * 60  # after this, a reminder is a missed one
+_FRESH = 2 * 3600  # a reminder that came this lately is not repeated for a clock that is set back
 
 
 class Button(Struct, frozen=True):
@@ -41,7 +44,9 @@ class Letter(Struct, frozen=True, kw_only=True):
     stale_at: int | None = None
     answers: str | None = None  # the request that it is the reply to
     task_id: int = 0
-    due: str = ""  # when the task was due, to tell whether it has been moved since
+    ring: str = ""  # which of the task's reminders it is
+    occurrence: str = ""  # of the task's series, if it repeats
+    names: tuple[int, ...] = ()  # of a briefing: the day's tasks that it names
 
 
 class Hold(Struct, frozen=True):
@@ -67,6 +72,36 @@ def put(letters: Iterable[Letter]) -> None:
         )
 
 
+def put_reminder(letter: Letter, whose: str, now: datetime) -> bool:
+    """Queue a reminder of a task or a series. False if it has been queued before."""
+    cursor = connect().execute(
+        "INSERT OR IGNORE INTO outbox (key, kind, at, letter, ring, queued_at)"
+        " VALUES (?, 'reminder', ?, ?, ?, ?)",
+        (letter.key, letter.at, encode(letter), f"{whose} {letter.ring}", int(now.timestamp())),
+    )
+    return cursor.rowcount == 1
+
+
+def take_back_from_future(now: datetime, since: datetime) -> None:
+    """The clock was ahead. What was queued then for a time after `since` can be queued again."""
+    db, values = connect(), {"now": int(now.timestamp()), "since": since.timestamp()}
+    db.execute("DELETE FROM outbox WHERE sent_at IS NULL AND kind != 'reply' AND at > :now", values)
+    just_came = f"queued_at - at < {LATE} AND queued_at < :now + {_FRESH}"
+    db.execute(
+        "UPDATE outbox SET ring = NULL WHERE sent_at NOT NULL AND queued_at > :now"
+        f" AND at > :since AND NOT ({just_came})",
+        values,
+    )
+    db.execute("UPDATE outbox SET not_before = 0, sent_at = min(sent_at, :now)", values)
+    if (state.get("briefed", int) or 0) > now.toordinal():
+        state.put("briefed", now.toordinal() if _briefings_of(now) else None)
+
+
+def briefing_named(task_id: int, day: datetime) -> bool:
+    """Whether a briefing that arrived on that day has named the task as due."""
+    return any(task_id in letter.names for letter in _briefings_of(day))
+
+
 def put_briefing(letters: Iterable[Letter], now: datetime) -> None:
     """Queue a briefing in place of any that still waits. From its hour on, it is today's."""
     with transaction() as db:
@@ -84,6 +119,8 @@ def briefing_is_due(now: datetime) -> bool:
     return state.get("briefed", int) not in (now.toordinal(), now.toordinal() + 1)
 
 
+_DELIVERED = "delivered"
+_SENT = "UPDATE outbox SET sent_at = ?, message_id = ?"
 _WAITING = "sent_at IS NULL AND ifnull(stale_at > :now, 1)"
 _READY = f"{_WAITING} AND not_before <= :now"
 
@@ -97,8 +134,14 @@ def first_ready() -> Letter | None:
     return next(iter(_select(f"{_READY} ORDER BY id LIMIT 1")), None)
 
 
-def reminders_ready(before: float) -> list[Letter]:
-    return _select(f"{_READY} AND kind = 'reminder' AND at <= :before ORDER BY at", before=before)
+def reminders_ready() -> list[Letter]:
+    return _select(f"{_READY} AND kind = 'reminder' ORDER BY at")
+
+
+def missed_reminders(since: float) -> list[Letter]:
+    """Those that have gone out late since a time, or are late now."""
+    late = f"ifnull(sent_at, :now) - at >= {LATE}"
+    return _select(f"kind = 'reminder' AND ifnull(sent_at > :since, 1) AND {late}", since=since)
 
 
 def reminders_after(position: int | None) -> tuple[list[Letter], int]:
@@ -139,8 +182,27 @@ def is_sent(letter: Letter) -> bool:
 
 
 def mark_sent(letters: Iterable[Letter], message_id: int | None = None) -> None:
-    change = "UPDATE outbox SET sent_at = ?, message_id = ?"
-    _each(change, (letter.key for letter in letters), int(time.time()), message_id)
+    _each(_SENT, (letter.key for letter in letters), int(time.time()), message_id)
+
+
+def mark_delivered(letters: Sequence[Letter], message_id: int | None) -> None:
+    """`mark_sent` for the holder of the sender's lock, which no lock on the list can undo."""
+    keys = [letter.key for letter in letters]
+    with suppress(OSError):
+        locks.created(_DELIVERED).write_text(encode((keys, message_id)))
+    mark_sent(letters, message_id)
+    locks.path(_DELIVERED).unlink(missing_ok=True)
+
+
+def catch_up_on_delivered() -> None:
+    """Mark what an earlier sender could not. Until this works, nothing more may be sent."""
+    note = locks.path(_DELIVERED)
+    if not note.exists():
+        return
+    with suppress(msgspec.DecodeError):  # cut short by a kill
+        keys, message_id = msgspec.json.decode(note.read_bytes(), type=tuple[list[str], int | None])
+        _each(_SENT, keys, int(time.time()), message_id)
+    note.unlink()
 
 
 def mark_used(key: str) -> None:
@@ -154,6 +216,11 @@ def postpone(letters: Iterable[Letter], seconds: int) -> None:
 
 def drop(letters: Iterable[Letter]) -> None:
     _each("DELETE FROM outbox", (letter.key for letter in letters))
+
+
+def drop_unsent(letters: Iterable[Letter]) -> None:
+    """One that another process has sent meanwhile stays, for its buttons."""
+    drop(letter for letter in letters if not is_sent(letter))
 
 
 def prune() -> None:
@@ -179,6 +246,13 @@ def trouble() -> str | None:
     """What only the user can put right, such as a blocked bot or a revoked token."""
     found = hold()
     return found.reason if found and found.code != 429 else None
+
+
+def _briefings_of(day: datetime) -> list[Letter]:
+    start = day.replace(hour=0, minute=0, second=0, microsecond=0)
+    period = {"start": start.timestamp(), "end": (start + timedelta(1)).timestamp()}
+    that_day = "sent_at >= :start AND at >= :start AND at < :end"
+    return _select(f"kind = 'briefing' AND {that_day}", **period)
 
 
 def _pairing() -> int:

@@ -1,19 +1,13 @@
-"""Which processes are running to send reminders, and the locks that keep them apart.
+"""Which processes are running to send reminders, and the locks that keep them apart."""
 
-All of it rests on file locks, which the system releases however a process ends.
-"""
-
-import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from datetime import datetime
-from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from assistant import clock
 from assistant.calls import Channel
-from assistant.errors import UserError
-from assistant.storage import outbox, state
+from assistant.storage import locks, outbox, state
 from config import settings
 
 if TYPE_CHECKING:
@@ -32,10 +26,8 @@ _told: set[str] = set()
 
 @contextmanager
 def running_as(role: Role) -> Iterator[None]:
-    """Be seen as running. A reader's lock in SQLite is the one portable lock that many can hold."""
-    with closing(sqlite3.connect(_created(role), isolation_level=None)) as sign:
-        sign.execute("BEGIN")
-        sign.execute("SELECT count(*) FROM sqlite_master").fetchone()
+    """Be seen as running."""
+    with locks.sign(role):
         _roles.add(role)
         try:
             yield
@@ -48,7 +40,7 @@ def note_tick(now: datetime) -> None:
 
 
 def is_running(now: datetime) -> bool:
-    return _runs_unattended(now) or _is_up("chat")
+    return _runs_unattended(now) or locks.is_up("chat")
 
 
 def warning(channel: Channel) -> str | None:
@@ -56,7 +48,7 @@ def warning(channel: Channel) -> str | None:
     if not settings().paired:
         if "chat" in _roles:
             return _once(f"Reminders show here while this chat is open. {_HOW_TO_PAIR}")
-        if _is_up("chat") or _is_up("serve"):
+        if locks.is_up("chat") or locks.is_up("serve"):
             return f"The reminder will show only on this computer. {_HOW_TO_PAIR}"
         return f"Nothing is running to send the reminder: only a chat shows it. {_HOW_TO_PAIR}"
     if trouble := outbox.trouble():
@@ -65,7 +57,9 @@ def warning(channel: Channel) -> str | None:
         return None
     if "chat" in _roles and channel == "terminal":
         return _once(f"Reminders are sent only while this chat is open. {_HOW_TO_START}")
-    return None if _is_up("chat") else f"Nothing is running to send the reminder. {_HOW_TO_START}"
+    return (
+        None if locks.is_up("chat") else f"Nothing is running to send the reminder. {_HOW_TO_START}"
+    )
 
 
 def poller_lock() -> "BaseFileLock":
@@ -80,18 +74,7 @@ def sender_lock() -> "BaseFileLock":
 
 def _runs_unattended(now: datetime) -> bool:
     ticked = state.get("ticked", float) or 0
-    return abs(now.timestamp() - ticked) < TICK_COUNTS_FOR or _is_up("serve")
-
-
-def _is_up(role: Role) -> bool:
-    if not _path(role).exists():
-        return False
-    try:
-        with closing(sqlite3.connect(_path(role), timeout=0, isolation_level=None)) as sign:
-            sign.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE; ROLLBACK")
-    except sqlite3.Error as error:
-        return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
-    return False
+    return abs(now.timestamp() - ticked) < TICK_COUNTS_FOR or locks.is_up("serve")
 
 
 def _once(note: str) -> str | None:
@@ -105,20 +88,4 @@ def _once(note: str) -> str | None:
 def _lock(name: str) -> "BaseFileLock":
     from filelock import FileLock  # slow to import, and of no use until a phone is paired
 
-    return FileLock(_created(name), mode=0o600)
-
-
-def _path(name: str) -> Path:
-    database = settings().database
-    return database.with_name(f"{database.name}.locks") / name
-
-
-def _created(name: str) -> Path:
-    """The path of a lock, in a folder that exists."""
-    path = _path(name)
-    try:
-        for folder in (path.parent.parent, path.parent):
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise UserError(f"{path.parent} can't be created: {error.strerror}.") from None
-    return path
+    return FileLock(locks.created(name), mode=0o600)

@@ -1,11 +1,13 @@
 """Tasks to rows and back, with the columns and tables that are derived from them."""
 
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from datetime import datetime, timedelta
-from typing import Any
 
 import msgspec
+from msgspec.structs import astuple
 
 from assistant.tasks import ranking, reminders, words
 from assistant.tasks.task import Change, Task
@@ -14,10 +16,14 @@ UNDATED = "9999-99-99"  # sorts after every date
 RANKS = {"high": 0, "medium": 1, "low": 2}
 
 _FIELDS = Task.__struct_fields__
-_LISTS = ("tags", "blocked_by", "reminders", "remind_at", "skipped_days", "alerts", "snoozes")
-_COLUMNS = (*(f'"{name}"' for name in _FIELDS), "day", "clock", "rank", "next_reminder")
-_INSERT = f"INSERT INTO tasks ({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * len(_COLUMNS))})"
+_DEFAULTS = {field.name: field.default for field in msgspec.structs.fields(Task)}
+_LISTS = frozenset(name for name, default in _DEFAULTS.items() if isinstance(default, tuple))
+_COLUMNS = ", ".join((*(f'"{name}"' for name in _FIELDS), "day", "clock", "rank", "next_reminder"))
+_AMONG = "IN (SELECT value FROM json_each(?))"
+_NULL = 0.5  # stands in for None, which is slow to bind and which no column holds
 _BATCH = 2_000
+_MANY = 20_000
+_CACHE = 24_000  # KiB; a large write touches every index all over
 
 
 def _as_json(name: str) -> str:
@@ -36,14 +42,17 @@ def encode(value: object) -> str:
 
 def write(db: sqlite3.Connection, changes: Sequence[Change], now: datetime) -> None:
     """Make each task's row what `after` says. Each task may appear once."""
-    # A series lets go of its open task before it gets another.
-    changes = sorted(changes, key=lambda change: change.task.status == "pending")
-    for start in range(0, len(changes), _BATCH):
-        batch = changes[start : start + _BATCH]
-        new_rows = [_row(db, c.before, c.after, now) for c in batch if c.after]
-        _remove(db, [change.before for change in batch if change.before])
-        db.executemany(_INSERT, new_rows)
-        _index(db, [change.after for change in batch if change.after])
+    altered = [change.before for change in changes if change.before]
+    waiting = _waiting(db, altered)
+    # All go before any comes, so that a series lets go of its open task before it gets another.
+    _remove(db, altered)
+    written = [change for change in changes if change.after]
+    with _in_bulk(db) if len(written) > _MANY else nullcontext():
+        for start in range(0, len(written), _BATCH):
+            batch = written[start : start + _BATCH]
+            tasks = [change.task for change in batch]
+            _insert(db, tasks, _next_reminders(batch, waiting, now))
+            _index(db, tasks)
     _settle_blocks(db, changes)
 
 
@@ -67,22 +76,91 @@ def words_table(status: str) -> str:
     return "open_words" if status == "pending" else "closed_words"
 
 
-def _row(db: sqlite3.Connection, before: Task | None, task: Task, now: datetime) -> list[Any]:
-    values = msgspec.to_builtins(task)
-    for name in _LISTS:
-        values[name] = encode(values[name])
-    if before and reminders.schedule(before) == reminders.schedule(task):
-        # Kept, or editing a title would drop a reminder that is due and not yet sent.
-        query = "SELECT next_reminder FROM tasks WHERE id = ?"
-        (next_reminder,) = db.execute(query, (task.id,)).fetchone()
-    elif task.due_date or task.remind_at:
+@contextmanager
+def _in_bulk(db: sqlite3.Connection) -> Iterator[None]:
+    """Into a small table, it is faster to build the indexes afterwards."""
+    db.execute(f"PRAGMA cache_size = -{_CACHE}")
+    (stored,) = db.execute(f"SELECT count(*) FROM (SELECT 1 FROM tasks LIMIT {_MANY})").fetchone()
+    query = "SELECT name, sql FROM sqlite_master WHERE type = 'index' AND tbl_name = 'tasks'"
+    indexes = db.execute(query).fetchall() if stored < _MANY else []
+    for name, _ in indexes:
+        db.execute(f"DROP INDEX {name}")
+    yield
+    for _, statement in indexes:
+        db.execute(statement)
+
+
+def _insert(db: sqlite3.Connection, tasks: list[Task], next_reminders: list[int | None]) -> None:
+    """A column at a time, since most columns hold nothing but their default."""
+    places: list[str] = []
+    bound: list[Sequence[object]] = []
+
+    def bind(column: Sequence[object]) -> None:
+        places.append(f"nullif(?, {_NULL})")
+        bound.append([_NULL if value is None else value for value in column])
+
+    for name, column in zip(_FIELDS, zip(*map(astuple, tasks), strict=True), strict=True):
+        if column.count(_DEFAULTS[name]) == len(column):
+            places.append(_literal(_DEFAULTS[name]))
+        elif name in _LISTS:
+            encoded = {value: encode(value) for value in set(column)}
+            bind([encoded[value] for value in column])
+        elif isinstance(_DEFAULTS[name], bool):
+            bind(list(map(int, column)))
+        else:
+            bind(msgspec.to_builtins(column))
+    bind(msgspec.to_builtins([task.day or UNDATED for task in tasks]))
+    bind([task.clock for task in tasks])
+    bind([RANKS[task.priority] for task in tasks])
+    bind(next_reminders)
+    statement = f"INSERT INTO tasks ({_COLUMNS}) VALUES ({', '.join(places)})"
+    db.executemany(statement, zip(*bound, strict=True))
+
+
+def _literal(default: object) -> str:
+    """One of the Task's own defaults in SQL. No user's text comes this way."""
+    if isinstance(default, tuple):
+        return f"'{encode(default)}'"
+    return f"'{default}'" if isinstance(default, str) else encode(default)
+
+
+def _waiting(db: sqlite3.Connection, tasks: list[Task]) -> dict[int | str, tuple[Task, int]]:
+    """Those that have a reminder to come, each with its time. By id, and by series as well."""
+    ringing = {task.id: task for task in tasks if reminders.can_ring(task)}
+    query = f"SELECT id, next_reminder FROM tasks WHERE next_reminder NOT NULL AND id {_AMONG}"
+    found: dict[int | str, tuple[Task, int]] = {}
+    for task_id, at in db.execute(query, (encode(list(ringing)),)):
+        task = ringing[task_id]
+        found[task_id] = found[task.series or task_id] = task, at
+    return found
+
+
+def _next_reminders(
+    changes: Sequence[Change], waiting: dict[int | str, tuple[Task, int]], now: datetime
+) -> list[int | None]:
+    this_minute = datetime.fromtimestamp(now.timestamp() // 60 * 60 - 1, now.tzinfo)
+
+    def next_one(before: Task | None, task: Task) -> int | None:
+        if before and reminders.schedule(before) == reminders.schedule(task):
+            return waiting[task.id][1] if task.id in waiting else None
+        earlier = waiting.get(task.id) or waiting.get(task.series or task.id)
+        if earlier and (unsent := _still_owed(*earlier, task, now)):
+            return unsent
         # A new task that is due this very minute still reminds.
-        since = now if before else now.replace(second=0) - timedelta(seconds=1)
-        next_reminder = reminder_time(task, since)
-    else:
-        next_reminder = None
-    day = str(task.day or UNDATED)
-    return [*values.values(), day, task.clock, RANKS[task.priority], next_reminder]
+        return reminder_time(task, now if before else this_minute)
+
+    pairs = ((change.before, change.task) for change in changes)
+    return [next_one(before, task) if reminders.can_ring(task) else None for before, task in pairs]
+
+
+def _still_owed(before: Task, at: int, task: Task, now: datetime) -> int | None:
+    """A reminder that is due and not yet sent stays, if the changed task has it too."""
+    if at > now.timestamp():
+        return None
+    ring = next(reminders.passed(before, datetime.fromtimestamp(at, now.tzinfo), now), None)
+    if ring and reminders.ring_at(task, ring.at.astimezone(now.tzinfo)):
+        return int(ring.at.timestamp())
+    return None
 
 
 def _tags(tasks: Iterable[Task]) -> list[tuple[str, int]]:
@@ -94,7 +172,16 @@ def _blocks(tasks: Iterable[Task]) -> list[tuple[int, int]]:
 
 
 def _remove(db: sqlite3.Connection, tasks: list[Task]) -> None:
-    db.executemany("DELETE FROM tasks WHERE id = ?", [(task.id,) for task in tasks])
+    if not tasks:
+        return
+    ids = (encode([task.id for task in tasks]),)
+    # The journal has no copy of a task that is still as it was added.
+    db.execute(
+        f"UPDATE changes SET after = (SELECT {TASK} FROM tasks WHERE id = task_id)"
+        f" WHERE task_id {_AMONG} AND before IS NULL AND after IS NULL",
+        ids,
+    )
+    db.execute(f"DELETE FROM tasks WHERE id {_AMONG}", ids)
     db.executemany("DELETE FROM tags WHERE tag = ? AND task_id = ?", _tags(tasks))
     db.executemany("DELETE FROM blocks WHERE blocker_id = ? AND task_id = ?", _blocks(tasks))
     for task in tasks:
@@ -104,17 +191,19 @@ def _remove(db: sqlite3.Connection, tasks: list[Task]) -> None:
 def _index(db: sqlite3.Connection, tasks: list[Task]) -> None:
     db.executemany("INSERT OR IGNORE INTO tags VALUES (?, ?)", _tags(tasks))
     db.executemany("INSERT OR IGNORE INTO blocks VALUES (?, ?)", _blocks(tasks))
+    entries = defaultdict(list)
     for task in tasks:
         rest = " ".join((task.description, task.project or "", *task.tags))
-        db.execute(
-            f"INSERT INTO {words_table(task.status)} (rowid, title, rest) VALUES (?, ?, ?)",
-            (task.id, words.indexed(task.title), words.indexed(rest)),
-        )
+        entries[task.status].append((task.id, words.indexed(task.title), words.indexed(rest)))
+    for status, texts in entries.items():
+        statement = f"INSERT INTO {words_table(status)} (rowid, title, rest) VALUES (?, ?, ?)"
+        db.executemany(statement, texts)
 
 
 def _settle_blocks(db: sqlite3.Connection, changes: Sequence[Change]) -> None:
     """Recount `blocked` and `unblocks` on the changed tasks and on those linked to them."""
-    ids = encode([change.task.id for change in changes])
+    # A new task can be waited for only by one that has changed with it.
+    ids = encode([change.task.id for change in changes if change.before or change.task.blocked_by])
     links = db.execute(
         "SELECT blocker_id, task_id FROM blocks"
         " WHERE blocker_id IN (SELECT value FROM json_each(:ids))"

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from assistant.errors import UserError
-from assistant.storage.connection import LOCK_WAIT, connect, transaction
+from assistant.storage.connection import connect, in_passing, transaction
 
 Value = TypeVar("Value")
 
@@ -31,13 +31,8 @@ def drop(key: str) -> None:
 
 def jot(key: str, value: Any) -> None:
     """`put` for what may be lost: it waits for neither the disk nor a long lock, and can't fail."""
-    db = connect()
-    if db.in_transaction:  # it shares that one's fate
+    if connect().in_transaction:  # it shares that one's fate
         put(key, value)
         return
-    db.executescript("PRAGMA synchronous = NORMAL; PRAGMA busy_timeout = 250")
-    try:
-        with suppress(UserError):
-            put(key, value)
-    finally:
-        db.executescript(f"PRAGMA synchronous = FULL; PRAGMA busy_timeout = {LOCK_WAIT * 1000}")
+    with suppress(UserError), in_passing():
+        put(key, value)

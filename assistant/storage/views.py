@@ -159,6 +159,8 @@ def conditions(view: View, now: datetime) -> tuple[str, str, list[Any]]:
         clauses.append(("substr(project, length(?) + 1, 1) IN ('', '.')", view.project))
     for tag in view.tags:
         clauses.append(("tasks.id IN (SELECT task_id FROM tags WHERE tag = ?)", tag.casefold()))
+    if view.with_alerts:
+        clauses.append(("alerts != '[]'",))
     if view.min_postponed:
         clauses.append(("postponed >= ?", view.min_postponed))
     if view.without:

@@ -1,37 +1,208 @@
-"""When a task reminds. This is derived from the task alone, so no change can leave it behind."""
+"""When a task reminds. This is derived from the task alone, so no change can leave it behind.
 
-from datetime import UTC, datetime, time, timedelta
+The zone of each moment that is passed in is the user's.
+"""
 
-from assistant.tasks import repeats
-from assistant.tasks.task import Task
+from collections.abc import Iterator
+from datetime import UTC, datetime, time, timedelta, tzinfo
+from enum import StrEnum
+from heapq import merge
+from itertools import chain, groupby, islice, pairwise, takewhile
 
-ALL_DAY_TIME = time(9)  # what "a day before" counts from when the task has no time
+from msgspec import Struct
+
+from assistant.tasks import occurrences, quiet, series
+from assistant.tasks.occurrences import Occurrence
+from assistant.tasks.task import Alert, Task
+
+ALL_DAY_TIME = time(9)  # when a task with no time reminds, and what "a day before" counts from
+ON_THE_DAY = Alert()
+
+_SECOND = timedelta(seconds=1)
+_DAY = timedelta(1)
+_LONG_LEAD = timedelta(hours=6)  # a longer one goes by the wall clock, when the clocks change
+# Occurrences. A series that comes round faster than its nags has none, however far one looks.
+_NAGS_SOUGHT = 200
+_LOOKS_BACK = (timedelta(hours=1), timedelta(2), timedelta(62))
+
+
+class Kind(StrEnum):
+    TIMED = "timed"  # at a time that the user chose
+    ON_THE_DAY = "on the day"  # of a task with no time; the briefing can stand in for it
+    NAG = "nag"
+
+
+class Ring(Struct, frozen=True, gc=False):
+    """One reminder of a task."""
+
+    at: datetime  # in UTC
+    occurrence: Occurrence | None  # the one that it is for
+    floats: bool = False  # it keeps its time on the wall clock when the user travels
+    kind: Kind = Kind.TIMED
+
+    def name(self, zone: tzinfo | None) -> str:
+        """What tells it from the task's other reminders, before and after travel."""
+        moment = self.at.astimezone(zone).replace(tzinfo=None) if self.floats else self.at
+        return moment.isoformat()
+
+
+def rings(task: Task, after: datetime) -> Iterator[Ring]:
+    """The reminders later than `after`, in order and perhaps without end."""
+    if task.status != "pending":
+        return iter(())
+    sources = [_extras(task, after)] if task.remind_at else []
+    if not task.is_halted:
+        sources += [_ahead(task, timedelta(minutes=lead), after) for lead in task.reminders]
+        sources += [_alerted(task, alert, after) for alert in task.alerts]
+        if task.nag:
+            sources.append(_nags(task, timedelta(minutes=task.nag), after))
+    if len(sources) == 1:
+        return sources[0]
+    return (next(alike) for _, alike in groupby(merge(*sources, key=_time), _time))
 
 
 def next_reminder(task: Task, after: datetime) -> datetime | None:
-    """The first reminder later than `after`, whose zone is the user's."""
-    if task.status != "pending":
-        return None
-    coming = [*task.remind_at, *(_ahead(task, minutes, after) for minutes in task.reminders)]
-    return min((moment for moment in coming if moment and moment > after), default=None)
+    if task.status == "pending" and not (task.repeat or _has_chosen_reminders(task)):
+        due = task.due_moment(after.tzinfo)  # the usual case, which an import has by the thousand
+        return due.astimezone(UTC) if due and due.timestamp() > after.timestamp() else None
+    ring = next(rings(task, after), None)
+    return ring.at if ring else None
+
+
+def passed(task: Task, since: datetime, now: datetime) -> Iterator[Ring]:
+    """The reminders from `since` up to `now`, latest first. In the quiet hours, without nags."""
+    hushed = quiet.held_until(now) > now
+    end, first = now.astimezone(UTC), since.astimezone(UTC) - _SECOND
+    # Going back by steps spares an hourly series all of a long gap.
+    starts = [end - span for span in _LOOKS_BACK if end - span > first]
+    for later, earlier in pairwise([end, *starts, first]):
+        for ring in reversed(_until(rings(task, earlier.astimezone(now.tzinfo)), later)):
+            if not (hushed and ring.kind is Kind.NAG):
+                yield ring
+
+
+def ring_at(task: Task, moment: datetime) -> Ring | None:
+    ring = next(rings(task, (moment.astimezone(UTC) - _SECOND).astimezone(moment.tzinfo)), None)
+    return ring if ring and ring.at.timestamp() == moment.timestamp() else None
+
+
+def can_ring(task: Task) -> bool:
+    """False for most tasks, and cheap."""
+    return bool(task.due_time or task.slot_time) or _has_chosen_reminders(task)
 
 
 def schedule(task: Task) -> tuple[object, ...]:
     """All that reminders depend on: while this stays the same, so does the next reminder."""
-    due = (task.due_date, task.due_time, task.due_at)
-    return (task.status, due, task.repeat, task.repeat_after_done, task.reminders, task.remind_at)
+    due = task.due_date, task.due_time, task.due_at, task.deadline, task.slot_date, task.slot_time
+    rule = task.repeat, task.repeat_after_done, task.repeat_zone, task.skipped_days, task.is_halted
+    return task.status, due, rule, task.reminders, task.remind_at, task.alerts, task.nag
 
 
-def _ahead(task: Task, minutes: int, after: datetime) -> datetime | None:
-    """The next reminder that comes `minutes` before an occurrence."""
-    due = task.due_moment(after.tzinfo)
-    if due is None and task.due_date and minutes:
-        due = datetime.combine(task.due_date, ALL_DAY_TIME, after.tzinfo)
-    if due is None:
-        return None
-    lead = timedelta(minutes=minutes)
-    earliest = after.astimezone(UTC) + lead
-    if due.astimezone(UTC) <= earliest and task.due_time and task.repeat:
-        later = repeats.moments(task, earliest.astimezone(after.tzinfo))
-        due = None if task.repeat_after_done else next(later, None)
-    return due.astimezone(UTC) - lead if due else None
+def _has_chosen_reminders(task: Task) -> bool:
+    return bool(task.reminders != (0,) or task.remind_at or task.alerts or task.nag)
+
+
+def _extras(task: Task, after: datetime) -> Iterator[Ring]:
+    for at in sorted(at for at in task.remind_at if at > after):
+        local = at.astimezone(after.tzinfo)
+        put_off = series.latest(task, local) if at in task.snoozes else None
+        yield Ring(at, put_off or series.current(task, local))
+
+
+def _ahead(task: Task, lead: timedelta, after: datetime) -> Iterator[Ring]:
+    """The reminders that come some time before each occurrence."""
+    zone = after.tzinfo
+    if not (lead or task.due_time or task.slot_time):
+        return
+    by_wall_clock = lead > _LONG_LEAD or not task.due_time
+    floor = after.astimezone(UTC) + lead - (_DAY if by_wall_clock else timedelta())
+    for each in _occurrences(task, floor.astimezone(zone)):
+        if not (lead or each.time):
+            continue
+        at = _due(each, zone) - lead
+        if by_wall_clock and not task.due_at:
+            at = (_due(each, zone).astimezone(zone) - lead).astimezone(UTC)
+        if at > after:
+            yield Ring(at, each, floats=not task.due_at)
+
+
+def _alerted(task: Task, alert: Alert, after: datetime) -> Iterator[Ring]:
+    zone = after.tzinfo
+    if alert.repeat:
+        own_rule = Task(
+            title="",
+            created_at=task.created_at,
+            due_date=alert.start,
+            due_time=alert.time,
+            repeat=alert.repeat,
+        )
+        for each in series.after(own_rule, after):
+            yield Ring(each.start, series.current(task, each.start.astimezone(zone)), floats=True)
+        return
+    shift = -timedelta(alert.days_before)
+    if alert.of_deadline:
+        own = occurrences.own(task, after)
+        if not (task.deadline and own):
+            return
+        shift += task.deadline - own.day
+    eve = occurrences.eve_of(after.date() - shift, zone).astimezone(zone)
+    for day, that_day in groupby(_occurrences(task, eve), lambda each: each.day):
+        first = next(that_day)
+        if alert.time is None and first.time and not shift:
+            continue  # it reminds at its own time
+        clock = time.fromisoformat(alert.time) if alert.time else ALL_DAY_TIME
+        at = datetime.combine(day + shift, clock, zone).astimezone(UTC)
+        if at > after:
+            yield Ring(at, first, True, Kind.ON_THE_DAY if alert == ON_THE_DAY else Kind.TIMED)
+
+
+def _nags(task: Task, gap: timedelta, after: datetime) -> Iterator[Ring]:
+    """From each occurrence until the next. A snooze holds them back, and so does the night."""
+    zone = after.tzinfo
+    floor = max([after.astimezone(UTC), *task.snoozes]).astimezone(zone)
+    if task.day is None:
+        for at in _every(gap, task.created_at.replace(second=0) + gap, floor):
+            yield Ring(at, None, kind=Kind.NAG)
+        return
+    started = series.latest(task, floor)
+    coming = chain([started] if started else [], _occurrences(task, floor), [None])
+    for each, following in islice(pairwise(coming), _NAGS_SOUGHT):
+        assert each
+        first = _due(each, zone) + gap if each.time else _due(each, zone)
+        for at in _every(gap, first, floor):
+            if following and at >= following.start:
+                break
+            yield Ring(at, each, kind=Kind.NAG)
+
+
+def _every(gap: timedelta, first: datetime, after: datetime) -> Iterator[datetime]:
+    """Those that fall in the quiet hours become one, when they end."""
+    last = after.astimezone(UTC)
+    step = max((last - first) // gap, 0)
+    while True:
+        at = quiet.held_until((first + step * gap).astimezone(after.tzinfo)).astimezone(UTC)
+        if at > last:
+            yield at
+            last = at
+        step += 1
+
+
+def _occurrences(task: Task, after: datetime) -> Iterator[Occurrence]:
+    if task.repeat and task.day:
+        return series.after(task, after)
+    own = occurrences.own(task, after)
+    return iter([own] if own and own.start > after else [])
+
+
+def _due(occurrence: Occurrence, zone: tzinfo | None) -> datetime:
+    if occurrence.time:
+        return occurrence.start
+    return datetime.combine(occurrence.day, ALL_DAY_TIME, zone).astimezone(UTC)
+
+
+def _until(coming: Iterator[Ring], end: datetime) -> list[Ring]:
+    return list(takewhile(lambda ring: ring.at <= end, coming))
+
+
+def _time(ring: Ring) -> datetime:
+    return ring.at

@@ -1,6 +1,5 @@
 """Repeating tasks. A series is one open task and an RRULE that is counted from that task's day."""
 
-from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache
 
@@ -50,13 +49,6 @@ def following(task: Task, now: datetime, *, skip: bool = False) -> Task | None:
         occurrence = occurrences.occurrence_at(task, table.rule, moment, now.tzinfo)
         return occurrences.advanced(task, occurrence, table.count_until(moment), now)
     return None
-
-
-def moments(task: Task, after: datetime) -> Iterator[datetime]:
-    """The instants of a timed series' occurrences that are later than this one and than `after`."""
-    if current := task.due_moment(after.tzinfo):
-        floor = max(current, after, key=datetime.timestamp).astimezone(after.tzinfo)
-        yield from (occurrence.start for occurrence in occurrences.after(task, floor))
 
 
 def _counted_from_completion(task: Task, table: Timetable, now: datetime) -> Task | None:

@@ -193,6 +193,21 @@ def taking_over(task: Task, holder: Task, now: datetime) -> Task:
     return replace(task, slot_date=before.day, slot_time=before.time)
 
 
+def keeping_details(later: Task, task: Task) -> Task:
+    """Hiding "until two days before" moves along with the series. "Until March" does not."""
+    hidden, then, day = task.hidden_until, slot_day(task), slot_day(later)
+    assert day
+    if hidden and then and hidden <= then:
+        hidden += day - then
+    return replace(
+        later,
+        hidden_until=hidden,
+        remind_at=task.remind_at,
+        skipped_days=tuple(each for each in task.skipped_days if each > day),
+        paused_on=None,
+    )
+
+
 def slot_day(task: Task) -> date | None:
     """The day on which the series has the task, which its subtasks' dates are counted from."""
     return task.slot_date or task.due_date or task.deadline
@@ -237,29 +252,14 @@ def _following_alone(task: Task, now: datetime, *, skip: bool) -> Task | None:
     following = repeats.following(replace(task, hidden_until=None), now, skip=skip)
     if following is None:
         return None
-    following = _afresh(_keeping_details(following, task), task.day or now.date(), now)
+    following = _afresh(keeping_details(following, task), task.day or now.date(), now)
     return replace(following, paused_on=following.due_date) if task.is_halted else following
 
 
 def _advanced(task: Task, occurrence: Occurrence, now: datetime) -> Task:
     passed = occurrences.timetable_of(task, now).count_until(occurrence.start)
     later = occurrences.advanced(replace(task, hidden_until=None), occurrence, passed, now)
-    return _keeping_details(later, task)
-
-
-def _keeping_details(later: Task, task: Task) -> Task:
-    """Hiding "until two days before" moves along with the series. "Until March" does not."""
-    hidden, then, day = task.hidden_until, slot_day(task), slot_day(later)
-    assert day
-    if hidden and then and hidden <= then:
-        hidden += day - then
-    return replace(
-        later,
-        hidden_until=hidden,
-        remind_at=task.remind_at,
-        skipped_days=tuple(each for each in task.skipped_days if each > day),
-        paused_on=None,
-    )
+    return keeping_details(later, task)
 
 
 def _afresh(task: Task, finished: date, now: datetime) -> Task:

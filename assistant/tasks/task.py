@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
 from assistant.errors import UserError
@@ -23,16 +23,23 @@ PRIORITY_WORDS: dict[str, Priority] = {
 MAX_TITLE = 500
 MAX_NOTES = 20_000
 MAX_ID = 10**12
+MAX_DAYS_BEFORE = 3_660
+NAG_LIMITS = 1, 7 * 24 * 60  # minutes
 
 END_OF_DAY = "24:00"  # where a task with no time sorts
 SOMEDAY = date(9999, 12, 30)  # a series that is paused with no end is hidden until then
+
+_Clock = Annotated[str, Meta(pattern=r"^([01][0-9]|2[0-3]):[0-5][0-9]\Z")]
+_Instant = Annotated[datetime, Meta(tz=True)]
+_Count = Annotated[int, Meta(ge=0, le=MAX_ID)]
+_Gap = Annotated[int, Meta(ge=NAG_LIMITS[0], le=NAG_LIMITS[1])]
 
 
 class Alert(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     """A reminder that goes by the calendar, and not by the minutes before a due time."""
 
-    days_before: int = 0
-    time: str | None = None  # HH:MM; None is some time that morning, if the task has no time
+    days_before: Annotated[int, Meta(ge=0, le=MAX_DAYS_BEFORE)] = 0
+    time: _Clock | None = None  # None is some time that morning, if the task has no time
     of_deadline: bool = False  # it counts from the deadline, not from the planned day
     repeat: str | None = None  # an RRULE of its own, which starts on `start`
     start: date | None = None
@@ -70,13 +77,13 @@ class Task(Struct, frozen=True, kw_only=True, gc=False):
     source: str | None = None  # its identity in the file that it was imported from
     uid: str = ""  # its name everywhere and for ever; empty until it is stored
     series: str | None = None  # the same for every occurrence of a repeat
-    missed: int = 0  # occurrences that passed unticked since the last one that was done
-    streak: int = 0  # occurrences done in a row before this one
+    missed: _Count = 0  # occurrences that passed unticked since the last one that was done
+    streak: _Count = 0  # occurrences done in a row before this one
     skipped_days: tuple[date, ...] = ()  # later days on which the series does not occur
     paused_on: date | None = None  # where a paused series stood, to go on from there
     alerts: tuple[Alert, ...] = ()
-    snoozes: tuple[datetime, ...] = ()  # those of `remind_at` that only put a reminder off
-    nag: int | None = None  # minutes between further reminders, until it is done
+    snoozes: tuple[_Instant, ...] = ()  # those of `remind_at` that only put a reminder off
+    nag: _Gap | None = None  # minutes between further reminders, until it is done
     foreign: bool = False  # its text may be someone else's, so a model must not be led by it
 
     @property

@@ -21,6 +21,7 @@ class View(Struct, frozen=True, kw_only=True):
     tags: tuple[str, ...] = ()
     words: str = ""
     words_in: Literal["title", "anything", "beginnings"] = "anything"
+    with_alerts: bool = False
     min_postponed: int = 0
     created_before: date | None = None
     created_since: date | None = None

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from datetime import date, datetime
 
 from assistant.tasks import series
+from assistant.tasks.occurrences import times_of_day
 from assistant.tasks.repeat_words import describe
-from assistant.tasks.task import MAX_TITLE, Change, Task
+from assistant.tasks.task import MAX_TITLE, Alert, Change, Task
 from assistant.text import clip, one_line, plural
 
 _MOVED_ONCE = "moved this time only"
@@ -87,10 +88,25 @@ def _standing(task: Task, today: date) -> Iterator[str]:
 def reminder_words(task: Task, now: datetime) -> list[str]:
     """The reminders other than the usual one at the due time."""
     early = [f"{minutes_words(minutes)} before" for minutes in task.reminders if minutes]
+    early += [_alert_words(alert, task) for alert in task.alerts if alert.time]
     extra = [moment_words(moment, now) for moment in task.remind_at if moment > now]
-    if not task.reminders and not extra:
+    if task.nag:
+        extra.append(f"every {minutes_words(task.nag).removeprefix('1 ')} until it is done")
+    if not (task.reminders or task.alerts or extra):
         return ["no reminder"]
     return [f"reminder {words}" for words in early + extra]
+
+
+def _alert_words(alert: Alert, task: Task) -> str:
+    if alert.repeat:
+        rule = Task(title="", created_at=task.created_at, repeat=alert.repeat, due_time=alert.time)
+        return (
+            f"{describe(rule)} at {alert.time}" if len(times_of_day(rule)) == 1 else describe(rule)
+        )
+    if not alert.days_before:
+        return f"on the {'deadline' if alert.of_deadline else 'day'} at {alert.time}"
+    before = f"{minutes_words(alert.days_before * 24 * 60)} before"
+    return f"{before}{' the deadline' if alert.of_deadline else ''} at {alert.time}"
 
 
 def name(task: Task, length: int = MAX_TITLE) -> str:
@@ -154,6 +170,9 @@ def _replaced(before: Task, after: Task, now: datetime, length: int) -> Iterator
     kept = ["overdue", _MOVED_ONCE, *_standing(before, now.date()), *facts(after, now)]
     lost = (fact for fact in facts(before, now) if not any(f"{fact} " in f"{k} " for k in kept))
     yield from (f"was {fact}" for fact in lost)
+    for moment in before.snoozes:
+        if moment > now and moment not in after.remind_at:
+            yield f"the reminder for {moment_words(moment, now)} is dropped"
     if before.description != after.description:
         added = after.description.removeprefix(before.description).strip()
         if not added:

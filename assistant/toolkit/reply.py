@@ -27,6 +27,10 @@ class Listener:
     def waiting(self, reason: str) -> None:
         """Something slow has begun; it ends with whatever is heard next."""
 
+    def held_up(self, reason: str) -> None:
+        """The same for a wait with no limit, which even a script's user should learn of."""
+        self.waiting(reason)
+
 
 class Step(Struct, frozen=True):
     call: Call

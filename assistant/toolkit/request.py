@@ -1,7 +1,7 @@
 """What a front end hands in."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from msgspec import Struct, field
@@ -53,6 +53,7 @@ class Request(Struct, frozen=True, kw_only=True):
     key: str = field(default_factory=random_key)
     # The tasks of the reminder or the quoted message that it replies to.
     about: tuple[int, ...] = ()
+    occurrences: Mapping[int, str] = {}  # by task: the one of its series that it reminded of
     # What a button, a command or a client has settled already. The message is then only a label.
     calls: Sequence[Call] = ()
     answer: Answer | None = None

@@ -65,6 +65,7 @@ class Question(Struct, frozen=True):
     """Ends the reply; the next message may answer it.
 
     A yes runs `calls`. When `name` is set, the answer picks among `tasks` for that name instead.
+    When `blank` is set, the answer is the times of day that those words in the call are lacking.
     """
 
     text: str
@@ -72,6 +73,7 @@ class Question(Struct, frozen=True):
     tasks: Sequence[Task] = ()
     total: int = 0  # how many tasks it is about, if more than are shown
     name: str | None = None
+    blank: str | None = None
     preface: str = ""  # what to read before answering
     changes: Sequence[Change] = ()  # what a yes would do, when the user did not ask for it
     then: Sequence[Call] = ()  # the rest of the request, which waits for the answer

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -9,6 +10,7 @@ import tools
 from assistant.calls import Origin
 from assistant.conversation import memory
 from assistant.storage import outbox
+from assistant.storage.outbox import Letter
 from assistant.tasks.task import MAX_NOTES, MAX_TITLE
 from assistant.text import clip, one_line, printable
 from assistant.toolkit import Call, Exposure, Request
@@ -30,7 +32,7 @@ def in_context(request: Request, message: Message) -> Request:
         return replace(request, message="help")
     if message.reply_to_message:
         return _quoting(request, message.reply_to_message)
-    return replace(request, about=_reminders_above(request, message))
+    return _about(request, _reminders_above(request, message))
 
 
 def _is_shared_link(text: str, now: datetime) -> bool:
@@ -57,17 +59,21 @@ def _quoting(request: Request, quoted: Quoted) -> Request:
     for letter in letters:
         if letter.question and outbox.with_live_buttons(letter.key):
             return replace(request, question=letter.question)
-    ids = [letter.task_id for letter in letters if letter.task_id]
+    if reminders := [letter for letter in letters if letter.task_id]:
+        return _about(request, reminders)
     # Only the text is known of a receipt, or of a reminder whose delivery went unconfirmed.
-    ids = ids or [int(number) for number in _NAMED.findall(quoted.text)]
+    ids = [int(number) for number in _NAMED.findall(quoted.text)]
     return replace(request, about=tuple(dict.fromkeys(ids)))
 
 
-def _reminders_above(request: Request, message: Message) -> tuple[int, ...]:
-    ids = []
+def _reminders_above(request: Request, message: Message) -> list[Letter]:
     last_request = memory.last_heard(request.conversation)  # its reply may not have left yet
-    for letter in outbox.last_sent(last_request, message.date + 1, TOGETHER):
-        if letter.kind != "reminder":
-            break
-        ids.append(letter.task_id)
-    return tuple(dict.fromkeys(ids))
+    sent = outbox.last_sent(last_request, message.date + 1, TOGETHER)
+    return list(takewhile(lambda letter: letter.kind == "reminder", sent))
+
+
+def _about(request: Request, reminders: list[Letter]) -> Request:
+    about = tuple(dict.fromkeys(letter.task_id for letter in reminders))
+    in_order = sorted(reminders, key=lambda letter: letter.at)
+    occurrences = {letter.task_id: letter.occurrence for letter in in_order}
+    return replace(request, about=about, occurrences=occurrences)

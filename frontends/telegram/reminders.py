@@ -1,66 +1,56 @@
-"""Reminders: claiming those that are due, and putting them in words."""
+"""Reminders as messages: their buttons and their words."""
 
-import time
 from collections.abc import Sequence
 from datetime import datetime
 
-import database
 from assistant import clock
 from assistant.storage import due, outbox
+from assistant.storage.due import Reminder
 from assistant.storage.outbox import Button, Letter
-from assistant.tasks import wording
+from assistant.tasks import series, wording
+from assistant.tasks.reminders import Kind
 from assistant.tasks.task import Task
 from assistant.text import clip
 from assistant.toolkit import Call
 from task_tools.shortcuts import snooze
 
-NAMED = 20  # in a catch-up; with their titles clipped, that always fits one message
-
-Reminder = tuple[Letter, Task]
+NAMED = 20  # in one message; with their titles clipped, that always fits
 
 
 def claim(now: datetime) -> None:
     """Queue what is due."""
-    database.follow_zone(now)
-    due.queue(now, _letter)
+    due.queue(now, _buttons)
 
 
-def still_wanted(letters: Sequence[Letter]) -> list[Reminder]:
-    """Each letter with its task. Those whose task was closed, moved or muted are dropped."""
-    tasks = database.get(letter.task_id for letter in letters)
-    wanted = [(x, task) for x in letters if (task := tasks.get(x.task_id)) and _due(task) == x.due]
-    keys = {letter.key for letter, _ in wanted}
-    outbox.drop(letter for letter in letters if letter.key not in keys)
-    return wanted
-
-
-def late_before() -> float:
-    return time.time() - due.LATE.total_seconds()
+def messages(reminders: Sequence[Reminder], now: datetime) -> list[list[Reminder]]:
+    """What goes into each message: the missed ones together, the day's together, the rest alone."""
+    missed = [each for each in reminders if each.is_late(now)]
+    in_time = [each for each in reminders if not each.is_late(now)]
+    todays = [each for each in in_time if each.kind is Kind.ON_THE_DAY]
+    groups = [missed] if missed else []
+    groups += [[each] for each in in_time if each.kind is not Kind.ON_THE_DAY]
+    return groups + [todays[start : start + NAMED] for start in range(0, len(todays), NAMED)]
 
 
 def one_each(reminders: Sequence[Reminder]) -> list[Reminder]:
     """Each task's last reminder, newest first."""
-    latest = {task.id: (letter, task) for letter, task in reminders}
-    return sorted(latest.values(), key=lambda reminder: -reminder[0].at)
+    latest = {each.task.id: each for each in sorted(reminders, key=lambda each: each.letter.at)}
+    return sorted(latest.values(), key=lambda each: -each.letter.at)
 
 
-def words(reminders: Sequence[Reminder]) -> str:
-    """One reminder, or one catch-up for several."""
-    now, reminders = clock.now(), one_each(reminders)
-
-    def when(letter: Letter) -> datetime:
-        return datetime.fromtimestamp(letter.at, now.tzinfo)
-
+def words(reminders: Sequence[Reminder], now: datetime) -> str:
+    """One reminder, the day's, or one catch-up."""
+    reminders = one_each(reminders)
     if len(reminders) == 1:
-        ((letter, task),) = reminders
-        heading = "Missed reminder" if letter.at <= late_before() else "Reminder"
-        line = f"{heading}: {wording.task_line(task, when(letter))}"
-        return f"{line}\n{clip(task.description, 300)}".rstrip()
+        return _single(reminders[0], now)
+    if not any(each.is_late(now) or each.kind is not Kind.ON_THE_DAY for each in reminders):
+        names = [wording.name(each.task, 100) for each in reminders]
+        return "\n".join([f"Reminders for today: {len(names)}", *names])
     lines = [f"Missed reminders: {len(reminders):,}"]
-    for letter, task in reminders[:NAMED]:
-        lines.append(f"{wording.name(task, 70)} ({wording.moment_words(when(letter), now)})")
+    for each in reminders[:NAMED]:
+        lines.append(f"{wording.name(each.task, 70)} ({wording.moment_words(_at(each, now), now)})")
     if reminders[NAMED:]:
-        lines.append(f'and {len(reminders) - NAMED:,} more. Say "what\'s overdue?" to see them.')
+        lines.append(f'and {len(reminders) - NAMED:,} more. Say "show missed reminders" for all.')
     return "\n".join(lines)
 
 
@@ -73,23 +63,29 @@ class Screen:
     def news(self) -> tuple[list[str], list[Letter]]:
         """What to show now, and the letters that it stands for."""
         letters, self._position = outbox.reminders_after(self._position)
-        wanted = still_wanted(letters) if letters else []
-        late = late_before()
-        missed = [reminder for reminder in wanted if reminder[0].at <= late]
-        groups = [missed, *([reminder] for reminder in wanted if reminder[0].at > late)]
-        return [words(group) for group in groups if group], letters
+        if not letters:
+            return [], []
+        now = clock.now()
+        wanted = due.still_wanted(letters, now)
+        texts = [words(group, now) for group in messages(wanted, now)]
+        return texts, [each.letter for each in wanted]
 
 
-def _letter(task: Task, at: int) -> Letter:
-    buttons = [
-        Button("Done", Call("complete_task", {"task_id": task.id})),
+def _single(reminder: Reminder, now: datetime) -> str:
+    heading = "Missed reminder" if reminder.is_late(now) else "Reminder"
+    line = f"{heading}: {wording.task_line(reminder.task, _at(reminder, now))}"
+    return f"{line}\n{clip(reminder.task.description, 300)}".rstrip()
+
+
+def _at(reminder: Reminder, now: datetime) -> datetime:
+    return datetime.fromtimestamp(reminder.letter.at, now.tzinfo)
+
+
+def _buttons(task: Task) -> list[Button]:
+    """`task` stands on the occurrence that the reminder is for, and Done stays about that one."""
+    which = {"occurrence": series.label(task)} if series.runs(task) else {}
+    return [
+        Button("Done", Call("complete_task", {"task_id": task.id, **which})),
         Button("In an hour", snooze(task.id, "in 1 hour")),
         Button("Tomorrow", snooze(task.id, "tomorrow")),
     ]
-    return Letter(kind="reminder", buttons=buttons, at=at, task_id=task.id, due=_due(task))
-
-
-def _due(task: Task) -> str:
-    """What a waiting reminder rests on. Travel changes none of it."""
-    reminds = task.status == "pending" and bool(task.reminders or task.remind_at)
-    return f"{reminds} {task.due_at or (str(task.due_date), task.due_time)}"

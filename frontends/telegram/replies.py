@@ -43,6 +43,8 @@ def _asking(request: Request, parts: Sequence[Result], question: Question) -> li
 
 
 def _answers(question: Question) -> list[Button]:
+    if question.blank:
+        return [Button("Never mind", answer=Answer(False))]
     if question.name is None:
         return [Button(question.yes_label, answer=Answer(True)), Button("No", answer=Answer(False))]
     choices = [

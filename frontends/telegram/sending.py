@@ -9,13 +9,15 @@ from filelock import Timeout
 from msgspec import Struct
 
 import notifier
+from assistant import clock
 from assistant.errors import UserError
-from assistant.storage import outbox, presence
+from assistant.storage import due, outbox, presence
 from assistant.storage.connection import transaction
+from assistant.storage.due import Reminder
 from assistant.storage.outbox import Letter
+from assistant.tasks.reminders import Kind
 from frontends import render
 from frontends.telegram import reminders
-from frontends.telegram.reminders import Reminder
 
 WITH_BUTTONS = 8  # tasks in a catch-up
 SHORT_HOLD = 2  # seconds; a pause up to this long is simply waited out
@@ -34,6 +36,7 @@ def flush(patience: float = 0) -> None:
     if notifier.sending.resting or not outbox.first_ready():
         return
     with suppress(Timeout), presence.sender_lock().acquire(timeout=patience):
+        outbox.catch_up_on_delivered()
         while _clear_to_send() and (post := next_post()):
             try:
                 notifier.deliver(post.letters, post.text, post.keyboard)
@@ -51,10 +54,7 @@ def next_post() -> Post | None:
             keys = _keys(letter)
             rows = [keys[start : start + per_row] for start in range(0, len(keys), per_row)]
             return Post([letter], letter.text, rows)
-        # Once any is missed, all but this minute's join it, so that a long gap ends in one message.
-        behind = outbox.reminders_ready(reminders.late_before())
-        letters = outbox.reminders_ready(time.time() - 60) if behind else [letter]
-        if wanted := reminders.still_wanted(letters):
+        if wanted := _next_reminders(letter, clock.now()):
             return _reminding(wanted)
     return None
 
@@ -62,10 +62,11 @@ def next_post() -> Post | None:
 def queue_morning_briefing(now: datetime) -> None:
     from task_tools import briefing
 
-    text = briefing.compose(now, the_days=True).text
+    composed = briefing.compose(now, the_days=True)
     with transaction():
         if outbox.briefing_is_due(now):  # still, though composing may have waited for the weather
-            notifier.queue_briefing(text, briefing.end_of_day(now))
+            names = briefing.due_today(composed, now)
+            notifier.queue_briefing(composed.text, briefing.end_of_day(now), names)
 
 
 def _clear_to_send() -> bool:
@@ -76,10 +77,20 @@ def _clear_to_send() -> bool:
     return left <= SHORT_HOLD
 
 
+def _next_reminders(first: Letter, now: datetime) -> list[Reminder]:
+    """Those that go into one message with the first that waits."""
+    wanted = due.still_wanted([first], now)
+    if wanted and (wanted[0].is_late(now) or wanted[0].kind is Kind.ON_THE_DAY):
+        wanted = due.still_wanted(outbox.reminders_ready(), now)
+        return next(iter(reminders.messages(wanted, now)), [])
+    return wanted
+
+
 def _reminding(wanted: Sequence[Reminder]) -> Post:
     named = reminders.one_each(wanted)[:WITH_BUTTONS]
-    rows = [_keys(letter, f" #{task.id}" if named[1:] else "") for letter, task in named]
-    return Post([letter for letter, _ in wanted], render.safe(reminders.words(wanted)), rows)
+    rows = [_keys(each.letter, f" #{each.task.id}" if named[1:] else "") for each in named]
+    text = render.safe(reminders.words(wanted, clock.now()))
+    return Post([each.letter for each in wanted], text, rows)
 
 
 def _keys(letter: Letter, suffix: str = "") -> list[dict[str, str]]:

@@ -40,7 +40,7 @@ class Terminal(Listener):
         self.conversation = Conversation.new() if chatting else identity.of_this_terminal()
         self.label = "Agent:" if chatting else ""
         # What has been shown since the last message, which the next one may reply to.
-        self.reminded: tuple[int, ...] = ()
+        self.reminded: dict[int, str] = {}  # tasks, each with its occurrence
         self.offered: Question | None = None
         self.live = (
             sys.stdout.isatty() and not command_line.json and os.environ.get("TERM") != "dumb"
@@ -62,11 +62,12 @@ class Terminal(Listener):
             message=message,
             conversation=self.conversation,
             options=self._options(),
-            about=self.reminded,
+            about=tuple(self.reminded),
+            occurrences=self.reminded,
             calls=calls,
             question=self.offered,
         )
-        self.reminded, self.offered = (), None
+        self.reminded, self.offered = {}, None
         self._unlabelled, self._made = bool(self.label), []
         reply = self.respond(request, self)
         self._settle()
@@ -119,6 +120,12 @@ class Terminal(Listener):
     def waiting(self, reason: str) -> None:
         if self.live:
             self._pass_by([f"{reason}…"])
+
+    def held_up(self, reason: str) -> None:
+        if self.live:
+            self.waiting(reason)
+        else:
+            self._trace(f"{reason}…")
 
     def _options(self) -> Options:
         options = replace(self.command_line.options("terminal"), attended=sys.stdin.isatty())

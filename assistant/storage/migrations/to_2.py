@@ -54,6 +54,9 @@ CREATE INDEX sync_items_unreadable ON sync_items (id) WHERE problem NOT NULL;
 CREATE INDEX sync_items_awaiting ON sync_items (id) WHERE awaits NOT NULL;
 CREATE TABLE sync_unsent (uid TEXT PRIMARY KEY, at INTEGER NOT NULL, refusal TEXT) WITHOUT ROWID;
 
+ALTER TABLE outbox ADD COLUMN ring TEXT;
+ALTER TABLE outbox ADD COLUMN queued_at INTEGER;
+CREATE UNIQUE INDEX outbox_by_ring ON outbox (ring) WHERE ring NOT NULL;
 UPDATE outbox SET letter = replace(
     letter, '"tool":"undo","arguments":{{"_request":', '"tool":"undo_request","arguments":{{"key":'
 )

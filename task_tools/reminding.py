@@ -1,0 +1,157 @@
+"""Reminders that go on until a task is done, stopping them, and those that were missed."""
+
+from datetime import datetime, timedelta
+from typing import Annotated
+
+from msgspec.structs import replace
+
+import database
+from assistant.language import slots
+from assistant.language.dates import DateError
+from assistant.language.reminder_words import USUAL_GAP, nagging, read_ahead
+from assistant.language.schedule import muted
+from assistant.storage import outbox
+from assistant.tasks import pauses, series, wording
+from assistant.tasks.task import Task
+from assistant.toolkit import Author, Context, Receipt, Text, tool
+from task_tools.receipts import receipt
+from task_tools.targets import OpenTasks, require_open
+
+MISSED_LATELY = timedelta(days=7)
+
+_KNOWN = "<task_id:known>"
+_ABOUT = f"(about|of|to|for) {_KNOWN}"
+_EVERY = "(every <every:gap>|hourly)"
+_DONE = "(done|finished|complete|completed|taken)"
+_UNTIL = (
+    f"(until|till|til) ((its|it is|theyre|they are|thats) {_DONE}|{_DONE}"
+    "|(i|ive|i have) (do|did|done|finish|finished|take|taken|complete|completed) [it|them|that]"
+    "|i (tick|check|cross) (it|them) off|i mark it [as] done)"
+)
+_NAG = "(keep [on] (reminding|nagging|bugging)|nag|bug) me"
+_REMINDERS = "(reminder|reminders|alerts|notifications)"
+_REMIND = "[also] (remind me|send me a reminder|(add|set) a reminder)"
+
+# These are among `add_task`'s.
+ADD_FORMS = (
+    f"(remind me|{_NAG}) <thing> [every <remind:apart>|hourly] {_UNTIL} -> remind=until done",
+    f"{_NAG} <thing> [every <remind:apart>|hourly] -> remind=until done",
+    f"(remind me|{_NAG}) (every <remind:apart>|hourly) <thing> {_UNTIL} -> remind=until done",
+    f"{_NAG} every <remind:apart> <thing>",
+)
+# And these among `edit_task`'s.
+EDIT_FORMS = (
+    f"{_REMIND} <remind:ahead> [(about|of|for|on) {_KNOWN}] -> task_id=it",
+    f"{_REMIND} that <remind:that> -> task_id=it",
+    f"{_REMIND} <remind:ahead> {_KNOWN} [is due]",
+    f"{_REMIND} (about|of|for|on|to) {_KNOWN} <remind:ahead>",
+    f"(move|reschedule|push) <occurrence:whose> {_KNOWN} to <due_date:when>",
+    f"(move|reschedule|push) {_KNOWN} on <occurrence:when> to <due_date:when>",
+)
+
+
+def ahead(text: str, context: Context) -> str | None:
+    """ "the night before", "a week before the deadline"."""
+    words = text.rstrip(".!?,")
+    try:
+        return words if words.lower() == "on the day" or read_ahead(words, context.now) else None
+    except DateError:
+        return None
+
+
+def that(text: str, context: Context) -> str | None:
+    """After "remind me that", where "morning" is no new task."""
+    return ahead(f"that {text}", context)
+
+
+def whose(text: str, context: Context) -> str | None:
+    """The day in "Wednesday's"."""
+    day = text.lower().replace("’", "'").removesuffix("s").removesuffix("'")
+    return slots.period(day, context) if day != text.lower() else None
+
+
+def gap(text: str, context: Context) -> str | None:
+    """What follows "every": "20 minutes", or "hour"."""
+    return slots.duration(text, context) or slots.duration(f"a {text}", context)
+
+
+def apart(text: str, context: Context) -> str | None:
+    length = gap(text, context)
+    return length and f"every {length} until done"
+
+
+READERS = {"ahead": ahead, "that": that, "whose": whose, "apart": apart}
+
+
+@tool(
+    f"{_NAG} [{_EVERY}] [{_UNTIL}] -> task_id=it",
+    f"{_NAG} {_ABOUT} [{_EVERY}] [{_UNTIL}]",
+    f"{_NAG} {_EVERY} {_ABOUT} [{_UNTIL}]",
+    f"{_NAG} [{_ABOUT}] {_UNTIL} {_EVERY} -> task_id=it",
+    f"remind me [{_ABOUT}] [again] [{_EVERY}] {_UNTIL} -> task_id=it",
+    f"(keep [on] reminding|nag|remind) me [{_EVERY}] until {_KNOWN} is {_DONE}",
+    examples=("keep reminding me until it's done",),
+    readers={"gap": gap},
+    cues=r"keep (on )?remind|nag|bug|pester|until (it|i|they|done)",
+    writes=True,
+)
+def keep_reminding(
+    tasks: OpenTasks, author: Author, every: Annotated[str, "e.g. 30 minutes"] = USUAL_GAP
+) -> Receipt:
+    """Go on reminding of tasks, from when they are due until they are done."""
+    require_open(tasks)
+    if changes := database.save([nagging(task, every) for task in tasks], author):
+        return receipt(changes, author, [])
+    return Receipt([], notes=["It is like that already."])
+
+
+@tool(
+    f"(stop|end|silence|turn off|switch off|no more) {_KNOWN} {_REMINDERS}",
+    f"(stop|end|silence|no more) [the|my] {_REMINDERS} {_ABOUT}",
+    f"stop (nagging|bugging|pestering) [me] [{_ABOUT}] -> task_id=it, only_nagging=true",
+    examples=("stop the reminders for 3",),
+    cues="stop|silence|no more|turn off|enough",
+    writes=True,
+)
+def stop_reminders(tasks: OpenTasks, author: Author, only_nagging: bool = False) -> Receipt:
+    """Stop tasks' reminders. A repeat is paused, and nothing is deleted."""
+    require_open(tasks)
+    quiet = [_stopped(task, only_nagging, author.now) for task in tasks]
+    changes = database.save(quiet, author)
+    if not changes:
+        return Receipt([], notes=["It is like that already."])
+    notes = [
+        f'"resume {task.id}" starts it again, and "delete {task.id}" ends it for good.'
+        for task in quiet
+        if task.is_halted
+    ]
+    return Receipt(changes, notes=notes[:1])
+
+
+@tool(
+    f"[{slots.SHOW}|what are] [all] [my|the] missed reminders",
+    "(what|which) reminders (did i miss|have i missed)",
+    examples=("show missed reminders",),
+    cues="missed|did i miss",
+)
+def missed_reminders(now: datetime) -> Text:
+    """The open tasks whose reminders came late in the last week."""
+    letters = outbox.missed_reminders(since=(now - MISSED_LATELY).timestamp())
+    times = {letter.task_id: letter.at for letter in sorted(letters, key=lambda each: each.at)}
+    tasks = [task for task in database.get(times).values() if task.status == "pending"]
+    if not tasks:
+        return Text("No open task has a missed reminder.")
+    tasks.sort(key=lambda task: -times[task.id])
+    lines = [f"Missed reminders: {len(tasks):,}"]
+    for task in tasks:
+        at = datetime.fromtimestamp(times[task.id], now.tzinfo)
+        lines.append(f"{wording.name(task, 70)} ({wording.moment_words(at, now)})")
+    shown = [series.shown(task, now) for task in tasks]
+    return Text("\n".join(lines), digest="\n".join(lines[:11]), tasks=shown)
+
+
+def _stopped(task: Task, only_nagging: bool, now: datetime) -> Task:
+    if only_nagging:
+        return replace(task, nag=None)
+    halted = pauses.paused(task, None, now) if task.repeat else None
+    return replace(halted, remind_at=(), snoozes=()) if halted else muted(task)
