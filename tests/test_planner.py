@@ -347,3 +347,9 @@ def test_a_new_deadline_that_cannot_be_met_still_gets_all_the_time_there_is(full
     big = replace(situation, tasks=[*situation.tasks, task(99, 720, deadline=TUE)])
     after = planned(big, previous=plan)
     assert after.late[0].minutes_short == after.shortfalls[0].minutes == 120
+
+
+def test_a_proof_counts_the_block_that_is_under_way_as_done_so_far():
+    situation = given(task(1, 300, deadline=MON), task(2, 330, deadline=TUE))
+    after = planned(replace(situation, now=at(MON, "12:00")), previous=planned(situation))
+    assert [(shortfall.by, shortfall.minutes) for shortfall in after.shortfalls] == [(TUE, 30)]

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from assistant.planning.days import HORIZON
 from assistant.planning.jobs import Job
 from assistant.planning.plan import Block, Reason, Why
 from assistant.planning.schedule import Schedule
@@ -21,9 +20,9 @@ def blocks_of(schedule: Schedule, jobs: list[Job]) -> Iterator[Block]:
     claims: dict[Job, Claim] = {}
     for job in reversed(jobs):
         day = days.of(job.deadline - 1)
-        if job.day is not None and job.is_dated:
-            day = min(day, job.day)
-        own = Claim(min(day, HORIZON), job.task.id)
+        if job.task.day:
+            day = min(day, days.number(job.task.day))
+        own = Claim(day, job.task.id)
         claims[job] = min([own, *map(claims.__getitem__, job.waiting)], key=lambda claim: claim.day)
 
     for job, place in schedule.places.items():

@@ -1,7 +1,7 @@
 """Proofs that the deadlines can't all be met: a run of days with more work due than time."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ class _Demand(NamedTuple):
     """A job that can only be done from day `first` to day `last`."""
 
     job: Job
+    minutes: int
     first: int
     last: int
 
@@ -30,9 +31,15 @@ class _Excess(NamedTuple):
     lane: str | None  # None for all the hours together
 
 
-def shortfalls(problem: Problem) -> list[Shortfall]:
-    """The first one and, if it is another, the worst. None doesn't mean that everything fits."""
-    demands = _demands(problem)
+def shortfalls(problem: Problem, under_way: Mapping[Job, int]) -> list[Shortfall]:
+    """The first one and, if it is another, the worst. None doesn't mean that everything fits.
+
+    `under_way` has the minutes that have passed of a block that has begun, which count as done.
+    """
+    demands = [
+        demand._replace(minutes=demand.minutes - under_way.get(demand.job, 0))
+        for demand in _demands(problem)
+    ]
     excesses = _worst_by_day(problem, demands)
     if not excesses:
         return []
@@ -76,7 +83,7 @@ def _demands(problem: Problem) -> list[_Demand]:
         own = days.of(max([job.release, *fixed_ends]))
         first[job] = max([own, *(first[other] for other in job.blockers)])
     due = (job for job in problem.jobs if job.minutes and last[job] < HORIZON)
-    return [_Demand(job, first[job], last[job]) for job in due]
+    return [_Demand(job, job.minutes, first[job], last[job]) for job in due]
 
 
 def _worst_by_day(problem: Problem, demands: list[_Demand]) -> dict[int, _Excess]:
@@ -100,7 +107,7 @@ def _excesses(problem: Problem, demands: list[_Demand], lane: str | None) -> Ite
     due: Counter[int] = Counter()
     for first in sorted(starting, reverse=True):
         for demand in starting[first]:
-            due[demand.last] += demand.job.minutes
+            due[demand.last] += demand.minutes
         needed = 0
         for last in sorted(due):
             needed += due[last]
@@ -136,12 +143,13 @@ def _of_lane(demands: list[_Demand], lane: str | None) -> list[_Demand]:
 
 
 def _shortfall(problem: Problem, demands: list[_Demand], excess: _Excess) -> Shortfall:
-    jobs = [
-        job
-        for job, first, last in _of_lane(demands, excess.lane)
-        if first >= excess.first and last <= excess.last
+    inside = [
+        demand
+        for demand in _of_lane(demands, excess.lane)
+        if demand.first >= excess.first and demand.last <= excess.last
     ]
-    needed = sum(job.minutes for job in jobs)
+    jobs = [demand.job for demand in inside]
+    needed = sum(demand.minutes for demand in inside)
     lanes = {job.need.lane for job in jobs}
     return Shortfall(
         since=problem.days.date(min(excess.first, excess.last)),

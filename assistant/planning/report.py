@@ -27,7 +27,7 @@ def plan_of(problem: Problem, schedule: Schedule, through: int) -> Plan:
         late=late,
         slipped=sorted((slip for slip in slipped if slip.day <= last), key=lambda slip: slip.day),
         unready=[gate.task.id for gate in gates if not schedule.is_on_time(gate)],
-        shortfalls=shortfalls(problem) if is_short else [],
+        shortfalls=shortfalls(problem, _under_way(schedule)) if is_short else [],
         loads=list(_loads(problem, schedule, through)),
         terms={
             job.task.id: Terms(job.task.priority, job.task.due_date)
@@ -35,6 +35,11 @@ def plan_of(problem: Problem, schedule: Schedule, through: int) -> Plan:
             if job in schedule.places and job.minutes
         },
     )
+
+
+def _under_way(schedule: Schedule) -> dict[Job, int]:
+    now = schedule.days.now
+    return {job: now - place.start for job, place in schedule.places.items() if place.start < now}
 
 
 def _late(schedule: Schedule, jobs: list[Job]) -> Iterator[Late]:
