@@ -21,6 +21,7 @@ _COMMANDS = {
     "tick": "send what is due, answer what is waiting, and exit",
     "import": "FILE...: move tasks in",
     "export": "write all tasks to standard output, or to a file",
+    "restore": "[DATE]: list the backups, or put one back",
     "mcp": "serve the task tools over MCP on stdio",
 }
 _SWITCHES = {
@@ -91,6 +92,8 @@ def _command(words: list[str]) -> str:
             return name
         case ["import", *files] if all(map(_names_a_file, files)):
             return "import"
+        case ["restore", backup] if re.match(r"\d{4}-\d\d-\d\d", backup):
+            return "restore"
     return "message"
 
 

@@ -86,6 +86,10 @@ def _run(command_line: CommandLine, respond: Respond) -> int:
             from frontends import transfer
 
             return transfer.run(respond, command_line)
+        case "restore":
+            from frontends import restore
+
+            return restore.run(command_line)
         case "mcp":
             from frontends import mcp_server
 

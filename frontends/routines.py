@@ -13,7 +13,8 @@ from datetime import date
 import config
 from assistant import clock
 from assistant.conversation import memory
-from assistant.storage import backups, outbox
+from assistant.storage import backups, outbox, state
+from assistant.storage.losses import Loss
 from config import settings
 from frontends.command_line import Respond
 from frontends.telegram import reminders
@@ -65,6 +66,7 @@ class Routines:
     def tidy(self) -> None:
         with self._tidying:
             today = clock.now().date()
+            tell_of_loss(self._workers, in_view=self._chat is not None)
             if self._tidied != today:
                 back_up()
                 outbox.prune()
@@ -87,8 +89,18 @@ def brief() -> None:
 
 
 def back_up() -> None:
-    with suppress(OSError, sqlite3.Error):  # `doctor` is the place to learn of a missing backup
+    """Raises `Damaged` in place of copying a list that is."""
+    with suppress(OSError, sqlite3.OperationalError):  # `doctor` tells of a copy that is missing
         backups.keep_daily(settings().database, clock.now().date())
+
+
+def tell_of_loss(workers: Workers, *, in_view: bool) -> None:
+    """Say that the list went missing, until the end of the day on which a person has heard it."""
+    loss, today = state.get("loss", Loss), clock.now().date()
+    if loss is None or loss.told_on not in (None, today):
+        return
+    if (workers.alarm(loss.warning) or in_view) and loss.told_on is None:
+        state.jot("loss", Loss(loss.warning, today))
 
 
 def notice_travel() -> None:

@@ -30,10 +30,11 @@ def run(respond: Respond, command_line: CommandLine) -> int:
             print(*render.json_line(reply, request.now), sep="", flush=True)
         return reply
 
-    connect()  # a list that can't be opened is an error now, and not a complaint for ever
     workers = Workers(show, on_stderr)
     if command_line.dry_run:
         return _rehearse(workers)
+    if not workers.attempt(connect):  # an error now, and not a complaint for ever
+        return 1
     work = routines.Routines(answer, workers)
     try:
         return _serve(work, workers) if command_line.command == "serve" else _tick(work, workers)
@@ -67,7 +68,7 @@ def _tick(work: routines.Routines, workers: Workers) -> int:
     # Each thing is sent once it is ready, since the next may wait for the weather or the model.
     for chore in (send, routines.brief, send, work.listen, work.remind, send, work.tidy):
         workers.attempt(chore)
-    return 0 if sound and not outbox.trouble() else 1
+    return 0 if sound and not (workers.alarmed or outbox.trouble()) else 1
 
 
 def _rehearse(workers: Workers) -> int:

@@ -6,10 +6,13 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
+from assistant import clock
 from assistant.errors import UserError
+from assistant.storage import locks
+from assistant.storage.backups import Damaged
 from assistant.storage.connection import explained
 from assistant.text import clip, one_line
-from config import redact
+from config import redact, settings
 from frontends import render
 
 REPEAT_PROBLEM_AFTER = 3600  # seconds
@@ -27,6 +30,20 @@ def on_stderr(text: str) -> None:
     print(render.safe(text), file=sys.stderr, flush=True)
 
 
+def _tell_phone(text: str) -> bool:
+    """Once a day, and past the outbox, which is in the list that can't be relied on."""
+    if not settings().paired:
+        return False
+    import notifier
+
+    mark, note = locks.created("alarmed"), f"{clock.now().date()} {text}"
+    if mark.read_text("utf-8") != note:
+        if not notifier.send_telegram_message(text):
+            return False
+        mark.write_text(note, "utf-8")
+    return True
+
+
 class Workers:
     """Repeats work until it is closed, and tells of each problem once an hour at most."""
 
@@ -35,6 +52,7 @@ class Workers:
         self._closed = threading.Event()
         self._speaking = threading.Lock()
         self._told: dict[str, float] = {}
+        self.alarmed = False
 
     def start(
         self, work: Callable[[], None], *, every: float, first: float = 0, retry: float = 5
@@ -46,10 +64,13 @@ class Workers:
 
         threading.Thread(target=repeat, daemon=True).start()
 
-    def attempt(self, work: Callable[[], None]) -> bool:
+    def attempt(self, work: Callable[[], object]) -> bool:
         try:
             with explained():
                 work()
+        except Damaged as damage:
+            self.alarm(str(damage))
+            return False
         except Exception as error:
             self.problem(in_words(error))
             return False
@@ -58,12 +79,22 @@ class Workers:
     def say(self, text: str) -> bool:
         return self._speak(self._show, text)
 
-    def problem(self, text: str) -> None:
+    def problem(self, text: str) -> bool:
+        """Whether it was news."""
         now = time.monotonic()
         self._told = {t: at for t, at in self._told.items() if now - at < REPEAT_PROBLEM_AFTER}
-        if text not in self._told:
-            self._told[text] = now
-            self._speak(self._complain, text)
+        if text in self._told:
+            return False
+        self._told[text] = now
+        self._speak(self._complain, text)
+        return True
+
+    def alarm(self, text: str) -> bool:
+        """A problem with the list itself, which the phone hears of too. Says whether it has."""
+        self.alarmed = True
+        with suppress(OSError, UserError):
+            return self.problem(text) and _tell_phone(text)
+        return False
 
     def close(self) -> None:
         """After this nothing is printed: a thread that prints while Python exits can abort it."""

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 import database
 from assistant.language import filenames
-from assistant.storage.connection import transaction
+from assistant.storage.connection import take_long, transaction
 from assistant.text import plural
 from assistant.toolkit import Author, Caller, Consent, Errand, Listener, Options, Receipt, tool
 
@@ -54,7 +54,8 @@ def import_tasks(
         for file in chain.from_iterable(map(files_at, places)):
             access.permitted(str(file))  # refuses keys, whoever named them
     files = read_files(places, author.now, listener.waiting, encoding)
-    with transaction():
+    with transaction(listener.held_up):
+        take_long()
         merged = merge(files, database.next_id())
         tasks, found = merged.new, preview(files, merged)
         del files  # a large import's copy of every task

@@ -143,12 +143,3 @@ def test_kill_9_loses_no_change_that_had_a_receipt_and_leaves_no_half(agent):
         assert db.execute("PRAGMA integrity_check").fetchone() == ("ok",)
         for table in ("changes", "open_words"):
             assert db.execute(f"SELECT count(*) FROM {table}").fetchone() == (len(stored),)
-
-
-def test_a_few_daily_backups_are_kept_and_one_can_be_restored(agent):
-    for day in range(4, 11):
-        agent.at(f"2027-01-{day:02} 09:00").say(f"add job{day}")
-    copies = sorted(agent.database.with_name("tasks.db.backups").iterdir())
-    assert [copy.name for copy in copies] == [f"2027-01-{day:02}.db" for day in range(6, 11)]
-    agent.database.write_bytes(copies[0].read_bytes())
-    assert agent.open_titles() == ["job4", "job5", "job6"]

@@ -1,14 +1,25 @@
-"""Copies of the database: one before each upgrade, and a few daily ones."""
+"""Copies of the list: making and checking them, and how long each is kept."""
 
 import os
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from datetime import date, timedelta
 from pathlib import Path
 
+from assistant.errors import UserError
 from assistant.tasks.wording import day_words
 
-KEPT = 5
+DAILY_FOR = timedelta(days=7)
+WEEKLY_FOR = timedelta(weeks=6)  # the first copy of each week
+
+
+class Damaged(UserError):
+    def __init__(self, database: Path) -> None:
+        super().__init__(
+            f"The task list {database} is damaged, and was left as it is. "
+            'Run "task-agent restore" to see the backups and put one back.'
+        )
 
 
 def folder(database: Path) -> Path:
@@ -17,43 +28,117 @@ def folder(database: Path) -> Path:
 
 def daily(database: Path) -> list[Path]:
     """The daily copies, oldest first."""
-    return sorted(folder(database).glob("????-??-??.db"))
+    return sorted(folder(database).glob("????-[01][0-9]-[0-3][0-9].db"))
+
+
+def every(database: Path) -> list[Path]:
+    """Those, and the lists that a restore has replaced."""
+    return sorted(folder(database).glob("????-??-??*.db"), key=lambda path: path.stem)
+
+
+def is_pinned(backup: Path) -> bool:
+    return backup.with_suffix(".keep").exists()
+
+
+def count_tasks(backup: Path) -> tuple[int, int] | None:
+    """How many open tasks a copy holds, and how many in all. None if it is damaged."""
+    query = "SELECT count(*) FILTER (WHERE status = 'pending'), count(*) FROM tasks"
+    try:
+        with opened(backup) as db:
+            if db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                return None
+            still_open, total = db.execute(query).fetchone()
+    except sqlite3.DatabaseError:
+        return None
+    return still_open, total
+
+
+def opened(backup: Path) -> closing[sqlite3.Connection]:
+    """A copy to read, with no lock and no log beside it."""
+    return closing(sqlite3.connect(f"{backup.as_uri()}?immutable=1", uri=True))
+
+
+def copy(database: Path, target: Path) -> None:
+    """A consistent copy, whatever state the list is in."""
+    with _taken(database, target) as partial:
+        partial.replace(target)
+
+
+def keep_daily(database: Path, today: date) -> None:
+    """Make today's copy if there is none. Only one that is sound is kept, or displaces others."""
+    target = folder(database) / f"{today}.db"
+    if target.exists() or not database.exists():
+        return
+    target.parent.mkdir(mode=0o700, exist_ok=True)
+    with _taken(database, target) as partial:
+        if count_tasks(partial) is None:
+            raise Damaged(database)
+        partial.replace(target)
+    _prune(database, today)
+
+
+def pin_last_good(database: Path, today: date) -> tuple[Path, int] | None:
+    """The list is gone. Keep the last copy that holds tasks for good, and give it and its count."""
+    # One that is dated later was made while the clock was wrong.
+    for backup in sorted(daily(database), key=lambda each: (_day(each) <= today, each))[::-1]:
+        counts = count_tasks(backup)
+        if counts and counts[1]:
+            backup.with_suffix(".keep").touch(mode=0o600)
+            return backup, counts[1]
+    return None
 
 
 def still_held(database: Path, today: date) -> str:
     """For how long the copies will hold what has just been erased from the list."""
+    ends = _ends(database)
     sentences = []
-    if daily(database):
-        day = day_words(today + timedelta(days=KEPT), today)
-        sentences.append(
-            f"The daily backups lose them after {KEPT} more days of use: {day} at best."
-        )
-    for path in database.parent.glob(f"{database.name}.v*.bak"):
-        sentences.append(f"{path}, from before an upgrade, is kept until you delete it.")
+    if ends:
+        day = day_words(max(*ends.values(), today + timedelta(1)), today)
+        sentences.append(f"The backups lose them on {day}, if Task Agent is in use until then.")
+    lasting = [backup for backup in every(database) if backup not in ends]
+    for path in (*lasting, *database.parent.glob(f"{database.name}.v*.bak")):
+        sentences.append(f"{path} is kept until you delete it.")
     return " ".join(sentences) or "No backup holds them."
 
 
-def copy(database: Path, target: Path) -> None:
-    """A consistent copy, which has its name only once it is whole."""
+@contextmanager
+def _taken(database: Path, target: Path) -> Iterator[Path]:
+    """A copy beside the target, which gets its name only once it is whole."""
     partial = target.with_name(f"{target.name}.{os.getpid()}.part")
     partial.touch(mode=0o600)
     try:
         with closing(sqlite3.connect(database)) as old, closing(sqlite3.connect(partial)) as new:
             old.backup(new)
-        partial.replace(target)
+        yield partial
     finally:
         partial.unlink(missing_ok=True)
 
 
-def keep_daily(database: Path, today: date) -> None:
-    """Make today's copy if there is none, and drop the oldest beyond `KEPT`."""
-    target = folder(database) / f"{today}.db"
-    if target.exists() or not database.exists():
-        return
-    target.parent.mkdir(mode=0o700, exist_ok=True)
-    copy(database, target)
-    kept = daily(database)[-KEPT:]
-    for path in target.parent.glob("????-??-??.db*"):
-        # This also sweeps up what a killed process left half written on an earlier day.
-        if path not in kept and not path.name.startswith(target.name):
-            path.unlink(missing_ok=True)
+def _prune(database: Path, today: date) -> None:
+    for partial in folder(database).glob("*.part*"):  # of a process that was killed
+        if not partial.name.startswith(str(today)):
+            partial.unlink(missing_ok=True)
+    for backup, end in _ends(database).items():
+        if end <= today and not _is_last_before(backup, database, today):
+            backup.unlink(missing_ok=True)
+
+
+def _ends(database: Path) -> dict[Path, date]:
+    """The day on which each daily copy is deleted. A pinned one has none."""
+    ends, weeks = {}, set()
+    for backup in daily(database):
+        day = _day(backup)
+        week = day.isocalendar()[:2]
+        if not is_pinned(backup):
+            ends[backup] = day + (DAILY_FOR if week in weeks else WEEKLY_FOR)
+        weeks.add(week)
+    return ends
+
+
+def _is_last_before(backup: Path, database: Path, today: date) -> bool:
+    """After a long gap, or under a wrong clock, today's copy is not left as the only one."""
+    return backup == max(each for each in daily(database) if _day(each) < today)
+
+
+def _day(backup: Path) -> date:
+    return date.fromisoformat(backup.stem)

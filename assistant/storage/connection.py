@@ -85,7 +85,10 @@ def explained() -> Iterator[None]:
     try:
         yield
     except sqlite3.Error as error:
-        remedy = _remedy(getattr(error, "sqlite_errorname", ""), error)
+        name = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_").partition("_")[0]
+        if name in ("CORRUPT", "NOTADB"):
+            raise backups.Damaged(settings().database) from None
+        remedy = _remedy(name, error)
         if remedy is None:
             raise
         raise UserError(remedy) from None
@@ -96,15 +99,8 @@ def examine(path: Path) -> int:
     with closing(sqlite3.connect(path, timeout=LOCK_WAIT)) as db:
         version = schema.version(db, path)
         if db.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
-            raise UserError(damaged(path))
+            raise backups.Damaged(path)
     return version
-
-
-def damaged(path: Path) -> str:
-    return (
-        f"The task list {path} is damaged, and was left as it is. Move it aside and put "
-        f"the newest copy from {backups.folder(path)} in its place."
-    )
 
 
 def _begin(db: sqlite3.Connection, held_up: Callable[[str], None] | None) -> None:
@@ -135,11 +131,9 @@ def _try_to_begin(db: sqlite3.Connection) -> None:
 
 def _remedy(name: str, error: sqlite3.Error) -> str | None:
     path = settings().database
-    match name.removeprefix("SQLITE_").partition("_")[0]:
+    match name:
         case "BUSY" | "LOCKED":
             return f"Another program has the task list locked ({path}). Close it, or try again."
-        case "CORRUPT" | "NOTADB":
-            return damaged(path)
         case "FULL" | "IOERR":
             return f"The disk that holds {path} is full or failing ({error}). Free some space."
         case "READONLY" | "CANTOPEN" | "PERM":

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from assistant import clock
 from assistant.errors import UserError
-from assistant.storage import backups, rows, tutorial
+from assistant.storage import backups, losses, rows, tutorial
 from assistant.storage.migrations import to_1, to_2
 
 APPLICATION_ID = 0x5441534B  # "TASK"
@@ -35,10 +35,13 @@ def upgrade(db: sqlite3.Connection, path: Path, *, back_up: bool) -> None:
     found = version(db, path)  # another process may have done it while we waited for the lock
     if found == VERSION:
         return
-    if back_up and (found or tutorial.wrote(db)):
+    is_new = not (found or tutorial.wrote(db))
+    if back_up and not is_new:
         backups.copy(path, path.with_name(f"{path.name}.v{found}.bak"))
     for migrate in _MIGRATIONS[found:]:
         migrate(db)
     rows.rederive(db, clock.now())
+    if back_up and is_new:
+        losses.note(db, path, clock.now().date())
     db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     db.execute(f"PRAGMA user_version = {VERSION}")

@@ -43,13 +43,13 @@ def beside_chat(terminal: Terminal) -> Iterator[None]:
 
 def after_one_shot(reply: Reply) -> None:
     """The reply is already out, so none of this slows it."""
+    workers = Workers(print, on_stderr)
+    with suppress(UserError, sqlite3.Error):  # the reply has told what is wrong
+        routines.tell_of_loss(workers, in_view=True)
     if not (reply.ok or reply.changes):
         return
-    routines.back_up()
-    if not settings().paired:
-        return
-    workers = Workers(print, on_stderr)
-    if workers.attempt(lambda: reminders.claim(clock.now())):
+    workers.attempt(routines.back_up)
+    if settings().paired and workers.attempt(lambda: reminders.claim(clock.now())):
         _send_before_leaving(workers, briefing=False)
     workers.close()
 

@@ -1,0 +1,57 @@
+"""The `restore` command: list the backups, or put one back."""
+
+from pathlib import Path
+
+from assistant import clock
+from assistant.conversation import memory
+from assistant.errors import UserError
+from assistant.storage import backups, restoring
+from assistant.text import clip, plural, printable
+from config import settings
+from frontends.command_line import CommandLine
+
+
+def run(command_line: CommandLine) -> int:
+    database = settings().database
+    copies = {backup.stem: backup for backup in backups.every(database)}
+    if not command_line.words:
+        print(printable(_listing(copies, database)))
+        return 0
+    name = command_line.words[0].removesuffix(".db")
+    if name not in copies:
+        raise UserError(f'There is no backup of {clip(name, 40)}. "task-agent restore" lists them.')
+    counts = backups.count_tasks(copies[name])
+    if counts is None:
+        raise UserError(f"The backup of {name} is damaged too. Nothing changed; try another.")
+    if command_line.dry_run:
+        print(f"Dry run: would restore the backup of {name} ({_contents(counts)}).")
+        return 0
+    try:
+        kept = restoring.restore(database, copies[name], clock.now())
+    except OSError as error:
+        raise UserError(f"{error.filename} can't be replaced: {error.strerror}.") from None
+    memory.forget_all()  # "it" and an open question were about the other list
+    print(f"Restored the backup of {name} ({_contents(counts)}).")
+    if kept:
+        print(printable(f"The list that it replaced is kept as {kept}"))
+    if kept and backups.count_tasks(kept):
+        print(f'"task-agent restore {kept.stem}" brings that back.')
+    return 0
+
+
+def _listing(copies: dict[str, Path], database: Path) -> str:
+    if not copies:
+        return f"There are no backups yet. Each day of use puts one in {backups.folder(database)}"
+    width = max(map(len, copies))
+    lines = [f"Backups in {backups.folder(database)}"]
+    for name, backup in reversed(copies.items()):
+        counts = backups.count_tasks(backup)
+        note = "; the last before the list went missing" if backups.is_pinned(backup) else ""
+        lines.append(f"  {name:{width}}  {_contents(counts) if counts else 'damaged'}{note}")
+    lines.append('"task-agent restore DATE" puts one back, and keeps the list that it replaces.')
+    return "\n".join(lines)
+
+
+def _contents(counts: tuple[int, int]) -> str:
+    still_open, total = counts
+    return f"{plural(still_open, 'open task')}, {total:,} in all"
