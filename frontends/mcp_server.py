@@ -13,8 +13,9 @@ from assistant.toolkit import Answer, Call, Caller, Conversation, Reply, Request
 from assistant.toolkit.arguments import checked
 from assistant.toolkit.schemas import Schema, json_schema
 from config import VERSION
-from frontends import render
+from frontends import render, routines
 from frontends.command_line import CommandLine, Respond
+from frontends.workers import Workers, on_stderr
 
 INSTRUCTIONS = (
     "The user's to-do list. Pass dates in the user's own words, and name tasks by id or by words "
@@ -74,7 +75,7 @@ def run(respond: Respond, command_line: CommandLine) -> int:
     from mcp.server.lowlevel import Server
     from mcp.server.stdio import stdio_server
 
-    desk = Desk(respond, command_line)
+    desk, workers = Desk(respond, command_line), Workers(on_stderr, on_stderr)
 
     async def list_tools(context: object, params: object) -> types.ListToolsResult:
         return types.ListToolsResult(
@@ -86,6 +87,8 @@ def run(respond: Respond, command_line: CommandLine) -> int:
         context: object, params: types.CallToolRequestParams
     ) -> types.CallToolResult:
         reply, now = desk.call(params.name, params.arguments or {}), clock.now()
+        if not command_line.dry_run:
+            workers.attempt(routines.back_up)
         return types.CallToolResult(
             content=[types.TextContent(text=render.plain(reply, now))],
             structured_content=msgspec.json.decode("".join(render.json_line(reply, now))),

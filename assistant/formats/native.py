@@ -12,11 +12,11 @@ from msgspec.structs import replace
 from assistant import clock
 from assistant.errors import UserError
 from assistant.formats import identity
-from assistant.formats.task_file import NotTasks, TaskFile
+from assistant.formats.task_file import Entry, NotTasks, TaskFile
 from assistant.formats.zones import zone_named
 from assistant.language.reminder_words import MAX_REMINDERS
 from assistant.tasks import repeats
-from assistant.tasks.identity import format_1_uid
+from assistant.tasks.identity import Format1Task, format_1_predecessors, format_1_uid
 from assistant.tasks.task import MAX_ID, Task
 
 _FIELDS = frozenset(Task.__struct_fields__) - {"foreign"}
@@ -36,6 +36,7 @@ def wrote(record: dict[str, Any]) -> bool:
 def read(records: Iterable[dict[str, Any]], file: TaskFile) -> None:
     file.kind = "Task Agent JSON"
     ids: set[int] = set()
+    old: dict[int, Entry] = {}  # by id: those that release 0.1 exported
     for record in records:
         for name in sorted(record.keys() - _FIELDS):
             if _MISSED.search(name):
@@ -57,6 +58,9 @@ def read(records: Iterable[dict[str, Any]], file: TaskFile) -> None:
             blockers=map(file.local, task.blocked_by),
             by_title=not task.uid,
         )
+        if _is_from_format_1(task, given):
+            old[task.id] = file.entries[-1]
+    _join_series(old)
 
 
 def write(tasks: Iterable[Task], now: datetime) -> Iterator[str]:
@@ -79,10 +83,33 @@ def _escape(found: re.Match[str]) -> str:
 def _identified(task: Task, given: dict[str, Any], file: TaskFile) -> Task:
     if task.uid:
         return task
-    if task.id and "created_at" in given:  # exported by release 0.1
+    if _is_from_format_1(task, given):
         return replace(task, uid=format_1_uid(task.id, task.created_at, task.source))
     source = identity.row_source(file, task.title, task.project, given.get("due_date"))
     return replace(task, source=task.source or source)
+
+
+def _is_from_format_1(task: Task, given: dict[str, Any]) -> bool:
+    return bool(task.id) and not task.uid and "created_at" in given
+
+
+def _join_series(entries: dict[int, Entry]) -> None:
+    """Name each series after its first task, as an upgrade of the list itself does."""
+    predecessors = format_1_predecessors(
+        Format1Task(
+            id=task.id,
+            titles=(task.title,),
+            time=task.slot_time if task.slot_date else task.due_time,
+            created=task.created_at,
+            completed=task.completed_at,
+            repeats=task.repeat is not None,
+        )
+        for task in (entry.task for entry in entries.values())
+    )
+    for later, earlier in sorted(predecessors.items()):
+        series = entries[earlier].task.series or entries[earlier].task.uid
+        for entry in (entries[earlier], entries[later]):
+            entry.task = replace(entry.task, series=series)
 
 
 def _checked(task: Task, now: datetime) -> Task:

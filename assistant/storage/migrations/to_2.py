@@ -1,8 +1,10 @@
 """Format 2: uids, series and habits, whose text a task holds, and whose request a change was."""
 
+import json
 import sqlite3
 from collections import defaultdict
 from datetime import UTC, date, datetime, tzinfo
+from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from msgspec import Struct
@@ -56,10 +58,7 @@ CREATE TABLE sync_unsent (uid TEXT PRIMARY KEY, at INTEGER NOT NULL, refusal TEX
 
 ALTER TABLE outbox ADD COLUMN ring TEXT;
 ALTER TABLE outbox ADD COLUMN queued_at INTEGER;
-CREATE UNIQUE INDEX outbox_by_ring ON outbox (ring) WHERE ring NOT NULL;
-UPDATE outbox SET letter = replace(
-    letter, '"tool":"undo","arguments":{{"_request":', '"tool":"undo_request","arguments":{{"key":'
-)
+CREATE UNIQUE INDEX outbox_by_ring ON outbox (ring) WHERE ring NOT NULL
 """
 
 # Once each task has its uid and its series.
@@ -135,6 +134,7 @@ def migrate(db: sqlite3.Connection) -> None:
         rows[task_id].foreign = True
     _join_series(rows, _predecessors(db, stored, undone), _zone(db))
     _store(db, rows)
+    _convert_letters(db)
     for statement in _CONSTRAINTS:
         db.execute(statement)
 
@@ -231,3 +231,30 @@ def _store(db: sqlite3.Connection, rows: dict[int, _Row]) -> None:
             ) WHERE {side} IS NOT NULL"""
         )
     db.execute("DROP TABLE new")
+
+
+def _convert_letters(db: sqlite3.Connection) -> None:
+    """Keep the buttons on the phone working. One that said yes asks once more."""
+    query = "SELECT id FROM tasks WHERE repeat NOT NULL AND due_time NOT NULL AND reminders = '[0]'"
+    on_time = {task_id for (task_id,) in db.execute(query)}
+    for letter_id, text in db.execute("SELECT id, letter FROM outbox").fetchall():
+        letter = json.loads(text)
+        for button in letter["buttons"]:
+            call = button["call"] and _converted(button["call"])
+            if call is None:
+                letter["question"] = {"text": "", "calls": [], "key": letter["key"]}
+                button["answer"] = {"yes": False}
+            elif call["tool"] == "complete_task" and letter["task_id"] in on_time:
+                at = datetime.fromtimestamp(letter["at"], UTC)
+                call["arguments"]["occurrence"] = at.isoformat()
+            button["call"] = call
+        text = json.dumps(letter, ensure_ascii=False, separators=(",", ":"))
+        db.execute("UPDATE outbox SET letter = ? WHERE id = ?", (text, letter_id))
+
+
+def _converted(call: dict[str, Any]) -> dict[str, Any]:
+    given = call["arguments"]
+    if "_request" in given:
+        return {"tool": f"{call['tool']}_request", "arguments": {"key": given["_request"]}}
+    arguments = {name: value for name, value in given.items() if not name.startswith("_")}
+    return {"tool": call["tool"], "arguments": arguments}
