@@ -160,7 +160,7 @@ def _histories(words: str, focus: Focus, now: datetime) -> list[tuple[Task | Non
     for tasks in groups.values():
         first = tasks[0]
         if first.series:
-            histories.append((stored.open_task(first), stored.done(first, _RECENT)))
+            histories.append((stored.open_task(first.series), stored.done(first, _RECENT)))
             continue
         done = [task for task in tasks if task.completed_at and task.status == "completed"]
         done.sort(key=lambda task: task.completed_at or now, reverse=True)

@@ -116,7 +116,7 @@ def _without_day(task: Task, day: date) -> Task:
 
 def _going_on(done: Task, label: str, now: datetime) -> Task:
     """Reminders for several occurrences name one task, which the first to be answered completes."""
-    following = stored.open_task(done)
+    following = stored.open_task(done.series)
     return following if following and _labelled(following, label, now) else done
 
 

@@ -17,7 +17,7 @@ Selection = Annotated[Sequence[Task], Picks(among=STATUSES, advertised=list[int]
 
 def require_open(tasks: Sequence[Task]) -> None:
     for task in tasks:
-        if task.status == "completed" and (following := series.open_task(task)):
+        if task.status == "completed" and (following := series.open_task(task.series)):
             raise UserError(f"Task {task.id} is completed. Its series goes on as #{following.id}.")
         if task.status != "pending":
             raise UserError(f'Task {task.id} is {task.status}. "reopen {task.id}" brings it back.')

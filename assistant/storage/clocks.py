@@ -14,6 +14,7 @@ from assistant.tasks.task import Change, Task
 
 DRIFT = 120  # seconds; a clock that is set back by less is only being kept on time
 
+_MARKS, _MARKS_APART = 48, 3600
 _LOOKED_AT = 2_000  # reminders; more than a task can have in the day that travel spans
 _CAN_RING = """status = 'pending' AND (ifnull(due_time, slot_time) NOT NULL OR nag NOT NULL
     OR reminders != '[0]' OR remind_at != '[]' OR alerts != '[]')"""
@@ -32,13 +33,22 @@ def follow(now: datetime) -> None:
 
 def note(now: datetime) -> None:
     """Reminders have been worked out, or sent, as of this moment."""
-    if now.timestamp() > (state.get("reached", float) or 0):
-        state.put("reached", now.timestamp())
+    marks, stamp = _marks(), int(now.timestamp())
+    if marks and stamp <= marks[-1]:
+        return
+    if len(marks) > 1 and stamp - marks[-2] < _MARKS_APART:
+        marks.pop()
+    state.put("reached", [*marks, stamp][-_MARKS:])
+
+
+def _marks() -> list[int]:
+    """The latest such moments. After a clock that was ahead, they tell when it was last right."""
+    return state.get("reached", list[int]) or []
 
 
 def _was_set_back() -> bool:
     # By the clock itself: a message from the phone carries the time at which it was sent.
-    return (state.get("reached", float) or 0) > clock.now().timestamp() + DRIFT
+    return max(_marks(), default=0) > clock.now().timestamp() + DRIFT
 
 
 def _travel(db: sqlite3.Connection, now: datetime) -> None:
@@ -68,16 +78,15 @@ def _first_owed(task: Task, reached: datetime, now: datetime) -> datetime | None
 
 def _go_back(db: sqlite3.Connection, now: datetime) -> None:
     """All that was worked out or sent while the clock was ahead is owed again at its true time."""
-    query = "SELECT ifnull(max(at), 0) FROM requests WHERE at <= ?"
-    (last_change,) = db.execute(query, (now.timestamp(),)).fetchone()
-    since = datetime.fromtimestamp(max(last_change, now.timestamp() - 24 * 3600), now.tzinfo)
+    true_marks = [mark for mark in _marks() if mark <= now.timestamp()]
+    since = datetime.fromtimestamp(max(true_marks, default=now.timestamp() - 3600), now.tzinfo)
     waiting = dict(db.execute("SELECT id, next_reminder FROM tasks WHERE next_reminder NOT NULL"))
     for task in list(select(_CAN_RING)):
         owed = reminders.next_reminder(task, since)
         if owed and owed.timestamp() < waiting.get(task.id, float("inf")):
             _set_next(db, task, owed)
     outbox.take_back_from_future(now, since)
-    state.put("reached", now.timestamp())
+    state.put("reached", true_marks)
 
 
 def _set_next(db: sqlite3.Connection, task: Task, moment: datetime | None) -> None:

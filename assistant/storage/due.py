@@ -72,20 +72,23 @@ def _letter(here: Task, ring: Ring, buttons_for: ButtonsFor, now: datetime) -> L
         buttons=buttons_for(here),
         at=int(ring.at.timestamp()),
         task_id=here.id,
+        series=here.series,
         occurrence=series.label(here) if series.runs(here) else "",
         ring=ring.name(now.tzinfo),
     )
 
 
 def _reminder(letter: Letter, task: Task | None, now: datetime) -> Reminder | None:
-    if task and task.status != "pending":  # an earlier occurrence may be all that was ticked off
-        task = stored.open_task(task)
+    if task is None or task.status != "pending":  # an earlier occurrence may be all that is done
+        task = stored.open_task(letter.series)
     moment = _moment(letter, now)
     ring = reminders.ring_at(task, moment) if task else None
     if not (task and ring):
         return None
     if ring.kind is Kind.ON_THE_DAY and outbox.briefing_named(task.id, moment):
         return None
+    if task.id != letter.task_id:
+        letter = outbox.readdress(letter, task.id)
     return Reminder(letter, _standing(task, ring, now), ring.kind)
 
 

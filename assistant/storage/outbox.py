@@ -12,6 +12,7 @@ from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from assistant.storage import locks, state
 from assistant.storage.connection import connect, transaction
@@ -45,7 +46,8 @@ class Letter(Struct, frozen=True, kw_only=True):
     answers: str | None = None  # the request that it is the reply to
     task_id: int = 0
     ring: str = ""  # which of the task's reminders it is
-    occurrence: str = ""  # of the task's series, if it repeats
+    series: str | None = None
+    occurrence: str = ""  # of that series
     names: tuple[int, ...] = ()  # of a briefing: the day's tasks that it names
 
 
@@ -80,6 +82,19 @@ def put_reminder(letter: Letter, whose: str, now: datetime) -> bool:
         (letter.key, letter.at, encode(letter), f"{whose} {letter.ring}", int(now.timestamp())),
     )
     return cursor.rowcount == 1
+
+
+def readdress(letter: Letter, task_id: int) -> Letter:
+    """A waiting reminder, made over to the task that now has its series."""
+
+    def aimed(button: Button) -> Button:
+        assert button.call
+        arguments = button.call.arguments | {"task_id": task_id}
+        return replace(button, call=replace(button.call, arguments=arguments))
+
+    letter = replace(letter, task_id=task_id, buttons=[aimed(each) for each in letter.buttons])
+    _each("UPDATE outbox SET letter = ?", [letter.key], encode(letter))
+    return letter
 
 
 def take_back_from_future(now: datetime, since: datetime) -> None:

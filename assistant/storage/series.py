@@ -15,9 +15,9 @@ from assistant.tasks.occurrences import Occurrence
 from assistant.tasks.task import Change, Task
 
 
-def open_task(task: Task) -> Task | None:
-    """The open task of this one's series."""
-    return next(select("status = 'pending' AND series = ?", task.series), None)
+def open_task(name: str | None) -> Task | None:
+    """The open task of a series."""
+    return next(select("status = 'pending' AND series = ?", name), None)
 
 
 def done(task: Task, limit: int) -> list[Task]:

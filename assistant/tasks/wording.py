@@ -133,13 +133,14 @@ def _change_words(change: Change, now: datetime, length: int) -> tuple[str, str]
     before, after = change.before, change.after
     if after is None:
         return "Removed", name(change.task, length)
+    was_moved = after.slot_date and not (before and series.label(before) == series.label(after))
+    if not was_moved:  # the receipt of a move is about the occurrence that was moved
+        after = series.shown(after, now)
     if before is None and after.status != "pending":
         return "Added", f"{name(after, length)} ({after.status})"
     if before is None or change.adds:
         return "Added", task_line(after, now, length)
     if before.status == after.status:
-        if series.label(before) == series.label(after):
-            after = series.shown(after, now)
         before = series.shown(before, now)
         was = "; ".join(_replaced(before, after, now, length))
         return "Updated", task_line(after, now, length) + (f", {was}" if was else "")
