@@ -23,6 +23,7 @@ from assistant.llm.digest import digest
 from assistant.llm.history import ToolCall, call_of
 from assistant.policy import changes, errands, picking, remind_me, repairs, repetition
 from assistant.storage.connection import explained, transaction
+from assistant.tasks import series
 from assistant.text import clip
 from assistant.toolkit import (
     TOOLS,
@@ -103,7 +104,8 @@ def run(calls: Sequence[Call], request: Request, focus: Focus, reply: Reply) -> 
         question = changes.together(held, then=calls[place:] if question else ())
     if question:
         showing.release(reply)
-        reply.say(question.cut_to(request.options.page_size))
+        question = question.cut_to(request.options.page_size)
+        reply.say(replace(question, tasks=[series.shown(t, request.now) for t in question.tasks]))
 
 
 def _attempt(call: Call, request: Request, focus: Focus, reply: Reply) -> Result:

@@ -63,7 +63,8 @@ def rederive(db: sqlite3.Connection, now: datetime) -> None:
     for table in ("tasks", "tags", "blocks", "open_words", "closed_words"):
         db.execute(f"DELETE FROM {table}")
     write(db, [Change(None, task) for task in tasks], now.replace(second=0) + timedelta(minutes=1))
-    db.executemany("UPDATE tasks SET next_reminder = ? WHERE id = ?", waiting)
+    sooner = "UPDATE tasks SET next_reminder = min(?1, ifnull(next_reminder, ?1)) WHERE id = ?2"
+    db.executemany(sooner, waiting)
 
 
 def reminder_time(task: Task, after: datetime) -> int | None:
