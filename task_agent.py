@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 import tools
-from assistant.calls import Call, Caller, Origin
+from assistant.calls import Call, Caller, Guess, Origin
 from assistant.conversation import accounting, questions, showing
 from assistant.conversation.memory import Memory, remembering
 from assistant.errors import ModelError
@@ -16,7 +16,7 @@ from config import settings
 from frontends import commands, render
 from frontends.command_line import CommandLine
 from frontends.terminal.screen import BANNER, Terminal
-from task_tools import guidance, shortcuts
+from task_tools import guidance, shortcuts, understanding
 
 MAX_ROUNDS = 10
 
@@ -39,24 +39,27 @@ def choose(request: Request, memory: Memory, reply: Reply) -> None:
     elif reply.answered:
         reply.via = "local"
         accounting.declined(reply.answered, reply)
-    elif calls := shortcuts.calls_for(request, tools.understand):
+    elif calls := shortcuts.calls_for(request, memory):
         run_locally(_made(calls, origin), request, memory, reply)
     elif not settings().has_model:
         by_rules(origin, request, memory, reply)
-    elif settings().fast_path and (calls := shortcuts.certain(request, memory, tools.understand)):
+    elif settings().fast_path and (
+        calls := understanding.calls_for(request, memory, has_model=True)
+    ):
         run_locally(_made(calls, origin), request, memory, reply)
     else:
         ask_model(replace(origin, by=Caller.MODEL), request, memory, reply)
 
 
 def by_rules(origin: Origin, request: Request, memory: Memory, reply: Reply) -> None:
-    """With no model to ask, the rules' best reading is taken."""
-    if reading := tools.understand(request.message, request.now):
-        run_locally(_made(reading.calls, origin), request, memory, reply)
+    """With no model to pass a doubt on to, the user is asked about the best guess."""
+    if calls := understanding.calls_for(request, memory, has_model=False):
+        run_locally(_made(calls, origin), request, memory, reply)
+        if calls[0].guess is Guess.OFFER:
+            reply.via = "none"  # so that a script knows that its message did nothing
         return
     reply.via = "none"
-    for part in guidance.not_understood(origin, request):
-        reply.say(part)
+    reply.say(guidance.not_understood(request.message))
     questions.ask_again(memory.question, reply)
 
 
@@ -87,7 +90,7 @@ def ask_model(
         with showing.released_after(reply):
             agent_loop(origin, request, memory, reply, agreed)
     except ModelError as error:
-        reading = tools.understand(request.message, request.now)
+        reading = understanding.read(request.message, request.now, memory)
         if accounting.is_begun(reply, changing=bool(reading and reading.changes)):
             reply.say(Text(f"{error} Only what is shown above was done.", ok=False))
         else:
@@ -109,7 +112,7 @@ def agent_loop(
             return
         offered = prompt.offered(tools.offered_on(channel), memory.focus.loaded, origin.message)
         # Until something is done, the rules can stand in for a model that is rate limited.
-        patient = bool(reply.steps) or not tools.understand(request.message, request.now)
+        patient = bool(reply.steps) or not understanding.is_clear(request, memory)
         asked = prompt.Prompt(known, exchange.messages, offered)
         completion = client.complete(asked, reply, patient=patient)
         origin = replace(origin, exposure=max(origin.exposure, known.exposure, exchange.exposure))

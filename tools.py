@@ -18,7 +18,6 @@ from assistant import skills
 from assistant.calls import Arguments, Author, Call, Caller, Channel, Origin
 from assistant.conversation import memory, showing
 from assistant.errors import UserError
-from assistant.language.interpreter import Reading, interpret
 from assistant.llm.digest import digest
 from assistant.llm.history import ToolCall, call_of
 from assistant.policy import changes, errands, picking, remind_me, repairs, repetition
@@ -29,7 +28,6 @@ from assistant.toolkit import (
     TOOLS,
     Ask,
     Consent,
-    Context,
     Errand,
     Failure,
     Focus,
@@ -63,15 +61,6 @@ def offered_on(channel: Channel) -> list[Tool]:
     return [tool for tool in registry().values() if tool.description and tool.works_on(channel)]
 
 
-def understand(message: str, now: datetime) -> Reading | None:
-    """The calls that a message asks for, by the tools' own sentences. Skills are tried last."""
-    context = Context(now, partial(picking.knows, now=now), partial(picking.has_project, now=now))
-    reading = interpret(message, load(task_tools), context)
-    if reading and (reading.sure or reading.changes):
-        return reading
-    return interpret(message, load(skills), context) or reading
-
-
 def run(calls: Sequence[Call], request: Request, focus: Focus, reply: Reply) -> None:
     """Run calls in order, adding each result to the reply, until one needs an answer.
 
@@ -93,7 +82,7 @@ def run(calls: Sequence[Call], request: Request, focus: Focus, reply: Reply) -> 
             question = replace(result, then=rest)
             break
         else:
-            focus.follow(result)
+            focus.follow(call, result)
             showing.tell(step, reply)
         if isinstance(result, Failure) and call.tool == "add_task":
             focus.point_at()  # "it" would be the task that was not added

@@ -25,6 +25,13 @@ class Exposure(IntEnum):
     FETCHED = 3  # a file, a page, a calendar or an MCP result
 
 
+class Guess(StrEnum):
+    """Why a call has to ask before it commits."""
+
+    MEANING = "meaning"  # it is the best guess at what the user asked for
+    OFFER = "offer"  # they asked for nothing
+
+
 class Pointers(Struct, frozen=True):
     """What "it" and "the second one" stand for."""
 
@@ -49,6 +56,7 @@ class Call(Struct, frozen=True):
     origin: Origin = field(default_factory=Origin)
     garbled: str = ""  # why the arguments could not be read
     id: str = ""  # by which the model knows it
+    guess: Guess | None = None
     # The rest is filled in as it runs, so that it means the same when a question is answered.
     pointers: Pointers | None = None
     agreed: frozenset[str] = frozenset()  # the questions that got a yes, by their fingerprints

@@ -44,6 +44,7 @@ def json_line(reply: Reply, now: datetime) -> Iterator[str]:
             "ok": not isinstance(step.result, Failure),
         }
         for step in reply.steps
+        if not (step.call.guess and isinstance(step.result, Question) and reply.via == "none")
     ]
     head = {
         "reply": plain(reply, now),

@@ -1,46 +1,54 @@
-"""The many ways to ask for a new task, and the readers of their slots."""
+"""The exact ways to ask for a new task, and the readers of their slots."""
 
 import re
-from typing import Any
 
-from assistant.language import slots
-from assistant.language.dates.finder import find_dates, mask_quotes
+from assistant.language import slots, verbs
+from assistant.language.candidates import Doubt, Filling, Reader, Unsure, doubting
+from assistant.language.context import Context
+from assistant.language.dates.finder import mask_quotes
 from assistant.language.dates.words import CARDINALS
-from assistant.language.new_task import read_new_task
+from assistant.language.new_task import Draft
 from assistant.language.references import THIS_ONE
-from assistant.language.sentences import Reader, plain
+from assistant.language.sentences import plain
+from assistant.language.several import read_announced_tasks, read_tasks
 from assistant.language.slots import A_TASK, MY_TASKS
-from assistant.toolkit import Context, Unsure
 
 _ONTO = "(to|on|onto|in|into)"
 _CREATE = "(add|create|make|set|set up|setup|put|put in|schedule|send me|enter|new)"
-_A_NEW_TASK = f"[a|an|another] [new|recurring|repeating] {A_TASK} [alert|alarm|notification]"
+_A_NEW_TASK = (
+    f"[a|an|another] [new|recurring|repeating|calendar|quick] {A_TASK} [alert|alarm|notification]"
+)
 _WANT = "(i need|i want|id like|i would like|give me|get|have)"
-_PUT = "[i need to] (add|put|include|place|write|insert|throw|(jot|write|mark|put) down|note)"
+_JOT = "(jot|write|mark|put|note) down"
+_PUT = f"[i need to] (add|put|include|place|write|insert|throw|stick|pop|{_JOT}|note)"
 _REMIND = "(remind|reminder|ping|nudge) me"
 
 FORMS = (
     f"[i need to] {_CREATE} [me] {_A_NEW_TASK} [for me] [called|named|titled] <thing>",
     f"{_CREATE} {_A_NEW_TASK} (<thing> {_ONTO} {MY_TASKS}|{_ONTO} {MY_TASKS} <thing>)",
     f"{_CREATE} [a|an] [new] <priority> {A_TASK} <thing>",
-    "add [these|the following|two|three|four|some] (tasks|todos) <several>",
+    f"{_CREATE} (a|an) [new] <project:one_word> {A_TASK} (to|for|about) <thing>",
+    "(add [these|the following|two|three|four|some] (tasks|todos)|brain dump|todos) <several>",
     f"{_WANT} (a|another) [new] {A_TASK} [set [up]] [for me] <thing>",
     f"[({_CREATE}|{_WANT}) [a|an] (reminder|alert|alarm) to] {_REMIND} <recalled>",
     f"({_REMIND} with a reminder|(remember|dont forget) to {_REMIND}) <thing>",
-    f"{_CREATE} [me] [a|an] <due_date:when> reminder [for me] <thing>",
+    f"{_CREATE} [me] [a|an] <due_date:when> (reminder|reminders) [for me] <thing>",
     f"<due_date:when> [please] ({_REMIND}|{_CREATE} a {A_TASK}) <recalled>",
     f"{_PUT} <thing> {_ONTO} {MY_TASKS} [for me] [<due_date:when>|<marks>]",
     f"{_PUT} <thing> {_ONTO} [my|the] <project> (list|project)",
+    f"{_PUT} <thing> {_ONTO} (my|the|our) <project:new_project> list",
     f"({_PUT} {_ONTO} {MY_TASKS}|{_ONTO} {MY_TASKS} [please] (add|put)) <thing>",
-    "(set [up]|create|make) [a|an] <thing> reminder [<due_date:when>]",
+    f"i (need|want) <thing> (added|put) {_ONTO} {MY_TASKS}",
+    "[i need to] (set [up]|create|make) [a|an] <thing> reminder [<due_date:when>]",
     f"((alert|notify) me|({_CREATE}|{_WANT}) (an alert|a notification)) <timed>",
     f"<description:aside> [so|please|(can|could|will) you [please]] {_REMIND} <recalled>",
     "add <thing> as a (task|todo|reminder)",
     "add <thing:loose>",
-    "(todo|task add|remember to|note to self|reminder|remind (to|that|about|of)) <thing>",
-    "(dont let me forget|i dont want to forget|dont forget to) <recalled>",
+    "(todo|to do|task add|remember to|note to self|reminder|remind (to|that|about|of)) <thing>",
+    "(jot down|pencil in|make a note (to|that)|make sure i) <thing>",
+    "(dont let me forget|i dont want to forget|dont forget) <recalled>",
     "[i need to] (be|get) (reminded|notified) <recalled>",
-    "(i need to|i have to) remember (to|that) <thing>",
+    "[i] (need to|have to|must|gotta) remember (to|that) <thing>",
     "add [a] (subtask|step) (to|under|for) <parent:introducing> <thing>",
     "add <thing> as a (subtask|step) (of|to|under) <parent:known>",
     "add ([a] (subtask|step) <thing> (to|under)|<thing> under) <parent:ids>",
@@ -50,92 +58,131 @@ FORMS = (
 _QUESTIONS = frozenset("what whats when where who why how which again".split())
 _LIST_WORDS = frozenset("task tasks todo list reminder reminders".split())
 _LEFT_OVER = frozenset({"", *"a an the repeating recurring notification later".split()})
+_HEDGES = frozenset("if when unless once after before dont not no never".split())
 _SUM_WORDS = frozenset("and to plus together for me hundred thousand million point".split())
+_NO_TITLE_OPENS = frozenset("this these that it up all to onto alarm alarms".split())
 _AN_EDIT = (
     r"^(an? (deadline|due date|comment|estimate|project|tag|note)|subtasks?|due date)\b"
     r"|^the .* task (to|in)\b|\b(estimate to|under|to task) #?\d+$|^\d{1,3} to\b"
+    r"|\bto .* reminder$"
 )
-# Other things that people add to, or add.
+_FILED = re.compile(r"(.+) (?:to|under) (\S+)")
+# Other things that people add to.
 _ELSEWHERE = frozenset(
     "calendar playlist list queue library cart order contacts favorites favourites account plan "
     "policy card alarm alarms timer song songs bag basket schedule mix phone".split()
 )
 
 
-def thing(text: str, context: Context, *, joined: bool = True) -> Any:
+def thing(text: str, context: Context) -> Filling:
     """What is to be added, when the rest of the sentence plainly asks for a task."""
-    draft = read_new_task(text, context.now, joined=joined)
-    if draft is None or _names_nothing_new(draft.arguments.get("title", "")):
-        return None
-    if draft.sure:
-        return draft.arguments
-    # "buy milk today and call Jo tomorrow"
-    parts = several(text, context) if find_dates(draft.arguments["title"], context.now) else None
-    each_dated = parts and all("due_date" in part for part in (parts.value, *parts.value["also"]))
-    return parts if each_dated else Unsure(draft.arguments)
+    return _filling(_draft(text, context))
 
 
-def recalled(text: str, context: Context) -> Any:
+def recalled(text: str, context: Context) -> Filling:
     """What follows "remind me", which may have only a time, or may ask to be told now."""
     first, second, *_ = (plain(word) for word in (*text.split(maxsplit=2), "", ""))
     if first in _QUESTIONS or (first in ("of", "about") and second in _QUESTIONS):
         return None  # "remind me what I have to do"
-    if found := thing(text, context):
+    if draft := _draft(text, context):
         told_now = first == "the" or (first, second) == ("of", "the")
-        return None if told_now and not _dated(found) else found
+        return None if told_now and "due_date" not in draft.arguments else _filling(draft)
     due = slots.when(text, context)  # "ping me in 5 minutes"
-    return Unsure({"title": "Reminder", "due_date": due}) if isinstance(due, str) else None
+    if isinstance(due, str):
+        return Unsure({"title": "Reminder", "due_date": due}, Doubt.LITERAL)
+    return None
 
 
-def timed(text: str, context: Context) -> Any:
+def timed(text: str, context: Context) -> Filling:
     """What follows "alert me", which is about a task only if it says when."""
-    found = thing(text, context)
-    return found if found and _dated(found) else None
+    draft = _draft(text, context)
+    return _filling(draft) if draft and "due_date" in draft.arguments else None
 
 
-def several(text: str, context: Context) -> Any:
+def several(text: str, context: Context) -> Filling:
     """ "milk, eggs and call Sam tomorrow", after a lead-in that announces more than one task."""
-    parts = re.split("; " if "; " in text else r",? and |, ", text)
-    drafts = [draft.arguments for part in parts if (draft := read_new_task(part, context.now))]
-    simple = all("title" in draft for draft in drafts)
-    # Never sure: a title may hold an "and", and one date may be meant for them all.
-    whole = simple and len(drafts) == len(parts)
-    return Unsure(drafts[0] | {"also": drafts[1:]}) if whole else None
+    draft = read_announced_tasks(text, context.now)
+    if draft is None or "title" not in draft.arguments:
+        return None
+    return Unsure(draft.arguments, max(draft.doubt, Doubt.LITERAL))  # a title may hold an "and"
 
 
-def aside(text: str, context: Context) -> Unsure | None:
+def aside(text: str, context: Context) -> Filling:
     """A sentence of background before a request, which is kept as the task's notes."""
-    hedged = {"if", "when", "unless", "once", "after", "before", "dont", "not", "no", "never"}
-    words = [plain(word) for word in text.split()]
-    return Unsure(text.rstrip(";,")) if text[-1] in ".;!" and hedged.isdisjoint(words) else None
+    if text[-1] in ".;!" and _HEDGES.isdisjoint(map(plain, text.split())):
+        return Unsure(text.rstrip(";,"), Doubt.LITERAL)
+    return None
 
 
-def loose(text: str, context: Context) -> Any:
+def one_word(text: str, context: Context) -> Filling:
+    """The "work" of "a work task", which may be a project or only say what kind of task it is."""
+    if not text.isalpha() or text.lower() in _LEFT_OVER or slots.priority(text, context):
+        return None
+    if context.has_project(text):
+        return Unsure(text, Doubt.LITERAL)
+    return None if slots.when(text, context) else Unsure(text)
+
+
+def new_project(text: str, context: Context) -> Filling:
+    """ "My shopping list" may well be in some other app."""
+    return Unsure(text) if text.isalpha() and text.lower() not in _LIST_WORDS else None
+
+
+def loose(text: str, context: Context) -> Filling:
     """What follows a bare "add", which people also say of songs, contacts and numbers."""
     words = [plain(word) for word in mask_quotes(text).split()]
-    places = [at for at, word in enumerate(words) if word in ("to", "into", "onto", "on", "in")]
-    after = [words[at + 1 : at + 4] for at in places if words[at] not in ("on", "in")]
-    if words[0] in ("this", "these", "that", "it", "up", "all", "to", "onto", "alarm", "alarms"):
+    if words[0] in _NO_TITLE_OPENS or re.search(_AN_EDIT, " ".join(words[:40])) or _is_a_sum(words):
         return None
-    if re.search(_AN_EDIT, " ".join(words[:40])):
+    # In "return books to the library", the place goes with the title's own verb.
+    places = [] if verbs.verb_of(text) and words[1:2] != ["to"] else _places(words)
+    if any(_ELSEWHERE.intersection(place) for place in places):
         return None
-    if any(words[at + 1 : at + 2] == ["my"] and _ELSEWHERE & {*words[at:]} for at in places):
+    filed = _FILED.fullmatch(text) if verbs.verb_of(text) in (None, "buy") else None
+    if filed and context.has_project(filed[2]):
+        text = f"{filed[1]} #{filed[2]}"
+    draft = _draft(text, context, joined=False)
+    if draft is None:
         return None
-    if any(_ELSEWHERE.intersection(place) for place in after):
-        return None
-    found = thing(text, context, joined=False)
-    arguments = found.value if isinstance(found, Unsure) else found
-    if arguments is None or _is_a_sum(words):
-        return None
-    return Unsure(arguments) if any(place[:1] == ["my"] for place in after) else found
+    if filed and "also" in draft.arguments and "project" not in draft.arguments:
+        return Unsure(draft.arguments)  # "eggs, jam and tea to shopping"
+    if any(place[0] == "my" for place in places):
+        return Unsure(draft.arguments)
+    return _filling(draft)
+
+
+def _places(words: list[str]) -> list[list[str]]:
+    """The words that say what something is added to."""
+    places = []
+    for at, word in enumerate(words[:-1]):
+        if word in ("to", "into", "onto", "on", "in") and words[at + 1] == "my":
+            places.append(words[at + 1 : at + 8])
+        elif word in ("to", "into", "onto", "under"):
+            places.append(words[at + 1 : at + 4])
+    return places
+
+
+def _draft(text: str, context: Context, *, joined: bool = True) -> Draft | None:
+    draft = read_tasks(text, context.now, joined=joined)
+    return None if draft is None or _names_nothing_new(draft.arguments.get("title", "")) else draft
+
+
+def _filling(draft: Draft | None) -> Filling:
+    return doubting(draft.arguments, draft.doubt) if draft else None
 
 
 def _names_nothing_new(title: str) -> bool:
     """What is left of a lead-in or of an edit: "a task", "my list", "it", "3"."""
+    if title in _LEFT_OVER or title.lower() in THIS_ONE or (title.isdecimal() and len(title) < 4):
+        return True
     words = {plain(word) for word in title.split()}
-    frame = words & _LIST_WORDS and words <= _LIST_WORDS | {"a", "the", "my", "new", "to", "do"}
-    pointer = title.lower() in THIS_ONE or (title.isdecimal() and len(title) < 4)
-    return bool(frame) or pointer or title in _LEFT_OVER
+    return bool(words & _LIST_WORDS) and words <= _LIST_WORDS | {
+        "a",
+        "the",
+        "my",
+        "new",
+        "to",
+        "do",
+    }
 
 
 def _is_a_sum(words: list[str]) -> bool:
@@ -143,10 +190,7 @@ def _is_a_sum(words: list[str]) -> bool:
     return len(words) > 2 and not any(letter.isalpha() for word in others for letter in word)
 
 
-def _dated(found: Any) -> bool:
-    return "due_date" in (found.value if isinstance(found, Unsure) else found)
-
-
 READERS: dict[str, Reader] = {
-    r.__name__: r for r in (thing, recalled, timed, several, aside, loose)
+    reader.__name__: reader
+    for reader in (thing, recalled, timed, several, aside, one_word, new_project, loose)
 }

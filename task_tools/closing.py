@@ -5,7 +5,6 @@ from typing import Annotated
 import database
 from assistant.language.slots import A_TASK, MY_TASKS
 from assistant.storage import journal
-from assistant.tasks.names import key_words
 from assistant.tasks.task import Task
 from assistant.tasks.wording import name
 from assistant.toolkit import (
@@ -25,11 +24,6 @@ from task_tools.reminding import whose
 from task_tools.targets import ClosedTasks, OpenTasks, require_open
 
 _DONE = "(done|complete|completed|finished)"
-_IRREGULAR = dict(
-    pair.split(":")
-    for pair in "bought:buy paid:pay sent:send wrote:write written:write took:take taken:take "
-    "made:make got:get went:go fed:feed sold:sell rang:ring swept:sweep met:meet".split()
-)
 _OFF_THE_LIST = f"(from|off|off of|on) {MY_TASKS}"
 
 
@@ -38,33 +32,17 @@ def perhaps(text: str, context: Context) -> Unsure | None:
     return Unsure(text.rstrip(".!")) if context.knows(text) else None
 
 
-def deed(text: str, context: Context) -> str | None:
-    """ "paid the rent", when there is a task to pay the rent."""
-    verb, _, rest = text.rstrip(".!").partition(" ")
-    present = _IRREGULAR.get(verb.lower()) or (verb if verb.lower().endswith("ed") else None)
-    name = f"{present} {rest}"
-    return name if present and key_words(rest) and context.knows(name) else None
-
-
 @tool(
-    f"(complete|done [with]|finished [with]|completed) <task_id:task> [{_OFF_THE_LIST}]",
+    f"(complete|done [with]|[i] finished|completed) <task_id:task> [{_OFF_THE_LIST}]",
     "finish <task_id:pointed>",
     "finish <task_id:perhaps>",
-    f"(i|ive|i have) [just|already] (finished|completed) [with] <task_id:task> [{_OFF_THE_LIST}]",
-    "(im|i am) (done|finished) with <task_id:known>",
-    "(i did|ive done|i have done|did) <task_id:ids>",
-    "(i did|ive done|i have done) <task_id:known>",
     f"(mark|set) <task_id:task> [as|to] {_DONE}",
     f"mark [as] {_DONE} <task_id:task>",
     f"(tick|check|cross|mark) off <task_id:task> [{_OFF_THE_LIST}]",
-    f"(tick|check|cross|mark|scratch) <task_id:task> off [[of|on] {MY_TASKS}]",
-    f"<task_id:known> (is|are) [now] {_DONE}",
-    "<task_id:single> done",
-    "[i|ive|i have] [just|already] <task_id:deed>",
-    "(close|tick|x) <task_id:ids>",
-    "(done|thats done|its done|did it|finished) -> task_id=it",
+    "((close|tick|x|did) <task_id:ids>|<task_id:ids> done)",
+    "(done|finished) -> task_id=it",
     examples=("complete 3, 4 and 9", "I finished the report"),
-    readers={"deed": deed, "perhaps": perhaps},
+    readers={"perhaps": perhaps},
     core=True,
     writes=True,
 )
@@ -95,12 +73,8 @@ def complete_task(
 
 
 @tool(
-    f"(delete|remove|erase|trash|del|rm|get rid of) <task_id:task> [{_OFF_THE_LIST}]",
-    f"(take|drop|clear|cancel|nix) <task_id:task> (from|off|off of) {MY_TASKS}",
-    f"(cancel|drop|kill|forget|clear) [the|my] {A_TASK} (to|for|about) <task_id:task>",
-    "(cancel|drop|kill) <task_id:task> (task|reminder)",
-    "(cancel|drop|forget [about]) <task_id:ids>",
-    "i dont need to <task_id:single> (anymore|any more)",
+    f"(delete|remove|erase|del|rm) <task_id:task> [{_OFF_THE_LIST}]",
+    f"cancel [the|my] {A_TASK} (to|for|about) <task_id:task>",
     "(clear|delete) [the] completed [tasks] -> task_id=all completed tasks",
     "<task_id:ids> delete",
     f"(clear|empty|wipe|erase|delete) [out] {MY_TASKS} -> task_id=everything",

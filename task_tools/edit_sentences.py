@@ -1,15 +1,17 @@
 """The many ways to ask for an edit, and the readers of their slots."""
 
-from typing import Any
+import re
 
+from assistant.calls import Arguments
 from assistant.language import slots
+from assistant.language.candidates import Filling, Reader
 from assistant.language.dates import DateError, read_when
 from assistant.language.reminder_words import lead_time
-from assistant.language.sentences import Reader
+from assistant.tasks.names import is_exactly
 from assistant.text import unquote
-from assistant.toolkit import Context, Unsure
+from assistant.toolkit import Context
 
-_MOVE = "(move|reschedule|push|postpone|defer|shift|delay|bump|put off)"
+_MOVE = "(move|reschedule|push|postpone)"
 _SET = "(set|change|update|make)"
 _CLEAR = "(clear|remove|delete|drop) [the]"
 _OF = "(of|for|on|from)"
@@ -23,24 +25,16 @@ _REMIND = "(remind me (about|of)|(add|set) [a] reminder (for|on|to))"
 _BEFORE = "<remind:early> (before|beforehand|earlier|early|ahead)"
 
 _DATES = (
-    f"[i need to] {_MOVE} {_TASK} [back|out|forward] (to|until|till|for) <due_date:target>",
-    f"{_MOVE} <task_id:single> from <:when> to <due_date:target>",
-    f"(change|set|update|schedule) {_KNOWN} (to|for) <due_date:when>",
+    f"{_MOVE} {_TASK} (to|until) <due_date:target>",
+    f"(change|schedule) {_KNOWN} (to|for) <due_date:target>",
     f"({_SET}|add) [the|a] [due] (date|time) ({_OF}|to) {_TASK} [to] <due_date:when>",
-    f"(make|set) {_KNOWN} due <due_date:when>",
-    f"(make|do) {_POINTED} <due_date:when>",
     "add <task_id:ids> to <due_date:when>",
-    f"{_KNOWN} is (due|now [due]) <due_date:when> [now]",
-    "(its [now] due|(move|push) to|actually [make (it|that)]) <due_date:when> -> task_id=it",
     f"(push|postpone|defer|delay) {_TASK} [back] [by|for] <due_date:later>",
-    f"move {_KNOWN} (back [by] <due_date:later>|<due_date:later> later)",
     f"(postpone|defer) {_KNOWN} -> due_date=+1 day",
     f"(make {_KNOWN} [an] all day [task]|{_CLEAR} time {_OF} {_TASK}) -> due_date=all day",
     f"({_CLEAR} [due] date {_OF} {_TASK}|unschedule {_TASK}) -> clear=due_date",
     f"({_SET}|add) [the|a] deadline ({_OF}|to) {_TASK} [to|as|for] <deadline:when>",
     f"({_SET}|add) a deadline of <deadline:when> (for|on|to) {_TASK}",
-    f"{_KNOWN} (has a deadline [of]|deadline [is]|must be done by) <deadline:when>",
-    f"[the] deadline {_OF} {_KNOWN} is <deadline:when>",
     f"{_CLEAR} (deadline {_OF} {_TASK}|{_KNOWN} deadline) -> clear=deadline",
     f"(hide {_TASK}|dont show me {_KNOWN}) (until|till) <hidden_until:when>",
     f"hide {_TASK} for <hidden_until:snooze>",
@@ -70,10 +64,7 @@ _WORDS = (
 _PRIORITY = (
     f"(make|mark|set|flag|change) {_KNOWN} [as|to] <priority>",
     f"{_SET} [the] priority {_OF} {_TASK} (to|as) <priority>",
-    f"{_KNOWN} (is|are) [a] <priority> priority",
     f"add <priority> to {_POINTED}",
-    f"({_KNOWN} (is|are) (urgent|important)|(prioritise|prioritize) {_KNOWN}) -> priority=high",
-    f"({_KNOWN} (is not|isnt) urgent|(deprioritise|deprioritize) {_TASK}) -> priority=low",
     f"{_CLEAR} priority {_OF} {_TASK} -> priority=medium",
 )
 _LABELS = (
@@ -81,7 +72,7 @@ _LABELS = (
     f"{_FILE} <project:label>",
     f"{_SET} [the] project {_OF} {_TASK} to <project:as_typed>",
     f"{_CLEAR} project {_OF} {_TASK} -> clear=project",
-    f"(remove|take) {_KNOWN} (from|out of) <:label> -> clear=project",
+    f"(remove|take|move) {_KNOWN} out of <:label> -> clear=project",
     "rename [the] [project] <task_id:whole_project> to <project:as_typed>",
     f"(tag|label) {_KNOWN} ((with|as) <tags:labels>|<changes>)",
     "(tag|label) <task_id:ids> <tags:labels>",
@@ -91,14 +82,13 @@ _LABELS = (
     f"untag {_KNOWN} <tags:unwanted>",
 )
 _LINKS = (
-    f"{_KNOWN} (takes|will take|should take) [about] <estimate:duration>",
-    f"{_KNOWN} is a <estimate:duration> (job|task)",
-    f"(estimate|{_SET} [the] estimate {_OF}) {_KNOWN} [at|to|as] <estimate:duration>",
+    "<task_id:ids> takes <estimate:duration>",
     f"{_CLEAR} estimate {_OF} {_TASK} -> clear=estimate",
     f"(make {_KNOWN}|{_KNOWN} is) a subtask of <parent:task>",
     f"(put|move) {_KNOWN} under <parent:pointed>",
     f"make {_KNOWN} a (toplevel|top level|separate) task -> clear=parent",
     f"[make|mark] {_KNOWN} [is|are|as] {_AFTER} <blocked_by:task>",
+    f"{_KNOWN} cant (go|start|happen|be done) until <blocked_by:known> (is|are) done",
     f"do {_KNOWN} after <blocked_by:known>",
     f"<blocked_by:known> blocks {_KNOWN}",
     f"(unblock {_KNOWN}|{_KNOWN} is (no longer|not) blocked) -> clear=blocked_by",
@@ -106,6 +96,7 @@ _LINKS = (
 _REMINDERS = (
     f"{_REMIND} {_KNOWN} {_BEFORE}",
     f"{_REMIND} {_POINTED} <remind:when>",
+    "remind me about <task_id:listed> <remind:when>",
     f"[also] remind me {_BEFORE} [{_KNOWN}] -> task_id=it",
     "remind me [about it|of it] again <remind:when> -> task_id=it",
     f"(dont remind|stop reminding) me (about|of|to) {_KNOWN} -> clear=remind",
@@ -123,21 +114,34 @@ _SHORTHAND = (
 FORMS = _DATES + _SERIES + _WORDS + _PRIORITY + _LABELS + _LINKS + _REMINDERS + _SHORTHAND
 
 
-def target(text: str, context: Context) -> Any:
-    """Where a task is moved to. A lone number is most likely an hour."""
-    hour = len(text) <= 2 and text.isdecimal() and slots.when(f"at {text}", context)
-    return Unsure(hour) if isinstance(hour, str) else slots.when(text, context)
+def listed(text: str, context: Context) -> Filling:
+    """A task by its whole title. With only some of those words, a reminder is a new one."""
+    found = [task.id for task in context.named(text) if is_exactly(text, task.title)]
+    return found[0] if len(found) == 1 else None
+
+
+def target(text: str, context: Context) -> Filling:
+    """Where a task is moved to."""
+    return slots.when(without_same_time(text), context)
+
+
+def without_same_time(words: str) -> str:
+    """A task that is moved keeps its own time, which is not the time just now."""
+    return re.sub(r"(?i),? ?\b(at )?(the )?same time\b,?", "", words).strip()
 
 
 def later(text: str, context: Context) -> str | None:
     """ "2 days", as a shift of the task's own date."""
     length = text.rstrip(".!")
     in_months = length.removesuffix("s").endswith((" month", " year"))
-    readable = slots.when(f"in {length}", context) if in_months else slots.duration(length, context)
-    return f"+{length}" if isinstance(readable, str) else None
+    if in_months:
+        readable = isinstance(slots.when(f"in {length}", context), str)
+    else:
+        readable = bool(slots.duration(length, context))
+    return f"+{length}" if readable else None
 
 
-def snooze(text: str, context: Context) -> Any:
+def snooze(text: str, context: Context) -> Filling:
     length = later(text, context)
     return f"in {length[1:]}" if length else slots.when(text, context)
 
@@ -150,7 +154,7 @@ def early(text: str, context: Context) -> str | None:
         return None
 
 
-def repeating(text: str, context: Context) -> Any:
+def repeating(text: str, context: Context) -> Filling:
     words = slots.when(text, context)
     return words if isinstance(words, str) and read_when(words, context.now).repeat else None
 
@@ -160,7 +164,7 @@ def ending(text: str, context: Context) -> str | None:
     return f"until {words}" if isinstance(words, str) else None
 
 
-def changes(text: str, context: Context) -> dict[str, Any] | None:
+def changes(text: str, context: Context) -> Arguments | None:
     """Marks as Taskwarrior's `modify` takes them, where "-tag" takes a tag off."""
     words = text.split()
     removed = [word for word in words if word[0] == "-" and word[1:2].isalpha()]
@@ -176,12 +180,13 @@ def changes(text: str, context: Context) -> dict[str, Any] | None:
     return arguments | emptied
 
 
-def numbered(text: str, context: Context) -> dict[str, Any] | None:
+def numbered(text: str, context: Context) -> Arguments | None:
     """ "8 +garden due:sat"."""
     number, _, rest = text.partition(" ")
     task_id = slots.ids(number, context)
-    found = changes(rest, context) if task_id and rest else None
-    return found and {"task_id": task_id} | found
+    if task_id and rest and (found := changes(rest, context)):
+        return {"task_id": task_id} | found
+    return None
 
 
 def labels(text: str, context: Context) -> list[str] | None:
@@ -191,7 +196,7 @@ def labels(text: str, context: Context) -> list[str] | None:
 
 def unwanted(text: str, context: Context) -> list[str] | None:
     tags = labels(text, context)
-    return tags and [f"-{tag}" for tag in tags]
+    return [f"-{tag}" for tag in tags] if tags else None
 
 
 def label(text: str, context: Context) -> str | None:
@@ -210,5 +215,5 @@ def verbatim(text: str, context: Context) -> str:
 
 
 _OF_DATES = (target, later, snooze, early, repeating, ending)
-_OF_WORDS = (changes, numbered, labels, unwanted, label, whole_project, verbatim)
+_OF_WORDS = (listed, changes, numbered, labels, unwanted, label, whole_project, verbatim)
 READERS: dict[str, Reader] = {reader.__name__: reader for reader in (*_OF_DATES, *_OF_WORDS)}

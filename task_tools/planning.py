@@ -15,10 +15,6 @@ from assistant.toolkit import Caller, Context, Table, tool
 PICKS = 5
 CANDIDATES = 10  # for a model that is asked for its judgment
 
-_WHAT_NEXT = (
-    "what (should|shall|can|do) i (do|work on|focus on|tackle|start with|start on|get done)"
-)
-
 
 def scope(text: str, context: Context) -> dict[str, str] | None:
     found = slots.view(text, context)
@@ -26,15 +22,11 @@ def scope(text: str, context: Context) -> dict[str, str] | None:
 
 
 @tool(
-    f"{_WHAT_NEXT} (next|first|now|right now) [today|<scope>|(for|in) <project>]",
-    "(anything|something) quick -> time=15 minutes",
-    "what should i (do|work on|focus on|tackle|start with) [today]",
-    "([whats|what is|show [me]] [my|the] next [task|tasks]|what next|what now) [<scope>]",
+    "what should i do [next] [<scope>]",
+    "[whats|show] next [<scope>]",
     "(prioritise|prioritize|rank) [[my] (tasks|list|todo list|to do list|day)]",
-    "(whats|what is|what are) [my|the] most (important|urgent) [task|tasks|thing]",
-    "(whats|what is|what are) my [top] (priority|priorities)",
-    f"(i have|ive got|i have got|i only have) <time:duration> [free|to spare|left] [{_WHAT_NEXT}]",
-    f"{_WHAT_NEXT} in <time:duration>",
+    "i have <time:duration>",
+    "(anything|something) quick -> time=15 minutes",
     examples=("what should I do next?", "I have 20 minutes"),
     readers={"scope": scope},
     cues=r"next\b(?! (week|month|\w+day))|first\b|start with|prioriti[sz]e|priorities|focus|rank"

@@ -1,52 +1,35 @@
-"""The requests that never need a model, and which of the rules' readings can do without one."""
+"""The requests that never need a model: buttons, commands and plain replies to a reminder."""
 
 import re
-from collections.abc import Callable, Sequence
-from datetime import datetime
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 import database
 from assistant.conversation.memory import Memory
 from assistant.language import slots
-from assistant.language.interpreter import Reading
-from assistant.language.references import THESE, THIS_ONE
 from assistant.toolkit import Call, Context, Request
-
-Understand = Callable[[str, datetime], Reading | None]
+from task_tools import understanding
 
 _COMMANDS = {"help": "show_help", "start": "show_help", "reset": "reset"}
 _REMIND_ME = re.compile(r"^(please )?(remind|ping|nudge) me ", re.IGNORECASE)
 
 
-def calls_for(request: Request, understand: Understand) -> Sequence[Call]:
+def calls_for(request: Request, memory: Memory) -> Sequence[Call]:
     """A button's or a command's calls, or those of a plain reply to a reminder."""
     if request.calls:
         return request.calls
     word = request.message.lower()
     if word.lstrip("/") in _COMMANDS and word != "start":
         return [Call(_COMMANDS[word.lstrip("/")])]
-    return _reply_to_reminder(request, understand) if request.about else []
-
-
-def certain(request: Request, memory: Memory, understand: Understand) -> Sequence[Call]:
-    """The rules' reading, unless it is doubtful or the model knows better what is meant."""
-    reading = understand(request.message, request.now)
-    if not (reading and reading.sure):
-        return []
-    pointer = str(reading.calls[0].arguments.get("task_id")).lower()
-    if (pointer in THIS_ONE or pointer in THESE) and not memory.focus.pointers.it:
-        return []
-    if memory.model_has_asked and slots.period(request.message, Context(request.now)):
-        return []  # "Friday" answers "Friday or Saturday?"
-    return reading.calls
+    return _reply_to_reminder(request, memory) if request.about else []
 
 
 def snooze(task: int | str, until: str) -> Call:
     return Call("edit_task", {"task_id": task, "remind": until})
 
 
-def _reply_to_reminder(request: Request, understand: Understand) -> list[Call]:
+def _reply_to_reminder(request: Request, memory: Memory) -> list[Call]:
     """A time, or a request about "it"."""
     target = request.about[0] if len(request.about) == 1 else "it"
     words = request.message
@@ -56,7 +39,7 @@ def _reply_to_reminder(request: Request, understand: Understand) -> list[Call]:
     until = slots.when(words, Context(request.now))
     if isinstance(until, str) and request.options.channel == "telegram":
         return [snooze(target, until)]
-    reading = understand(request.message, request.now)
+    reading = understanding.read(request.message, request.now, memory)
     if not (reading and reading.sure):
         return []
     if any(call.arguments.get("task_id") != "it" for call in reading.calls):

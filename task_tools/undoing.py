@@ -37,7 +37,7 @@ _WHERE = {
 
 @tool(
     "(undo|revert) [that|it|this|[the|my] last [change|one|thing|request|action]]",
-    "(take that back|scratch that|oops [undo [that]])",
+    "scratch that",
     examples=("undo",),
     core=True,
     writes=True,

@@ -1,7 +1,7 @@
 """Lists, search, and everything about one task."""
 
-from datetime import date, datetime
-from typing import Annotated, Any, Literal
+from datetime import date, datetime, timedelta
+from typing import Annotated, Literal
 
 from msgspec.structs import replace
 
@@ -9,6 +9,7 @@ import database
 from assistant.errors import UserError
 from assistant.language import slots
 from assistant.language.attributes import read_attributes
+from assistant.language.dates import read_period
 from assistant.language.selections import view_of
 from assistant.language.slots import MY_TASKS, SHOW
 from assistant.storage import agenda, journal, views
@@ -17,7 +18,18 @@ from assistant.tasks.names import key_words
 from assistant.tasks.task import Priority, Task
 from assistant.tasks.view import View, before
 from assistant.text import clip
-from assistant.toolkit import Context, Focus, Options, Result, Table, Text, Unsure, tool
+from assistant.toolkit import (
+    UNLISTED,
+    Context,
+    Filling,
+    Focus,
+    Options,
+    Result,
+    Table,
+    Text,
+    Unsure,
+    tool,
+)
 from assistant.toolkit.results import exposure_to
 from task_tools.targets import AnyTasks, Selection
 
@@ -31,7 +43,7 @@ def topic(text: str, context: Context) -> str | None:
     return key_words(slots.as_typed(text, context)) or None
 
 
-def sought(text: str, context: Context) -> Any:
+def sought(text: str, context: Context) -> Filling:
     """After a bare "find": one word or a task's name is a search, "me a flight" is not."""
     filters, text = read_attributes(text, context.now)
     if text and filters and filters.keys() <= {"project", "tags", "priority"}:
@@ -39,12 +51,16 @@ def sought(text: str, context: Context) -> Any:
     words = text.lower().split()
     if filters or slots.view(text, context) is not None or words[0] in ("me", "out"):
         return None
-    if len(words) == 1 or text[0] in '"“' or context.knows(text):
-        return topic(text, context)
-    return Unsure(topic(text, context)) if len(words) <= 4 else None
+    wanted = topic(text, context)
+    if wanted is None or text[0] in '"“':
+        return wanted
+    if context.listed(View(words=wanted)) or context.knows(text):
+        return wanted
+    # With nothing to find, "find duplicates" is more likely a job for the model.
+    return Unsure(wanted) if len(words) <= 4 else None
 
 
-def marked_ids(text: str, context: Context) -> Any:
+def marked_ids(text: str, context: Context) -> Filling:
     """ "task 7" or "#7" alone. A bare number may be the answer to something else."""
     return slots.ids(text, context) if text.lower().startswith(("#", "task")) else None
 
@@ -57,9 +73,7 @@ def marked_ids(text: str, context: Context) -> Any:
     f"(find|search for|look for) <search:topic> (in|on) {MY_TASKS}",
     f"search {MY_TASKS} for <search:topic>",
     "(find|search for) (tasks|a task|the task|anything) (about|with|for) <search:topic>",
-    f"({SHOW}|(whats|what is) [left] (on|in)) [my|the] [project] <project> [list|tasks]",
-    "what do i (need|have) to do (for|at|in) <project>",
-    "(anything|tasks) about <search:topic>",
+    f"({SHOW}|(whats|what is) (on|in)) [my|the] [project] <project> [list|tasks]",
     "waiting -> due=hidden",
     examples=(
         "what's on my list?",
@@ -80,6 +94,7 @@ def list_tasks(
     tags: list[str] | None = None,
     priority: Priority | None = None,
     inbox: bool = False,
+    added: Annotated[str | None, UNLISTED] = None,
     tasks: Selection = (),
 ) -> Table:
     """Show the user their list, or tasks that you pick."""
@@ -88,6 +103,10 @@ def list_tasks(
     first, *others = views_for(now, status, due, search, project, tags, priority, inbox)
     if status == "pending" and not search and first.period == (now.date(), now.date()):
         first = replace(first, period=(date.min, now.date()), latest_first=True)  # and the overdue
+    if added:
+        since, until = read_period(added, now, back=True)
+        next_day = min(until, now.date()) + timedelta(1)
+        first = replace(first, created_since=since, created_before=next_day)
     table = _page(first, options.page_size, now)
     return _with_completed(table, others[0], options.page_size, now) if others else table
 
@@ -122,15 +141,12 @@ def more_tasks(focus: Focus, options: Options, now: datetime) -> Result:
 
 
 @tool(
-    "(open|describe|tell me about|whats|what is) task <task_id:ids>",
-    "(show [me]|view|info [on]|[show [me]] [the] details (of|for|on)) <task_id:single>",
+    "open task <task_id:ids>",
+    "(show [me]|view|info [on]) <task_id:single>",
     "<task_id:ids> info",
     "<task_id:marked_ids>",
-    "(tell me about|what are the notes (on|for)|whats blocking) <task_id:single>",
-    "(show [the] subtasks of <task_id:single>|how long (will|does) <task_id:single> take)",
-    "(is <task_id:ids> (done|finished)|did i (finish|complete) <task_id:ids>)",
-    "(when is|whens|when are|what (day|time) is) <task_id:task> due",
-    "(when is|whens|what time is|when (did i (add|finish)|do i (have|need) to)) <task_id:single>",
+    "(whats blocking|show [the] subtasks of|when did i (add|finish)) <task_id:single>",
+    "when is <task_id:task> due",
     examples=("show task 7", "when is the rent due?"),
     readers={"marked_ids": marked_ids},
     cues=r"detail|show (me )?(task|#|\d)|info",
@@ -212,6 +228,9 @@ def _heading(view: View, now: datetime) -> str:
         parts.append(f"for today, {wording.day_words(now.date(), now.date())}")
     elif view.period:
         parts.append(_period_words(*view.period, now.date()))
+    if view.created_since and view.created_before:
+        last = view.created_before - timedelta(1)
+        parts.append(f"added {_period_words(view.created_since, last, now.date())}")
     if view.inbox:
         parts.append("in no project")
     if view.project:

@@ -62,9 +62,10 @@ def test_the_sentences_on_the_other_pages_are_understood(agent, desktop):
     desktop.install("Calculator")
     sentences = [sentence for page in PAGES.keys() - {"saying.md"} for sentence in said(page)]
     script = """
-import json, sys, tools
+import json, sys
+from task_tools import understanding
 from assistant.clock import now
-print([sentence for sentence in json.load(sys.stdin) if not tools.understand(sentence, now())])
+print([sentence for sentence in json.load(sys.stdin) if not understanding.read(sentence, now())])
 """
     assert len(sentences) > 25
     assert agent.run("-c", script, input=json.dumps(sentences)).stdout == "[]\n"

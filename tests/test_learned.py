@@ -6,7 +6,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from assistant.language.learned import mentions, model, spelling, verbs
+from assistant.language import verbs
+from assistant.language.context import Context
+from assistant.language.learned import mentions, model, spelling
 from assistant.language.learned.hearing import hear
 from assistant.tasks import names
 from assistant.tasks.task import Task
@@ -21,8 +23,11 @@ def search(words):
     return [task for task in TASKS if names.key_words(words) and names.fits(words, task.title)]
 
 
+CONTEXT = Context(NOW, named=search, has_project=lambda name: name == "garden")
+
+
 def best(text):
-    heard = hear(text, NOW, search, lambda name: name == "garden")
+    heard = hear(text, CONTEXT)
     return min(heard, key=lambda said: len(said.unexplained))
 
 
@@ -58,7 +63,7 @@ def test_a_mention_carries_the_tasks_that_it_fits():
 @pytest.mark.parametrize("hedge", ["don't", "never", "maybe", "if you", "she might", "I could"])
 @pytest.mark.parametrize("order", ["drop the dentist", "bump the rent to Monday", "tick off 3"])
 def test_a_hedge_is_never_explained_by_an_order(hedge, order):
-    for said in hear(f"{hedge} {order}", NOW, search, lambda name: False):
+    for said in hear(f"{hedge} {order}", CONTEXT):
         assert said.intent in ("leave", "other") or said.unexplained
 
 
@@ -108,6 +113,6 @@ def test_every_word_is_in_exactly_one_piece():
     ]
     for _ in range(300):
         text = " ".join(chance.choices(vocabulary, k=chance.randint(1, 9)))
-        for said in hear(text, NOW, search, lambda name: False):
+        for said in hear(text, CONTEXT):
             covered = [at for piece in said.pieces for at in range(piece.start, piece.end)]
             assert covered == list(range(len(said.words))), text

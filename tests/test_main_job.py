@@ -112,7 +112,7 @@ def test_the_json_line(agent):
         (["add", "fix", "the", "-v", "flag"], 0),
         (["complete", "9"], 1),
         (["flibber"], 1),
-        (["doctor", "Friday", "3pm"], 1),
+        (["doctor", "Friday", "3pm"], 0),
         (["--nonsense"], 2),
         (["import"], 2),
         (["export", "--format", "pdf"], 2),

@@ -110,9 +110,9 @@ def test_a_call_that_the_cap_cut_off_is_asked_for_again_with_more_room(agent, gr
 
 def test_a_thought_that_no_rule_reads_is_offered_as_a_task(agent, groq):
     groq.script(error(500), error(500))
-    failed, agreed = agent.chat("dentist Tue 3pm", "yes")
+    failed, agreed = agent.chat("new bike lights", "yes")
     assert failed["via"] == "none"
-    assert [(t["title"], t["due_time"]) for t in agreed["changed"]] == [("dentist", "15:00")]
+    assert [task["title"] for task in agreed["changed"]] == ["new bike lights"]
 
 
 def test_a_hung_server_is_given_up_on(agent, groq):

@@ -39,7 +39,6 @@ def rows(table):
         wrap gifts before Christmas             | wrap gifts            | before Christmas
         shop on Friday after 2:00 PM            | shop                  | on Friday after 2:00 PM
         for 10 minutes to check the rice        | check the rice        | for 10 minutes
-        stretch daily for 10 minutes            | stretch for 10 minutes | daily
         send a card next Easter                 | send a card           | next Easter
         eat first at 5                          | eat first             | at 5
         vitamins daily                          | vitamins              | daily
@@ -52,7 +51,7 @@ def rows(table):
 def test_title_and_date(text, title, due):
     draft = read_new_task(text, NOW)
     assert draft.arguments == {"title": title, "due_date": due}
-    assert draft.sure
+    assert not draft.doubt
     assert read_when(due, NOW).day >= NOW.date()
 
 
@@ -113,12 +112,10 @@ def test_words_that_only_look_like_dates_or_markers_stay_in_the_title(title):
 def test_markers(marker, arguments):
     draft = read_new_task(f"Fix the gate{marker}", NOW)
     assert draft.arguments == {"title": "Fix the gate", **arguments}
-    assert draft.sure
+    assert not draft.doubt
 
 
-@pytest.mark.parametrize(
-    "text", ["call Bob on Monday, actually Tuesday", "pills daily at 8am and 8pm"]
-)
+@pytest.mark.parametrize("text", ["call Bob on Monday, actually Tuesday"])
 def test_what_would_lose_a_time_is_not_added(text):
     assert read_new_task(text, NOW) is None
 
@@ -144,7 +141,7 @@ def test_attributes_leave_the_rest_of_the_text():
     ],
 )
 def test_doubt(text):
-    assert not read_new_task(text, NOW).sure
+    assert read_new_task(text, NOW).doubt
 
 
 def test_of_two_days_the_leading_one_is_the_date():

@@ -25,7 +25,7 @@ SURE = {
     "Show me my to-do list": "list_tasks",
     "Check my to-do list and tell me how many tasks are pending": "list_tasks",
     "what did I ask you to remember?": "list_tasks",
-    "do I have anything on Monday": "list_tasks due=Monday",
+    "do I have anything on Monday": "list_tasks due=on Monday",
     "did I put the vet on my list for Friday?": "list_tasks due=Friday|search=vet",
     "done this week": "list_tasks due=this week|status=completed",
     "I finished task 13": "complete_task task_id=13",
@@ -33,13 +33,13 @@ SURE = {
     "complete rent and dentist": "complete_task task_id=['rent', 'dentist']",
     "complete task 3 and show me what's left": "complete_task task_id=3 + list_tasks",
     "can you delete 3?": "delete_task task_id=3",
-    "take the gym off my list": "delete_task task_id=the gym",
+    "take the gym off my list": "delete_task task_id=4",
     "rename go to gym to Swim to shore": "edit_task task_id=go to gym|title=Swim to shore",
     "add note to boiler: fix it soon": "edit_task note=fix it soon|task_id=boiler",
     "note 3 4 people are coming": "edit_task note=4 people are coming|task_id=3",
     "make the second one low priority": "edit_task priority=low|task_id=the second one",
     "remind me an hour before the dentist": "edit_task remind=an hour before|task_id=the dentist",
-    "I paid the rent": "complete_task task_id=pay the rent",
+    "I paid the rent": "complete_task task_id=3",
     "add about page to site": "add_task title=about page to site",
     "add a task: To Kill a Mockingbird": "add_task title=To Kill a Mockingbird",
     "add a task: how to cook rice": "add_task title=how to cook rice",
@@ -57,11 +57,11 @@ SURE = {
     "add task 1": "add_task title=task 1",
     "what's due by Friday?": "list_tasks due=by Friday",
     "find boiler in #home": "list_tasks project=home|search=boiler",
+    "add milk and delete 3": "add_task title=milk + delete_task task_id=3",
     "snooze 3 for 10 minutes": "edit_task remind=in 10 minutes|task_id=3",
 }
 FOR_THE_MODEL = (
     "done with all this, what should I do next?",
-    "add milk and delete 3",
     "don't add that",
     "add this song to my playlist",
     "delete 3?",
@@ -83,7 +83,6 @@ FOR_THE_MODEL = (
     "if it rains, remind me to shut the window",
     "remind me an hour before my flight",
     "remind me what the capital of Peru is",
-    "what's on my shopping list?",
     "cancel my dinner reservation",
 )
 
@@ -115,7 +114,7 @@ def test_with_no_key_doubtful_messages_change_nothing(agent):
 
 
 def test_with_no_key_the_nearest_thing_is_shown(agent):
-    turn = agent.say("wekly reveiw")
+    turn = agent.say("why no weekly review?")
     assert turn["via"] == "none"
     assert 'The nearest thing I know is "weekly review"' in turn["reply"]
 

@@ -43,7 +43,7 @@ def test_the_same_list_from_any_folder_and_never_the_folders_settings(agent, gro
     agent.folder = agent.home
     (agent.folder / ".env").write_text(f"GROQ_API_KEY={KEY}\nTASK_AGENT_DB=other.db\n")
     assert agent.open_titles() == ["milk"]
-    assert agent.say("hello")["via"] == "none"
+    assert agent.say("tell me a joke")["via"] == "none"
 
 
 def test_the_environment_then_the_clone_then_the_config_folder(agent):

@@ -1,7 +1,8 @@
 """python -m training: fits the model to the sentences, and writes its weights."""
 
+import math
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
@@ -9,6 +10,7 @@ from msgspec import Struct
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
+from assistant.language.context import Context
 from assistant.language.learned import model
 from assistant.language.learned.hearing import take_apart
 from assistant.language.learned.pieces import UNKNOWN
@@ -17,10 +19,9 @@ from assistant.tasks import names
 from assistant.tasks.task import Task
 from training.lessons import Example, Lessons
 
-DRAWS = 60  # examples for each pattern
-INVERSE_PENALTY = 12
-LEAST_WEIGHT = 0.12  # smaller ones are left out, which shrinks the file severalfold
-RARE = 2  # a feature of fewer examples than this is noise
+DRAWS, DRAWS_PER_CHOICE = 70, 8  # examples for each pattern
+INVERSE_PENALTY = 30
+LEAST_WEIGHT = 0.3  # smaller ones are left out, which shrinks the file severalfold
 
 # The list that the samples speak of. Its words are made up, so that no other sample names it.
 NOW = datetime(2027, 1, 4, 8, tzinfo=UTC)
@@ -37,7 +38,10 @@ class Row(Struct, frozen=True):
 
 def main() -> None:
     lessons = Lessons()
-    known = frozenset(word.plain for word in split(lessons.words()))
+    taught = {
+        intent: {word.plain for word in split(lessons.words(intent))} for intent in lessons.patterns
+    }
+    known = frozenset().union(*taught.values())
     rows: list[Row] = []
     entries = {
         model.INTENTS: ",".join(lessons.patterns),
@@ -45,16 +49,17 @@ def main() -> None:
         model.SOURCE: lessons.digest(),
     }
     for intent, patterns in lessons.patterns.items():
-        explained: set[str] = set()
+        explained = taught[intent] - model.HEDGES
         for pattern in patterns:
             chance = random.Random(pattern)  # so that a new line changes no other's examples
-            shapes = set()
-            for example in dict.fromkeys(lessons.draw(pattern, chance) for _ in range(DRAWS)):
+            draws = DRAWS + DRAWS_PER_CHOICE * pattern.count("|")
+            examples = Counter(lessons.draw(pattern, chance) for _ in range(draws))
+            shapes = Counter[tuple[str, ...]]()
+            for example, times in examples.items():
                 for shape in _shapes(example, known):
-                    shapes.add(shape)
+                    shapes[shape] += times
                     explained |= _evidence(shape, example)
-            # A pattern with many variants counts for more than one with few, but not as much more.
-            rows += [Row(intent, pattern, shape, len(shapes) ** -0.5) for shape in sorted(shapes)]
+            rows += [Row(intent, pattern, shape, math.sqrt(n)) for shape, n in shapes.items()]
         entries[f"= {intent}"] = ",".join(sorted(explained))
     entries |= _fit(rows)
     weights = b"".join(sorted(f"{key}\t{value}\n".encode() for key, value in entries.items()))
@@ -64,7 +69,8 @@ def main() -> None:
 
 def _shapes(example: Example, known: frozenset[str]) -> Iterator[tuple[str, ...]]:
     """The shape that names the example's task or, if it has none, every shape that it can have."""
-    for said in take_apart(example.text, NOW, _search, PROJECTS.__contains__, known):
+    context = Context(NOW, has_project=PROJECTS.__contains__, named=_search)
+    for said in take_apart(example.text, context, known):
         if not example.mention:
             yield tuple(said.shape)
         elif said.mention and said.words[said.mention.end - 1].plain in example.mention.split():
@@ -77,7 +83,7 @@ def _search(words: str) -> list[Task]:
 
 
 def _evidence(shape: tuple[str, ...], example: Example) -> set[str]:
-    """A word is not explained by having turned up in a sample."""
+    """Placeholders, and hedges with their neighbours. What a sample brought in is no evidence."""
     taught = {word.plain for word in split(example.taught)} | {"?"}
     return {
         proof
@@ -90,11 +96,10 @@ def _evidence(shape: tuple[str, ...], example: Example) -> set[str]:
 def _fit(rows: list[Row]) -> dict[str, str]:
     vectorizer = DictVectorizer()
     table = vectorizer.fit_transform(dict.fromkeys(model.features(row.shape), 1) for row in rows)
-    common = table.getnnz(axis=0) >= RARE
     fitted = LogisticRegression(C=INVERSE_PENALTY, fit_intercept=False, max_iter=1000)
-    fitted.fit(table[:, common], [row.intent for row in rows], [row.weight for row in rows])
+    fitted.fit(table, [row.intent for row in rows], [row.weight for row in rows])
     weights = defaultdict(list)
-    features = vectorizer.get_feature_names_out()[common]
+    features = vectorizer.get_feature_names_out()
     for intent, coefficients in zip(fitted.classes_, fitted.coef_, strict=True):
         for feature, weight in zip(features, coefficients, strict=True):
             if abs(weight) >= LEAST_WEIGHT:

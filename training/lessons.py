@@ -31,37 +31,43 @@ class Lessons:
         """Changes whenever a sentence does, so that a test can tell when the weights are stale."""
         return hashlib.sha256(repr(vars(self)).encode()).hexdigest()[:16]
 
-    def words(self) -> str:
-        """Every word that is taught."""
-        lines = (line for group in (self.patterns | self._phrases).values() for line in group)
+    def words(self, intent: str) -> str:
+        """Every word that an intent's patterns teach, with those of their phrases."""
+        lines, used = list(self.patterns[intent]), set[str]()
+        for line in lines:
+            for name in sorted(self._phrases.keys() & set(_BLANK.findall(line)) - used):
+                used.add(name)
+                lines += self._phrases[name]
         return re.sub(r"[()\[\]|]", " ", _BLANK.sub(" ", " ".join(lines)))
 
     def draw(self, pattern: str, chance: random.Random) -> Example:
-        lesson = self._phrased(pattern, chance)
+        terseness = chance.uniform(0.3, 1)  # people mostly leave out what they can
         mentions = []
 
+        def phrase(blank: re.Match[str]) -> str:
+            if blank[1] not in self._phrases:
+                return blank[0]
+            options = self._phrases[blank[1]]
+            line = options[0] if chance.random() < terseness / 2 else chance.choice(options)
+            text = _chosen(line, chance, terseness)
+            return _BLANK.sub(phrase, text)
+
         def sample(blank: re.Match[str]) -> str:
-            text = _chosen(chance.choice(self._samples[blank[1]]), chance)
+            text = _chosen(chance.choice(self._samples[blank[1]]), chance, 0.5)
             if blank[1] in _MENTIONS:
                 mentions.append(text)
             return _BLANK.sub(sample, text)
 
-        text = " ".join(_BLANK.sub(sample, lesson).split())
-        return Example(text.replace(" ?", "?"), _BLANK.sub(" ", lesson), "".join(mentions[:1]))
-
-    def _phrased(self, pattern: str, chance: random.Random) -> str:
-        def phrase(blank: re.Match[str]) -> str:
-            options = self._phrases.get(blank[1])
-            return self._phrased(chance.choice(options), chance) if options else blank[0]
-
-        return _BLANK.sub(phrase, _chosen(pattern, chance))
+        lesson = _BLANK.sub(phrase, _chosen(pattern, chance, terseness))
+        text = " ".join(_BLANK.sub(sample, lesson).split()).replace(" ?", "?")
+        return Example(text, _BLANK.sub(" ", lesson), mentions[0] if mentions else "")
 
 
-def _chosen(pattern: str, chance: random.Random) -> str:
+def _chosen(pattern: str, chance: random.Random, terseness: float) -> str:
     """A pattern with each of its choices made, from the innermost out."""
 
     def choose(choice: re.Match[str]) -> str:
-        if choice[1] is None and chance.random() < 0.5:
+        if choice[1] is None and chance.random() < terseness:
             return ""
         return chance.choice((choice[1] or choice[2]).split("|"))
 

@@ -7,15 +7,23 @@ from assistant.language.sentences import plain
 from assistant.tasks.names import fits, key_words
 from assistant.tasks.task import Task
 
-_YES = frozenset("y|yes|yeah|yep|yup|ok|okay|sure|do it|go ahead|confirm|add it".split("|"))
-_NO = frozenset("n|no|nope|cancel|stop|dont|never mind|nevermind|neither|none|leave it".split("|"))
+_YES = frozenset(
+    "y|yes|yeah|yea|ya|yep|yup|ok|okay|k|sure|do it|go ahead|go for it|confirm|add it|correct|"
+    "thats right|exactly|sounds good|👍".split("|")
+)
+_NO = frozenset(
+    "n|no|nope|nah|cancel|stop|dont|no dont|never mind|nevermind|nvm|neither|none|leave it|"
+    "forget it|cancel that|👎".split("|")
+)
 
 
 def yes_or_no(message: str) -> bool | None:
     words = [plain(word) for word in message.split()]
     words = [word for word in words if word not in ("please", "thanks")]
-    phrase = " ".join(words[1:] if words[:1] == ["yes"] and words[1:] else words)
-    return True if phrase in _YES else False if phrase in _NO else None
+    phrase = " ".join(words)
+    if phrase.removeprefix("yes ") in _YES:
+        return True
+    return False if phrase.removeprefix("no ") in _NO else None
 
 
 def choice(message: str, tasks: Sequence[Task]) -> list[int]:

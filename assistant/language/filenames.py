@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from assistant.language.sentences import Context
+from assistant.language.context import Context
 from assistant.language.slots import as_typed
 from assistant.text import unquote
 

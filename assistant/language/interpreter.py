@@ -1,174 +1,160 @@
-"""A message becomes tool calls, but only when every word of it is accounted for."""
+"""A message's best reading: by the exact forms, then the learned reader, then the skills' forms.
+
+Each is loaded only when those before it are not sure.
+"""
 
 import re
-from collections.abc import Sequence
-from itertools import groupby, islice
-from typing import Any
+from collections.abc import Callable, Iterator
+from itertools import islice
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from assistant.calls import Call
-from assistant.language import slots
-from assistant.language.sentences import (
-    Context,
-    Phrasebook,
-    Sentence,
-    Span,
-    Unsure,
-    fixed_arguments,
-    plain,
+from assistant.language import blocks, exact, slots
+from assistant.language.candidates import Candidate, Doubt, together
+from assistant.language.context import Context
+from assistant.language.dates.finder import find_dates, mask_quotes
+from assistant.language.sentences import Phrasebook
+from assistant.text import one_line
+
+MAX_JOINS = 6  # places that are tried for cutting a message into two requests
+
+_FREE_TEXT = frozenset({"title", "note", "description"})  # may go on past an "and"
+_JOIN = re.compile(
+    r"(?:[,;.]? (?:and then|and also|and|then|after that)|[,;.] (?:also|plus)|[;,!]|(?<!\.\w)\.) ",
+    re.IGNORECASE,
+)
+_NEW_REQUEST = re.compile(r"[;.!]|also|plus", re.IGNORECASE)  # joins that no title runs past
+_SECOND_THOUGHT = re.compile(
+    r"(no(?! (reminder|rush|hurry))|nope|not(?! urgent)|wait|actually|sorry|oops|i mean|or|but|"
+    r"never ?mind|scratch that|instead|rather|if|unless|except|only|maybe|jk)\b",
+    re.IGNORECASE,
 )
 
-MAX_JOINS = 4  # places that are tried for cutting a message into two requests
 
-# Words that open a message without changing what it asks for, by the mood that they give it.
-_MOODS = {
-    "plain": "i said|hey|hi|hello|ok|okay|oh|so|um|also|and|now|then|just|agent|thanks|"
-    "good morning|you can",
-    "asking": "please|pls|plz|kindly|can you|could you|would you|will you|can u|i want you to|"
-    "i need you to|id like you to|i would like you to|id like for you to|go ahead and|"
-    "do me a favor and",
-    "wishing": "i want to|id like to|i would like to|lets|help me|be sure to|make sure to|"
-    "make sure you",
-    "wondering": "can i|could i|may i",
-}
-_OPENERS = {opener: mood for mood, openers in _MOODS.items() for opener in openers.split("|")}
-_CLOSING = re.compile(
-    r"((?<!\bsay)[ ,]+(please|pls|plz)|[,.?!] (thanks|thank you|thx|ty))[.!?]*$", re.I
-)
-_FREE_TEXT = frozenset({"title", "note"})  # arguments that may go on past an "and"
-_JOIN = re.compile(r"(?:[,;.]? (?:and then|and also|and|then|after that)|;|(?<!\.\w)\.) ")
+class Readers(Struct, frozen=True):
+    forms: Phrasebook
+    learned: Callable[[str, Context], Candidate | None]
+    skills: Callable[[], Phrasebook]
 
 
-class Reading(Struct, frozen=True):
-    calls: Sequence[Call]
-    sure: bool
-    changes: bool = False
-
-
-def interpret(message: str, sentences: Phrasebook, context: Context) -> Reading | None:
+def interpret(message: str, readers: Readers, context: Context) -> Candidate | None:
     """The calls that the message asks for, or None if it is not understood."""
     lines = [line.strip() for line in message.splitlines() if line.strip()]
     if len(lines) > 1:
-        return _block(lines, sentences, context)
-    return _requests(" ".join(message.split()), sentences, context, MAX_JOINS)
+        return blocks.read(lines, lambda line: interpret(line, readers, context), context)
+    return _requests(one_line(message), readers, context, MAX_JOINS)
 
 
-def _block(lines: list[str], sentences: Phrasebook, context: Context) -> Reading | None:
-    """A pasted block: a request on each line, or "add these:" above a list."""
-    if plain(lines[0].split()[0]) == "add" and lines[0].endswith(":"):
-        heading = _request(lines[0], sentences, context)
-        if heading and heading.sure:
-            return None  # it says more than "add these", which the lines below would lose
-        lines = [f"add a task: {without_bullet(line)}" for line in lines[1:]]
-    readings = [interpret(line, sentences, context) for line in lines]
-    understood = [reading for reading in readings if reading]
-    calls = [call for reading in understood for call in reading.calls]
-    sure = all(reading.sure for reading in understood)
-    if len(understood) < len(lines) or not (sure or all(c.tool == "add_task" for c in calls)):
-        return None
-    return Reading(calls, sure, changes=any(reading.changes for reading in understood))
-
-
-def without_bullet(line: str) -> str:
-    return re.sub(r"^([-*•]|\d+[.)])\s+(\[ \]\s+)?", "", line.strip())
-
-
-def _requests(text: str, sentences: Phrasebook, context: Context, joins: int) -> Reading | None:
-    """One request, or several joined by "and" or "then" when each is certain."""
-    whole = _request(text, sentences, context)
-    for join in islice(_JOIN.finditer(text), joins):
+def _requests(text: str, readers: Readers, context: Context, joins: int) -> Candidate | None:
+    """One request, or several that are each certain."""
+    whole = _request(text, readers, context)
+    if whole and whole.sure and not _has_free_text(whole):
+        return whole
+    if whole and whole.sure:  # only an exact form can take words away from a sure title
+        readers = Readers(readers.forms, lambda *_: None, lambda: Phrasebook([]))
+    for join in islice(_JOIN.finditer(mask_quotes(text)), joins):
         head, tail = text[: join.start()], text[join.end() :]
-        if head.count('"') % 2 or head.count("“") > head.count("”"):
+        first = _request(head, readers, context)
+        if not (first and first.sure) or (whole and whole.sure and not _has_free_text(first)):
+            continue  # it is no request, or only a lead-in
+        if first.changes and _SECOND_THOUGHT.match(tail):
+            return _corrected(first, tail, readers, context) or whole
+        # What follows is no correction of the last message, and "it" is yet to be known.
+        afresh = replace(context, it=(), previous=None, unanswered=None)
+        rest = _requests(tail, readers, afresh, joins - 2) if joins > 1 else None
+        if rest is None or rest.calls[0].tool == "small_talk":
             continue
-        first = _request(head, sentences, context)
-        if first and not first.calls[0].arguments and whole and whole.sure:
-            continue  # the first part was only a lead-in
-        second = first and _requests(tail, sentences, context, joins // 2)
-        if not (first and second and second.sure) or slots.period(tail, context):
+        if not rest.changes and slots.period(tail, context):
             continue  # "on Monday and Tuesday" is one request
-        if _FREE_TEXT.isdisjoint(first.calls[0].arguments):
-            both = [*first.calls, *second.calls]
-            return Reading(both, True, first.changes or second.changes) if first.sure else None
-        return _after_text(first, second, whole)
+        apart = bool(_NEW_REQUEST.search(join[0]))
+        if rest.sure or apart or _only_lacks_its_task(first, rest):
+            closed = apart or _ends_in_a_date(head, context)
+            return _joined(first, rest, whole, closed=closed, by_comma=join[0] == ", ")
     return whole
 
 
-def _after_text(first: Reading, rest: Reading, whole: Reading | None) -> Reading | None:
-    """A title or a note may go on past "and", so what follows one is never certain."""
-    call = rest.calls[0]
-    target = call.arguments.get("task_id")
-    if "search" in call.arguments or (isinstance(target, str) and target != "it"):
-        return whole and Reading(whole.calls, sure=False, changes=True)  # "... and find my keys"
-    if rest.changes and call.tool != "add_task" and target != "it":
-        return None
-    return Reading([*first.calls, *rest.calls], sure=False, changes=True)
-
-
-def _request(text: str, sentences: Phrasebook, context: Context) -> Reading | None:
-    """The form with the most literal words decides; a guess from it outranks a looser form."""
-    typed, moods = _without_politeness(text)
-    words = [plain(word) for word in typed]
-    found = [
-        (sum(end - start for _, start, end in spans), sentence, spans)
-        for sentence, spans in sentences.fits(words)
-    ]
-    if text.endswith("?") and "asking" not in moods:
-        moods.add("wondering")
-    for _, equals in groupby(sorted(found, key=lambda fit: fit[0]), key=lambda fit: fit[0]):
-        guess = None
-        for _, sentence, spans in equals:
-            reading = _fill(sentence, spans, typed, context)
-            if reading and not _is_meant(reading, moods):
-                continue
-            if reading and reading.sure:
-                return reading
-            guess = guess or reading
-        if guess:
-            return guess
+def _corrected(first: Candidate, tail: str, readers: Readers, context: Context) -> Candidate | None:
+    """ "Add milk tomorrow, no, Friday" is one request, with its second date."""
+    call = first.calls[0]
+    corrected = readers.learned(tail, replace(context, unanswered=call))
+    if corrected and corrected.calls[0].arguments.keys() == call.arguments.keys() >= {"due_date"}:
+        return corrected.doubted()
     return None
 
 
-def _is_meant(reading: Reading, moods: set[str]) -> bool:
-    """ "Can I delete 3?" only asks, and "I want to complete the form" is not done yet."""
-    tool = reading.calls[0].tool
-    if not reading.changes or tool == "add_task":
-        return True
-    return "wondering" not in moods and not ("wishing" in moods and tool == "complete_task")
+def _only_lacks_its_task(first: Candidate, rest: Candidate) -> bool:
+    return rest.doubt == Doubt.UNRESOLVED and not _has_free_text(first)
 
 
-def _fill(
-    sentence: Sentence, spans: tuple[Span, ...], typed: list[str], context: Context
-) -> Reading | None:
-    arguments: dict[str, Any] = {}
-    sure = True
-    # Cheap checks first: most fits fail, and a name costs a query.
-    for slot, start, end in sorted(spans, key=lambda span: slots.COSTS.get(span[0].reader, 1)):
-        value = sentence.readers[slot.reader](" ".join(typed[start:end]), context)
-        if isinstance(value, Unsure):
-            sure, value = False, value.value
-        if value is None:
-            return None
-        found = (
-            value if isinstance(value, dict) else {slot.argument: value} if slot.argument else {}
-        )
-        if "due_date" in arguments.keys() & found.keys():  # "tomorrow, remind me at 5 to ..."
-            found = found | {"due_date": f"{arguments['due_date']} {found['due_date']}"}
-        arguments |= found
-    call = Call(sentence.tool, fixed_arguments(sentence.form) | arguments)
-    return Reading([call], sure, sentence.changes)
+def _ends_in_a_date(text: str, context: Context) -> bool:
+    return any(end == len(text) for _, end in find_dates(text, context.now))
 
 
-def _without_politeness(text: str) -> tuple[list[str], set[str]]:
-    """The words that matter, and the moods of those that came before them."""
-    typed = (text[:-24] + _CLOSING.sub("", text[-24:])).split()
-    words = [plain(word) for word in typed[:12]]
-    start, moods = 0, set()
-    for end in range(1, len(words) + 1):
-        if mood := _OPENERS.get(" ".join(words[start:end])):
-            start = end
-            moods.add(mood)
-    typed = typed[start:] or typed
-    if typed and moods & {"asking", "wondering"}:
-        typed[-1] = typed[-1].rstrip("?") or typed[-1]
-    return typed, moods
+def _joined(
+    first: Candidate, rest: Candidate, whole: Candidate | None, *, closed: bool, by_comma: bool
+) -> Candidate | None:
+    """Two requests, unless the second may be part of the first one's title or note."""
+    if first.calls[0].tool == "small_talk":
+        return rest
+    both = replace(together([first, rest]), certain=len(first.calls) + rest.certain)
+    if not first.changes and _has_free_text(rest):  # "read notes.txt and add the action items"
+        return both.doubted()
+    if not _has_free_text(first):
+        return both
+    if first.calls[0].tool != "add_task":
+        return (whole or together([first, rest])).doubted()  # a note can hold anything
+    call = rest.calls[0]
+    target = call.arguments.get("task_id")
+    if closed or isinstance(target, int) or (target == "it" and call.tool == "edit_task"):
+        return both
+    if by_comma and whole and not rest.changes:
+        return whole  # "logo from Tom, waiting"
+    if target or "search" in call.arguments:  # "call the bank and cancel the dentist"
+        return (whole or together([first, rest])).doubted()
+    return both
+
+
+def _has_free_text(candidate: Candidate) -> bool:
+    return not _FREE_TEXT.isdisjoint(candidate.calls[0].arguments)
+
+
+def _request(text: str, readers: Readers, context: Context) -> Candidate | None:
+    """The first sure reading or, failing that, the first guess."""
+    guess = None
+    for candidate in _candidates(text, readers, context):
+        if candidate and candidate.sure:
+            return candidate
+        guess = guess or candidate
+    return guess
+
+
+def _candidates(text: str, readers: Readers, context: Context) -> Iterator[Candidate | None]:
+    by_form = exact.read(text, readers.forms, context)
+    if by_form and (by_form.sure or _has_free_text(by_form)):
+        yield by_form  # titles stay with the rules
+        return
+    learned = readers.learned(text, context)
+    # A title or a search can take in any words, so a skill's exact form comes before it.
+    open_ended = learned and (_has_free_text(learned) or "search" in learned.calls[0].arguments)
+    if learned and not open_ended and (learned.sure or learned.changes):
+        yield learned
+    if by_form and by_form.changes:
+        yield by_form
+    yield exact.read(text, readers.skills(), context)
+    yield from _respelled(text, readers, context)
+    yield by_form
+    yield learned
+
+
+def _respelled(text: str, readers: Readers, context: Context) -> Iterator[Candidate]:
+    from assistant.language.learned import spelling
+
+    for corrected in spelling.corrections(text, context.knows):
+        by_form = exact.read(corrected, readers.forms, context)
+        if by_form is None or not (by_form.sure or _has_free_text(by_form)):
+            learned = readers.learned(corrected, context)
+            if learned and learned.sure and not _has_free_text(learned):
+                yield learned
+        if by_form:
+            yield by_form

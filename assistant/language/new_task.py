@@ -2,53 +2,40 @@
 
 import re
 from datetime import datetime
-from itertools import pairwise
 
 from msgspec import Struct
 
-from assistant.language.attributes import Arguments, read_attributes, without
-from assistant.language.dates import DateError, read_when
-from assistant.language.dates.finder import Found, find, mask_quotes
-from assistant.language.dates.tokens import Token, tokenize
+from assistant.calls import Arguments
+from assistant.language import verbs
+from assistant.language.attributes import read_attributes, without
+from assistant.language.candidates import Doubt
+from assistant.language.dates import DateError, TimesNeeded, read_when
+from assistant.language.dates.finder import Found, find, find_lengths
+from assistant.language.title_doubts import PRONOUNS, doubt_about, is_out_of_reach
 from assistant.text import one_line, unquote
 
-
-def _phrases(text: str) -> tuple[str, ...]:
-    return tuple(f"{phrase.strip()} " for phrase in text.split(","))
-
-
-_CONNECTORS = _phrases("for me to, for myself to, to, about, that, of, for, regarding, as, towards")
-_OBLIGATIONS = _phrases(
-    "i have to, i need to, i've got to, i have got to, i must, i should, i gotta, i want to,"
-    "we have to, we need to"
+# These stand between a lead-in and its title, in this order.
+_CONNECTOR = re.compile(
+    r"(for (me|myself) to|to|about|that|of|for|regarding|as|towards)( |$)", re.IGNORECASE
 )
-_STATEMENTS = _phrases("i have, i've got, we have, there is, there's")
-_VAGUE = _phrases("later on to, later to, later about, soon to, sometime to, in a bit to")
-# Words that join a title to its date: "the rent is due on Friday".
-_LINKS = (" that is", " which is", " that's", " is", " are", " and")
-_PRONOUNS = frozenset("it this that them these those something anything one me".split())
-_DOUBTS = _phrases(
-    "if, unless, when, whenever, once, as soon as, in case, depending, while, after, before, until,"
-    "don't, dont, do not, never, not, instead, actually, i mean, no wait, scratch that, or, except,"
-    "early, late, later, soon, sometime, someday, eventually, shortly,"
-    "in a bit, in a while, in a few,"
-    "every, each, twice, and then, and also, then, remind, reminder, reminders, ago,"
-    "and add, and delete, and remove, and complete, and mark, and show, and list, and move,"
-    "and tell me, and set, and what, my list, to-do list, todo list, my calendar, playlist"
+_OBLIGATION = re.compile(
+    r"(i|we)(['’]ve)? (have to|need to|got to|have got to|must|should|gotta|want to)( |$)", re.I
 )
-_OUT_OF_REACH = (
-    r"\b(min(ute)?|hour|hr|day|week|night)s? (before|prior|ahead|in advance)\b"  # some event
-    r"|\d ?[ap]\.?m\.?($| and | or )|^in .* (hour|minute)s$"  # a time that could not be read
-    r"|\binstead( of \w+day\b|$)|, (no|no wait|actually|i mean)$"  # a correction
-    r"|\b(on|to|in) (my|the) calendar"
-)
-# Meanings that make a word look like a piece of a date.
-_DATE_LIKE = frozenset({"dayname", "near", "half", "time", "named", "oclock", "plural"})
+_STATEMENT = re.compile(r"(i have|i['’]ve got|we have) (?=an? )|there(['’]s| is) ", re.IGNORECASE)
+_VAGUE = re.compile(r"(later( on)?|soon|sometime|in a bit) (to|about) ", re.IGNORECASE)
+# What joins a title to the date after it: "the rent is due on Friday".
+_LINK = re.compile(r"( ((that|which) is|that['’]s|is|are|and|for|at|due),?){1,3}$", re.IGNORECASE)
+_FACT = re.compile(r" (is|are|that['’]s)$", re.IGNORECASE)
+_TERSE_DAY = re.compile(r"mon|tues?|weds?|thu(rs?)?|fri|sat|the \d\d?(st|nd|rd|th)|\d\d?/\d\d")
+_SUN = re.compile(r"(?<!some)(?<!the)(?<!more) (sun)$")  # the day, or the star
+_CLOCK = re.compile(r"\d ?[ap]\.?m|\d:\d|noon")
+_AMBIGUOUS = re.compile(r"sun|(until|till|from) .*|(by|before|after) \d+|\d\d?/\d")
+_START = re.compile(r",? (start|starts|begin)$", re.IGNORECASE)
 
 
 class Draft(Struct, frozen=True):
     arguments: Arguments
-    sure: bool  # False when a careful reader could take it another way
+    doubt: Doubt
 
 
 def read_new_task(text: str, now: datetime, *, joined: bool = True) -> Draft | None:
@@ -57,37 +44,76 @@ def read_new_task(text: str, now: datetime, *, joined: bool = True) -> Draft | N
     `joined` is whether a word like "to" or "about" may still tie it to its lead-in.
     """
     arguments, rest = read_attributes(one_line(text), now)
-    dates, sure = _choose(rest, list(find(rest, now)), now)
-    words = [arguments.get("due_date"), *(_date_words(rest, found) for found in dates)]
-    if due := " ".join(filter(None, words)):
-        arguments["due_date"] = due
+    found = list(find(rest, now))
+    if not found and (sunday := _SUN.search(rest)):
+        found = [Found(sunday.start(1), sunday.end(1), doubtful=True)]
+    if len(found) == 2 and (start := _START.search(rest[: found[1].start].rstrip())):
+        return _with_a_start(arguments, rest, found, start, now)
+    dates, doubt = _choose(rest, found, now)
+    due = [_date_words(rest, each) for each in dates]
+    if "due_date" in arguments:
+        due.insert(0, arguments["due_date"])
+    if due:
+        arguments["due_date"] = " ".join(due)
     title = _title(rest, dates, joined=joined)
-    if (plain := _drop(title, _VAGUE)) != title:
-        title, sure = plain, False
     if dates and not rest[dates[-1].end :].strip(" .!?"):
-        title = title.rstrip("!")
-        if link := next((link for link in _LINKS if title.lower().endswith(link)), ""):
-            title, sure = title[: -len(link)], False
-        title = title.rstrip(" ,:")
+        # "Remind me that the party is on Friday" may want the reminder before then.
+        if joined and _FACT.search(title):
+            doubt = Doubt.WORDING
+        title = _LINK.sub("", title)
+    if vague := _VAGUE.match(title):
+        title, doubt = title[vague.end() :], max(doubt, Doubt.LITERAL)
+    if "estimate" not in arguments:
+        title, length = _without_length(title, now)
+        if length:
+            arguments["estimate"] = length
     if not unquote(title).strip(" .,;:!?-"):
-        return Draft(arguments, sure) if due else None
-    if (title.lower() in _PRONOUNS and not due) or _out_of_reach(title):
+        return Draft(arguments, doubt) if due else None
+    if (title.lower() in PRONOUNS and not due) or is_out_of_reach(title):
         return None
-    return Draft({"title": unquote(title)} | arguments, sure and not _in_doubt(title))
+    return Draft({"title": unquote(title)} | arguments, max(doubt, doubt_about(title)))
 
 
-def _choose(text: str, dates: list[Found], now: datetime) -> tuple[list[Found], bool]:
-    """The phrases that say when the task is due, and whether that is certain."""
+def _with_a_start(
+    arguments: Arguments, text: str, dates: list[Found], start: re.Match[str], now: datetime
+) -> Draft | None:
+    """ "proposal due 14 Jan start 11 Jan". A start may as well be the day to plan it for."""
+    draft = read_new_task(text[: start.start()] + text[dates[1].end :], now)
+    hidden = {"hidden_until": _date_words(text, dates[1])}
+    return draft and Draft(draft.arguments | arguments | hidden, Doubt.WORDING)
+
+
+def _choose(text: str, dates: list[Found], now: datetime) -> tuple[list[Found], Doubt]:
+    """The phrases that say when the task is due."""
     if len(dates) > 1:
         try:
-            read_when(" ".join(_date_words(text, found) for found in dates), now)
+            when = read_when(" ".join(_date_words(text, found) for found in dates), now)
+        except TimesNeeded:
+            return dates, Doubt.UNRESOLVED
         except DateError:
             # "On Monday, to book a table for Friday": one that leads, or else the last plain one.
             best = max(dates, key=lambda found: (found.start == 0, not found.doubtful, found.start))
-            return [best], False
-        if dates[0].start == 0 and _date_words(text, dates[1]).lower().startswith("for "):
-            return dates[:1], False
-    return dates, not any(found.doubtful for found in dates)
+            return [best], Doubt.WORDING
+        for_a_day = _date_words(text, dates[1]).lower().startswith("for ") and not when.repeat
+        if dates[0].start == 0 and for_a_day:
+            return dates[:1], Doubt.WORDING
+    return dates, max((_doubt_about(found, text) for found in dates), default=Doubt.NONE)
+
+
+def _doubt_about(date: Found, text: str) -> Doubt:
+    """Whether the date may belong to the title. One that ends the text seldom does."""
+    if not date.doubtful:
+        return Doubt.NONE
+    before, words = text[: date.start], _date_words(text, date).lower()
+    if text[date.end :].strip(" .!?") or before.endswith((" to ", " and ", " or ")):
+        return Doubt.WORDING
+    if _TERSE_DAY.fullmatch(words):
+        return Doubt.NONE
+    if words.startswith("for "):
+        # "Book a table for Friday" may be to do today, but "the dentist for Friday" is on Friday.
+        is_errand = verbs.verb_of(_without(_CONNECTOR, before.lstrip()))
+        return Doubt.WORDING if is_errand and not _CLOCK.search(words) else Doubt.NONE
+    return Doubt.WORDING if _AMBIGUOUS.fullmatch(words) else Doubt.LITERAL
 
 
 def _date_words(text: str, found: Found) -> str:
@@ -96,55 +122,38 @@ def _date_words(text: str, found: Found) -> str:
 
 
 def _title(text: str, dates: list[Found], *, joined: bool) -> str:
-    title = without(text, [(found.start, found.end) for found in dates]).lstrip(" ,;:–—")
-    title = title.removeprefix("- ")
+    title = without(text, [(found.start, found.end) for found in dates])
+    title = title.lstrip(" ,;:–—").removeprefix("- ")
     first, _, rest = title.partition(" ")
     named = first.istitle() and rest[:1].isupper()  # "To Kill a Mockingbird"
-    if (joined or (dates and not dates[0].start)) and not named:
-        title = _drop(title, _CONNECTORS)
+    opens_with_a_date = bool(dates) and dates[0].start == 0
+    if (joined or opens_with_a_date) and not named:
+        title = _without(_CONNECTOR, title)
         if dates and len(text[: dates[0].start].split()) == 1:  # one on each side of the date
-            title = _drop(title, _CONNECTORS)
-    title = _drop(title.strip(": "), _OBLIGATIONS)
-    thing = _drop(title, _STATEMENTS)
-    if thing.lower().startswith(("a ", "an ")) or title.lower().startswith("there"):
-        title = thing
-    if title.endswith((".", "?")) and not title.endswith("..") and not _ends_in_initials(title):
+            title = _without(_CONNECTOR, title)
+    title = _without(_STATEMENT, _without(_OBLIGATION, title.strip(": ")))
+    if title.endswith((".", "?")) and not re.search(r"\.\.$|\.[^\W\d]\.$", title):
         title = title[:-1].rstrip(" ,")
+    if dates and not text[dates[-1].end :].strip(" .!?"):
+        title = title.rstrip("! ,:-–—")
     return title
 
 
-def _drop(title: str, openings: tuple[str, ...]) -> str:
-    lowered = f"{title} ".lower().replace("’", "'")
-    return next((title[len(words) :] for words in openings if lowered.startswith(words)), title)
+def _without(opening: re.Pattern[str], title: str) -> str:
+    found = opening.match(title)
+    return title[found.end() :] if found else title
 
 
-def _ends_in_initials(title: str) -> bool:
-    return title[-3:-2] == "." and title[-2].isalpha()
-
-
-def _out_of_reach(title: str) -> bool:
-    """Whether adding it would lose a time that the user gave, or is not what they asked for."""
-    return bool(re.search(_OUT_OF_REACH, mask_quotes(title), re.I))
-
-
-def _hints_at_date(token: Token, after: Token) -> bool:
-    """As in "by September 1oth" and "next payday"."""
-    return token.word == "next" or (token.word in ("by", "on", "in") and "month" in after.meanings)
-
-
-def _in_doubt(title: str) -> bool:
-    """Whether a title holds a condition, a second request, or what may be a piece of a date."""
-    masked = mask_quotes(title)
-    tokens = tokenize(masked)
-    words = [token.word.replace("_", " ") for token in tokens]
-    spaced = f" {' '.join(words)} "
-    return (
-        any(f" {doubt}" in spaced for doubt in _DOUBTS)
-        or any(token.meanings.keys() & _DATE_LIKE for token in tokens)
-        or words[0] == "and"
-        or "often" in tokens[0].meanings
-        or any(_hints_at_date(token, after) for token, after in pairwise(tokens))
-        or title.lower() in _PRONOUNS
-        or (len(words) == 2 and words[1] in _PRONOUNS)
-        or bool(re.search(r";|[a-z]{3}[.?!] +\w|\b(?:at|by|on the) \d", masked))
-    )
+def _without_length(title: str, now: datetime) -> tuple[str, str | None]:
+    """ "record demo 45m" as a title and an estimate."""
+    lengths = list(find_lengths(title, now))
+    if len(lengths) != 1:
+        return title, None
+    [length] = lengths
+    rest = without(title, [(length.start, length.end)])
+    words = title[length.start : length.end]
+    if not rest or (
+        length.doubtful and " " not in rest
+    ):  # "walk for an hour" says more than "walk"
+        return title, words
+    return rest, words

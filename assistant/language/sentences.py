@@ -10,13 +10,13 @@ or the punctuation around them.
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from datetime import datetime
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import islice
-from typing import Any
 
 from msgspec import Struct, field
+
+from assistant.language.candidates import Reader
 
 MAX_FITS = 16  # ways to split a message that are tried for one form
 MAX_INNER_SLOT = 60  # words; bounding all slots but the last keeps matching linear
@@ -25,24 +25,6 @@ _TOKEN = re.compile(r"<[^>]+>|[\[\]()|]|[^\s\[\]()|]+")
 _SLOT_FIRST = re.compile(r"(^\(?|\||^(\[[^\]]*\] )+)<")  # may match more; that only costs time
 _SLOT = re.compile(r"<(\w*):?(\w*)>")
 _BRACKETS = str.maketrans("[]()|", "     ")
-
-
-class Context(Struct, frozen=True):
-    """What a slot's reader may know beyond the words."""
-
-    now: datetime
-    knows: Callable[[str], bool] = lambda name: False  # is there a task by this name?
-    has_project: Callable[[str], bool] = lambda name: False
-
-
-class Unsure(Struct, frozen=True):
-    """A reader's best guess: used only when there is no model to ask."""
-
-    value: Any
-
-
-# Gives the slot's value, a dict of several arguments, either as Unsure, or None for "not mine".
-Reader = Callable[[str, Context], Any]
 
 
 class Sentence(Struct, frozen=True):

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Callable
-from typing import Any
 
+from assistant.calls import Arguments
 from assistant.language.attributes import read_attributes
+from assistant.language.candidates import Doubt, Filling, Reader, Unsure
+from assistant.language.context import Context
 from assistant.language.dates import DateError, find_dates, read_duration, read_period, read_when
 from assistant.language.filters import read_selection, read_view
 from assistant.language.references import THESE, THIS_ONE, read_ids, read_places
-from assistant.language.sentences import Context, Reader, Unsure, plain
+from assistant.language.sentences import plain
 from assistant.tasks.task import PRIORITY_WORDS
 from assistant.text import unquote
 
@@ -25,7 +27,7 @@ def as_typed(text: str, context: Context) -> str:
     return unquote(text.rstrip(".?!,:") or text)
 
 
-def task(text: str, context: Context) -> Any:
+def task(text: str, context: Context) -> Filling:
     """Tasks by id, place, filter or name. A name that no task has is only a guess."""
     text = text.rstrip(".!?,:")
     if (numbers := ids(text, context)) is not None:
@@ -39,28 +41,30 @@ def task(text: str, context: Context) -> Any:
     if 1 < len(names) <= 10 and all(read_ids(name) or context.knows(name) for name in names):
         return names
     # "finish the report tomorrow" is a thing to do, not a name to look for.
-    return None if find_dates(text, context.now) or period(text, context) else Unsure(text)
+    if find_dates(text, context.now) or period(text, context):
+        return None
+    return Unsure(text, Doubt.UNRESOLVED)
 
 
-def known(text: str, context: Context) -> Any:
+def known(text: str, context: Context) -> Filling:
     """The same, for forms that say nothing of tasks: an unknown name is some other subject."""
     found = task(text, context)
     return None if isinstance(found, Unsure) else found
 
 
-def single(text: str, context: Context) -> Any:
+def single(text: str, context: Context) -> Filling:
     """A task that is meant for itself: "show my tasks" and "show tomorrow" are lists."""
     many = view(text, context) is not None or read_selection(text, context.now) is not None
     return None if many else known(text, context)
 
 
-def pointed(text: str, context: Context) -> Any:
+def pointed(text: str, context: Context) -> Filling:
     """A task by id or as "it", for verbs after which a name would be a plan: "finish the essay"."""
     bare = text.rstrip(".!").lower()
     return task(text, context) if read_ids(bare) or bare in THIS_ONE or read_places(bare) else None
 
 
-def introducing(text: str, context: Context) -> Any:
+def introducing(text: str, context: Context) -> Filling:
     """A task with free text after it. Without a colon between them, only one id is certain."""
     if ": " in text:
         return None
@@ -79,12 +83,14 @@ def project(text: str, context: Context) -> str | None:
     return name if context.has_project(name) else None
 
 
-def when(text: str, context: Context) -> Any:
+def when(text: str, context: Context) -> Filling:
     """Date words. Ones that are meant as a date but can't be read get their error from the tool."""
     if words := _accepted(text, lambda words: read_when(words, context.now)):
         return words
     words = as_typed(text, context)
-    return Unsure(words) if find_dates(words, context.now) == [(0, len(words))] else None
+    if find_dates(words, context.now) == [(0, len(words))]:
+        return Unsure(words, Doubt.UNRESOLVED)
+    return None
 
 
 def period(text: str, context: Context) -> str | None:
@@ -100,13 +106,13 @@ def priority(text: str, context: Context) -> str | None:
     return PRIORITY_WORDS.get(" ".join(word for word in words if word not in ("a", "priority")))
 
 
-def marks(text: str, context: Context) -> dict[str, Any] | None:
+def marks(text: str, context: Context) -> Arguments | None:
     """Details typed as in Todoist or Taskwarrior, and nothing else."""
     arguments, rest = read_attributes(text, context.now)
     return arguments if arguments and not rest.strip(" .,") else None
 
 
-def view(text: str, context: Context) -> dict[str, Any] | None:
+def view(text: str, context: Context) -> Arguments | None:
     return read_view(text, context.now)
 
 

@@ -1,4 +1,4 @@
-"""When a change waits for a yes: for many tasks at once, or as a planted order may want it."""
+"""When a change waits for a yes: as a guess, for many tasks, or as a planted order may want it."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -6,6 +6,7 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from assistant.calls import Call, Caller, Exposure
+from assistant.policy import guesses
 from assistant.policy.picking import Picker
 from assistant.tasks.task import Change
 from assistant.tasks.wording import day_words
@@ -25,7 +26,7 @@ class Guard:
 
     def __init__(self, call: Call, picker: Picker, steps: Sequence[Step], now: datetime) -> None:
         """Make it before the tool runs. `steps` are the request's earlier calls."""
-        self._picker, self._steps, self._now = picker, steps, now
+        self._guess, self._picker, self._steps, self._now = call.guess, picker, steps, now
         self._suspect = call.origin.by is Caller.MODEL and call.origin.exposure > Exposure.NONE
         self._authority = None  # after a file or a page, the model has none
         if self._suspect and call.origin.exposure < Exposure.FETCHED:
@@ -34,6 +35,10 @@ class Guard:
             self._authority = Authority(call, list(picker.targets.values()), now)
 
     def check(self, tool: Tool, changes: Sequence[Change], consent: Consent) -> None:
+        if self._guess and changes:
+            question = guesses.question(self._guess, changes, self._picker.targets, self._now)
+            consent.insist(question)
+            return
         altered = [change for change in changes if change.before]
         if not altered:
             return

@@ -110,9 +110,14 @@ class Picker:
 
 
 def knows(name: str, now: datetime) -> bool:
-    """Whether any task, open or closed, has the words of this name in their order."""
+    """Whether any task, open or closed, has the words of this name."""
     found = (task for status in STATUSES for task in candidates(name, status, now))
-    return any(names.fits(name, task.title, in_order=True) for task in found)
+    return any(names.fits(name, task.title) for task in found)
+
+
+def named(name: str, now: datetime) -> list[Task]:
+    """The open tasks whose titles have all the words of this name."""
+    return [task for task in candidates(name, "pending", now) if names.fits(name, task.title)]
 
 
 def has_project(name: str, now: datetime) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from datetime import datetime, time, tzinfo
-from typing import Annotated, Any
+from typing import Annotated
 from zoneinfo import ZoneInfo, available_timezones
 
 from assistant.errors import UserError
@@ -13,7 +13,7 @@ from assistant.language.dates.grammar import Scan, reading
 from assistant.skills.places import find_place, place_name
 from assistant.skills.question_openings import ASK, TELL_ME
 from assistant.text import clip, plural, unquote
-from assistant.toolkit import Context, Errand, Text, tool
+from assistant.toolkit import Context, Errand, Filling, Text, tool
 
 _DATE = "%A %-d %B %Y"
 _NAMED_FORMATS = {
@@ -54,7 +54,7 @@ def _zone_name(text: str, context: Context) -> str | None:
     return None if _format(text, context) else place_name(text, context)
 
 
-def _day(text: str, context: Context) -> Any:
+def _day(text: str, context: Context) -> Filling:
     """Words that name a day: "at 5" names only a time."""
     words = slots.when(text, context)
     only_a_time = isinstance(words, str) and not read_when(words, context.now).names_day

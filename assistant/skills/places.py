@@ -5,8 +5,9 @@ import re
 from msgspec import Struct
 
 from assistant.errors import UserError
+from assistant.language.context import Context
 from assistant.language.dates import find_dates
-from assistant.language.sentences import Context, plain
+from assistant.language.sentences import plain
 from assistant.skills.fetching import get_json
 from assistant.text import clip, one_line, unquote
 from config import address

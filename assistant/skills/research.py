@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from datetime import datetime
 from functools import partial
-from typing import Any
 
 from assistant.deadlines import side_by_side
 from assistant.errors import UserError
@@ -15,7 +14,7 @@ from assistant.skills.calculator import calculate
 from assistant.skills.fetching import DEADLINE, Missing
 from assistant.skills.quoting import quoted
 from assistant.text import clip, one_line
-from assistant.toolkit import Context, Text, Unsure, tool
+from assistant.toolkit import Context, Filling, Text, Unsure, tool
 
 PAGES = 3
 EXTRACT_LENGTH = 650
@@ -24,7 +23,7 @@ MAX_QUERY = 300  # Wikipedia's search takes no more
 _QUESTION = r"(what|who|how|why|where|when)('s| (is|are|was|were|does|do|did))?|tell me about"
 
 
-def _query(text: str, context: Context) -> Any:
+def _query(text: str, context: Context) -> Filling:
     """A subject, unlike a thing to do ("research my trip by Friday") or a second request."""
     if re.search(r"(?i)\b(and|then|[.;]) ?(add|remind|create|make|put|save|if)\b|\. ", text):
         return None

@@ -1,7 +1,6 @@
 """What a word means."""
 
 import re
-from typing import Any
 
 from assistant.errors import UserError
 from assistant.language.dates import find_dates
@@ -10,7 +9,7 @@ from assistant.skills import wikimedia
 from assistant.skills.question_openings import ASK, TELL_ME
 from assistant.skills.quoting import quoted
 from assistant.text import clip, one_line, unquote
-from assistant.toolkit import Context, Text, Unsure, tool
+from assistant.toolkit import Context, Filling, Text, Unsure, tool
 
 # These point at something in the conversation, or go on to another request.
 _NOT_IN_TERMS = frozenset(
@@ -41,7 +40,7 @@ def _subject(text: str, context: Context) -> str | None:
     return None if _BIG_QUESTIONS & set(map(plain, text.split())) else _term(text, context)
 
 
-def _defined(text: str, context: Context) -> Any:
+def _defined(text: str, context: Context) -> Filling:
     """After a bare "define", several words may be a thing to do: "define project scope"."""
     term = _term(text, context)
     if term is None or " " not in term or text[0] in "\"'“‘":

@@ -26,13 +26,11 @@ def is_exactly(name: str, title: str) -> bool:
     return words_of(key_words(name)) == words_of(key_words(title))
 
 
-def fits(name: str, title: str, *, in_order: bool = False) -> bool:
+def fits(name: str, title: str) -> bool:
     """Whether the title has every word of the name."""
     words = words_of(title)
-    remaining = iter(words)
     return all(
-        any(same_word(wanted, word) for word in (remaining if in_order else words))
-        for wanted in words_of(key_words(name))
+        any(same_word(wanted, word) for word in words) for wanted in words_of(key_words(name))
     )
 
 

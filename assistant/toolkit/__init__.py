@@ -1,7 +1,8 @@
 """What a tool is written with: the decorator, what it can ask for, and the shapes it returns."""
 
 from assistant.calls import Author, Call, Caller, Exposure
-from assistant.language.sentences import Context, Unsure
+from assistant.language.candidates import Doubt, Filling, Unsure
+from assistant.language.context import Context
 from assistant.toolkit.consent import Ask, Consent, Errand
 from assistant.toolkit.focus import Focus
 from assistant.toolkit.parameters import EACH, UNLISTED, DateWords, Picks
@@ -34,10 +35,12 @@ __all__ = [
     "Context",
     "Conversation",
     "DateWords",
+    "Doubt",
     "Errand",
     "Excerpt",
     "Exposure",
     "Failure",
+    "Filling",
     "Focus",
     "Forgetting",
     "Listener",

@@ -3,7 +3,7 @@
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from assistant.calls import Pointers
+from assistant.calls import Call, Pointers
 from assistant.tasks import series
 from assistant.tasks.task import Change
 from assistant.tasks.view import View
@@ -17,6 +17,7 @@ class Bookmark(Struct, frozen=True):
 
 class Focus(Struct):
     pointers: Pointers = field(default_factory=Pointers)
+    previous: Call | None = None  # the last that changed or showed tasks, for follow-ups
     more: View | None = None  # the next page of the last list
     occurrences: dict[int, str] = {}  # by task: the one of its series that was shown last
     files: set[str] = set()  # that were read, and so need no naming again
@@ -26,7 +27,7 @@ class Focus(Struct):
     def point_at(self, *ids: int) -> None:
         self.pointers = replace(self.pointers, it=tuple(dict.fromkeys(ids)))
 
-    def follow(self, result: Result) -> None:
+    def follow(self, call: Call, result: Result) -> None:
         """Note what "it", "the second one" and "more" mean to someone who has seen this."""
         if isinstance(result, Table):
             repeats = (task for task in reversed(result.tasks) if series.runs(task))
@@ -34,6 +35,8 @@ class Focus(Struct):
         elif isinstance(result, Receipt):
             for change in result.changes:
                 self.occurrences.pop(change.task.id, None)
+        if isinstance(result, Receipt | Table) or (isinstance(result, Text) and result.tasks):
+            self.previous = Call(call.tool, call.arguments)
         match result:
             case Receipt(changes=[_, *_]):
                 self.point_at(*_leading(list(result.changes)))

@@ -12,7 +12,8 @@ from msgspec import Struct, field
 
 from assistant.calls import Arguments, Call, Channel
 from assistant.language import slots
-from assistant.language.sentences import Phrasebook, Reader, Sentence, slots_in
+from assistant.language.candidates import Reader
+from assistant.language.sentences import Phrasebook, Sentence, slots_in
 from assistant.toolkit.consent import Errand
 from assistant.toolkit.parameters import signature
 from assistant.toolkit.results import Result

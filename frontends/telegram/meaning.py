@@ -6,15 +6,15 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
-import tools
 from assistant.calls import Origin
 from assistant.conversation import memory
 from assistant.storage import outbox
 from assistant.storage.outbox import Letter
 from assistant.tasks.task import MAX_NOTES, MAX_TITLE
 from assistant.text import clip, one_line, printable
-from assistant.toolkit import Call, Exposure, Request
+from assistant.toolkit import Call, Doubt, Exposure, Request
 from frontends.telegram.updates import Message, Quoted
+from task_tools import understanding
 
 TOGETHER = 10 * 60  # seconds; after reminders this close, a bare "done" has to ask which
 
@@ -39,8 +39,8 @@ def _is_shared_link(text: str, now: datetime) -> bool:
     """A link, perhaps with its page's title, and not a request of the user's that holds one."""
     if not _LINK.search(text):
         return False
-    reading = None if _LINK.match(text) else tools.understand(text, now)
-    if reading is None:
+    reading = None if _LINK.match(text) else understanding.read(text, now)
+    if reading is None or reading.doubt == Doubt.UNASKED or reading.calls[0].tool == "small_talk":
         return True
     return reading.changes and any(c.tool not in ("add_task", "edit_task") for c in reading.calls)
 

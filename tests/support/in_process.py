@@ -12,13 +12,13 @@ from unittest import mock
 import config
 import database
 import task_agent
-import tools
 from assistant.llm import client, sizes
 from assistant.skills.mcp_client import servers
 from assistant.storage import connection
 from assistant.toolkit import Conversation, Options, Request
 from frontends import render
 from frontends.terminal import identity
+from task_tools import understanding
 from tests.support.cli import Agent
 
 
@@ -71,7 +71,7 @@ class InProcess(Agent):
     def readings(self, messages):
         """What the rules make of each message, by the message."""
         with self.running():
-            return {message: tools.understand(message, Request().now) for message in messages}
+            return {message: understanding.read(message, Request().now) for message in messages}
 
     def tasks(self):
         with self.running():

@@ -7,7 +7,7 @@ from itertools import takewhile
 from msgspec import Struct
 from msgspec.structs import replace
 
-from assistant.language.learned import verbs
+from assistant.language import verbs
 from assistant.language.learned.words import Word, joined
 from assistant.language.references import THESE, THIS_ONE, read_ids, read_places
 from assistant.tasks import names
@@ -26,6 +26,7 @@ _GRAMMAR = (_SKIPPED - {"up"}) | frozenset(
     all any there""".split()
 )
 _PREPOSITIONS = frozenset("for about re with to from at on in before after by".split())
+_COUNTED = frozenset("task tasks things items reminders chores errands of more".split())
 _KINDS_OF_TASK = frozenset("appointment appt task reminder thing stuff".split())
 
 
@@ -109,10 +110,25 @@ def _growing(words: list[Word], start: int, search: Search) -> Iterator[Mention]
             continue
         name = " ".join(wanted)
         tasks = search(name)
-        if not tasks:
+        # In "rent paid", the deed is not a part of the name.
+        if not tasks or (end > start + 1 and _is_a_deed(last.plain, tasks[0])):
             return
         exact = [task for task in tasks if names.is_exactly(name, task.title)]
-        yield Mention(start, end, _way(first, (exact or tasks)[0]), (Name(name, exact or tasks),))
+        way = _way(first, (exact or tasks)[0])
+        if way != Way.NAME and name in verbs.VERBS and not exact:
+            if way == Way.DONE or _takes_an_object(words, start):
+                continue  # "call Dad" does not name "call Mum"
+            way = Way.NAME
+        yield Mention(start, end, way, (Name(name, exact or tasks),))
+
+
+def _is_a_deed(word: str, task: Task) -> bool:
+    return verbs.is_past(word) and word not in task.title.lower().split()
+
+
+def _takes_an_object(words: list[Word], at: int) -> bool:
+    is_a_noun = at > 0 and words[at - 1].plain in ("the", "my", "our", "no", "is")
+    return not is_a_noun and at + 1 < len(words) and words[at + 1].plain not in ("is", "to", "got")
 
 
 def _title_word(word: Word) -> str:
@@ -120,7 +136,7 @@ def _title_word(word: Word) -> str:
 
 
 def _way(first: str, task: Task) -> Way:
-    if verbs.is_past(first) and first not in task.title.lower().split():
+    if _is_a_deed(first, task):
         return Way.DONE
     return Way.DOING if first == verbs.verb_of(task.title) else Way.NAME
 
@@ -144,7 +160,8 @@ def _by_number(words: list[Word]) -> Iterator[Mention]:
         if start < reached or not (word.plain.lstrip("#")[:1].isdigit() or word.plain == "task"):
             continue
         for end in range(len(words), start, -1):
-            if read_ids(text := joined(words[start:end])):
+            counts = end < len(words) and words[end].plain in _COUNTED
+            if not counts and read_ids(text := joined(words[start:end])):
                 yield Mention(start, end, Way.NUMBER, (Name(text),))
                 reached = end
                 break

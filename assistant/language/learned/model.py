@@ -12,28 +12,33 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import groupby, pairwise
+from itertools import pairwise
 from pathlib import Path
 
-from assistant.language.learned import verbs
+from assistant.language import verbs
+from assistant.language.learned.mentions import Way
 from assistant.language.learned.pieces import Kind
 
 WEIGHTS = Path(__file__).with_name("weights.txt")
 INTENTS, KNOWN, SOURCE = "= (intents)", "= (known words)", "= (source)"
+_ARTICLES = ("the", "my", "our")
+_SHORT = 3  # tokens
 
 # Words that can turn an order into a denial, a condition, a question or someone else's doing.
 # To have been seen somewhere in an intent is not enough for these: it takes the same neighbours.
 HEDGES = frozenset(
     """not no never if unless when whether until wish hope maybe might may would could should will
     can almost nearly half partly was were going want need try stop yet still but except or why how
-    who he she they you someone did ?""".split()
+    and who he she they you someone did ?""".split()
 )
 
 
 def features(shape: Sequence[str]) -> set[str]:
-    """Words, neighbouring pairs, and how the sentence opens."""
+    """Words, neighbouring pairs, how the sentence opens, and the whole of a short one."""
     tokens = _collapsed(shape)
     found = {"^", *tokens, *_pairs(tokens), " ".join(["^", *tokens[:2]])}
+    if len(tokens) <= _SHORT:
+        found.add(" ".join(["^", *tokens, "$"]))
     if tokens[0] in verbs.VERBS:
         found.add(f"^ {Kind.VERB}")
     return found
@@ -83,5 +88,9 @@ def _pairs(tokens: Sequence[str]) -> Iterator[str]:
 
 
 def _collapsed(shape: Sequence[str]) -> list[str]:
-    """Several unknown words in a row say no more than one."""
-    return [token for token, _ in groupby(shape)]
+    """Several unknown words in a row say no more than one, and "the <task>" than "<task>"."""
+    return [
+        token
+        for token, following in pairwise([*shape, "$"])
+        if token != following and not (token in _ARTICLES and following in (Way.NAME, Way.DOING))
+    ]

@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from msgspec import Struct
 
+from assistant.language import verbs
 from assistant.language.dates import DateError, read_duration, read_period, read_when
 from assistant.language.dates.tokens import tokenize
-from assistant.language.learned import verbs
 from assistant.language.learned.words import Word, joined
 
 _LONGEST_DATE = 8  # words
@@ -20,7 +20,7 @@ _DATE_OPENERS = frozenset(
 _DATE_CLOSERS = frozenset("time now half thing".split())
 # These say which of two dates is which, so they stay outside both.
 _BETWEEN_DATES = frozenset("to from for not until due is instead".split())
-_NOT_DATES = frozenset({"now", "may", "first", "second", "the first", "the second", "the day"})
+_NOT_DATES = frozenset({"may", "first", "second", "the first", "the second", "the day"})
 _BEFORE_A_PROJECT = frozenset("for in into to under on the my project".split())
 
 
@@ -91,6 +91,8 @@ class Marker:
         plain = [word.plain for word in self._words[start:end]]
         if not any(self._datelike[start:end]) or " ".join(plain) in _NOT_DATES:
             return False
+        if "now" in plain and plain[-2:] != ["from", "now"]:
+            return False  # "it is now Monday"
         if not (self._datelike[end - 1] or plain[-1] in _DATE_CLOSERS):
             return False
         # But "a week from Friday" and "quarter to six" are one date each.

@@ -2,10 +2,11 @@
 
 from msgspec import Struct
 
+# What people type for short, written out.
 _CONTRACTIONS = {
     short: long.split()
     for short, long in (
-        pair.strip().split("=")
+        pair.strip().rsplit("=", 1)
         for pair in """
         whats=what is, whens=when is, wheres=where is, hows=how is, whos=who is, its=it is,
         thats=that is, theres=there is, theyre=they are, youre=you are, hes=he is, shes=she is,
@@ -16,9 +17,11 @@ _CONTRACTIONS = {
         gonna=going to, wanna=want to, gotta=got to, lemme=let me, gimme=give me, lets=let us,
         nevermind=never mind, nvm=never mind, u=you, r=are, ur=your, abt=about, til=until,
         till=until, canceled=cancelled, okay=ok, todo=to do, todos=tasks, dos=do, appt=appointment,
-        wat=what, wats=what is, rn=now, &=and""".split(",")
+        wat=what, wats=what is, rn=now, y=yes, n=no, &=and, w=with, w/=with, ==is,
+        ✓=done, ✔=done, ✅=done, ☑=done, prof=professor, bday=birthday, mtg=meeting""".split(",")
     )
 }
+_ARROWS = ("->", "=>", "→")
 _PUNCTUATION = ".,;:!?…\"“”‘’'()*"
 
 
@@ -37,17 +40,20 @@ class Word(Struct, frozen=True):
 
 
 def split(text: str) -> list[Word]:
-    """The words of a text, with contractions written out. Emoji count only when they are alone."""
+    """The words of a text, with contractions written out. An emoji alone is a nod."""
     words = []
     for typed in text.split():
         plain = typed.lower().strip(_PUNCTUATION).replace("'", "").replace("’", "").replace("-", "")
+        plain = plain.removesuffix("\ufe0f")  # which asks for an emoji's coloured form
         if typed.lower() in ("i'd", "i’d"):
             words += [Word("i", "i"), Word("would", "would")]
+        elif typed in _ARROWS:
+            words.append(Word("to", "to"))
         elif plain in _CONTRACTIONS:
             words += [Word(word, word) for word in _CONTRACTIONS[plain]]
         elif any(map(str.isalnum, plain)):
             words.append(Word(typed, plain))
-    return words or [Word(text, text[:1])]
+    return words or [Word(text, "…" if text.isascii() else "ok")]
 
 
 def joined(words: list[Word]) -> str:

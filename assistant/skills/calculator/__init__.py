@@ -1,10 +1,8 @@
 """Arithmetic in figures or words."""
 
-from typing import Any
-
 from assistant.skills.question_openings import ASK, TELL_ME
 from assistant.text import one_line
-from assistant.toolkit import Context, Text, Unsure, tool
+from assistant.toolkit import Context, Filling, Text, Unsure, tool
 
 
 def _sum(text: str, context: Context) -> str | None:
@@ -13,7 +11,7 @@ def _sum(text: str, context: Context) -> str | None:
     return text.rstrip("?.=, ") if is_arithmetic(text) else None
 
 
-def _bare_sum(text: str, context: Context) -> Any:
+def _bare_sum(text: str, context: Context) -> Filling:
     """With nothing before it, "10/4" or "555-0100" may be a date or a telephone number."""
     from assistant.skills.calculator.tokens import looks_like_a_label
 
@@ -21,7 +19,7 @@ def _bare_sum(text: str, context: Context) -> Any:
     return Unsure(found) if found and looks_like_a_label(found) else found
 
 
-def _attempt(text: str, context: Context) -> Any:
+def _attempt(text: str, context: Context) -> Filling:
     """After "calculate", faulty figures get their error, but "the budget" is no sum at all."""
     has_figures = any(char.isdigit() or char == "(" for char in text)
     return _sum(text, context) or (Unsure(text) if has_figures else None)

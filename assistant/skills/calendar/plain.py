@@ -8,8 +8,8 @@ from itertools import takewhile
 from msgspec import Struct
 
 from assistant.errors import UserError
+from assistant.language.blocks import without_bullet
 from assistant.language.dates import DateError, When, find_dates, read_when
-from assistant.language.interpreter import without_bullet
 from assistant.skills.calendar.events import Event, Window, event
 from assistant.skills.calendar.rules import check_rule
 from assistant.text import one_line, unquote

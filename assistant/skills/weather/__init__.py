@@ -2,7 +2,6 @@
 
 import re
 from datetime import date, datetime
-from typing import Any
 
 from assistant.errors import UserError
 from assistant.language import slots
@@ -11,7 +10,7 @@ from assistant.skills.places import find_place, place_name
 from assistant.skills.question_openings import ASK, TELL_ME
 from assistant.tasks.wording import day_words
 from assistant.text import clip
-from assistant.toolkit import Context, Text, Unsure, tool
+from assistant.toolkit import Context, Filling, Text, Unsure, tool
 from config import settings
 
 USUAL_DAYS = 4
@@ -55,13 +54,13 @@ def _period(words: list[str], context: Context) -> dict[str, str] | None:
     return {"day": day} if day else None
 
 
-def _unled(text: str, context: Context) -> Any:
+def _unled(text: str, context: Context) -> Filling:
     """A place with no "in": "London weather" is one, but "nice weather" is small talk."""
     name = place_name(text, context)
     return name and ({"city": name} if name.istitle() and " " not in name else Unsure(name))
 
 
-def _after_weather(text: str, context: Context) -> Any:
+def _after_weather(text: str, context: Context) -> Filling:
     found = _where_and_when(f"in {text}", context)
     return found and (found if text[0].isupper() else Unsure(found))
 

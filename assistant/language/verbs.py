@@ -47,7 +47,7 @@ CONTACTING = _words(
 # Doing one of a group's verbs does any of the others.
 _ALIKE = (
     _words("buy get grab pick purchase order collect fetch restock"),
-    _words("send email mail post submit ship file hand"),
+    _words("send email mail post submit ship file hand turn"),
     _words("call phone ring facetime talk speak contact"),
     _words("email text message ping reply respond answer contact"),
     _words("book schedule reserve arrange make"),

@@ -1,0 +1,61 @@
+"""The words around a request that leave its meaning alone, and the mood that they give it."""
+
+import re
+from collections.abc import Container
+from enum import Enum, auto
+
+from msgspec import Struct
+
+from assistant.language.sentences import plain
+
+
+class Mood(Enum):
+    PLAIN = auto()
+    ADDING = auto()  # to what was said before
+    ASKING = auto()  # of the agent
+    WISHING = auto()
+    WONDERING = auto()
+
+
+_PHRASES = {
+    Mood.PLAIN: "i said|hey|hi|hello|ok|okay|oh|so|um|now|then|just|agent|thanks|thank you|"
+    "good morning|you can|please|pls|plz|kindly|great|cool|alright",
+    Mood.ADDING: "also|and",
+    Mood.ASKING: "can you|could you|would you|will you|can u|could u|can we|could we|"
+    "i want you to|i need you to|id like you to|i would like you to|id like for you to|"
+    "go ahead and|do me a favor and",
+    Mood.WISHING: "i want to|id like to|i would like to|lets|help me|be sure to|make sure to|"
+    "make sure you",
+    Mood.WONDERING: "can i|could i|may i",
+}
+_OPENERS = {opener: mood for mood, openers in _PHRASES.items() for opener in openers.split("|")}
+_MOST_OPENING_WORDS = 12
+_CLOSING = re.compile(
+    r"((?<!\bsay)[ ,]+(please|pls|plz|thx)|[,.?!] (thanks|thank you|ty))[.!?]*$", re.IGNORECASE
+)
+_LONGEST_CLOSING = 24  # characters
+
+
+class Core(Struct, frozen=True):
+    words: list[str]  # as typed
+    moods: set[Mood]
+
+
+def core_of(text: str, dropping: Container[Mood] = tuple(Mood)) -> Core:
+    """A request without its closing thanks, and without the openers of these moods."""
+    head, tail = text[:-_LONGEST_CLOSING], text[-_LONGEST_CLOSING:]
+    typed = (head + _CLOSING.sub("", tail)).split()
+    words = [plain(word) for word in typed[:_MOST_OPENING_WORDS]]
+    start, moods = 0, set()
+    for end in range(1, len(words) + 1):
+        mood = _OPENERS.get(" ".join(words[start:end]))
+        if mood and mood in dropping:
+            start = end
+            moods.add(mood)
+    typed = typed[start:] or typed
+    polite = Mood.ASKING in moods or "please" in words[:start]
+    if typed and (polite or Mood.WONDERING in moods):  # the question mark is the opener's
+        typed[-1] = typed[-1].rstrip("?") or typed[-1]
+    if text.endswith("?") and not polite:
+        moods.add(Mood.WONDERING)
+    return Core(typed, moods)

@@ -1,0 +1,39 @@
+"""Facts about a task's length, project and priority."""
+
+from assistant.language.candidates import Candidate
+from assistant.language.context import Context
+from assistant.language.learned.hearing import Said
+from assistant.language.learned.pieces import Kind
+from assistant.language.learned.reader import meaning
+from task_tools.meanings.subjects import Subject, it, subject
+
+
+@meaning("estimate")
+def estimate(said: Said, context: Context) -> Candidate | None:
+    found, lengths = _named_or_it(said, context), said.all(Kind.LENGTH)
+    if not (found and len(lengths) == 1):
+        return None
+    return found.call("edit_task", estimate=said.words_of(lengths[0]))
+
+
+@meaning("file")
+def file(said: Said, context: Context) -> Candidate | None:
+    """A word that is no project yet is left unexplained, so it is asked about."""
+    project = said.first(Kind.PROJECT)
+    if project is None and said.mention and " " not in said.topic:
+        project = said.topic
+    found = _named_or_it(said, context)
+    return found.call("edit_task", project=project) if found and project else None
+
+
+@meaning("urgent", "not_urgent")
+def prioritise(said: Said, context: Context) -> Candidate | None:
+    found = _named_or_it(said, context)
+    priority = "high" if said.intent == "urgent" else "low"
+    return found.call("edit_task", priority=priority) if found else None
+
+
+def _named_or_it(said: Said, context: Context) -> Subject | None:
+    if said.mention:
+        return subject(said, context)
+    return None if said.topic else it(context)

@@ -1,0 +1,147 @@
+"""Questions about the list."""
+
+import re
+
+from assistant.calls import Arguments
+from assistant.language.candidates import Candidate, Doubt
+from assistant.language.context import Context
+from assistant.language.dates import DateError, read_period, read_when
+from assistant.language.filters import filters_among
+from assistant.language.learned.hearing import Said
+from assistant.language.learned.mentions import Way
+from assistant.language.learned.pieces import Kind
+from assistant.language.learned.reader import CONFIDENT, meaning
+from assistant.tasks.names import key_words
+from task_tools.meanings import moving
+from task_tools.meanings.subjects import is_due, show, subject
+
+_TOOLS = {"briefing": "daily_briefing", "review": "weekly_review", "help": "show_help"}
+_OF_THE_LIST = re.compile(
+    r"\b(tasks?|remind(ers?|ed)?|chores|errands|agenda|plate|remember|forget|overdue|to do|"
+    r"(my|the) (\S+ )?list)\b"
+)
+
+
+@meaning("list")
+def view(said: Said, context: Context) -> Candidate | None:
+    if _is_an_order(said):
+        return None
+    if said.mention and said.mention.way != Way.POINTER:
+        return search(said, context)
+    if said.shape == [Kind.WHEN] and _is_a_time(said.text, context):
+        return moving.correct(said, context)  # "6:45", just after an add
+    hinted = len(said.unexplained) == 1 and said.has(Kind.WHEN, Kind.PROJECT)
+    if said.unexplained and not (hinted or _speaks_of_the_list(said)):
+        return None
+    filters = _filters(said, context)
+    return None if filters is None else show("list_tasks", **filters)
+
+
+@meaning("search", free_text=True)
+def search(said: Said, context: Context) -> Candidate | None:
+    if _is_an_order(said) or re.search(r"[.;!?] ", said.topic):
+        return None
+    filters = _filters(said, context) or {}
+    mention = said.mention
+    if mention and mention.names[0].tasks:
+        name = mention.names[0]
+        when = said.first(Kind.WHEN)
+        if not (when and any(is_due(task, when, context) for task in name.tasks)):
+            filters.pop("due", None)  # its row says when it is instead
+        if len(said.unexplained) > 1 and not _speaks_of_the_list(said):
+            return None
+        found = show("list_tasks", **filters | {"search": name.words})
+        return found.doubted() if said.unexplained else found
+    if mention:
+        return None
+    if topic := key_words(said.topic):
+        filters["search"] = topic
+    found = show("list_tasks", **filters)
+    if _speaks_of_the_list(said):
+        return found
+    plausible = filters and len(said.unexplained) <= 2 and said.confidence >= CONFIDENT
+    return found.doubted() if plausible else None
+
+
+@meaning("show", takes=[Kind.PAST])
+def one_task(said: Said, context: Context) -> Candidate | None:
+    found = subject(said, context, said.all(Kind.WHEN)) if said.mention else None
+    if found is None or len(said.unexplained) > 2:
+        return None
+    if said.has(Way.POINTER):  # "what time is it"
+        return show("show_task", task_id=found.reference).doubted() if context.it else None
+    ids = [task.id for task in found.tasks]
+    return show("show_task", task_id=ids or found.reference)
+
+
+@meaning("next")
+def what_next(said: Said, context: Context) -> Candidate | None:
+    if len(said.unexplained) > 1 or (said.mention and said.mention.way != Way.POINTER):
+        return None
+    arguments: Arguments = {}
+    if project := said.first(Kind.PROJECT):
+        arguments["project"] = project.lstrip("#")
+    when = said.first(Kind.WHEN) or ""
+    if length := said.first(Kind.LENGTH):
+        arguments["time"] = length
+    elif when.startswith(("in ", "within ")):
+        arguments["time"] = when.partition(" ")[2]
+    elif when and read_period(when, context.now)[0] > context.now.date():
+        return show("list_tasks", due=when, **arguments)
+    return show("prioritize_tasks", **arguments)
+
+
+@meaning(*_TOOLS)
+def report(said: Said, context: Context) -> Candidate | None:
+    if said.has("list") and said.intent == "briefing":
+        return view(said, context)
+    when = said.first(Kind.WHEN)
+    if (
+        when
+        and said.intent == "briefing"
+        and read_period(when, context.now)[0] > context.now.date()
+    ):
+        return show("list_tasks", due=when)
+    if len(said.unexplained) > 1:
+        return None
+    candidate = show(_TOOLS[said.intent])
+    return candidate.doubted(Doubt.LITERAL) if said.has("how") else candidate
+
+
+def _filters(said: Said, context: Context) -> Arguments | None:
+    """The arguments of `list_tasks`, or None if they contradict each other."""
+    known = [token for token in said.shape if not token.startswith("<")]
+    filters = filters_among(known, context.now)
+    if filters is None:
+        return None
+    if project := said.first(Kind.PROJECT):
+        filters["project"] = project.lstrip("#")
+    if tags := said.all(Kind.TAG):
+        filters["tags"] = [said.words_of(tag)[1:] for tag in tags]
+    if said.has(Kind.REPEAT):
+        filters["due"] = "repeating"
+    dates = [said.words_of(date) for date in said.all(Kind.WHEN)]
+    if dates and (said.has("added", "created") or said.shape[:4] == ["what", "did", "i", "add"]):
+        filters["added"] = dates[0]
+    elif dates and filters.get("due") != "overdue":
+        filters["due"] = " to ".join(dates) if said.has("from", "to") and dates[1:] else dates[0]
+    elif not dates and (span := next((w for w in ("week", "weekend", "month") if w in known), "")):
+        filters["due"] = f"this {span}"
+    elif "day" in known:
+        filters["due"] = "today"
+    return filters
+
+
+def _is_an_order(said: Said) -> bool:
+    return said.shape[0] in ("add", "put", "set", "make", "create", "delete", "remove", "cancel")
+
+
+def _speaks_of_the_list(said: Said) -> bool:
+    return bool(_OF_THE_LIST.search(" ".join(said.shape)))
+
+
+def _is_a_time(words: str, context: Context) -> bool:
+    try:
+        return read_when(words, context.now).time is not None and any(map(str.isdigit, words))
+    except DateError:
+        return False

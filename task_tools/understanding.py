@@ -1,0 +1,90 @@
+"""Reading a message against this list and this conversation."""
+
+import importlib
+import pkgutil
+from collections.abc import Sequence
+from datetime import datetime
+from functools import cache, partial
+
+from msgspec.structs import replace
+
+import database
+import task_tools
+from assistant import skills
+from assistant.conversation.memory import Memory
+from assistant.language import verbs
+from assistant.language.candidates import Candidate, Doubt
+from assistant.language.deciding import decide
+from assistant.language.interpreter import Readers, interpret
+from assistant.policy import picking
+from assistant.storage import views
+from assistant.toolkit import Call, Context, Question, Request, load
+
+_MOST_LISTED = 50
+
+
+def calls_for(request: Request, memory: Memory, *, has_model: bool) -> Sequence[Call]:
+    """The calls to run, or none if the message is to be passed on."""
+    context = _context(request.now, memory)
+    candidate = interpret(request.message, _readers(), context)
+    return decide(request.message, candidate, context, has_model=has_model)
+
+
+def read(message: str, now: datetime, memory: Memory | None = None) -> Candidate | None:
+    """The best reading, however doubtful."""
+    return interpret(message, _readers(), _context(now, memory))
+
+
+def is_clear(request: Request, memory: Memory) -> bool:
+    """Whether the rules alone could do it without a question."""
+    candidate = read(request.message, request.now, memory)
+    return candidate is not None and candidate.doubt < Doubt.WORDING
+
+
+def _context(now: datetime, memory: Memory | None) -> Context:
+    context = Context(
+        now,
+        knows=partial(picking.knows, now=now),
+        has_project=partial(picking.has_project, now=now),
+        named=partial(picking.named, now=now),
+        listed=partial(views.page, now=now, limit=_MOST_LISTED),
+        numbered=database.get,
+    )
+    if memory is None:
+        return context
+    return replace(
+        context,
+        it=memory.focus.pointers.it,
+        previous=memory.focus.previous,
+        unanswered=_asked_about(memory.question),
+        model_has_asked=memory.model_has_asked,
+    )
+
+
+def _asked_about(question: Question | None) -> Call | None:
+    """The guess that a follow-up would be about. A few stray words that were offered are not."""
+    call = question.calls[0] if question else None
+    if call is None or call.guess is None:
+        return None
+    title = call.arguments.get("title")
+    stray = title and not verbs.verb_of(title) and call.arguments.keys() == {"title"}
+    return None if stray else call
+
+
+def _readers() -> Readers:
+    return Readers(load(task_tools), _learned, partial(load, skills))
+
+
+def _learned(text: str, context: Context) -> Candidate | None:
+    from assistant.language.learned import reader
+
+    _load_meanings()
+    return reader.read(text, context)
+
+
+@cache
+def _load_meanings() -> None:
+    from task_tools import meanings
+
+    for module in pkgutil.iter_modules(meanings.__path__, f"{meanings.__name__}."):
+        importlib.import_module(module.name)
