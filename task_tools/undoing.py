@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 import database
 from assistant.errors import UserError
-from assistant.storage import facts, journal, sources
+from assistant.storage import facts, journal, revisions, sources
 from assistant.storage.journal import Entry, State
 from assistant.tasks.task import Change
 from assistant.tasks.wording import moment_words, name
@@ -58,12 +58,12 @@ def redo(author: Author, consent: Consent) -> Receipt | Noted:
 
 
 @tool(writes=True, asks_itself=True)
-def undo_request(key: str, author: Author, consent: Consent) -> Receipt:
+def undo_request(key: str, author: Author, consent: Consent) -> Receipt | Noted:
     return _turn_over(_found(key, BACK), BACK, author, consent)
 
 
 @tool(writes=True, asks_itself=True)
-def redo_request(key: str, author: Author, consent: Consent) -> Receipt:
+def redo_request(key: str, author: Author, consent: Consent) -> Receipt | Noted:
     return _turn_over(_found(key, FORWARD), FORWARD, author, consent)
 
 
@@ -87,11 +87,14 @@ def _turn_over_latest(direction: Direction, author: Author, consent: Consent) ->
         consent.insist(Question(question, []))
     facts.turn_over(revision, direction.leaves)
     if journal.find(revision.key, direction.takes):  # that request changed tasks as well
-        return replace(_turn_over_tasks(direction, author, consent), notes=lines)
+        result = _turn_over_tasks(direction, author, consent)
+        if isinstance(result, Receipt):
+            return replace(result, notes=lines)
+        lines.insert(0, result.text)
     return Noted("\n".join(lines), digest=f"{direction.past} the change to what is remembered.")
 
 
-def _turn_over_tasks(direction: Direction, author: Author, consent: Consent) -> Receipt:
+def _turn_over_tasks(direction: Direction, author: Author, consent: Consent) -> Receipt | Noted:
     """The conversation's own latest request, or else anyone's, which is only offered."""
     state = direction.takes
     request = journal.latest(state, author.conversation) or journal.latest(state)
@@ -102,7 +105,7 @@ def _turn_over_tasks(direction: Direction, author: Author, consent: Consent) -> 
 
 def _turn_over(
     request: Entry, direction: Direction, author: Author, consent: Consent, doubt: str = ""
-) -> Receipt:
+) -> Receipt | Noted:
     zone = author.now.tzinfo
     wanted = []
     for change in journal.changes_of(request):
@@ -119,11 +122,17 @@ def _turn_over(
         lost = f"{name(touched[0])} has changed since, and that change would be lost."
         as_they_are = [stored.get(task.id) for task in touched]
         consent.require(f"{question} {lost}", touched, about=as_they_are, instead=pinned)
+    elif revisions.are_overtaken(request):
+        consent.require(f"{question} A later change would be lost with it.", instead=pinned)
     elif doubt:
         consent.require(f"{question} {doubt}", list(stored.values()), instead=pinned)
+    if not wanted and author.by is Caller.MODEL and author.foreign:  # no guard sees this one
+        consent.insist(Question(f"Let the model {direction.verb} {said}?", []), instead=pinned)
     changes = [Change(stored.get(change.task.id), change.after) for change in wanted]
     changes = database.rewind([c for c in changes if c.before != c.after], author)
     journal.move(request, direction.leaves, author)
+    if revisions.turn_over(request) and not changes:
+        return Noted(f"{direction.past} {said}.")
     return Receipt(changes, heading=f"{direction.past} {said}:")
 
 

@@ -1,0 +1,68 @@
+"""Values in the state table that the user set by saying so, and that undo takes back."""
+
+import msgspec
+from msgspec import Raw, Struct
+
+from assistant.calls import Author
+from assistant.storage import journal, state
+from assistant.storage.connection import connect, transaction
+
+_ABSENT = Raw(b"null")
+
+
+class _Revision(Struct, frozen=True, array_like=True):
+    """A value as JSON: as the request left it, and as it would be if that were turned over."""
+
+    left: Raw
+    other: Raw
+
+
+def put(key: str, value: object, author: Author) -> None:
+    """Store a value, or drop it for None, as part of the author's request."""
+    before, after = _stored(key), Raw(msgspec.json.encode(value))
+    if before == after:
+        return
+    with transaction():
+        journal.record(author, [])
+        request = journal.find(author.key, "done")
+        assert request
+        revisions = _of(request)
+        if key in revisions:
+            before = revisions[key].other
+        state.put(_name(request), revisions | {key: _Revision(after, before)})
+        _store(key, after)
+
+
+def are_overtaken(request: journal.Entry) -> bool:
+    """Whether a value that the request set has been set again since."""
+    return any(_stored(key) != revision.left for key, revision in _of(request).items())
+
+
+def turn_over(request: journal.Entry) -> bool:
+    """Undo what a request set, or redo it if it was undone. False if it set nothing."""
+    turned = {key: _Revision(each.other, each.left) for key, each in _of(request).items()}
+    for key, revision in turned.items():
+        _store(key, revision.left)
+    if turned:
+        state.put(_name(request), turned)
+    return bool(turned)
+
+
+def _of(request: journal.Entry) -> dict[str, _Revision]:
+    return state.get(_name(request), dict[str, _Revision]) or {}
+
+
+def _name(request: journal.Entry) -> str:
+    return f"revised by {request.id}"
+
+
+def _stored(key: str) -> Raw:
+    row = connect().execute("SELECT value FROM state WHERE key = ?", (key,)).fetchone()
+    return Raw(row[0].encode()) if row else _ABSENT
+
+
+def _store(key: str, value: Raw) -> None:
+    if value == _ABSENT:
+        state.drop(key)
+    else:
+        state.put(key, value)

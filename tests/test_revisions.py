@@ -1,0 +1,43 @@
+"""Undo for what is kept beside the tasks."""
+
+import pytest
+
+from assistant.storage import revisions, state
+from assistant.toolkit import Conversation, Request
+
+pytestmark = pytest.mark.in_process
+
+
+@pytest.fixture
+def talk(agent):
+    """Sets "colour" in one request of a conversation, or says something there and reads it."""
+    conversations = {name: Conversation.new() for name in ("here", "there")}
+
+    def talk(message, *values, at="here"):
+        with agent.running():
+            author = Request(message=message, conversation=conversations[at]).author()
+            for value in values:
+                revisions.put("colour", value, author)
+            turn = None if values else agent.turn(message, conversations[at])
+            return turn and (turn["reply"], state.get("colour", str))
+
+    return talk
+
+
+def test_values_and_tasks_are_undone_in_one_order(talk):
+    talk("paint it", "red")
+    talk("add milk")
+    talk("paint it twice", "green", "blue")
+    assert talk("undo") == ('Undid "paint it twice".', "red")
+    assert talk("undo") == ('Undid "add milk":\nRemoved #1 milk', "red")
+    assert talk("undo") == ('Undid "paint it".', None)
+    assert talk("redo") == ('Redid "paint it".', "red")
+
+
+def test_an_undo_that_would_lose_a_later_value_asks(talk):
+    talk("paint it", "red")
+    talk("strip it", None, at="there")
+    talk("paint it again", "blue", at="there")
+    reply, colour = talk("undo")
+    assert ("A later change would be lost" in reply, colour) == (True, "blue")
+    assert talk("yes")[1] is None
