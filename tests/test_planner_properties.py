@@ -12,7 +12,7 @@ from assistant.planning.hours import parse_hours
 from assistant.planning.overload import shortfall_from
 from assistant.planning.plan import Plan
 from assistant.planning.planner import make_plan
-from assistant.planning.situation import Busy, Pin, Situation
+from assistant.planning.situation import Busy, Overtime, Pin, Situation
 from assistant.planning.way_out import way_out
 from assistant.tasks.task import Change, Task
 from tests.support.plan_checker import check
@@ -50,6 +50,7 @@ def random_situation(chance):
         if task.due_date + timedelta(step) >= now.date()
     ]
     starts = [some_moment(chance, now) for _ in range(chance.randrange(10))]
+    late_shifts = [some_moment(chance, now) for _ in range(chance.choice((0, 0, 2)))]
     plain = [t for t in tasks if t.status == "pending" and not (t.due_time or t.repeat)]
     return Situation(
         now=now,
@@ -57,6 +58,7 @@ def random_situation(chance):
         occurrences=occurrences,
         hours=parse_hours(chance.choice(HOURS)),
         busy=[Busy(start, start + timedelta(minutes=chance.randint(5, 200))) for start in starts],
+        overtime=[Overtime(start, start + timedelta(hours=2)) for start in late_shifts],
         pins=[Pin(task.id, some_moment(chance, now)) for task in plain if chance.random() < 0.05],
         done={task.id: chance.randint(5, 90) for task in plain if chance.random() < 0.1},
     )
@@ -134,7 +136,8 @@ def test_plans_keep_the_rules_through_any_disturbance(seed):
     chance = Random(seed)
     situation = random_situation(chance)
     last = situation.now.date() + timedelta(chance.choice((0, 2, 7)))
-    plan = make_plan(situation, last)
+    since = chance.choice((None, datetime.combine(last, time(12), situation.now.tzinfo)))
+    plan = make_plan(situation, last, since=since)
     check(situation, plan)
 
     again = make_plan(situation, last, stored(plan))

@@ -9,8 +9,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from assistant.planning.days import HORIZON, Days, Span, minute_of
-from assistant.planning.hours import DAY_MINUTES, Day, Hours, usual_day
-from assistant.planning.situation import Busy
+from assistant.planning.hours import DAY_MINUTES, Day, usual_day
+from assistant.planning.situation import Situation
 
 LONGEST_WHOLE = 60  # longer work may be split
 SHORTEST_PIECE = 30
@@ -39,13 +39,18 @@ def piece_size(left: int, room: int, shortest: int) -> int:
 
 
 class Board:
-    def __init__(self, days: Days, hours: Hours, busy: Iterable[Busy]) -> None:
-        self.days, self._hours = days, hours
-        self._working = {lane: self._working_days(lane) for lane in hours.weeks}
+    def __init__(self, days: Days, situation: Situation) -> None:
+        self.days, self._hours = days, situation.hours
+        self._working = {lane: self._working_days(lane) for lane in self._hours.weeks}
+        for extra in situation.overtime:
+            span = max(minute_of(extra.start), days.now), minute_of(extra.end)
+            for day, part in days.split(span):
+                for working in self._working.values():
+                    working[day] |= self._bits(day, part)
         self._taken = [0] * HORIZON
         # The days still worth a look, for each lane and length of piece, with the reserve or not.
         self._hopeful: dict[tuple[str, int, bool], bytearray] = {}
-        self.take((minute_of(span.start), minute_of(span.end)) for span in busy)
+        self.take((minute_of(span.start), minute_of(span.end)) for span in situation.busy)
         self._busy = self._taken.copy()
 
     def copy(self) -> "Board":
@@ -73,7 +78,9 @@ class Board:
         return self._working[lane][day]
 
     def is_day_off(self, lane: str, day: int) -> bool:
-        return not self._hours.weeks[lane][(self.days.today.weekday() + day) % 7]
+        if self._hours.weeks[lane][(self.days.today.weekday() + day) % 7]:
+            return False
+        return not (0 <= day < HORIZON and self._working[lane][day])  # unless it has overtime
 
     def available(self, day: int, hours: int) -> int:
         """The minutes of `hours` that events leave."""

@@ -30,6 +30,8 @@ def place_dated(schedule: Schedule, jobs: list[Job], last_day: int) -> None:
 
 
 def _on_its_day(schedule: Schedule, job: Job, day: Span) -> bool:
+    if day[0] < schedule.since and schedule.fit(job, (schedule.since, day[1])):
+        return True
     return make_room(schedule, job, day, _is_undated, spend=False)
 
 

@@ -60,7 +60,9 @@ def _bring_forward(schedule: Schedule, job: Job, through: int) -> None:
         if last != days.of(place.start):
             return
         start = days.start(last)  # it only closes up within its day
-    _shift(schedule, job, (start, min(days.end(last), schedule.latest(job))))
+    end = min(days.end(last), schedule.latest(job))
+    if not (schedule.since > max(start, days.now) and schedule.fit(job, (schedule.since, end))):
+        _shift(schedule, job, (start, end))
 
 
 def _miss_by_less(schedule: Schedule, job: Job) -> None:
@@ -82,10 +84,11 @@ def _shift(schedule: Schedule, job: Job, window: Span, *, backward: bool = False
 
 def _place(schedule: Schedule, job: Job, through: int, *, must: bool) -> None:
     """Work that begins within the period may run on past it."""
-    period = schedule.earliest(job), schedule.days.end(through)
+    start = 0 if must else schedule.since
+    period = max(start, schedule.earliest(job)), schedule.days.end(through)
     begun = schedule.board.find(job.need, job.minutes, period, spend=False)
     if begun or must:
-        schedule.fit(job, (0, NEVER), kept=begun)
+        schedule.fit(job, (start, NEVER), kept=begun)
 
 
 def _place_lost(schedule: Schedule, job: Job) -> None:
@@ -106,5 +109,5 @@ def _jump_the_queue(schedule: Schedule, job: Job, turns: dict[Job, Turn], throug
             return False
         return not turns[other].is_pressing and turns[other] > turns[job]
 
-    ends = (schedule.days.end(day) for day in range(min(through, WEEK) + 1))
-    return any(make_room(schedule, job, (0, end), is_lesser, spend=False) for end in ends)
+    windows = ((schedule.since, schedule.days.end(day)) for day in range(min(through, WEEK) + 1))
+    return any(make_room(schedule, job, window, is_lesser, spend=False) for window in windows)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from assistant.planning.board import Board, Need, piece_size, shortest_piece
 from assistant.planning.days import HORIZON, Span, length, minute_of
 from assistant.planning.plan import Block, Reason, Slip, Why
-from assistant.planning.situation import Pin, Situation
-from assistant.planning.work import GUESS, Work
+from assistant.planning.situation import GUESS, Pin, Situation
+from assistant.planning.work import Work
 from assistant.tasks.task import Task
 
 SITTING = 120  # the most that a pin outside the hours holds, unless it says how long

@@ -107,6 +107,7 @@ class Terms(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Plan(Struct, frozen=True, kw_only=True):
+    since: datetime  # the first moment asked for; before it is only work that can't wait
     through: date  # the last day asked for; later blocks only hold room, and may yet move
     blocks: list[Block]  # in order
     late: list[Late]

@@ -6,11 +6,11 @@
 4. filling.py brings work forward again and fills what is left, short of each day's reserve.
 """
 
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 from assistant.errors import UserError
 from assistant.planning import dated, filling, report
-from assistant.planning.days import HORIZON
+from assistant.planning.days import HORIZON, minute_of
 from assistant.planning.mending import mended
 from assistant.planning.plan import Plan
 from assistant.planning.problem import Problem
@@ -21,8 +21,14 @@ LONGEST_PERIOD = 2 * 366  # days
 DATES_AHEAD = 14  # a task dated this many days after the period may need time within it
 
 
-def make_plan(situation: Situation, last: date, previous: Plan | None = None) -> Plan:
-    """The plan from now to `last`, as close to the previous one as it can be."""
+def make_plan(
+    situation: Situation, last: date, previous: Plan | None = None, since: datetime | None = None
+) -> Plan:
+    """The plan from now to `last`, as close to the previous one as it can be.
+
+    `since` is where the period that was asked for begins, so that its best tasks don't go to the
+    hours before it. It holds only while those have not been planned.
+    """
     today = situation.now.date()
     if last < today:
         raise UserError("That day is over, so it can't be planned.")
@@ -32,6 +38,10 @@ def make_plan(situation: Situation, last: date, previous: Plan | None = None) ->
     through = problem.days.number(max(last, previous.through) if previous else last)
 
     schedule = mended(problem, previous) if previous else best_schedule(problem)
+    if previous and previous.through >= today:
+        since = previous.since
+    if since:
+        schedule.since = max(schedule.since, minute_of(since))
     filling.hold_late(schedule)
     dated.place_dated(schedule, problem.jobs, through + DATES_AHEAD)
     filling.fill(schedule, problem.jobs, through)

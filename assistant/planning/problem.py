@@ -17,7 +17,7 @@ class Problem:
     def __init__(self, situation: Situation, before: Sequence[Block] = ()) -> None:
         self.days = Days(situation.now)
         self.lanes = list(situation.hours.weeks)
-        self.board = Board(self.days, situation.hours, situation.busy)
+        self.board = Board(self.days, situation)
         works = work_of(situation)
         self.fixed = Fixed(situation, works, self.board, before)
         self.jobs = jobs_of(works, self.fixed.spans, situation.hours, self.board)

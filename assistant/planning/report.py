@@ -22,6 +22,7 @@ def plan_of(problem: Problem, schedule: Schedule, through: int) -> Plan:
     blocks = [*problem.fixed.blocks, *blocks_of(schedule, problem.jobs)]
     is_short = any(late.deadline >= problem.days.today for late in late)
     return Plan(
+        since=problem.days.moment(schedule.since),
         through=last,
         blocks=sorted(blocks, key=lambda block: (block.start.timestamp(), block.task_id)),
         late=late,

@@ -21,6 +21,7 @@ class Schedule:
     def __init__(self, board: Board) -> None:
         self.board, self.days = board.copy(), board.days
         self.places: dict[Job, Place] = {}
+        self.since = self.days.now  # work that can wait until then does
         self.kept: set[Job] = set()  # the user has seen these, so they move only if they must
         # How many more jobs may be moved, or tried, for the sake of another. Each step of planning
         # sets its own allowance: a bound in steps, not in time, so that plans repeat.

@@ -8,9 +8,18 @@ from msgspec import Struct, field
 from assistant.planning.hours import Hours
 from assistant.tasks.task import Task
 
+GUESS = 30  # minutes, for a task with no estimate
+
 
 class Busy(Struct, frozen=True):
     """Time that is not for tasks: an event, a morning kept free, an hour lost."""
+
+    start: datetime
+    end: datetime
+
+
+class Overtime(Struct, frozen=True):
+    """Time outside the hours that the user will work, this once."""
 
     start: datetime
     end: datetime
@@ -32,5 +41,7 @@ class Situation(Struct, frozen=True, kw_only=True):
     occurrences: Sequence[Task] = ()
     hours: Hours = field(default_factory=Hours)
     busy: Sequence[Busy] = ()
+    overtime: Sequence[Overtime] = ()
     pins: Sequence[Pin] = ()
     done: Mapping[int, int] = {}  # the minutes already worked, by task id
+    guess: int = GUESS  # 0 leaves out all work that has no estimate

@@ -9,8 +9,6 @@ from assistant.planning.graph import blockers_first
 from assistant.planning.situation import Situation
 from assistant.tasks.task import Task
 
-GUESS = 30  # minutes, for a task with no estimate
-
 
 @dataclass(slots=True)
 class Work:
@@ -67,22 +65,23 @@ def _measure(works: dict[int, Work], situation: Situation) -> None:
     finished: defaultdict[int | None, int] = defaultdict(int)
     for task in situation.tasks:
         if task.status == "completed":
-            finished[task.parent_id] += task.estimate or GUESS
+            finished[task.parent_id] += task.estimate or situation.guess
 
     for task_id, work in reversed(works.items()):
-        estimate = work.task.estimate
+        estimate, done = work.task.estimate, situation.done.get(task_id, 0)
         below = finished[task_id] + sum(works[id_].whole for id_ in work.subtasks)
         if estimate:
             work.whole = max(estimate, below)
             work.minutes += max(0, estimate - below)
         else:
-            work.whole = below or GUESS
+            work.whole = below or situation.guess
             if not work.subtasks:
-                work.minutes, work.guess = GUESS, True
+                work.minutes, work.guess = situation.guess, True
         if estimate or work.subtasks:
-            work.minutes = max(0, work.minutes - situation.done.get(task_id, 0))
-        if work.task.due_time and not work.minutes:  # an appointment always shows
-            work.minutes, work.guess = GUESS, True
+            work.minutes = max(0, work.minutes - done)
+        # An appointment always shows, and so does a task that has outlasted its estimate.
+        if not work.minutes and (work.task.due_time or (done and not work.subtasks)):
+            work.minutes, work.guess = situation.guess, True
         if work.within:
             holder = works[work.within]
             holder.minutes += work.minutes

@@ -71,7 +71,8 @@ class Checker:
         below = [child for child in self.children[task.id] if child.id in self.tasks]
         held = sum(self.left(child) for child in below if self.holder(child) is not child)
         done = self.situation.done.get(task.id, 0) if task.estimate or below else 0
-        return max(0, self.own(task) + held - done)
+        left = max(0, self.own(task) + held - done)
+        return 30 if done and not (left or below) else left
 
     def amount(self, task):
         if self.holder(task) is not task:
@@ -86,10 +87,12 @@ class Checker:
 
     def hours(self, week, day, dated=False):
         stretches = week[day.weekday()]
-        if dated and not stretches:
+        extra = [each for each in self.situation.overtime if each.start.date() == day]
+        if dated and not (stretches or extra):
             stretches = Counter(filter(None, week)).most_common(1)[0][0]
         midnight = datetime.combine(day, time(), self.now.tzinfo)
-        spans = ([midnight + timedelta(minutes=clock) for clock in pair] for pair in stretches)
+        spans = [[midnight + timedelta(minutes=clock) for clock in pair] for pair in stretches]
+        spans += [(each.start, each.end) for each in extra]
         return {minute for span in spans for minute in minutes(*span)}
 
     def is_fixed(self, block):
