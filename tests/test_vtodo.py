@@ -13,7 +13,7 @@ from assistant.errors import UserError
 from assistant.formats.vtodo import Todo, new_item, parse, read, split, write
 from assistant.tasks import repeats
 from assistant.tasks.reminders import next_reminder
-from assistant.tasks.task import MAX_NOTES, Task
+from assistant.tasks.task import MAX_NOTES, SOMEDAY, Alert, Task
 
 ZONE, PACIFIC = ZoneInfo("America/New_York"), ZoneInfo("America/Los_Angeles")
 NOW = datetime(2027, 1, 4, 8, tzinfo=ZONE)
@@ -117,6 +117,15 @@ def random_todo(rng):
         )
         if task.due_date and rng.random() < 0.2:
             task = replace(task, slot_date=day(), slot_time=task.due_time and "07:00")
+    if rng.random() < 0.3:
+        alerts = [
+            Alert(),
+            Alert(days_before=1, time="20:00"),
+            Alert(days_before=7, of_deadline=True),
+        ]
+        task = replace(task, alerts=tuple(rng.sample(alerts, 2)), nag=maybe(60))
+    if task.repeat and rng.random() < 0.1:
+        task = replace(task, hidden_until=SOMEDAY, paused_on=task.day)
     return Todo(task, maybe("parent"), tuple(rng.sample(["b", "c,d"], rng.randint(0, 2))))
 
 
@@ -312,6 +321,30 @@ def test_an_occurrence_that_is_left_out_stays_out_when_the_series_gets_another_t
     starts = set(rrulestr(todo["RRULE"].to_ical().decode(), dtstart=todo["DTSTART"].dt))
     assert sorted(start.day for start in starts - {todo["EXDATE"].dts[0].dt}) == [9, 11]
     assert (task_in(item).due_date.day, task_in(item).due_time) == (9, "21:00")
+
+
+def test_a_skipped_day_is_left_out_for_phones_and_can_be_brought_back():
+    item = item_of("DUE;VALUE=DATE:20270108\nRRULE:FREQ=DAILY\nEXDATE;VALUE=DATE:20270110")
+    assert task_in(item).skipped_days == (date(2027, 1, 10),)
+    edited(item, skipped_days=(date(2027, 1, 12),))
+    assert as_a_phone_sees(item)["EXDATE"].dts[0].dt == date(2027, 1, 12)
+    edited(item, skipped_days=())
+    assert "EXDATE" not in item.written()
+
+
+def test_a_phone_rings_the_night_before_and_not_while_a_series_is_paused():
+    def triggers():
+        return sorted(alarm["TRIGGER"].dt for alarm in as_a_phone_sees(item).subcomponents)
+
+    item = item_of("DUE:20270108T090000\nRRULE:FREQ=WEEKLY")
+    edited(item, alerts=(Alert(days_before=1, time="20:00"),))
+    assert triggers() == [-timedelta(hours=13), timedelta()]
+    item = parse(item.written().replace("X-TASK-AGENT-ALERT:TRUE\r\n", ""))  # as Tasks.org does
+    assert task_in(item).reminders == (0,)
+    edited(item, due_time="10:00")
+    assert triggers() == [-timedelta(hours=14), timedelta()]
+    edited(item, hidden_until=SOMEDAY, paused_on=date(2027, 1, 8))
+    assert triggers() == [] and task_in(item).is_halted
 
 
 def test_a_key_is_never_written():

@@ -1,7 +1,8 @@
 """A task's reminders as VALARMs. Phones ring only for those."""
 
 import re
-from datetime import datetime, timedelta
+from contextlib import suppress
+from datetime import datetime, time, timedelta
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,7 +11,7 @@ from assistant import clock
 from assistant.formats.contentlines import Component, Property
 from assistant.formats.ical_times import Times, length, stamp
 from assistant.formats.vtodo.own import OURS
-from assistant.formats.vtodo.schedule import Span
+from assistant.formats.vtodo.schedule import Span, time_of
 from assistant.formats.zones import on_clock
 from assistant.tasks.reminders import ALL_DAY_TIME
 from assistant.tasks.task import Task
@@ -19,6 +20,8 @@ Ring = int | datetime  # minutes before a task is due, or a moment
 
 # The minutes of the reminders that have no alarm. Without it, a task reminds on time, as ours do.
 _SILENT = f"{OURS}REMINDERS"
+# On an alarm that stands for an alert. The alerts themselves are in a property of our own.
+_FOR_ALERT = f"{OURS}ALERT"
 
 _MOST_ALARMS = 50
 _MINUTE = timedelta(minutes=1)
@@ -44,6 +47,7 @@ class Alarms(Struct, frozen=True):
 
     def write(self, task: Task) -> None:
         """Make the alarms ring as the task does. One that is still right is left as it is."""
+        self._write_alerts(task)
         missing = _audible(task)
         spare = []
         for alarm, ring in self._rings(task):
@@ -62,6 +66,19 @@ class Alarms(Struct, frozen=True):
         else:
             self.todo.put(_SILENT, Property(" ".join(map(str, silent)) or "NONE"))
 
+    def _write_alerts(self, task: Task) -> None:
+        missing = alert_offsets(task)
+        for alarm in self.todo.inside("VALARM"):
+            offset = _offset_from_due(alarm)
+            if offset is not None and offset in missing:
+                missing.remove(offset)
+            elif _FOR_ALERT in alarm.properties:
+                self.todo.parts = [part for part in self.todo.parts if part is not alarm]
+        for offset in sorted(missing):
+            alarm = self._new_alarm()
+            alarm.put("TRIGGER", _from_due(offset))
+            alarm.put(_FOR_ALERT, Property("TRUE"))
+
     def _silent(self) -> set[int]:
         if _SILENT not in self.todo.properties:
             return {0}
@@ -69,8 +86,11 @@ class Alarms(Struct, frozen=True):
 
     def _rings(self, task: Task) -> list[tuple[Component, Ring]]:
         """Each alarm that a reminder can stand for, with when it rings."""
-        found = []
+        found, of_alerts = [], alert_offsets(task)
         for alarm in self.todo.inside("VALARM")[:_MOST_ALARMS]:
+            # Some apps write every alarm afresh, without our mark.
+            if _FOR_ALERT in alarm.properties or _offset_from_due(alarm) in of_alerts:
+                continue
             ring = self._ring(alarm, timed=task.due_time is not None)
             if ring is not None:
                 found.append((alarm, ring))
@@ -125,16 +145,49 @@ def _counts_from_due(trigger: Property) -> bool:
     return trigger.parameter("RELATED").upper() == "END"
 
 
+def alert_offsets(task: Task) -> set[int]:
+    """The minutes from DUE to each alert that a phone can ring. One with its own rule it can't."""
+    day = task.due_date or task.deadline
+    if not (task.alerts and day) or task.is_halted:
+        return set()
+    due, offsets = datetime.combine(day, time_of(task)), set()
+    for alert in task.alerts:
+        counts_from = task.deadline if alert.of_deadline else day
+        if alert.repeat or counts_from is None:
+            continue
+        its_day = counts_from - timedelta(alert.days_before)
+        if alert.time or not task.due_time or its_day != day:
+            wall = time.fromisoformat(alert.time) if alert.time else ALL_DAY_TIME
+            offsets.add((datetime.combine(its_day, wall) - due) // _MINUTE)
+    return offsets
+
+
 def _audible(task: Task) -> list[Ring]:
     """A task with no time is in the briefing on its day, and has no alarm for that."""
-    if task.due_time:
-        return [*task.reminders, *task.remind_at]
-    leads = [lead for lead in task.reminders if lead and task.day]
-    return [*leads, *task.remind_at]
+    if task.is_halted:
+        return [*task.remind_at]
+    leads = [lead for lead in task.reminders if task.due_time or (lead and task.day)]
+    of_alerts = alert_offsets(task)
+    return [*(lead for lead in leads if _offset(lead, task) not in of_alerts), *task.remind_at]
 
 
 def _trigger(ring: Ring, task: Task) -> Property:
     if isinstance(ring, datetime):
         return Property(stamp(ring), ";VALUE=DATE-TIME")
-    minutes = ring if task.due_time else ring - _ALL_DAY_MINUTES
-    return Property(f"-PT{minutes}M" if minutes > 0 else f"PT{-minutes}M", ";RELATED=END")
+    return _from_due(_offset(ring, task))
+
+
+def _offset(lead: int, task: Task) -> int:
+    return -lead if task.due_time else _ALL_DAY_MINUTES - lead
+
+
+def _from_due(minutes: int) -> Property:
+    return Property(f"-PT{-minutes}M" if minutes < 0 else f"PT{minutes}M", ";RELATED=END")
+
+
+def _offset_from_due(alarm: Component) -> int | None:
+    trigger = alarm.first("TRIGGER")
+    if trigger and _counts_from_due(trigger):
+        with suppress(ValueError, OverflowError):
+            return length(trigger.value) // _MINUTE
+    return None

@@ -11,6 +11,7 @@ from assistant.formats.ical_times import Times
 from assistant.formats.vtodo.schedule import in_form, time_of
 from assistant.formats.vtodo.scheduled import span_of
 from assistant.formats.zones import on_clock
+from assistant.tasks.rrule import read_rule
 from assistant.tasks.task import Task
 
 
@@ -28,12 +29,18 @@ def read(todo: Component, times: Times) -> set[datetime]:
 
 
 def write(todo: Component, gone: set[datetime], task: Task, times: Times) -> None:
-    """Name those that are still ahead by the VTODO's new start."""
+    """Name those that are still ahead, and the task's skipped days, by the VTODO's new start."""
+    if not (task.repeat and task.due_date):
+        return
     span = span_of(todo, times)
-    if not (gone and task.repeat and task.due_date and span.due):
+    if not span.due:
         return
     if not rules.has_times(task.repeat):
-        gone = {datetime.combine(moment.date(), time_of(task)) for moment in gone}
+        days = {*task.skipped_days, *(moment.date() for moment in gone)}
+        gone = {datetime.combine(day, time_of(task)) for day in days}
+    else:
+        walls = read_rule(task.repeat, time_of(task)).times
+        gone = gone | {datetime.combine(day, wall) for day in task.skipped_days for wall in walls}
     due, lasts = on_clock(span.due, times.local), _length(todo, times)
     starts = [moment - lasts for moment in sorted(gone) if moment > due]
     if span.due.tzinfo:
@@ -55,11 +62,20 @@ def first_left(task: Task, gone: set[datetime], times: Times) -> Task | None:
     return occurrence
 
 
+def with_skipped_days(task: Task, gone: set[datetime]) -> Task:
+    """Of a series that comes once a day at most, each exception is a day that is skipped."""
+    if not (task.repeat and task.due_date) or rules.has_times(task.repeat):
+        return task
+    ahead = {moment.date() for moment in gone if moment.date() > task.due_date}
+    return replace(task, skipped_days=tuple(sorted({*task.skipped_days, *ahead})))
+
+
 def days_ahead(todo: Component, task: Task, times: Times) -> list[date]:
-    """A task has no place for these."""
+    """Those of which only a part is left out. A task has no place for that."""
     if not (task.repeat and task.due_date):
         return []
-    return sorted({gone.date() for gone in read(todo, times) if gone.date() > task.due_date})
+    days = {gone.date() for gone in read(todo, times) if gone.date() > task.due_date}
+    return sorted(days - set(task.skipped_days))
 
 
 def _length(todo: Component, times: Times) -> timedelta:

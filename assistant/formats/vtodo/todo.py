@@ -10,7 +10,7 @@ from assistant.formats.contentlines import Component, Properties, Property, esca
 from assistant.formats.ical_times import Times, length, stamp
 from assistant.formats.tags import unique
 from assistant.formats.vtodo import exceptions, own, schedule, scheduled
-from assistant.formats.vtodo.alarms import Alarms
+from assistant.formats.vtodo.alarms import Alarms, alert_offsets
 from assistant.formats.vtodo.own import OURS
 from assistant.tasks.task import MAX_NOTES, MAX_TITLE, Priority, Status, Task
 from assistant.text import clip
@@ -36,6 +36,10 @@ class Todo(Struct, frozen=True, gc=False):
     task: Task
     parent: str | None = None
     blockers: tuple[str, ...] = ()
+
+    @property
+    def links(self) -> tuple[str, ...]:
+        return (self.parent, *self.blockers) if self.parent else self.blockers
 
 
 def read(component: Component, times: Times) -> Todo:
@@ -72,6 +76,7 @@ def new(todo: Todo, times: Times) -> Component:
     component = Component("VTODO", _properties(task, times.local))
     component.put("DTSTAMP", Property(stamp(times.now)))
     _relate(component, todo)
+    exceptions.write(component, set(), task, times)
     _write_alarms(component, task, times)
     return component
 
@@ -94,7 +99,7 @@ def edit(component: Component, todo: Todo, times: Times) -> bool:
             component.put(name, *wanted.get(name, ()))
     _keep_what_was_not_read(component, before, task)
     _relate(component, todo)
-    _settle_times(component, before, task, times, was_timed=stored.task.due_time is not None)
+    _settle_times(component, before, stored.task, task, times)
     sequence = component.text("SEQUENCE")
     component.put("SEQUENCE", Property(str(int(sequence) + 1) if sequence.isdecimal() else "1"))
     for name in ("DTSTAMP", "LAST-MODIFIED"):
@@ -112,18 +117,25 @@ def reschedule(component: Component, task: Task, gone: set[datetime], times: Tim
 
 
 def _settle_times(
-    component: Component, before: Component, task: Task, times: Times, *, was_timed: bool
+    component: Component, before: Component, was: Task, task: Task, times: Times
 ) -> None:
     """Dates, rule and alarms count from each other, so changing one may have moved the rest."""
-    gone = exceptions.read(before, times)
-    if any(component.all(name) != before.all(name) for name in _SCHEDULE):
+    brought_back = set(was.skipped_days) - set(task.skipped_days)
+    gone = {each for each in exceptions.read(before, times) if each.date() not in brought_back}
+    is_moved = any(component.all(name) != before.all(name) for name in _SCHEDULE)
+    if is_moved or was.skipped_days != task.skipped_days:
         exceptions.write(component, gone, task, times)
     result = read(component, times).task
     as_wanted = schedule.properties(result, times.local) == schedule.properties(task, times.local)
     if not (as_wanted and result.status == task.status and scheduled.is_sound(component, times)):
         reschedule(component, task, gone, times)
-    elif _reminders(result) != _reminders(task) or was_timed != (task.due_time is not None):
+    elif _reminders(result) != _reminders(task) or _alarm_basis(was) != _alarm_basis(task):
         _write_alarms(component, task, times)
+
+
+def _alarm_basis(task: Task) -> tuple[bool, bool, set[int]]:
+    """What decides which alarms there are, besides the reminders."""
+    return task.due_time is None, task.is_halted, alert_offsets(task)
 
 
 def _write_alarms(component: Component, task: Task, times: Times) -> None:
@@ -201,10 +213,11 @@ def _first_open_occurrence(component: Component, task: Task, times: Times) -> Ta
         task = replace(task, series=task.uid or None)
     if "EXDATE" not in component.properties or task.status != "pending" or task.slot_date:
         return task
-    later = exceptions.first_left(task, exceptions.read(component, times), times)
+    gone = exceptions.read(component, times)
+    later = exceptions.first_left(task, gone, times)
     if later is None:
         return replace(task, status="completed", repeat=None)
-    return later
+    return exceptions.with_skipped_days(later, gone)
 
 
 def _kind(link: Property) -> str:
