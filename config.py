@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from datetime import time
 from functools import cache, lru_cache
 from pathlib import Path
+from urllib.parse import unquote
 from zoneinfo import ZoneInfo
 
 import platformdirs
@@ -27,16 +28,18 @@ _PLACEHOLDER = re.compile(
     r"(gsk_)?(your[-_ ].*|.*[-_ ]here|<.*>|x{3,}|\.{3}|change[-_]?me|placeholder|todo|none|null)",
     re.IGNORECASE,
 )
+_CHOSEN_BY_PEOPLE = ("CALDAV_USERNAME", "CALDAV_PASSWORD")  # "todo" may well be meant
 _MONTH_FIRST = {"", "US", "CA", "PH", "CN", "JP", "KR", "TW", "HU", "United States"}
 _IMPERIAL = {"US", "LR", "MM", "United States"}
 
 _ADDRESSES = (
     "GROQ_BASE_URL LLM_BASE_URL TELEGRAM_API_URL OPEN_METEO_URL OPEN_METEO_GEOCODING_URL "
-    "WIKIPEDIA_URL WIKTIONARY_URL"
+    "WIKIPEDIA_URL WIKTIONARY_URL CALDAV_URL"
 ).split()
 # What a setting must look like, as a pattern and in words.
 _FORMS = {
     "TASK_AGENT_FAST_PATH": ("on|off", "on or off"),
+    "CALDAV_ALLOW_HTTP": ("on|off", "on or off"),
     "TASK_AGENT_BRIEFING_TIME": (r"([01]?\d|2[0-3]):[0-5]\d|off", "like 08:00, or off"),
     "TASK_AGENT_DATE_ORDER": ("dmy|mdy", "dmy or mdy"),
     "TASK_AGENT_UNITS": ("metric|imperial", "metric or imperial"),
@@ -55,6 +58,16 @@ _on_trial: dict[str, str] = {}
 _other_secrets: set[str] = set()
 
 
+class CalDAV(Struct, frozen=True):
+    url: str
+    username: str
+    password: str
+    allow_http: bool
+
+    def __repr__(self) -> str:
+        return "CalDAV(...)"
+
+
 class Settings(Struct, frozen=True, kw_only=True):
     groq_key: str
     groq_url: str
@@ -67,6 +80,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     telegram_token: str
     telegram_chat: str
     telegram_url: str
+    caldav: CalDAV | None
+    phone_at: str  # the other machine that talks to Telegram, if sync has named one
     database: Path
     fast_path: bool
     briefing_time: time | None
@@ -83,7 +98,8 @@ class Settings(Struct, frozen=True, kw_only=True):
 
     @property
     def paired(self) -> bool:
-        return bool(self.telegram_token and self.telegram_chat)
+        """Whether this machine talks to a phone."""
+        return bool(self.telegram_token and self.telegram_chat) and not self.phone_at
 
     def __repr__(self) -> str:
         return "Settings(...)"  # it holds keys
@@ -96,6 +112,10 @@ def config_dir() -> Path:
 def env_paths() -> tuple[Path, Path]:
     """The clone's .env, and then the user's own."""
     return APP_DIR / ".env", config_dir() / ".env"
+
+
+def phone_path() -> Path:
+    return config_dir() / "phone"
 
 
 @cache
@@ -120,6 +140,8 @@ def settings() -> Settings:
         telegram_token=value("TELEGRAM_BOT_TOKEN"),
         telegram_chat=value("TELEGRAM_CHAT_ID"),
         telegram_url=address("TELEGRAM_API_URL", "https://api.telegram.org"),
+        caldav=_caldav(),
+        phone_at=_phone_at(),
         database=Path(value("TASK_AGENT_DB") or default_database).expanduser().absolute(),
         fast_path=value("TASK_AGENT_FAST_PATH").lower() != "off",
         briefing_time=None if hour == "off" else time.fromisoformat(hour.zfill(5)),
@@ -197,7 +219,9 @@ def _own_secrets() -> list[str]:
     """Read without checking the settings, since a complaint about those is redacted too."""
     with suppress(UserError):
         keys = [text for name in _SECRET_SETTINGS for text in given(name).values()]
-        return [key.rpartition(":")[2] for key in keys]  # a bot's number is public
+        passwords = [*given("CALDAV_PASSWORD").values()]
+        passwords += [_split_login(url)[2] for url in given("CALDAV_URL").values()]
+        return [*(key.rpartition(":")[2] for key in keys), *passwords]  # a bot's number is public
     return []
 
 
@@ -230,7 +254,9 @@ def _env_files() -> dict[str, Mapping[str, str]]:
 
 def _text(source: Mapping[str, str | None], name: str) -> str:
     text = (source.get(name) or "").strip()
-    return "" if not text or _PLACEHOLDER.fullmatch(text) else text
+    if name in _CHOSEN_BY_PEOPLE:
+        return text
+    return "" if _PLACEHOLDER.fullmatch(text) else text
 
 
 def _forget() -> None:
@@ -263,6 +289,48 @@ def _llm_key() -> str:
     for place, key in given("LLM_API_KEY").items():
         if urls.get(place, "").rstrip("/") in ("", address("LLM_BASE_URL", "")):
             return key
+    return ""
+
+
+def _caldav() -> CalDAV | None:
+    """A password that is saved beside one server's address is never sent to another."""
+    if not value("CALDAV_URL"):
+        return None
+    url, username, password = _split_login(value("CALDAV_URL"))
+    servers = {place: _server_of(text) for place, text in given("CALDAV_URL").items()}
+
+    def meant_for_it(name: str) -> str:
+        fitting = (
+            text
+            for place, text in given(name).items()
+            if servers.get(place, _server_of(url)) == _server_of(url)
+        )
+        return next(fitting, "")
+
+    return CalDAV(
+        url=url,
+        username=username or meant_for_it("CALDAV_USERNAME"),
+        password=password or meant_for_it("CALDAV_PASSWORD"),
+        allow_http=meant_for_it("CALDAV_ALLOW_HTTP").lower() == "on",
+    )
+
+
+def _split_login(url: str) -> tuple[str, str, str]:
+    """An address without the user name and the password that it may hold, and those two."""
+    found = re.fullmatch(r"(https?://)([^/:]*)(?::([^/]*))?@(.*)", url)
+    if not found:
+        return url, "", ""
+    return found[1] + found[4], unquote(found[2]), unquote(found[3] or "")
+
+
+def _server_of(url: str) -> list[str]:
+    return _split_login(url)[0].lower().split("/")[:3]
+
+
+def _phone_at() -> str:
+    if value("CALDAV_URL"):
+        with suppress(OSError, UnicodeError):
+            return phone_path().read_text("utf-8")
     return ""
 
 

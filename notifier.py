@@ -19,7 +19,8 @@ from assistant.errors import UserError
 from assistant.storage import outbox, presence
 from assistant.storage.connection import explained
 from assistant.storage.outbox import Letter
-from assistant.styled import Span
+from assistant.styled import Span, Styled
+from assistant.sync import titles
 from assistant.text import clip, one_line, printable
 from config import redact, settings
 
@@ -195,6 +196,8 @@ def briefly(work: Callable[[], object]) -> None:
 
 
 def _send(text: str, keyboard: Keyboard = (), spans: Sequence[Span] = ()) -> int | None:
+    if settings().caldav:
+        text, keyboard, spans = _by_title(Styled(text, tuple(spans)), keyboard)
     # Entities and no parse_mode, so every character arrives as it was typed.
     params: dict[str, Any] = {"chat_id": settings().telegram_chat, "text": text}
     params["link_preview_options"] = {"is_disabled": True}
@@ -204,6 +207,15 @@ def _send(text: str, keyboard: Keyboard = (), spans: Sequence[Span] = ()) -> int
         params["entities"] = [_entity(text, span) for span in spans]
     sent = call("sendMessage", params)
     return sent.get("message_id") if isinstance(sent, dict) else None
+
+
+def _by_title(message: Styled, keyboard: Keyboard) -> tuple[str, Keyboard, Sequence[Span]]:
+    """With sync, a task has another number on each machine, so the phone shows none."""
+    message = titles.without_numbers(message)
+    if len(message.text.encode("utf-16-le")) > 2 * MAX_LENGTH:  # a title is longer than a number
+        message = message.cut(0, len(next(split(message.text))))
+    rows = [[{**key, "text": titles.on_a_button(key["text"])} for key in row] for row in keyboard]
+    return message.text, rows, message.spans
 
 
 def _entity(text: str, span: Span) -> dict[str, object]:

@@ -140,7 +140,8 @@ def _carry_out(call: Call, request: Request, focus: Focus, reply: Reply) -> Resu
     try:
         with transaction(reply.listener.held_up) if tool.writes else nullcontext():
             arguments = _resolved(tool.function, items, picker, handed)
-            guard = changes.Guard(call, picker, reply.steps, now) if tool.writes else None
+            channel = request.options.channel
+            guard = changes.Guard(call, picker, reply.steps, now, channel) if tool.writes else None
             result = tool.function(**arguments)
             if guard and isinstance(result, Receipt):
                 guard.check(tool, result.changes, consent)

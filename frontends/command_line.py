@@ -15,10 +15,11 @@ Respond = Callable[[Request, Listener | None], Reply]
 
 FORMATS = ("json", "ics", "todotxt", "csv")
 _COMMANDS = {
-    "setup": "add a model's key, pair Telegram, keep reminders running",
-    "doctor": "check the settings, the database, the model and Telegram",
+    "setup": "add a model's key, pair Telegram, keep reminders running, sync",
+    "doctor": "check the settings, the database, the model, Telegram and sync",
     "serve": "stay running, for reminders and Telegram chat",
     "tick": "send what is due, answer what is waiting, and exit",
+    "sync": "sync with your CalDAV account once",
     "import": "FILE...: move tasks in",
     "export": "write all tasks to standard output, or to a file",
     "restore": "[DATE]: list the backups, or put one back",

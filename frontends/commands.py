@@ -90,6 +90,10 @@ def _run(command_line: CommandLine, respond: Respond) -> int:
             from frontends import restore
 
             return restore.run(command_line)
+        case "sync":
+            from frontends import syncing
+
+            return syncing.run(respond, command_line)
         case "mcp":
             from frontends import mcp_server
 

@@ -6,6 +6,8 @@ It sends no message, takes none from the bot, and never creates, upgrades or rep
 import os
 import shlex
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import Literal
@@ -15,7 +17,12 @@ import notifier
 from assistant import clock
 from assistant.errors import UserError
 from assistant.llm import client
-from assistant.storage import backups, connection, outbox, presence, schema
+from assistant.storage import backups, connection, outbox, presence, schema, unsent
+from assistant.sync import lists, rounds, standing, vanished
+from assistant.sync.caldav import discovery
+from assistant.sync.caldav.account import Account
+from assistant.sync.caldav.collection import Collection
+from assistant.tasks.wording import moment_words
 from assistant.text import plural
 from config import settings
 from frontends import autostart
@@ -26,7 +33,11 @@ Finding = tuple[Literal["ok", "note", "PROBLEM"], str]
 
 _NOT_CHECKED: Finding = "note", "Not checked, for the problem above."
 # With a bad address, a check would send a key to the default server, which the user did not mean.
-_ADDRESSES = {"Model": {"GROQ_BASE_URL", "LLM_BASE_URL"}, "Telegram": {"TELEGRAM_API_URL"}}
+_ADDRESSES = {
+    "Model": {"GROQ_BASE_URL", "LLM_BASE_URL"},
+    "Telegram": {"TELEGRAM_API_URL"},
+    "Sync": {"CALDAV_URL"},
+}
 
 
 def run() -> int:
@@ -57,6 +68,7 @@ def _examine() -> Iterator[tuple[str, Finding]]:
         "Telegram": _telegram,
         "Messages": _messages,
         "Sender": _sender,
+        "Sync": _sync,
     }
     # A blank TZ would not do: the system's zone is looked up in that same variable.
     with config.trying({name: "UTC" if name == "TZ" else "" for name in bad}):
@@ -80,7 +92,7 @@ def _settings(bad: Mapping[str, str]) -> Iterator[Finding]:
     problems: list[Finding] = [("PROBLEM", text) for text in bad.values()]
     files = [file for file in config.env_paths() if file.is_file()]
     for file in files:
-        if any(name.endswith(("_KEY", "_TOKEN")) for name in config.read_env(file)):
+        if any(name.endswith(("_KEY", "_TOKEN", "_PASSWORD")) for name in config.read_env(file)):
             problems += _open_to_others(file, "your keys")
     if problems:
         yield from problems
@@ -140,6 +152,9 @@ def _model() -> Iterator[Finding]:
 
 
 def _telegram() -> Iterator[Finding]:
+    if other := settings().phone_at:
+        yield "ok", f'Left to {other}, which has to be running. "task-agent setup" moves it here.'
+        return
     if not settings().paired:
         half = settings().telegram_token or settings().telegram_chat
         state = "Pairing was not finished" if half else "No phone is paired"
@@ -170,6 +185,39 @@ def _sender() -> Iterator[Finding]:
     elif service.installed:
         remedy = f'See {service.log}, or run "task-agent setup" to start it again.'
         yield "PROBLEM", f"It should start at login, but is not running for this list. {remedy}"
+    elif settings().phone_at:
+        yield "ok", f"Not running here. Reminders go out from {settings().phone_at}."
     else:
         remedy = 'Keep a chat or "task-agent serve" open, or let "task-agent setup" start it.'
         yield "note", f"Not running, so reminders wait. {remedy}"
+
+
+def _sync() -> Iterator[Finding]:
+    login = settings().caldav
+    if login is None:
+        yield "note", 'Not set up. "task-agent setup" keeps the list in step with other devices.'
+        return
+    with closing(Account(login)) as account:
+        places = lists.known(account)
+        if not places:
+            if not discovery.named_list(account):
+                discovery.home(account)
+            yield "note", f'{account.host} lets you in. "task-agent sync" makes the first sync.'
+            return
+        gone = [place for place in places if not Collection(account, place.url).glance()]
+    last, held = standing.get(), vanished.held()
+    problems = [f'"{place.title}" is no longer on {account.host}.' for place in gone]
+    if held:
+        problems.append(f"{plural(len(held), 'task')} vanished from the server.")
+    for problem in problems:
+        yield "PROBLEM", f'{problem} "task-agent sync" asks what to do.'
+    faults = rounds.about_items(account.host)
+    for fault in faults:
+        yield "PROBLEM", fault
+    if not (problems or faults):
+        titles = ", ".join(f'"{place.title}"' for place in places)
+        at = datetime.fromtimestamp(last.synced_at, clock.zone())
+        when = f"last on {moment_words(at, clock.now())}" if last.synced_at else "not yet in full"
+        yield "ok", f"With {titles} on {account.host}, {when}."
+    if waiting := unsent.mark():
+        yield "note", f'{plural(waiting[0], "task")} not yet sent. "task-agent sync" tries now.'

@@ -15,6 +15,7 @@ from assistant.toolkit.schemas import Schema, json_schema
 from config import VERSION
 from frontends import render, routines
 from frontends.command_line import CommandLine, Respond
+from frontends.syncing import Syncer
 from frontends.workers import Workers, on_stderr
 
 INSTRUCTIONS = (
@@ -107,5 +108,8 @@ def run(respond: Respond, command_line: CommandLine) -> int:
         async with stdio_server() as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 
+    if not command_line.dry_run:
+        workers.start(Syncer(workers).beat, every=routines.BEAT)
     anyio.run(serve)
+    workers.close()
     return 0

@@ -1,14 +1,17 @@
 """The `restore` command: list the backups, or put one back."""
 
+from contextlib import nullcontext
 from pathlib import Path
 
 from assistant import clock
 from assistant.conversation import memory
 from assistant.errors import UserError
-from assistant.storage import backups, restoring
+from assistant.storage import backups, presence, restoring
 from assistant.text import clip, plural, printable
 from config import settings
 from frontends.command_line import CommandLine
+
+SYNC_WAIT = 10  # seconds
 
 
 def run(command_line: CommandLine) -> int:
@@ -27,7 +30,12 @@ def run(command_line: CommandLine) -> int:
         print(f"Dry run: would restore the backup of {name} ({_contents(counts)}).")
         return 0
     try:
-        kept = restoring.restore(database, copies[name], clock.now())
+        with presence.sync_lock().acquire(SYNC_WAIT) if settings().caldav else nullcontext():
+            kept = restoring.restore(database, copies[name], clock.now())
+    except TimeoutError:
+        raise UserError(
+            "A sync is under way. Nothing changed; try again when it is over."
+        ) from None
     except OSError as error:
         raise UserError(f"{error.filename} can't be replaced: {error.strerror}.") from None
     memory.forget_all()  # "it" and an open question were about the other list
@@ -36,6 +44,8 @@ def run(command_line: CommandLine) -> int:
         print(printable(f"The list that it replaced is kept as {kept}"))
     if kept and backups.count_tasks(kept):
         print(f'"task-agent restore {kept.stem}" brings that back.')
+    if settings().caldav:
+        print("The next sync brings in what has changed on the server since that backup.")
     return 0
 
 

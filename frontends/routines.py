@@ -17,6 +17,7 @@ from assistant.storage import backups, outbox, state
 from assistant.storage.losses import Loss
 from config import settings
 from frontends.command_line import Respond
+from frontends.syncing import Syncer
 from frontends.telegram import reminders
 from frontends.terminal.screen import Terminal
 from frontends.workers import Workers
@@ -28,6 +29,7 @@ LONG_POLL = 25
 class Routines:
     def __init__(self, respond: Respond, workers: Workers, chat: Terminal | None = None) -> None:
         self._respond, self._workers, self._chat = respond, workers, chat
+        self.syncer = Syncer(workers, chat)
         self._screen = reminders.Screen()
         self._showing, self._tidying = threading.Lock(), threading.Lock()
         self._tidied: date | None = None
@@ -38,6 +40,7 @@ class Routines:
         self._workers.start(send, every=BEAT, first=BEAT / 2, retry=BEAT)
         self._workers.start(brief, every=1, first=brief_after)
         self._workers.start(lambda: self.listen(LONG_POLL), every=1, first=listen_after)
+        self._workers.start(self.syncer.beat, every=BEAT)
         # Or a chat opened before pairing would go on keeping reminders from the phone.
         self._workers.start(config.reload, every=2, first=2)
         self._workers.start(notice_travel, every=5, first=5)

@@ -37,7 +37,10 @@ def run(respond: Respond, command_line: CommandLine) -> int:
         return 1
     work = routines.Routines(answer, workers)
     try:
-        return _serve(work, workers) if command_line.command == "serve" else _tick(work, workers)
+        if command_line.command == "serve":
+            return _serve(work, workers)
+        with work.syncer.around_a_tick():
+            return _tick(work, workers)
     finally:
         workers.close()
 
@@ -46,6 +49,8 @@ def _serve(work: routines.Routines, workers: Workers) -> int:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with presence.running_as("serve"), suppress(KeyboardInterrupt):
         ready = "Sending reminders and answering Telegram." if settings().paired else UNPAIRED
+        if other := settings().phone_at:
+            ready = f"Syncing. Reminders reach your phone from {other}."
         workers.say(f"{ready} Ctrl-C stops.")
         work.start()
         while True:  # nothing else runs here, so no finalizer can swallow the signal

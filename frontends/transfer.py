@@ -14,6 +14,7 @@ from assistant.errors import UserError
 from assistant.text import plural
 from assistant.toolkit import Call
 from config import env_paths, redact, settings
+from frontends import syncing
 from frontends.command_line import CommandLine, Respond
 from frontends.terminal.screen import Terminal
 
@@ -36,6 +37,8 @@ def _import(terminal: Terminal, command_line: CommandLine) -> int:
     reply = terminal.converse(label, Call("import_tasks", arguments))
     if reply.question and not command_line.json:
         reply = terminal.ask(reply.question)
+    if not command_line.dry_run:
+        syncing.after_command(changed=bool(reply.changes))
     return 0 if reply.ok else 1
 
 

@@ -12,7 +12,7 @@ from assistant.language.reminder_words import reminding
 from assistant.language.schedule import minutes_in, muted, stopped
 from assistant.language.shifts import day_from
 from assistant.tasks import series
-from assistant.tasks.task import Task
+from assistant.tasks.task import MAX_LABEL, MAX_TAGS, Task
 from assistant.text import clip, one_line
 from assistant.toolkit import UNLISTED, DateWords, Picks
 
@@ -29,9 +29,6 @@ Field = Literal[
     "remind",
     "description",
 ]
-
-MAX_LABEL = 100
-MAX_TAGS = 50
 
 
 class Details(Struct, frozen=True, kw_only=True):

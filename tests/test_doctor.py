@@ -18,7 +18,7 @@ def doctor(agent):
     for line in result.stdout.splitlines()[:-2]:
         name = line.split()[1].removesuffix(":")
         checks[name] = checks.get(name, "") + line
-    assert " ".join(checks) == "Settings Database Backups Model Telegram Messages Sender"
+    assert " ".join(checks) == "Settings Database Backups Model Telegram Messages Sender Sync"
     return result.returncode, checks
 
 
@@ -33,7 +33,7 @@ def test_no_key_no_phone_and_no_list_are_not_problems(agent):
     assert not agent.database.parent.exists()
 
 
-def test_all_is_well_and_nothing_is_sent_or_taken(agent, groq, telegram):
+def test_all_is_well_and_nothing_is_sent_or_taken(agent, caldav, groq, telegram):
     agent.env["TASK_AGENT_BRIEFING_TIME"] = "off"
     agent.run("tick")
     telegram.requests.clear()

@@ -30,7 +30,7 @@ def settle(request: Request, open_question: Question | None, reply: Reply) -> li
         answer = _in_words(request.message, question)
     if answer is None:
         return []
-    calls = _let_through(question, answer, reply) if answer.yes else []
+    calls = _let_through(question, answer, reply) if answer.yes else [*question.otherwise]
     reply.answered = question
     return calls
 

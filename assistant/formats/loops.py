@@ -1,12 +1,15 @@
 """Finding the links that close a loop."""
 
 from collections.abc import Mapping, Sequence
+from typing import TypeVar
+
+Name = TypeVar("Name", int, str)
 
 
-def closing_links(links: Mapping[int, Sequence[int]]) -> list[tuple[int, int]]:
+def closing_links(links: Mapping[Name, Sequence[Name]]) -> list[tuple[Name, Name]]:
     """Links, as (from, to), without which nothing leads back to itself."""
     closing = []
-    finished: set[int] = set()
+    finished: set[Name] = set()
     for start in links:
         if start in finished:
             continue

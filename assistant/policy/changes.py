@@ -1,32 +1,39 @@
 """When a change waits for a yes: as a guess, for many tasks, or as a planted order may want it."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
 
 from msgspec.structs import replace
 
-from assistant.calls import Call, Caller, Exposure
+from assistant.calls import Call, Caller, Channel, Exposure
 from assistant.policy import guesses
 from assistant.policy.picking import Picker
-from assistant.tasks.task import Change
+from assistant.tasks.task import Change, Task
 from assistant.tasks.wording import day_words
 from assistant.text import plural
 from assistant.toolkit import Consent, Question, Receipt, Tool
 from assistant.toolkit.reply import Step
+from config import settings
 
 MAX_CHANGED = 10  # more than this in one request, and the user is asked first
 MAX_DELETED = 3
 PLANTED = "The model asks for it after reading other people's text."
+OTHER_NUMBERS = "Each computer numbers tasks in its own way. Is this what you mean?"
 
+_NUMBER = re.compile(r"\d+")
 _VERBS = {"deleted": "Delete", "completed": "Complete", "pending": "Reopen"}
 
 
 class Guard:
     """Looks at what a tool wrote before it is committed, so that no tool can forget to ask."""
 
-    def __init__(self, call: Call, picker: Picker, steps: Sequence[Step], now: datetime) -> None:
+    def __init__(
+        self, call: Call, picker: Picker, steps: Sequence[Step], now: datetime, channel: Channel
+    ) -> None:
         """Make it before the tool runs. `steps` are the request's earlier calls."""
         self._guess, self._picker, self._steps, self._now = call.guess, picker, steps, now
+        self._call, self._channel = call, channel
         self._suspect = call.origin.by is Caller.MODEL and call.origin.exposure > Exposure.NONE
         self._authority = None  # after a file or a page, the model has none
         if self._suspect and call.origin.exposure < Exposure.FETCHED:
@@ -45,10 +52,20 @@ class Guard:
         if self._suspect and not self._was_asked_for(altered):
             consent.insist(_unasked([], altered))
             return
+        if numbered := self._numbered_elsewhere():
+            consent.require(OTHER_NUMBERS, numbered)
         unconfirmed = _written([step for step in self._steps if not step.call.agreed])
         if _is_many(altered, unconfirmed) and not (tool.asks_itself or self._picker.agreed_to_many):
             tasks = [change.before for change in altered if change.before]
             consent.require(f"{_proposal(altered, self._now)}?", tasks)
+
+    def _numbered_elsewhere(self) -> list[Task]:
+        """With sync the phone shows no numbers, so one that is typed there is another machine's."""
+        if not (self._channel == "telegram" and settings().caldav):
+            return []
+        typed = set(_NUMBER.findall(self._call.origin.message))
+        typed &= set(_NUMBER.findall(str(self._call.arguments.get("task_id"))))
+        return [task for task in self._picker.targets.values() if str(task.id) in typed]
 
     def _was_asked_for(self, altered: list[Change]) -> bool:
         if self._authority is None:

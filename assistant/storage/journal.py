@@ -14,6 +14,9 @@ from config import redact
 
 State = Literal["done", "undone", "final"]
 
+# Labels the changes that are sync's record of a conflict: from the values that lost, to the task.
+CONFLICT = "a conflict"
+
 _REQUEST = "SELECT id, key, channel, message, at, state, moved_at, conversation FROM requests"
 _AS_IT_IS = f"(SELECT {TASK} FROM tasks WHERE tasks.id = task_id)"
 _AFTER = f"iif(before IS NULL AND after IS NULL, {_AS_IT_IS}, after)"

@@ -45,6 +45,8 @@ def is_running(now: datetime) -> bool:
 
 def warning(channel: Channel) -> str | None:
     """What to tell a user who sets a reminder that may not reach them."""
+    if settings().phone_at:  # that machine sends it, and sync tells of its own trouble
+        return None
     if not settings().paired:
         if "chat" in _roles:
             return _once(f"Reminders show here while this chat is open. {_HOW_TO_PAIR}")
@@ -70,6 +72,11 @@ def poller_lock() -> "BaseFileLock":
 def sender_lock() -> "BaseFileLock":
     """Held from picking a letter until it is marked sent, so that each has one sender."""
     return _lock("sender")
+
+
+def sync_lock() -> "BaseFileLock":
+    """Held by the one process that is syncing."""
+    return _lock("sync")
 
 
 def _runs_unattended(now: datetime) -> bool:

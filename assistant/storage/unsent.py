@@ -37,6 +37,8 @@ def erase(uids: Iterable[str]) -> None:
     db.execute(f"UPDATE sync_items SET copies = '{{}}' WHERE uid {_AMONG}", (among,))
 
 
-def any_waiting() -> bool:
-    """Whether there is any that the server has not refused."""
-    return bool(connect().execute("SELECT 1 FROM sync_unsent WHERE refusal IS NULL").fetchone())
+def mark() -> tuple[int, float] | None:
+    """Changes as those that wait do. None if there are none, or the server has refused them."""
+    query = "SELECT count(*), total(at) FROM sync_unsent WHERE refusal IS NULL"
+    count, times = connect().execute(query).fetchone()
+    return (count, times) if count else None

@@ -22,6 +22,8 @@ PRIORITY_WORDS: dict[str, Priority] = {
 
 MAX_TITLE = 500
 MAX_NOTES = 20_000
+MAX_LABEL = 100  # characters in the name of a project or a tag
+MAX_TAGS = 50
 MAX_ID = 10**12
 MAX_DAYS_BEFORE = 3_660
 NAG_LIMITS = 1, 7 * 24 * 60  # minutes

@@ -77,6 +77,7 @@ class Question(Struct, frozen=True):
     preface: str = ""  # what to read before answering
     changes: Sequence[Change] = ()  # what a yes would do, when the user did not ask for it
     then: Sequence[Call] = ()  # the rest of the request, which waits for the answer
+    otherwise: Sequence[Call] = ()  # what a no runs
     yes_label: str = "Yes"
     offer: bool = False  # nothing was asked for, so it is dropped without a word
     key: str = field(default_factory=random_key)

@@ -2,10 +2,11 @@
 
 import config
 from assistant.errors import UserError
-from frontends.setup import env_file, login, model, phone
+from frontends.setup import env_file, login, model, phone, sync
 from frontends.setup.talk import say
 
-STEPS = {"Model": model.step, "Phone": phone.step, "Reminders": login.step}
+# Answers can be piped in this order, so a new step goes last.
+STEPS = {"Model": model.step, "Phone": phone.step, "Reminders": login.step, "Sync": sync.step}
 
 
 def run() -> int:

@@ -2,14 +2,17 @@
 
 import os
 import re
+import sys
 
 import config
 from assistant.errors import UserError
 from frontends import autostart
 from frontends.setup import env_file
-from frontends.setup.talk import agrees, say
+from frontends.setup.talk import agrees, ask, say
 
-_SETTING = re.compile(r"(GROQ|LLM|TELEGRAM|TASK_AGENT|OPEN_METEO|WIKIPEDIA|WIKTIONARY)_\w+|TZ")
+_SETTING = re.compile(
+    r"(GROQ|LLM|TELEGRAM|CALDAV|TASK_AGENT|OPEN_METEO|WIKIPEDIA|WIKTIONARY)_\w+|TZ"
+)
 
 
 def step() -> bool:
@@ -31,6 +34,8 @@ def step() -> bool:
     say('Reminders go out while a chat is open or "task-agent serve" is running.')
     if not service.available:
         say(f'There is no {service.program} here to start it. Have cron run "task-agent tick".')
+        if not sys.stdin.isatty():  # or this step's piped answer would be taken for the next one's
+            ask("Enter goes on")
         return True
     if shell_only:
         say(f"{unseen} A yes copies that to your private settings file.")
@@ -63,5 +68,8 @@ def _hand_over(values: dict[str, str]) -> None:
         )
     if "LLM_BASE_URL" in values:  # or a key saved for another server would go to this one
         values = values | {"LLM_API_KEY": config.settings().llm_key}
+    if "CALDAV_URL" in values:  # and likewise a password
+        login = config.settings().caldav
+        values = values | {"CALDAV_PASSWORD": login.password if login else ""}
     if values:
         env_file.write(values)

@@ -15,7 +15,7 @@ from assistant.errors import UserError
 from assistant.storage import outbox, presence
 from config import settings
 from frontends import autostart
-from frontends.setup import env_file
+from frontends.setup import env_file, sync
 from frontends.setup.talk import say, until_settled
 from notifier import TelegramError
 
@@ -29,6 +29,9 @@ HELLO = 'Hello from Task Agent! Your reminders will come here. Try "what\'s on m
 def step() -> bool:
     if settings().paired:
         say('Telegram is paired. Enter keeps it; "pair" pairs again, and "off" unpairs.')
+    elif other := settings().phone_at:
+        say(f"Reminders reach your phone from {other}. To move that here, pair if you have not,")
+        say("and take it over in the last step.")
     elif settings().telegram_token:
         say('You have a Telegram bot, but no phone is paired with it. Type "pair" to pair one.')
     else:
@@ -39,6 +42,7 @@ def step() -> bool:
 
 def _answer(answer: str) -> None:
     if answer.lower() == "off":
+        sync.give_up_phone()
         env_file.save({"TELEGRAM_BOT_TOKEN": "", "TELEGRAM_CHAT_ID": ""})
         if not settings().paired:
             say("Unpaired.")

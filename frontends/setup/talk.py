@@ -42,10 +42,10 @@ def agrees(question: str) -> bool:
     return ask(f"{question} [y/N]").lower() in ("y", "yes")
 
 
-def until_settled(prompt: str, act: Callable[[str], None]) -> bool:
-    """Act on a hidden answer, and ask again if that fails. False if the user left it failed."""
+def until_settled(prompt: str, act: Callable[[str], None], *, secret: bool = True) -> bool:
+    """Act on an answer, and ask again if that fails. False if the user left it failed."""
     settled = True
-    while answer := ask(prompt, secret=True):
+    while answer := ask(prompt, secret=secret):
         try:
             act(answer)
         except UserError as error:

@@ -10,7 +10,7 @@ from assistant.errors import UserError
 from assistant.storage import outbox, presence
 from assistant.toolkit import Reply
 from config import settings
-from frontends import routines
+from frontends import routines, syncing
 from frontends.telegram import reminders
 from frontends.terminal.screen import Terminal
 from frontends.workers import Workers, on_stderr
@@ -36,6 +36,7 @@ def beside_chat(terminal: Terminal) -> Iterator[None]:
             stack.enter_context(presence.running_as("chat"))
         work.start(brief_after=BRIEF_AFTER if late else 0, listen_after=LISTEN_AFTER)
         yield
+        work.syncer.before_leaving()
         if _finish(workers, work.remind):
             _send_before_leaving(workers, briefing=True)
             _finish(workers, work.tidy)
@@ -49,6 +50,7 @@ def after_one_shot(reply: Reply) -> None:
     if not (reply.ok or reply.changes):
         return
     workers.attempt(routines.back_up)
+    syncing.after_command(changed=bool(reply.changes))
     if settings().paired and workers.attempt(lambda: reminders.claim(clock.now())):
         _send_before_leaving(workers, briefing=False)
     workers.close()

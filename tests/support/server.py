@@ -61,7 +61,8 @@ class _Handler(BaseHTTPRequestHandler):
             with suppress(ConnectionError):
                 self._send(response)
 
-    do_GET = do_POST
+    do_GET = do_PUT = do_DELETE = do_POST
+    do_PROPFIND = do_PROPPATCH = do_REPORT = do_MKCALENDAR = do_POST
 
     def _send(self, response):
         body, headers = response.body, response.headers

@@ -1,0 +1,60 @@
+"""The first sync of a list that has tasks already, some of which the server may have too.
+
+Those with one uid are merged like any others. These are the twins that have different uids: they
+were typed on both machines, or came through a file that holds none.
+"""
+
+from collections.abc import Callable, Hashable
+from datetime import datetime
+
+from assistant.formats.vtodo import Todo
+from assistant.storage.connection import transaction
+from assistant.sync import ledger
+from assistant.sync.draft import Draft
+from assistant.tasks.task import Change
+
+_ONLY_HERE = "status != 'deleted' AND uid NOT IN (SELECT uid FROM sync_items) ORDER BY id"
+_ONLY_THERE = """status != 'deleted' AND id IN (
+    SELECT task_id FROM changes JOIN requests ON requests.id = request_id
+    WHERE before IS NULL AND channel = 'sync'
+) AND uid IN (SELECT uid FROM sync_items WHERE state = 'there') ORDER BY id"""
+
+Likeness = Callable[[Todo, Draft], Hashable | None]
+
+
+def fold_twins(now: datetime) -> list[Change]:
+    """The server's task stays. Its twin goes to the trash, and leaves it whatever it lacked."""
+    with transaction():
+        draft = Draft(now)
+        here = draft.where(_ONLY_HERE)
+        there = draft.where(_ONLY_THERE) if here else []
+        pairs = []
+        for likeness in (_origin, _looks):
+            unmatched: dict[Hashable, list[Todo]] = {}
+            for todo in reversed(there):
+                unmatched.setdefault(likeness(todo, draft), []).append(todo)
+            left = []
+            for todo in here:
+                like = likeness(todo, draft)
+                if like is not None and unmatched.get(like):
+                    pairs.append((todo.task.uid, unmatched[like].pop().task.uid))
+                else:
+                    left.append(todo)
+            here, there = left, [todo for alike in unmatched.values() for todo in alike]
+        draft.fold(dict(pairs))
+        changes = draft.write()
+        ledger.to_send({change.task.uid: 0 for change in changes})
+        return changes
+
+
+def _origin(todo: Todo, draft: Draft) -> Hashable | None:
+    """Release 0.1 gave a file's row another uid on each machine that imported it."""
+    return (todo.task.source, todo.task.title) if todo.task.source else None
+
+
+def _looks(todo: Todo, draft: Draft) -> Hashable:
+    task, parent = todo.task, draft.get(todo.parent or "")
+    when = task.repeat if task.repeat and task.status == "pending" else task.due_date
+    finished = task.completed_at.astimezone(draft.now.tzinfo).date() if task.completed_at else None
+    names = (task.title, task.project or "", parent.task.title if parent else "")
+    return *map(str.casefold, names), task.status, when, task.due_time, finished

@@ -1,0 +1,84 @@
+"""Keys that another app put into a task. They are never stored here, and never lost there."""
+
+import re
+from collections.abc import Iterator
+
+from assistant.formats.contentlines import Component, Property, escaped, unescaped
+from config import redact
+
+_MARK = "[secret]"
+
+_FOLD = re.compile(r"\n[ \t]")
+_NEVER_TEXT = ("UID", "RELATED-TO")
+
+
+def may_hold_one(text: str) -> bool:
+    whole = _plain(text)
+    return redact(whole) != whole
+
+
+def were_taken_from(text: str) -> bool:
+    return _MARK in _plain(text)
+
+
+def without(item: Component) -> Component:
+    item = item.copy()
+    for component in _within(item):
+        for name, found in component.properties.items():
+            if name not in _NEVER_TEXT:
+                found[:] = map(_redacted, found)
+    return item
+
+
+def put_back(edited: Component, original: Component) -> None:
+    """Give an edit of `without(original)` the keys that were taken out, wherever they still are."""
+    held: dict[str, list[Property]] = {}
+    for component in _within(original):
+        for name, found in component.properties.items():
+            held.setdefault(name, []).extend(each for each in found if _redacted(each) != each)
+    for component in _within(edited):
+        for name, found in component.properties.items():
+            if held.get(name):
+                found[:] = [_restored(each, held[name]) for each in found]
+
+
+def _plain(text: str) -> str:
+    return unescaped(_FOLD.sub("", text.replace("\r", "")))
+
+
+def _redacted(given: Property) -> Property:
+    text = redact(given.text)
+    if text == given.text:
+        return Property(given.value, redact(given.parameters))
+    plain = redact(given.value)  # which leaves a list a list, unless the key has an escape in it
+    return Property(plain if unescaped(plain) == text else escaped(text), redact(given.parameters))
+
+
+def _restored(edited: Property, originals: list[Property]) -> Property:
+    for place, original in enumerate(originals):
+        if _redacted(original) == edited:
+            return originals.pop(place)
+    first, *rest = edited.value.split(_MARK)
+    keys = _keys_in(originals[0]) if originals else []
+    pieces = [first]
+    for after in rest:
+        pieces += [keys.pop(0) if keys else _MARK, after]
+    return Property("".join(pieces), edited.parameters)
+
+
+def _keys_in(original: Property) -> list[str]:
+    """What stands at each mark, in order."""
+    text, keys = original.text, []
+    first, *rest = redact(text).split(_MARK)
+    start = len(first)
+    for place, after in enumerate(rest, 1):
+        end = len(text) - len(after) if place == len(rest) else text.find(after, start + 1)
+        keys.append(escaped(text[start:end]))
+        start = end + len(after)
+    return keys
+
+
+def _within(component: Component) -> Iterator[Component]:
+    yield component
+    for part in component.parts:
+        yield from _within(part)

@@ -1,0 +1,148 @@
+"""Which lists are synced, and what a user's machines agree on besides their tasks.
+
+That is kept in a note on the main list: the projects that have a list of their own, and which
+machine talks to Telegram.
+"""
+
+from contextlib import suppress
+
+import msgspec
+from msgspec import Struct
+
+from assistant.errors import UserError
+from assistant.storage import state, unsent
+from assistant.storage.connection import transaction
+from assistant.storage.rows import encode
+from assistant.sync import ledger, phone
+from assistant.sync.caldav import discovery
+from assistant.sync.caldav.account import Account, ServerError
+from assistant.sync.caldav.collection import Collection, Glance
+from assistant.sync.caldav.discovery import TaskList
+from assistant.sync.ledger import Place
+from assistant.tasks.task import MAX_LABEL
+from assistant.text import clip, one_line, printable
+from config import redact
+
+MOST_TIES = 50
+
+_ADDRESS = "sync address"
+
+
+class Tie(Struct, frozen=True):
+    project: str
+    title: str
+    url: str
+
+
+class Note(Struct):
+    ties: list[Tie] = []
+    phones: dict[str, str] = {}  # machines, by the chat that each talks to
+
+
+def known(account: Account) -> list[Place]:
+    """The lists that are synced. There are none while the address is new."""
+    return ledger.places() if state.get(_ADDRESS, str) == account.url else []
+
+
+def main(account: Account) -> Place:
+    """The main list. When the address has changed, the old lists are left as they are."""
+    places = known(account)
+    return places[0] if places else choose(account, discovery.main_list(account))
+
+
+def choose(account: Account, chosen: TaskList) -> Place:
+    with transaction():
+        places = ledger.places()
+        if not places or places[0].url != chosen.url:
+            for place in places:
+                ledger.leave(place)
+            ledger.keep_place(Place(url=chosen.url, title=chosen.title))
+        state.put(_ADDRESS, account.url)
+        return ledger.places()[0]
+
+
+def follow(account: Account, glance: Glance) -> None:
+    """Do as the note says. A server that keeps none leaves each machine to itself."""
+    note = _note_in(glance)
+    if note is None:
+        return
+    phone.follow(note.phones)
+    _tie_all([tie for tie in note.ties if account.owns(tie.url)][:MOST_TIES])
+
+
+def tie(account: Account, project: str, title: str | None) -> tuple[TaskList, bool]:
+    """Give a project a list of its own. Also tells whether other machines will learn of it."""
+    note = read_note(account)
+    home = discovery.home(account)
+    chosen = home.titled(title or project)
+    if title and not chosen:
+        known = ", ".join(each.title for each in home.lists)
+        raise UserError(f'{account.host} has no task list named "{title}". It has: {known}.')
+    if len(note.ties) >= MOST_TIES:
+        raise UserError(f"{MOST_TIES} projects at most can have a list of their own.")
+    chosen = chosen or discovery.create(account, home, project)
+    for place in ledger.places():
+        if place.url == chosen.url and (place.project or "").casefold() != project.casefold():
+            whose = f"that of #{place.project}" if place.project else "your main list"
+            raise UserError(f'"{chosen.title}" is {whose}. Name another.')
+    note.ties = [*_other_ties(note, project), Tie(project, chosen.title, chosen.url)]
+    return chosen, leave_note(account, note)
+
+
+def untie(account: Account, project: str) -> bool:
+    note = read_note(account)
+    if _other_ties(note, project) == note.ties:
+        raise UserError(f"#{project} has no list of its own.")
+    note.ties = _other_ties(note, project)
+    return leave_note(account, note)
+
+
+def read_note(account: Account) -> Note:
+    """The server's note, or else one of how things are here."""
+    place = main(account)
+    glance = Collection(account, place.url).glance()
+    if glance is None:
+        raise ServerError(f'"{place.title}" is not on {account.host}. Run "task-agent sync".')
+    follow(account, glance)
+    return _note_in(glance) or note_of_ties()
+
+
+def leave_note(account: Account, note: Note) -> bool:
+    """Tells whether the server has kept it."""
+    is_kept = Collection(account, ledger.places()[0].url).leave_note(encode(note))
+    _tie_all(note.ties)
+    return is_kept
+
+
+def note_of_ties() -> Note:
+    return Note([Tie(x.project, x.title, x.url) for x in ledger.places() if x.project])
+
+
+def _note_in(glance: Glance) -> Note | None:
+    with suppress(msgspec.DecodeError, RecursionError):
+        return msgspec.json.decode(glance.note, type=Note)
+    return None
+
+
+def _other_ties(note: Note, project: str) -> list[Tie]:
+    return [tie for tie in note.ties if tie.project.casefold() != project.casefold()]
+
+
+def _tie_all(ties: list[Tie]) -> None:
+    main_place, *tied = ledger.places()
+    wanted = {tie.url: tie for tie in ties if tie.url != main_place.url and _label(tie.project)}
+    ended = [x for x in tied if x.url not in wanted or _label(wanted[x.url].project) != x.project]
+    begun = wanted.keys() - {place.url for place in tied if place not in ended}
+    if not (ended or begun):
+        return
+    with transaction():
+        for place in ended:
+            ledger.leave(place)
+        for url in sorted(begun):
+            project, title = _label(wanted[url].project), _label(wanted[url].title)
+            ledger.keep_place(Place(url=url, title=title, project=project))
+            unsent.note_unchanged("project >= ? AND project < ? || '/'", project, project)
+
+
+def _label(text: str) -> str:
+    return clip(one_line(printable(redact(text))), MAX_LABEL)

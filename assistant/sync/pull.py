@@ -1,0 +1,136 @@
+"""Finding out what has changed on the server, and fetching it."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import datetime
+from itertools import groupby
+from typing import TypeVar
+
+from msgspec import Struct
+
+from assistant.storage.connection import transaction
+from assistant.sync import arrivals, download, ledger
+from assistant.sync.caldav.collection import Collection, Glance, Listing, Version
+from assistant.sync.ledger import Place
+from assistant.tasks.task import Change
+
+T = TypeVar("T")
+
+BATCH = 500
+LIST_ALL_AFTER = 24 * 3600  # seconds; tokens have been known to miss changes
+
+
+class Survey(Struct, kw_only=True):
+    """What is to be done about one list."""
+
+    place: Place
+    collection: Collection
+    token: str = ""
+    version: str = ""
+    changed: list[str] = []  # names
+    new: list[str] = []
+    unfetched: int = 0
+    is_whole: bool = False  # every item was compared
+    is_absent: bool = False
+    is_replaced: bool = False  # it is absent, or has forgotten its past
+
+
+def survey(
+    place: Place, collection: Collection, glance: Glance | None, doubts: set[str], now: datetime
+) -> Survey:
+    """Mark the items that are missing, and name those to fetch, with any `doubts`."""
+    found = Survey(place=place, collection=collection)
+    if glance is None:
+        found.is_absent = found.is_replaced = True
+        _mark_missing(place, ledger.etags(place))
+        return found
+    found.token, found.version = place.token, glance.version
+    is_fresh = 0 <= now.timestamp() - place.listed_at < LIST_ALL_AFTER
+    listing = None
+    if is_fresh and glance.version and glance.version == place.version:
+        if not doubts:
+            return found
+        listing = Listing(token=place.token)
+    elif is_fresh and place.token and glance.token:
+        listing = collection.changes(place.token)
+        found.is_replaced = listing is None
+    if listing is None:
+        ledger.mend()
+    known = ledger.etags(place)
+    if listing is None:
+        etags = collection.listing()
+        listing = Listing(etags, known.keys() - etags.keys(), glance.token)
+        found.is_whole = True
+    found.token = listing.token
+    wanted = {name for name, etag in listing.etags.items() if not etag or known.get(name) != etag}
+    # Listings can be wrong, so a deletion is believed only of the item itself.
+    for names in _batches(sorted(listing.removed & known.keys())):
+        fetched = collection.fetch(names)
+        _mark_missing(place, fetched.gone)
+        wanted |= {name for name, there in fetched.found.items() if there.etag != known[name]}
+        found.unfetched += len(names) - len(fetched.gone) - len(fetched.found)
+    wanted |= doubts | {name for name, etag in known.items() if not etag}
+    found.changed, found.new = sorted(wanted & known.keys()), sorted(wanted - known.keys())
+    return found
+
+
+def fetch(
+    surveys: list[Survey], places: list[Place], now: datetime, progress: Callable[[str], None]
+) -> Iterator[list[Change]]:
+    """Each batch is stored as it comes, so a sync that is cut short goes on from there."""
+    wanted = [(each, name) for each in surveys for name in each.changed]
+    wanted += [(each, name) for each in surveys for name in each.new]
+    for start in range(0, len(wanted), BATCH):
+        if len(wanted) > BATCH:
+            progress(f"Fetching tasks: {start:,} of {len(wanted):,}")
+        batch = []
+        for _, group in groupby(wanted[start : start + BATCH], lambda pair: pair[0].place.id):
+            pairs = list(group)
+            batch += _arrivals(pairs[0][0], [name for _, name in pairs], now)
+        yield download.take_in(batch, places, now)
+    if wanted:
+        yield _link_late(places, now)
+
+
+def remember(surveys: list[Survey], now: datetime) -> None:
+    """Note how far each list has been read. One with items that were withheld is read again."""
+    for each in surveys:
+        place = each.place
+        is_known = (each.token, each.version) == (place.token, place.version)
+        if each.unfetched or (is_known and not each.is_whole):
+            continue
+        place.token, place.version = each.token, each.version
+        if each.is_whole:
+            place.listed_at = int(now.timestamp())
+        ledger.keep_place(place)
+
+
+def _arrivals(found: Survey, names: list[str], now: datetime) -> list[arrivals.Arrival]:
+    fetched = found.collection.fetch(names)
+    _mark_missing(found.place, fetched.gone)
+    found.unfetched += len(names) - len(fetched.gone) - len(fetched.found)
+    versions = fetched.found.items()
+    return [x for name, version in versions for x in arrivals.of(found.place, name, version, now)]
+
+
+def _link_late(places: list[Place], now: datetime) -> list[Change]:
+    """Read again the items whose parent or blocker has come after them."""
+    by_id = {place.id: place for place in places}
+    batch = []
+    for item in ledger.no_longer_waiting():
+        if item.name and item.copies.synced and not (item.problem or item.copies.sent):
+            version = Version(item.etag, item.copies.synced.text)
+            batch += arrivals.of(by_id[item.list_id], item.name, version, now)
+    return [change for part in _batches(batch) for change in download.take_in(part, places, now)]
+
+
+def _mark_missing(place: Place, names: Iterable[str]) -> None:
+    if names := list(names):
+        with transaction():
+            items = [x for x in ledger.named(place, names).values() if x.state == "there"]
+            for item in items:
+                item.state, item.problem = "missing", None
+            ledger.keep(items)
+
+
+def _batches(whole: Sequence[T]) -> Iterator[Sequence[T]]:
+    return (whole[start : start + BATCH] for start in range(0, len(whole), BATCH))

@@ -1,0 +1,109 @@
+"""Tasks whose items have gone from the server. Many at once wait for the user's word."""
+
+from collections import Counter
+from collections.abc import Collection
+from datetime import datetime
+
+from assistant.formats.vtodo import Todo
+from assistant.storage.connection import transaction
+from assistant.sync import ledger, local
+from assistant.sync.draft import Draft
+from assistant.sync.ledger import Item
+from assistant.sync.merge import Edit
+from assistant.tasks.task import Change, Task
+
+MOST_UNASKED = 10  # open tasks
+SMALLEST_LIST = 5  # of which most may not vanish unasked
+
+
+def settle(replaced: Collection[int | None], now: datetime) -> list[Change]:
+    """Put them in the trash, or hold them. `replaced` are the lists that seem to be new ones."""
+    if not ledger.vanished():
+        return []
+    with transaction():
+        items = ledger.vanished()
+        sizes = {list_id: ledger.size(list_id) for list_id in {item.list_id for item in items}}
+        doomed = _doomed(items, now)
+        spared = [item for item in items if item.uid not in doomed]
+        is_fault = _is_too_many(items, doomed, sizes, replaced)
+        for item in spared:
+            item.let_go()
+        ledger.keep(spared)
+        # An edit beats a deletion.
+        ledger.to_send(dict.fromkeys(local.numbers(item.uid for item in spared), 0))
+        items = [item for item in items if item.uid in doomed]
+        draft = Draft(now)
+        for item in items:
+            if is_fault:
+                item.state = "held"
+            else:
+                item.let_go()
+                draft.trash(doomed[item.uid])
+        ledger.keep(items)
+        return draft.write()
+
+
+def unedited(now: datetime) -> set[str]:
+    """The uids of the vanished tasks that nothing here speaks for."""
+    return set(_doomed(ledger.vanished(), now))
+
+
+def held() -> list[Task]:
+    """The tasks that wait for the user's word, the open ones first."""
+    tasks = local.tasks(item.uid for item in ledger.vanished() if item.state == "held")
+    left = (task for task in tasks if task.status != "deleted")
+    return sorted(left, key=lambda task: (task.status != "pending", task.id))
+
+
+def release(tasks: Collection[Task]) -> None:
+    """The user has decided. Those that are still in the list are sent to the server again."""
+    uids = {task.uid for task in tasks}
+    with transaction():
+        items = [item for item in ledger.vanished() if item.uid in uids]
+        for item in items:
+            item.let_go()
+        ledger.keep(items)
+        ledger.to_send(dict.fromkeys(uids, 0))
+
+
+def _doomed(items: list[Item], now: datetime) -> dict[str, Todo]:
+    uids = {item.uid for item in items}
+    todos, every_item = local.todos(uids), ledger.by_uid(uids)
+    doomed = {}
+    for item in items:
+        todo, copies = todos.get(item.uid), item.copies
+        if todo is None or todo.task.status == "deleted" or copies.synced is None:
+            continue
+        is_elsewhere = any(other.state == "there" for other in every_item[item.uid])
+        is_edited = Edit(local.as_synced(copies.synced, now), todo).matters
+        # If we deleted it ourselves, or may have changed it, then it has been put back since.
+        if not (is_elsewhere or is_edited or copies.deleting or copies.sent):
+            doomed[item.uid] = todo
+    return doomed
+
+
+def _is_too_many(
+    items: list[Item],
+    doomed: dict[str, Todo],
+    sizes: dict[int | None, int],
+    replaced: Collection[int | None],
+) -> bool:
+    """Those that are spared count too: they have vanished all the same."""
+    if any(item.state == "held" and item.uid in doomed for item in items):
+        return True
+    elsewhere = ledger.by_uid(item.uid for item in items)
+    todos = local.todos(elsewhere)
+    lost = [
+        item
+        for item in items
+        if item.uid in todos
+        and todos[item.uid].task.status != "deleted"
+        and all(other.state != "there" for other in elsewhere[item.uid])
+    ]
+    if sum(todos[item.uid].task.status == "pending" for item in lost) > MOST_UNASKED:
+        return True
+    for list_id, count in Counter(item.list_id for item in lost).items():
+        size = sizes[list_id]
+        if 2 * count > size and (size >= SMALLEST_LIST or list_id in replaced):
+            return True
+    return False

@@ -1,0 +1,125 @@
+"""Setup, doctor, and syncing unasked, through the real program."""
+
+import time
+
+import pytest
+from dotenv import dotenv_values
+
+from assistant.styled import Span, Styled
+from assistant.sync import titles
+from tests.support.caldav import PASSWORD, item
+from tests.support.server import Response
+from tests.support.telegram import buttons
+
+pytestmark = pytest.mark.in_process
+
+SKIP_THE_REST = ["", "", "n"]
+
+
+def set_up(machine, *answers):
+    (machine.home / "bin").mkdir(exist_ok=True)
+    machine.env["PATH"] = str(machine.home / "bin")
+    result = machine.run("setup", input="\n".join([*SKIP_THE_REST, *answers]))
+    assert PASSWORD not in result.stdout + result.stderr
+    return result
+
+
+def until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_setup_finds_the_lists_saves_the_choice_and_syncs(agent, radicale):
+    for name in radicale.settings:
+        del agent.env[name]
+    radicale.make("events", kind="VEVENT")
+    chores = radicale.make("chores", "Chores")
+    radicale.store("a.ics", item("a", "Theirs"), "chores")
+    agent.say("add Mine")
+    login = [radicale.url, radicale.user]
+    result = set_up(agent, *login, "wrong", *login, PASSWORD, "1")
+    assert result.returncode == 0 and "refused the user name" in result.stdout
+    assert "1. Chores" in result.stdout and "events" not in result.stdout
+    assert dotenv_values(agent.config / ".env")["CALDAV_URL"] == chores
+    assert len(agent.open_titles()) == len(radicale.texts("chores")) == 2
+    assert 'ok      Sync: With "Chores"' in agent.run("doctor").stdout
+    set_up(agent, "off")
+    assert not dotenv_values(agent.config / ".env") and len(agent.open_titles()) == 2
+
+
+def test_one_machine_talks_to_telegram_and_names_tasks_by_title(agent, caldav, telegram, another):
+    server = another()
+    for machine in (agent, server):
+        machine.env["TASK_AGENT_BRIEFING_TIME"] = "off"
+    set_up(agent, "", "y")
+    assert "Take that over?" in set_up(server, "", "y").stdout
+    server.say("add Mow")
+    agent.chat("sync", "add Order tea today at 8:30am", "sync")
+    assert "pair" not in agent.say("add Tea at 5pm")["reply"]
+    for machine in (agent, server):
+        machine.at("2027-01-04 08:31")
+    telegram.receive("done 1")
+    assert agent.run("tick").returncode == server.run("tick").returncode == 0
+    reminder, question = telegram.texts
+    assert reminder.startswith("Reminder: Order") and "#2" not in reminder
+    assert "numbers tasks in its own way" in question and "#1" not in question
+    assert "Mow" in server.open_titles()
+
+
+def test_only_the_numbers_of_tasks_are_taken_out(agent):
+    agent.chat("add Trip", 'add "Chase order #1 again"')
+    text = "Added #2 Chase order #1 again (under #1)\nIt came after #1 and #2 Chase ord…"
+    with agent.running():
+        shown = titles.without_numbers(Styled(text, (Span("bold", 6, 14),)))
+        assert titles.on_a_button("Done #1") == "Done: Trip"
+    assert (
+        shown.text == 'Added Chase order #1 again (under "Trip")\nIt came after #1 and Chase ord…'
+    )
+    assert shown.spans == (Span("bold", 6, 11),)
+
+
+def test_a_command_sends_its_change_and_no_server_holds_it_up(agent, caldav):
+    assert agent.run("add Mow").returncode == 0 and len(caldav.texts()) == 1
+    caldav.interfere = lambda request: caldav.closing.wait()
+    assert "Added" in agent.run("add Weed").stdout  # the server answers only when the test is over
+    caldav.interfere = lambda request: Response(status=401)
+    result = agent.run("add Rake")
+    assert result.returncode == 0 and "refused the user name or the password" in result.stderr
+
+
+def test_a_chat_syncs_by_itself(agent, caldav):
+    caldav.store("a.ics", item("a", "Theirs"))
+    with agent.start() as chat:
+        until(lambda: agent.open_titles() == ["Theirs"])
+        chat.stdin.write("add Mow\n")
+        chat.stdin.flush()
+        until(lambda: len(caldav.texts()) == 2)
+        chat.communicate("add Weed\n")
+    assert len(caldav.texts()) == 3
+
+
+def test_the_phone_is_asked_about_vanished_tasks_once(agent, caldav, telegram):
+    agent.env["TASK_AGENT_BRIEFING_TIME"] = "off"
+    for number in range(5):
+        caldav.store(f"{number}.ics", item(number, f"Task {number}"))
+    agent.say("sync")
+    caldav.make()
+    assert "5 tasks vanished" in agent.run("tick").stderr
+    (asked,) = telegram.messages
+    assert [*buttons(asked)] == ["Delete", "No"]
+    telegram.press(asked, "No")
+    agent.run("tick")
+    assert len(caldav.texts()) == 5 and len(telegram.messages) == 2
+
+
+def test_it_costs_nothing_until_it_is_set_up(agent):
+    script = """
+import sys, task_agent
+sys.argv[1:] = ["add Mow"]
+task_agent.main()
+print([name for name in sys.modules if name.startswith(("assistant.sync", "requests", "filelock"))])
+"""
+    assert agent.python(script).endswith("[]\n")
+    assert "not set up" in agent.say("sync")["reply"]
