@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks.bench import Bench
 
-PARTS = ("speed", "tokens", "wide", "language", "planning")
+PARTS = ("speed", "tokens", "wide", "language", "planning", "sync")
 
 
 def main() -> None:
