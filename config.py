@@ -30,6 +30,7 @@ _PLACEHOLDER = re.compile(
 )
 _CHOSEN_BY_PEOPLE = ("CALDAV_USERNAME", "CALDAV_PASSWORD")  # "todo" may well be meant
 _MONTH_FIRST = {"", "US", "CA", "PH", "CN", "JP", "KR", "TW", "HU", "United States"}
+_TWELVE_HOUR = {*"US CA AU NZ PH IN PK BD EG SG HK".split(), "United States", "Australia"}
 _IMPERIAL = {"US", "LR", "MM", "United States"}
 
 _ADDRESSES = (
@@ -42,6 +43,7 @@ _FORMS = {
     "CALDAV_ALLOW_HTTP": ("on|off", "on or off"),
     "TASK_AGENT_BRIEFING_TIME": (r"([01]?\d|2[0-3]):[0-5]\d|off", "like 08:00, or off"),
     "TASK_AGENT_DATE_ORDER": ("dmy|mdy", "dmy or mdy"),
+    "TASK_AGENT_CLOCK": ("12|24", "12 or 24"),
     "TASK_AGENT_UNITS": ("metric|imperial", "metric or imperial"),
     "TASK_AGENT_MODEL_TIMEOUT": (r"(?=.*[1-9])\d*\.?\d+", "a number of seconds"),
     "TASK_AGENT_MODEL_CONTEXT": (r"[4-9]\d{3}|[1-9]\d{4,7}", "a number of tokens, 4000 or more"),
@@ -89,6 +91,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     city: str
     zone: str
     day_first: bool
+    twelve_hour: bool
     imperial: bool
     country: str  # of the locale, or "" if it names none
 
@@ -149,6 +152,7 @@ def settings() -> Settings:
         city=value("TASK_AGENT_CITY"),
         zone=_zone(),
         day_first=date_order == "dmy" if date_order else territory not in _MONTH_FIRST,
+        twelve_hour=_is_twelve_hour(),
         imperial=units == "imperial" if units else territory in _IMPERIAL,
         country=territory,
     )
@@ -338,11 +342,21 @@ def _zone() -> str:
     return value("TZ").removeprefix(":").rpartition("zoneinfo/")[2].replace("/etc/localtime", "")
 
 
+def _is_twelve_hour() -> bool:
+    if clock := value("TASK_AGENT_CLOCK"):
+        return clock == "12"
+    return _territory() in _TWELVE_HOUR and not _locale().lower().startswith("fr")  # as in Quebec
+
+
 def _territory() -> str:
-    """The country of the user's locale, by its name, since the locale need not be installed."""
+    return _locale().partition("_")[2]
+
+
+def _locale() -> str:
+    """The user's locale, by its name, since it need not be installed."""
     name = os.environ.get("LC_ALL") or os.environ.get("LC_TIME") or os.environ.get("LANG")
     if not name and os.name == "nt":
         import locale
 
         name = locale.getlocale()[0]
-    return (name or "").partition(".")[0].partition("@")[0].partition("_")[2]
+    return (name or "").partition(".")[0].partition("@")[0]

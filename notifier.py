@@ -3,9 +3,9 @@
 import re
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 import msgspec
@@ -15,13 +15,16 @@ from msgspec.structs import replace
 
 from assistant import clock
 from assistant.deadlines import side_by_side
+from assistant.drawing import phone
 from assistant.errors import UserError
 from assistant.storage import outbox, presence
 from assistant.storage.connection import explained
 from assistant.storage.outbox import Letter
 from assistant.styled import Span, Styled
 from assistant.sync import titles
-from assistant.text import clip, one_line, printable
+from assistant.text import clip, one_line, printable, random_key
+from assistant.toolkit import Report
+from assistant.toolkit.layout import Tick
 from config import redact, settings
 
 MAX_LENGTH = 4096  # UTF-16 units in a message
@@ -33,6 +36,9 @@ REFUSED_PAUSE = 3600
 
 Keyboard = Sequence[Sequence[Mapping[str, str]]]
 
+TICK, UNTICK = "+", "-"  # in a key's data, before its place among the ticks
+
+_HALF_A_ROW = 16  # characters
 _PAIR_AGAIN = 'Run "task-agent setup" to pair again.'
 
 
@@ -145,18 +151,45 @@ def note_refusal(error: TelegramError) -> None:
         outbox.put_on_hold(error.code, str(error), error.wait or TROUBLE_PAUSE)
 
 
-def queue_briefing(text: str, stale_at: datetime, names: Sequence[int] = ()) -> list[Letter]:
-    """`names` are the day's tasks that it names. Once it has all arrived, they need no reminder."""
-    stale = int(stale_at.timestamp())
-    letters = [Letter(kind="briefing", text=piece, stale_at=stale) for piece in split(text)]
-    letters[-1] = replace(letters[-1], names=tuple(names))
+def letters_of(text: Styled, ticks: Sequence[Tick], model: Letter) -> list[Letter]:
+    """A text as letters like the model, of a length that Telegram takes. The last has the ticks."""
+    letters = [
+        replace(model, key=random_key(), text=piece.text, spans=piece.spans)
+        for piece in text.cut_into(split(text.text))
+    ]
+    return [*letters[:-1], replace(letters[-1], ticks=tuple(ticks))]
+
+
+def tick_keys(letter: Letter, done: Container[int] = ()) -> Keyboard:
+    """A key for each task. It says what it will do, so that a double tap can't take itself back."""
+    keys = []
+    for place, tick in enumerate(letter.ticks):
+        sign, action = ("✓", UNTICK) if tick.task_id in done else ("○", TICK)
+        data = f"{letter.key}:{action}{place}"
+        keys.append({"text": f"{sign} {tick.label}", "callback_data": data})
+    per_row = 2 if all(len(tick.label) <= _HALF_A_ROW for tick in letter.ticks) else 1
+    return [keys[start : start + per_row] for start in range(0, len(keys), per_row)]
+
+
+def edit(message_id: int, text: Styled, keyboard: Keyboard) -> None:
+    params = _content(text.text, keyboard, text.spans) | {"message_id": message_id}
+    call("editMessageText", params, timeout=PATIENCE)
+
+
+def queue_briefing(briefing: Report, now: datetime) -> list[Letter]:
+    """Once it has all arrived, the day's tasks that it names need no reminder."""
+    midnight = datetime.combine(now.date() + timedelta(1), datetime.min.time(), now.tzinfo)
+    model = Letter(kind="briefing", stale_at=int(midnight.timestamp()))
+    letters = letters_of(phone.draw(briefing, now), phone.ticks(briefing), model)
+    names = tuple(task.id for task in briefing.tasks if task.day == now.date())
+    letters[-1] = replace(letters[-1], names=names)
     outbox.put_briefing(letters, clock.now())
     return letters
 
 
-def post_briefing(text: str, stale_at: datetime, names: Sequence[int] = ()) -> str:
+def post_briefing(briefing: Report, now: datetime) -> str:
     """Queue a briefing and try to send it. Gives the line that says whether it arrived."""
-    letters = queue_briefing(text, stale_at, names)
+    letters = queue_briefing(briefing, now)
     problem = "Telegram is slow to answer."
 
     def send() -> None:
@@ -169,7 +202,7 @@ def post_briefing(text: str, stale_at: datetime, names: Sequence[int] = ()) -> s
                 outbox.catch_up_on_delivered()
                 for letter in letters:
                     if outbox.is_waiting(letter):
-                        deliver([letter], letter.text)
+                        deliver([letter], letter.text, tick_keys(letter))
         except UserError as error:
             problem = str(error)
 
@@ -196,6 +229,11 @@ def briefly(work: Callable[[], object]) -> None:
 
 
 def _send(text: str, keyboard: Keyboard = (), spans: Sequence[Span] = ()) -> int | None:
+    sent = call("sendMessage", _content(text, keyboard, spans))
+    return sent.get("message_id") if isinstance(sent, dict) else None
+
+
+def _content(text: str, keyboard: Keyboard, spans: Sequence[Span]) -> dict[str, Any]:
     if settings().caldav:
         text, keyboard, spans = _by_title(Styled(text, tuple(spans)), keyboard)
     # Entities and no parse_mode, so every character arrives as it was typed.
@@ -205,8 +243,7 @@ def _send(text: str, keyboard: Keyboard = (), spans: Sequence[Span] = ()) -> int
         params["reply_markup"] = {"inline_keyboard": keyboard}
     if spans:
         params["entities"] = [_entity(text, span) for span in spans]
-    sent = call("sendMessage", params)
-    return sent.get("message_id") if isinstance(sent, dict) else None
+    return params
 
 
 def _by_title(message: Styled, keyboard: Keyboard) -> tuple[str, Keyboard, Sequence[Span]]:

@@ -154,6 +154,7 @@ def chat(command_line: CommandLine) -> int:
     terminal = Terminal(respond, command_line)
     if not command_line.json:
         terminal.notice(BANNER)
+    commands.glance(terminal)
     commands.welcome(terminal)
     with sending.beside_chat(terminal):
         for message in keyboard.messages(terminal):

@@ -5,8 +5,10 @@ import io
 import os
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import datetime
 
+from assistant import clock
 from assistant.errors import UserError
 from assistant.storage import connection, state
 from assistant.text import printable
@@ -66,6 +68,15 @@ def welcome(terminal: Terminal) -> None:
     text = f"There is an older list in {old}. Take its tasks over?"
     terminal.offered = Question(text, [Call("take_over", {"path": str(old)})], offer=True)
     terminal.notice(f"{text} (yes/no)")
+
+
+def glance(terminal: Terminal) -> None:
+    """Open a chat with today in one line."""
+    from task_tools.screens import days
+
+    with suppress(UserError), connection.explained():  # the first turn reports it
+        if not terminal.command_line.json and (line := days.glance(clock.now())):
+            terminal.notice(line)
 
 
 def _run(command_line: CommandLine, respond: Respond) -> int:

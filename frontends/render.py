@@ -1,23 +1,24 @@
 """Results as text, for any front end. Whatever comes out is safe to print."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
-from importlib import import_module
 from itertools import pairwise
 
 import msgspec
 
-from assistant.styled import Styled
+from assistant.drawing.pieces import safe as safe
+from assistant.drawing.pieces import screen_of
+from assistant.drawing.widths import wrap
+from assistant.styled import Span, Styled
 from assistant.tasks import wording
-from assistant.text import one_line, plural, printable
-from assistant.toolkit import Failure, Prose, Question, Receipt, Reply, Result, Table, Text
+from assistant.tasks.task import Change, Task
+from assistant.toolkit import Failure, Prose, Question, Receipt, Reply, Report, Result, Table, Text
+from assistant.toolkit.layout import Row, Section
 from config import redact
 from frontends import markdown
 
 RECEIPT_LINES = 20
-NARROW = 60  # below this, a task's details go under its title
-TITLE_COLUMN = 44
 
 _BATCH = 1_000
 # Legal in JSON, but a terminal obeys some and a reader of lines splits at others.
@@ -67,10 +68,6 @@ def as_json(value: object) -> str:
     return text if text.isascii() else text.translate(_ESCAPES)
 
 
-def safe(text: str) -> str:
-    return printable(redact(text))
-
-
 def text_of(
     result: Result, now: datetime, width: int | None = None, paint: Paint = _unpainted
 ) -> str:
@@ -78,21 +75,23 @@ def text_of(
 
     def lines(style: str, *texts: str) -> list[str]:
         whole = (line for text in texts if text for line in safe(text).split("\n"))
-        return [paint(style, piece) for line in whole for piece in _wrap(line, width, hang="  ")]
+        return [paint(style, piece) for line in whole for piece in wrap(line, width, hang="  ")]
 
     match result:
         case Prose():
             shown = list(_painted(styled(result, now), width, paint))
+        case Table() | Report():
+            shown = _drawn(result, now, width, paint)
         case Text():
             shown = lines("plain" if result.ok else "bad", result.text)
         case Failure():
             shown = lines("bad", f"Not done: {result.text}")
         case Receipt():
             named = result.changes if len(result.changes) <= RECEIPT_LINES else result.changes[:5]
-            changes = [wording.change_line(change, now) for change in named]
+            shown = lines("plain", result.heading)
+            shown += [line for change in named for line in _change(change, now, width, paint)]
             if rest := len(result.changes) - len(named):
-                changes.append(f"and {rest:,} more, {len(result.changes):,} in all.")
-            shown = lines("plain", result.heading) + lines("good", *changes)
+                shown += lines("plain", f"and {rest:,} more, {len(result.changes):,} in all.")
             shown += lines("dim", *result.notes)
         case Question():
             how = "Give its number." if len(result.tasks) > 1 and result.name else "(yes/no)"
@@ -100,26 +99,20 @@ def text_of(
             if result.changes:
                 shown = lines("plain", *(wording.proposal_line(c, now) for c in result.changes))
             else:
-                shown = list(_rows(Table("", result.tasks, 0), now, width, paint))
+                shown = _drawn(Report("", sections=[_rows(result.tasks)]), now, width, paint)
             if (rest := result.total - len(result.changes or result.tasks)) > 0:
                 shown += lines("dim", f"and {rest:,} more")
             shown = asked + shown if result.name else shown + asked
             shown = lines("plain", result.preface) + shown
-        case Table(tasks=[]):
-            shown = lines("plain", f"No {result.heading}.") + lines("dim", *result.notes)
-        case Table():
-            shown = lines(
-                "bold", f"{result.heading[0].upper()}{result.heading[1:]}: {result.total:,}"
-            )
-            shown += _rows(result, now, width, paint)
-            rest = result.total - len(result.tasks)
-            more = f'{plural(rest, "more task")}: say "more".' if rest else ""
-            shown += lines("dim", more, *result.notes)
     return "\n".join(shown)
 
 
 def styled(result: Result, now: datetime) -> Styled:
     """The result with its emphasis, for a front end that does its own wrapping."""
+    if isinstance(result, Table | Report):
+        from assistant.drawing import phone
+
+        return phone.draw(result, now)
     if not isinstance(result, Prose):
         return Styled(text_of(result, now))
     read = markdown.read(safe(result.text))
@@ -127,12 +120,36 @@ def styled(result: Result, now: datetime) -> Styled:
     return read if safe(read.text) == read.text else Styled(safe(read.text))
 
 
-def _painted(text: Styled, width: int | None, paint: Paint) -> Iterator[str]:
+def _drawn(result: Table | Report, now: datetime, width: int | None, paint: Paint) -> list[str]:
+    if width is None:
+        from assistant.drawing import plain
+
+        text = plain.draw(screen_of(result), now, spaced=isinstance(result, Report))
+        return [text] if text else []
+    from assistant.drawing import columns
+
+    return columns.draw(screen_of(result), now, width, paint)
+
+
+def _rows(tasks: Sequence[Task]) -> Section:
+    return Section("", [Row(task) for task in tasks])
+
+
+def _change(change: Change, now: datetime, width: int | None, paint: Paint) -> list[str]:
+    """A receipt's line, in which what was done to which task stands out from the details."""
+    line, named = safe(wording.change_line(change, now)), safe(wording.name(change.task))
+    if width is None:
+        return [line]
+    head = Span("bold", 0, line.find(named) + len(named))
+    return list(_painted(Styled(line, (head,)), width, lambda _, text: paint("good", text), "  "))
+
+
+def _painted(text: Styled, width: int | None, paint: Paint, least: str = "") -> Iterator[str]:
     for line in text.cut_into(text.text.split("\n")):
         # What runs over goes on under the text of a list's item, and not under its mark.
         indent = re.match(r"[ │]*(• |\d+[.)] )?", line.text)
-        hang = " " * min(len(indent[0]), (width or 0) // 2) if indent else ""
-        first, *others = _wrap(line.text, width, hang) or [""]
+        hang = " " * min(len(indent[0]), (width or 0) // 2) if indent and indent[0] else least
+        first, *others = wrap(line.text, width, hang) or [""]
         pieces = line.cut_into([first, *(other.removeprefix(hang) for other in others)])
         for place, piece in enumerate(pieces):
             yield (hang if place else "") + _in_styles(piece, paint)
@@ -147,55 +164,3 @@ def _in_styles(line: Styled, paint: Paint) -> str:
             run = paint(span.style, run)
         runs.append(run)
     return "".join(runs)
-
-
-def _rows(table: Table, now: datetime, width: int | None, paint: Paint) -> Iterator[str]:
-    tasks, day = table.tasks, None
-    mixed = len({task.status for task in tasks}) > 1
-    id_width = max((len(str(task.id)) for task in tasks), default=0) + 2
-    titles = [safe(one_line(task.title)) for task in tasks]
-    room = (width or 0) - id_width
-    column = min(max(map(_cells, titles), default=0), max(TITLE_COLUMN, room // 2), room * 3 // 5)
-    for task, title in zip(tasks, titles, strict=True):
-        if table.by_day and task.day and task.day != day:
-            day = task.day
-            near = {0: "Today, ", 1: "Tomorrow, "}.get((day - now.date()).days, "")
-            yield paint("bold", near + wording.day_words(day, now.date()))
-        due = (task.due_time or "") if day == task.due_date else wording.due_words(task, now)
-        details = table.reasons.get(task.id) or "; ".join(
-            filter(None, (due, *wording.facts(task, now)))
-        )
-        if mixed and task.status != "pending":
-            details = f"{task.status}; {details}".removesuffix("; ")
-        details = safe(details)
-        if width is None:
-            yield f"#{task.id} {title}" + (f" ({details})" if details else "")
-            continue
-        style = "bad" if task.is_overdue(now) else "dim"
-        if width < NARROW:
-            body = _wrap(title, room) + [
-                paint(style, part) for part in _wrap(details, room) if part
-            ]
-        else:
-            left, right = _wrap(title, column), _wrap(details, room - column - 2)
-            left += [""] * (len(right) - len(left))
-            right += [""] * (len(left) - len(right))
-            body = [
-                f"{a}{' ' * (column + 2 - _cells(a))}{paint(style, b)}" if b else a
-                for a, b in zip(left, right, strict=True)
-            ]
-        yield paint("id", f"#{task.id}".ljust(id_width)) + f"\n{' ' * id_width}".join(body)
-
-
-def _cells(text: str) -> int:
-    """The columns that a terminal gives the text."""
-    return len(text) if text.isascii() else int(import_module("wcwidth").width(text))
-
-
-def _wrap(text: str, width: int | None, hang: str = "") -> list[str]:
-    if width is None or _cells(text) <= width:
-        return [text]
-    # wcwidth knows wide characters, but is slow to import.
-    wrap = import_module("textwrap" if text.isascii() else "wcwidth").wrap
-    whole_links = {"break_on_hyphens": False, "break_long_words": "://" not in text}
-    return list(wrap(text, max(width, 4), subsequent_indent=hang, **whole_links))

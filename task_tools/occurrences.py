@@ -13,6 +13,7 @@ from assistant.storage import series as stored
 from assistant.tasks import occurrences, series
 from assistant.tasks.occurrences import Occurrence
 from assistant.tasks.task import Task
+from assistant.tasks.time_words import time_words
 from assistant.tasks.wording import day_words, due_words, moment_words, name
 from assistant.toolkit import Consent, Focus
 
@@ -49,7 +50,7 @@ def check_not_twice(task: Task, occurrence: Occurrence, consent: Consent, now: d
         at = last.completed_at and last.completed_at.astimezone(now.tzinfo)
         if at and at.date() == last.due_date == now.date():
             consent.require(
-                f"{name(task)} was ticked off today at {at:%H:%M}. "
+                f"{name(task)} was ticked off today at {time_words(at)}. "
                 f"Tick off the one for {moment_words(occurrence.start, now)} too?"
             )
 

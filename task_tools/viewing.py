@@ -12,12 +12,11 @@ from assistant.language.attributes import read_attributes
 from assistant.language.dates import read_period
 from assistant.language.selections import view_of
 from assistant.language.slots import MY_TASKS, SHOW
-from assistant.storage import agenda, journal, views
+from assistant.storage import journal, views
 from assistant.tasks import series, wording
 from assistant.tasks.names import key_words
 from assistant.tasks.task import Priority, Task
-from assistant.tasks.view import View, before
-from assistant.text import clip
+from assistant.tasks.view import View
 from assistant.toolkit import (
     UNLISTED,
     Context,
@@ -98,8 +97,10 @@ def list_tasks(
     tasks: Selection = (),
 ) -> Table:
     """Show the user their list, or tasks that you pick."""
+    from task_tools.screens import pages
+
     if tasks:
-        return Table("tasks", [series.shown(task, now) for task in tasks], len(tasks))
+        return pages.selection(tasks, now)
     first, *others = views_for(now, status, due, search, project, tags, priority, inbox)
     if status == "pending" and not search and first.period == (now.date(), now.date()):
         first = replace(first, period=(date.min, now.date()), latest_first=True)  # and the overdue
@@ -107,8 +108,8 @@ def list_tasks(
         since, until = read_period(added, now, back=True)
         next_day = min(until, now.date()) + timedelta(1)
         first = replace(first, created_since=since, created_before=next_day)
-    table = _page(first, options.page_size, now)
-    return _with_completed(table, others[0], options.page_size, now) if others else table
+    table = pages.page(first, options, now)
+    return pages.with_completed(table, others[0], options, now) if others else table
 
 
 def views_for(
@@ -135,9 +136,11 @@ def views_for(
 @tool("[show [me]] (more|the rest|next page)", examples=("more",), cues=r"more\b|rest\b|next page")
 def more_tasks(focus: Focus, options: Options, now: datetime) -> Result:
     """Show the next page of the last list."""
+    from task_tools.screens import pages
+
     if focus.more is None:
         return Text("There is no more to show.")
-    return _page(focus.more, options.page_size, now)
+    return pages.page(focus.more, options, now)
 
 
 @tool(
@@ -159,7 +162,7 @@ def show_task(tasks: AnyTasks, now: datetime) -> Text:
     text = "\n\n".join(blocks)
     exposure = exposure_to(other for theirs in relatives for _, other in theirs)
     gist = f"Showed {'; '.join(wording.task_line(task, now, 50) for task in tasks)}."
-    return Text(text, digest=clip(text, 1200), tasks=tasks, exposure=exposure, gist=gist)
+    return Text(text, tasks=tasks, exposure=exposure, gist=gist)
 
 
 @tool(
@@ -180,36 +183,7 @@ def task_history(tasks: AnyTasks, now: datetime) -> Text:
         line = wording.change_line(change, at)
         lines.append(f"{wording.moment_words(at, now)}, {request.channel}: {line}")
     text = "\n".join(lines)
-    return Text(text, digest=text[-1200:], tasks=[task], gist=f"Showed the history of #{task.id}.")
-
-
-def _page(view: View, size: int, now: datetime) -> Table:
-    tasks, total = agenda.page(view, now, size)
-    rest = agenda.rest(view, tasks)
-    several_days = view.period is not None and view.period[0] != view.period[1]
-    return Table(
-        _heading(view, now),
-        tasks,
-        total,
-        by_day=several_days and view.status == "pending" and not view.words,
-        notes=_left_out(view, now),
-        more=rest if total > len(tasks) else None,
-    )
-
-
-def _with_completed(table: Table, completed: View, size: int, now: datetime) -> Table:
-    """A page of open tasks, filled up with completed ones."""
-    if table.more:
-        note = f'{views.count(completed, now):,} are completed: "show completed tasks".'
-        return replace(table, notes=[*table.notes, note])
-    done = _page(completed, size - len(table.tasks), now)
-    return Table(
-        table.heading.replace("open", "open and completed", 1),
-        [*table.tasks, *done.tasks],
-        table.total + done.total,
-        notes=table.notes,
-        more=done.more,
-    )
+    return Text(text, tasks=[task], gist=f"Showed the history of #{task.id}.")
 
 
 def _searching(view: View, words: str, now: datetime) -> View:
@@ -219,49 +193,6 @@ def _searching(view: View, words: str, now: datetime) -> View:
     if view == View():
         looser.append(replace(exact, status="completed"))
     return next((search for search in looser if views.page(search, now, 1)), exact)
-
-
-def _heading(view: View, now: datetime) -> str:
-    kind = view.only or view.status.replace("pending", "open")
-    parts = [f"{'more ' if view.is_later_page else ''}{kind} tasks"]
-    if view.latest_first:
-        parts.append(f"for today, {wording.day_words(now.date(), now.date())}")
-    elif view.period:
-        parts.append(_period_words(*view.period, now.date()))
-    if view.created_since and view.created_before:
-        last = view.created_before - timedelta(1)
-        parts.append(f"added {_period_words(view.created_since, last, now.date())}")
-    if view.inbox:
-        parts.append("in no project")
-    if view.project:
-        parts.append(f"in #{view.project}")
-    parts += [f"with @{tag}" for tag in view.tags]
-    parts += [f"with {view.priority} priority"] if view.priority else []
-    parts += [f'matching "{clip(view.words, 60)}"'] if view.words else []
-    return " ".join(parts)
-
-
-def _period_words(first: date, last: date, today: date) -> str:
-    if first == last:
-        return f"on {wording.day_words(first, today)}"
-    ends = []
-    if first > date.min:
-        ends.append(f"from {wording.day_words(first, today)}")
-    if last < date.max:
-        ends.append(f"up to {wording.day_words(last, today)}")
-    return " ".join(ends)
-
-
-def _left_out(view: View, now: datetime) -> list[str]:
-    """What a glance at this list could make the user miss."""
-    if view.status != "pending" or view.only or view.words or view.is_later_page:
-        return []
-    hidden = views.count(replace(view, only="hidden"), now)
-    notes = [f'{hidden:,} hidden for now: "show hidden tasks".'] if hidden else []
-    from_today = view.period and view.period[0] == now.date()
-    if from_today and (earlier := views.count(replace(view, period=before(now.date())), now)):
-        notes.append(f'{earlier:,} overdue from earlier days: "show overdue".')
-    return notes
 
 
 def _relatives(task: Task) -> list[tuple[str, Task]]:

@@ -14,7 +14,8 @@ def test_asking_in_a_chat_gives_one_briefing_and_not_the_morning_one_too(agent, 
     agent.run("tick")
     (text,) = telegram.texts
     assert "buy groceries" in text
-    assert turn["reply"] == f"{text}\n\nSent to your phone."
+    assert text.startswith("Daily briefing, Mon 4 Jan")
+    assert turn["reply"].endswith("\n\nSent to your phone.")
 
 
 @pytest.mark.parametrize(

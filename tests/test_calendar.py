@@ -252,9 +252,10 @@ def test_the_briefing_has_weather_events_clashes_and_free_time_and_is_cached(age
     agent.env["TASK_AGENT_CALENDARS"] += f",{lookups.url}{SECRET}"
     agent.env["TASK_AGENT_CITY"] = "London"
     first = agent.say("give me my daily briefing")["reply"]
-    assert first.split("\n\n")[0].splitlines()[1:] == [
+    assert first.splitlines()[1:9] == [
         "London: rain, 4 to 10°C, 90% chance of rain",
         "Weather data by Open-Meteo.com (https://open-meteo.com)",
+        "",
         "Events today: 2",
         "09:00–10:30 Standup",
         "10:00–11:00 Dentist",
@@ -274,12 +275,11 @@ def test_a_hung_source_costs_one_line_and_a_full_day_stays_short(agent, lookups,
     lookups.faults = {"/v1/search": "hang"}
     use(agent, ical(*(meeting(f"Talk {n}", "0900", "1800") for n in range(40))))
     agent.env["TASK_AGENT_CITY"] = "London"
-    lines = agent.say("briefing")["reply"].split("\n\n")[0].splitlines()
-    assert lines[1:3] == [
-        "No weather: Open-Meteo took too long. Try again later.",
-        "Events today: 40 (35 not shown)",
-    ]
-    assert len(lines) <= 11 and lines[-1] == "No free time before 18:00"
+    weather, events, *_ = agent.say("briefing")["reply"].split("\n\n")
+    assert weather.splitlines()[1:] == ["No weather: Open-Meteo took too long. Try again later."]
+    lines = events.splitlines()
+    assert lines[0] == 'Events today: 40 (say "today" for all)'
+    assert len(lines) <= 9 and lines[-1] == "No free time before 18:00"
 
 
 def test_a_calendar_that_missed_the_deadline_is_given_longer_and_then_cached(

@@ -313,7 +313,9 @@ def test_a_whole_series_gets_a_new_time_or_an_end(agent):
 
 def test_projects_can_be_listed_and_renamed(agent):
     agent.chat("add paint #home @diy", "add mop #home", "add loose", "rename #home to #house")
-    assert agent.say("show my projects")["reply"] == "#house: 2\n@diy: 1"
+    assert (
+        agent.say("show my projects")["reply"] == "Projects\n#house: 2 open\n\nTags\n@diy: 1 open"
+    )
     assert titles(agent.say("inbox")["shown"]) == ["loose"]
 
 

@@ -106,15 +106,15 @@ def test_the_briefing_names_things_and_fits_a_phone_at_any_size(agent, telegram)
     headings = [block.splitlines()[0] for block in text.split("\n\n")]
     assert headings[1:] == [
         "Start with",
-        "Due today: 30 (3 above)",
-        "Overdue: 29",
-        "Coming up: 29",
-        "Recently done: 3",
+        'Due today: 30 (3 above; say "today" for all)',
+        'Overdue: 29 (say "overdue" for all)',
+        'Coming up: 29 (say "upcoming" for all)',
+        'Recently done: 3 (say "completed" for all)',
         "88 open tasks in all.",
     ]
-    assert "#1 send logo_v2.png & check 3*4 <draft> (due today, high priority)" in text
+    assert "#1 send logo_v2.png & check 3*4 <draft> · due today, high priority" in text
     assert len(text.splitlines()) <= 26
-    assert len(text) < 1_200
+    assert len(text) < 1_400
 
 
 def test_the_weekly_review(agent):
@@ -126,4 +126,4 @@ def test_the_weekly_review(agent):
     assert "\nFri ██ 2\n" in review
     for group in ("Done: 2", "Slipped: 1\n#4", "Often postponed: 1\n#5", "Stale: 1\n#1"):
         assert group in review
-    assert review.count("Next: ") == 4
+    assert review.count("Next: ") == 3

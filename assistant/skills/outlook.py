@@ -1,7 +1,7 @@
-"""The briefing's lines about today's weather and events."""
+"""The weather and the events that screens show. They are kept a while, and never wait long."""
 
 from collections.abc import Callable
-from datetime import datetime
+from datetime import date, datetime
 from functools import partial
 
 from msgspec import Struct
@@ -10,7 +10,7 @@ from assistant.deadlines import TooSlow, side_by_side, within
 from assistant.errors import UserError
 from assistant.skills import fetching
 from assistant.skills.calendar import events, sources
-from assistant.skills.calendar.events import Agenda, Window
+from assistant.skills.calendar.events import Agenda, Event, Window
 from assistant.skills.places import find_place
 from assistant.skills.weather.forecast import CREDIT, forecast
 from assistant.storage import state
@@ -19,9 +19,10 @@ from config import settings
 
 DEADLINE = 4  # seconds; the sources are fetched side by side
 FRESH_FOR = 15 * 60  # seconds
-EVENTS_NAMED = 5
 
 _WEATHER = "Open-Meteo"
+
+_Outcomes = dict[str, str | Agenda | UserError]
 
 
 class _Kept(Struct, frozen=True):
@@ -29,9 +30,15 @@ class _Kept(Struct, frozen=True):
     found: str | Agenda
 
 
-def outlook(now: datetime) -> tuple[list[str], str]:
-    """The lines, and a digest for the model that counts events and does not quote them."""
-    outcomes = _gather(now)
+class Outlook(Struct, frozen=True):
+    weather: list[str] = []
+    events: list[Event] | None = None  # today's, if any calendar could be read
+    problems: list[str] = []
+    digest: str = ""  # for the model; it counts events and does not quote them
+
+
+def outlook(now: datetime) -> Outlook:
+    outcomes = _gather(Window(now.date(), now.date(), now), settings().city)
     weather = outcomes.pop(_WEATHER, None)
     lines, digest = [], []
     if isinstance(weather, str):
@@ -40,47 +47,44 @@ def outlook(now: datetime) -> tuple[list[str], str]:
     elif weather:
         lines.append(f"No weather: {weather}")
         digest.append("No weather.")
-    calendars = {name: found for name, found in outcomes.items() if not isinstance(found, str)}
-    agendas = [agenda for agenda in calendars.values() if isinstance(agenda, Agenda)]
-    if agendas:
-        today = events.on_day((event for each in agendas for event in each.events), now.date())
-        lines += _event_lines(today, now)
+    found, problems = _events_in(outcomes)
+    today = None if found is None else events.on_day(found, now.date())
+    if today is not None:
         clash = ", with a clash" if events.clashes(today, limit=1) else ""
         digest.append(f"{plural(len(today), 'event')} today{clash}.")
-    if len(agendas) < len(calendars):
+    if any(isinstance(outcome, UserError) for outcome in outcomes.values()):
         digest.append("A calendar could not be read.")
-    return lines + sources.gaps(calendars), " ".join(digest)
+    return Outlook(lines, today, problems, " ".join(digest))
 
 
-def _event_lines(today: list[events.Event], now: datetime) -> list[str]:
-    if not today:
-        return ["No events today."]
-    # When there are too many to name, those that are over give way.
-    ahead = [event for event in today if event.end >= now] if today[EVENTS_NAMED:] else today
-    named = ahead[:EVENTS_NAMED]
-    unnamed = f" ({len(today) - len(named):,} not shown)" if len(named) < len(today) else ""
-    return [
-        f"Events today: {len(today):,}{unnamed}",
-        *(events.line(event, now.date(), brief=True) for event in named),
-        *events.clashes(ahead, limit=2),
-        *events.free_time(today, now.date(), now),
-    ]
+def events_between(first: date, last: date, now: datetime) -> tuple[list[Event], list[str]]:
+    """The events of those days, and a line for each calendar that could not be read whole."""
+    found, problems = _events_in(_gather(Window(first, last, now), city=""))
+    return found or [], problems
 
 
-def _gather(now: datetime) -> dict[str, str | Agenda | UserError]:
-    """What each source has for today, by its name: as it was kept, or else fetched."""
+def _events_in(outcomes: _Outcomes) -> tuple[list[Event] | None, list[str]]:
+    calendars = {name: found for name, found in outcomes.items() if not isinstance(found, str)}
+    agendas = [agenda for agenda in calendars.values() if isinstance(agenda, Agenda)]
+    found = [event for agenda in agendas for event in agenda.events] if agendas else None
+    return found, sources.gaps(calendars)
+
+
+def _gather(window: Window, city: str) -> _Outcomes:
+    """What each source has for those days, by its name: as it was kept, or else fetched."""
     from hashlib import sha256
 
+    now = window.now
     jobs: dict[str, Callable[[], str | Agenda]] = {}
     inputs = {}  # all that a source's answer depends on
-    if city := settings().city:
+    if city:
         jobs[_WEATHER], inputs[_WEATHER] = partial(_weather, city), f"{city} {settings().imperial}"
     for calendar in sources.calendars():
-        jobs[calendar.name] = partial(calendar.read, Window(now.date(), now.date(), now))
+        jobs[calendar.name] = partial(calendar.read, window)
         inputs[calendar.name] = f"{calendar.location} {calendar.version}"
     # Hashed, so that no secret address is stored.
     keys = {
-        name: sha256(ascii((given, now.date(), now.tzinfo)).encode()).hexdigest()
+        name: sha256(ascii((given, window.first, window.last, now.tzinfo)).encode()).hexdigest()
         for name, given in inputs.items()
     }
     stored = state.get("outlook", dict[str, _Kept]) or {}
@@ -96,7 +100,7 @@ def _gather(now: datetime) -> dict[str, str | Agenda | UserError]:
     return {name: fetched[name] if name in fetched else kept[keys[name]].found for name in jobs}
 
 
-def _fetch(jobs: dict[str, Callable[[], str | Agenda]]) -> dict[str, str | Agenda | UserError]:
+def _fetch(jobs: dict[str, Callable[[], str | Agenda]]) -> _Outcomes:
     """A calendar that misses the short deadline gets the full one from then on.
 
     Otherwise a large one would never be in a briefing. If it misses that too, it is down and not

@@ -4,7 +4,7 @@ A row for an occurrence is a copy of the open task, with its id, on that occurre
 for showing and planning. To change a task, take it from `views` or `database`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time, timedelta, tzinfo
 from functools import lru_cache
 from itertools import groupby
@@ -43,11 +43,24 @@ def page(view: View, now: datetime, limit: int = -1) -> tuple[list[Task], int]:
 
 def rest(view: View, rows: list[Task]) -> View:
     """The view without rows that have been shown."""
-    days = [(task.id, task.day) for task in rows if series.runs(task) and task.day and view.period]
+    days = [(task.id, task.day) for task in rows if series.runs(task) and task.day and view.span]
     whole = {task.id for task in rows} - {task_id for task_id, _ in days}
     return replace(
         view, without=(*view.without, *sorted(whole)), without_days=(*view.without_days, *days)
     )
+
+
+def minutes(view: View, now: datetime) -> int:
+    """The work that a view is estimated to take."""
+    running = views.running(view, now)
+    repeats = sum(task.estimate * len(_rows(task, view, now)) for task in running if task.estimate)
+    return repeats + views.minutes_as_stored(views.without(view, running), now)
+
+
+def minutes_of(tasks: Sequence[Task]) -> int:
+    """The same for some rows. A parent's estimate takes in its subtasks'."""
+    estimated = {task.id for task in tasks if task.estimate}
+    return sum(task.estimate or 0 for task in tasks if task.parent_id not in estimated)
 
 
 def later_occurrences(first: date, last: date, now: datetime) -> Iterator[Task]:
@@ -62,13 +75,15 @@ def later_occurrences(first: date, last: date, now: datetime) -> Iterator[Task]:
 def _rows(task: Task, view: View, now: datetime) -> list[_Row]:
     here = views.standing(task, now)
     rows: list[_Row] = [(here, None)] if views.is_dated_within(here, view, now) else []
-    if view.period and not view.only:
-        first, last = max(view.period[0], now.date() + _DAY), view.period[1]
+    if view.span and not view.only:
+        first, last = max(view.span[0], now.date() + _DAY), view.span[1]
         if last - first <= LONGEST:
             days = _days(task, first, last, now.tzinfo) if first <= last else ()
             rows += [(task, each) for each in days if each.day != here.day]
         elif not rows:
             rows += [(task, each) for each in _first_on(task, first, last, now)]
+    if view.any_of or view.none_of:
+        rows = [row for row in rows if views.is_dated_within(_as_task(row, now), view, now)]
     if view.without_days:
         return [row for row in rows if (task.id, _when(row)[0]) not in view.without_days]
     return rows

@@ -20,6 +20,7 @@ from assistant.storage.rows import encode
 from assistant.styled import Span
 from assistant.text import random_key
 from assistant.toolkit import Answer, Call, Question
+from assistant.toolkit.layout import Tick
 from config import settings
 
 KEPT_FOR = 30 * 24 * 3600  # seconds
@@ -38,6 +39,7 @@ class Letter(Struct, frozen=True, kw_only=True):
     text: str = ""  # a reminder is worded when it leaves, from the task as it is then
     spans: tuple[Span, ...] = ()  # the emphasis in `text`
     buttons: Sequence[Button] = ()
+    ticks: tuple[Tick, ...] = ()  # unlike buttons, each of these stays in use
     question: Question | None = None
     # Random, so that a button from before a restored backup can't land on another letter.
     key: str = field(default_factory=random_key)
@@ -178,6 +180,10 @@ def last_sent(after: float, before: float, span: float) -> list[Letter]:
     return _select(
         f"{period} ORDER BY sent_at DESC, id DESC", after=after, before=before, span=span
     )
+
+
+def with_key(key: str) -> Letter | None:
+    return next(iter(_select("key = :key", key=key)), None)
 
 
 def with_live_buttons(key: str) -> Letter | None:

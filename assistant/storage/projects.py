@@ -4,8 +4,10 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from assistant.storage import unsent
+from assistant.storage import state, unsent
 from assistant.storage.connection import connect, transaction
+
+STARTED = "projects"
 
 
 class Flag(Struct, frozen=True, array_like=True):
@@ -18,6 +20,19 @@ def flags() -> dict[str, Flag]:
     """Those of the projects that have ever been a checklist, by the name in lower case."""
     found = connect().execute("SELECT name, checklist, changed_at FROM projects")
     return {name.casefold(): Flag(name, bool(checklist), at) for name, checklist, at in found}
+
+
+def checklists() -> list[str]:
+    return [name for (name,) in connect().execute("SELECT name FROM projects WHERE checklist")]
+
+
+def is_checklist(project: str | None) -> bool:
+    return (project or "").casefold() in map(str.casefold, checklists())
+
+
+def started() -> list[str]:
+    """The projects that were started by name. They are there even while they have no task."""
+    return state.get(STARTED, list[str]) or []
 
 
 def set_checklist(project: str, is_checklist: bool, now: datetime) -> None:

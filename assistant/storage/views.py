@@ -3,6 +3,7 @@
 A series counts as being on its current occurrence, once. `agenda` has a row for each of them.
 """
 
+import math
 from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
@@ -11,18 +12,29 @@ from typing import Any
 from msgspec.structs import replace
 
 from assistant import clock
+from assistant.storage import projects
 from assistant.storage.connection import connect
 from assistant.storage.rows import RANKS, TASK, UNDATED, decode, encode, words_table
 from assistant.tasks import series, words
 from assistant.tasks.task import Task
-from assistant.tasks.view import View
+from assistant.tasks.view import Key, View
 
 _ORDERS = {
     "pending": "day, clock, rank, tasks.id",
     "completed": "completed_at DESC, tasks.id DESC",
     "deleted": "deleted_at DESC, tasks.id DESC",
 }
+_COLUMNS: dict[Key, str] = {
+    "date": "day",
+    "priority": "tasks.rank",
+    "project": "project",
+    "length": "estimate",
+}
+_MAY_BE_NULL = ("project", "length")
+_AN_ITEM = "project IN (SELECT name FROM projects WHERE checklist)"
 _RUNS = f"repeat NOT NULL AND NOT repeat_after_done AND day < '{UNDATED}'"
+
+Place = tuple[float | str, ...]
 
 
 def page(view: View, now: datetime, limit: int = -1) -> list[Task]:
@@ -32,7 +44,7 @@ def page(view: View, now: datetime, limit: int = -1) -> list[Task]:
     if not behind:
         return tasks
 
-    def order(task: Task) -> tuple[int, str, int, int]:
+    def order(task: Task) -> Place:
         here = standing(task, now)
         return place(view, here, here.day, here.clock)
 
@@ -48,7 +60,7 @@ def ids(view: View, now: datetime) -> list[int]:
 
 
 def count(view: View, now: datetime) -> int:
-    if not _is_by_date(view):
+    if not view.is_by_date:
         return count_as_stored(view, now)
     others, behind = _parted(view, now)
     return count_as_stored(others, now) + len(behind)
@@ -58,12 +70,11 @@ def running(view: View, now: datetime) -> list[Task]:
     """The series that a view may have on another day than the one that they are stored under."""
     if view.status != "pending" or view.only == "undated":
         return []
-    if view.words and not _is_by_date(view):  # a search is not in the order of dates
+    if view.words and not view.is_by_date:  # a search is not in the order of dates
         return []
-    last = max(view.period[1], now.date()) if view.period else now.date()
-    only = None if view.only == "overdue" else view.only
-    source, where, values = conditions(replace(view, period=None, only=only), now)
-    if source == "tasks":
+    last = max(view.span[1], now.date()) if view.span else now.date()
+    source, where, values = conditions(_on_any_date(view), now)
+    if not _is_indexed(view.words):
         source = "tasks INDEXED BY open_repeats"
     begun = "min(day, ifnull(slot_date, day)) <= ?"
     query = f"SELECT {TASK} FROM {source} WHERE {where} AND {_RUNS} AND {begun}"
@@ -81,29 +92,59 @@ def standing(task: Task, now: datetime) -> Task:
 
 
 def is_dated_within(task: Task, view: View, now: datetime) -> bool:
+    """Whether one of the `running` series is in the view, on the occurrence that it stands on."""
     if view.only == "overdue" and not task.is_overdue(now):
+        return False
+    if view.any_of and not any(_fits(task, other, now) for other in view.any_of):
+        return False
+    if any(_fits(task, other, now) for other in view.none_of):
         return False
     return not view.period or (
         task.day is not None and view.period[0] <= task.day <= view.period[1]
     )
 
 
-def place(view: View, task: Task, day: date | None, at: str) -> tuple[int, str, int, int]:
+def place(view: View, task: Task, day: date | None, at: str) -> Place:
     """A sort key for open tasks, in the order that `as_stored` gives."""
     number = (day or date.max).toordinal()
-    return -number if view.latest_first else number, at, RANKS[task.priority], task.id
+    rank = RANKS[task.priority]
+    usual = (-number if view.latest_first else number, at, rank, task.id)
+    if not (view.group or view.sort):
+        return usual
+    values: dict[Key, Place] = {
+        "date": (number,),
+        "priority": (rank,),
+        "project": (task.project is None, (task.project or "").lower()),
+        "length": (task.estimate or math.inf,),
+    }
+    return (*(value for key in view.keys for value in values[key]), *usual)
 
 
 def as_stored(view: View, now: datetime, limit: int) -> list[Task]:
     """The tasks whose stored dates fit the view."""
     source, where, values = conditions(view, now)
     order = "day DESC, clock, rank, tasks.id" if view.latest_first else _ORDERS[view.status]
-    if _is_indexed(view.words):
+    if _is_indexed(view.words) and not view.keys:
         order = "words.rowid DESC"
-    # Ids first, so that a sort does not carry whole rows.
-    ids = f"SELECT tasks.id FROM {source} WHERE {where} ORDER BY {order} LIMIT ?"
-    query = f"SELECT {TASK} FROM ({ids}) AS page CROSS JOIN tasks USING (id)"
-    return [decode(row[0]) for row in connect().execute(query, (*values, limit))]
+    tasks: list[Task] = []
+    for run, columns in _runs(view.keys):
+        if len(tasks) != limit:
+            # Ids first, so that a sort does not carry whole rows.
+            ordered = f"ORDER BY {', '.join([*columns, order])} LIMIT ?"
+            ids = f"SELECT tasks.id FROM {source} WHERE {where}{run} {ordered}"
+            query = f"SELECT {TASK} FROM ({ids}) AS page CROSS JOIN tasks USING (id)"
+            found = connect().execute(query, (*values, limit - len(tasks)))
+            tasks += [decode(row) for (row,) in found]
+    return tasks
+
+
+def minutes_as_stored(view: View, now: datetime) -> int:
+    """The sum of the estimates. That of a parent takes in its subtasks of the same day."""
+    source, where, values = conditions(view, now)
+    covered = """SELECT 1 FROM tasks AS parent
+        WHERE parent.id = tasks.parent_id AND parent.estimate AND parent.day = tasks.day"""
+    query = f"SELECT total(estimate) FROM {source} WHERE {where} AND estimate NOT NULL"
+    return int(connect().execute(f"{query} AND NOT EXISTS ({covered})", values).fetchone()[0])
 
 
 def without(view: View, tasks: Iterable[Task]) -> View:
@@ -122,6 +163,9 @@ def count_as_stored(view: View, now: datetime) -> int:
         # Two counts that each stay within an index beat one that visits every row.
         every = count_as_stored(replace(view, with_hidden=True), now)
         return every - _count(view, now, hidden=True)
+    if not view.has_items and projects.checklists():
+        view = replace(view, with_items=True)
+        return _count(view, now) - _count(view, now, items=True)
     if _is_indexed(view.words) and view == View(words=view.words, words_in=view.words_in):
         query = "SELECT count(*) FROM open_words(?)"
         return int(connect().execute(query, (_match(view),)).fetchone()[0])
@@ -140,7 +184,7 @@ def labels() -> dict[str, int]:
 
 def conditions(view: View, now: datetime) -> tuple[str, str, list[Any]]:
     """The view as FROM, WHERE and their values."""
-    source = "tasks"
+    source = _source(view)
     # The status is spelled out, or SQLite could not use the partial indexes.
     clauses: list[tuple[Any, ...]] = [(f"status = '{view.status}'",), *_dates(view, now)]
     if _is_indexed(view.words):
@@ -150,19 +194,19 @@ def conditions(view: View, now: datetime) -> tuple[str, str, list[Any]]:
     elif view.words:
         text = "tasks.title" if view.words_in == "title" else "tasks.title || ' ' || description"
         clauses += [(f"instr(lower({text}), lower(?))", word) for word in view.words.split()]
-    if view.priority:
-        clauses.append(("tasks.rank = ?", RANKS[view.priority]))
-    if view.inbox:
-        clauses.append(("project IS NULL",))
-    if view.project:  # "home" takes in "home.garden"
-        clauses.append(("project >= ? AND project < ? || '/'", view.project, view.project))
-        clauses.append(("substr(project, length(?) + 1, 1) IN ('', '.')", view.project))
-    for tag in view.tags:
-        clauses.append(("tasks.id IN (SELECT task_id FROM tags WHERE tag = ?)", tag.casefold()))
+    clauses += _labels(view)
+    if view.parents:
+        clauses.append(("parent_id IN (SELECT value FROM json_each(?))", encode(view.parents)))
+    if not view.has_items and projects.checklists():
+        clauses.append((f"(project IS NULL OR NOT {_AN_ITEM})",))
+    if view.any_of:
+        clauses.append(_either(view.any_of, "", view, now))
+    if view.none_of:
+        clauses.append(_either(view.none_of, "NOT ", view, now))
     if view.with_alerts:
         clauses.append(("alerts != '[]'",))
     if view.min_postponed:
-        clauses.append(("postponed >= ?", view.min_postponed))
+        clauses.append(("postponed > 0 AND postponed >= ?", view.min_postponed))
     if view.without:
         clauses.append(("tasks.id NOT IN (SELECT value FROM json_each(?))", encode(view.without)))
     where = " AND ".join(clause[0] for clause in clauses)
@@ -182,8 +226,70 @@ def _standing(task: Task, moment: datetime, zone: object, fold: int) -> Task:
     return series.shown(task, moment)
 
 
-def _is_by_date(view: View) -> bool:
-    return view.period is not None or view.only == "overdue"
+def _runs(keys: tuple[Key, ...]) -> list[tuple[str, list[str]]]:
+    """A sort as walks of an index: those that have a value, and after them those that have none."""
+    if not keys:
+        return [("", [])]
+    first = _COLUMNS[keys[0]]
+    others = [f"{_COLUMNS[key]} NULLS LAST" for key in keys[1:]]
+    if keys[0] not in _MAY_BE_NULL:
+        return [("", [first, *others])]
+    return [(f" AND {first} NOT NULL", [first, *others]), (f" AND {first} IS NULL", others)]
+
+
+def _either(others: tuple[View, ...], sign: str, view: View, now: datetime) -> tuple[Any, ...]:
+    """The clause that holds for a task in any of the other views, with its values."""
+    clauses, values = [], []
+    for other in others:
+        other = replace(other, status=view.status, with_hidden=True, with_items=True)
+        source, where, theirs = conditions(other, now)
+        if _is_indexed(other.words):
+            where = f"tasks.id IN (SELECT tasks.id FROM {source} WHERE {where})"
+        clauses.append(f"({where})")
+        values += theirs
+    return (f"{sign}ifnull({' OR '.join(clauses)}, 0)", *values)
+
+
+def _fits(task: Task, view: View, now: datetime) -> bool:
+    if not is_dated_within(task, view, now):
+        return False
+    whatever_hides = replace(_on_any_date(view), with_hidden=True, with_items=True)
+    source, where, values = conditions(whatever_hides, now)
+    query = f"SELECT 1 FROM {source} WHERE {where} AND tasks.id = ?"
+    return connect().execute(query, (*values, task.id)).fetchone() is not None
+
+
+def _on_any_date(view: View) -> View:
+    """Without the conditions that a series may meet on one day and not on another."""
+    only = None if view.only == "overdue" else view.only
+    return replace(view, period=None, only=only, any_of=(), none_of=(), with_items=view.has_items)
+
+
+def _source(view: View) -> str:
+    """SQLite can't know how few tasks these indexes hold, and would walk a large one in order."""
+    if view.parents:
+        return "tasks INDEXED BY subtasks"
+    if view.status != "pending":
+        return "tasks"
+    if view.only == "hidden":
+        return "tasks INDEXED BY open_hidden"
+    if view.only == "repeating":
+        return "tasks INDEXED BY open_repeats"
+    return "tasks INDEXED BY open_postponed" if view.min_postponed else "tasks"
+
+
+def _labels(view: View) -> list[tuple[Any, ...]]:
+    clauses: list[tuple[Any, ...]] = []
+    if view.priority:
+        clauses.append(("tasks.rank = ?", RANKS[view.priority]))
+    if view.inbox:
+        clauses.append(("project IS NULL",))
+    if view.project:  # "home" takes in "home.garden"
+        clauses.append(("project >= ? AND project < ? || '/'", view.project, view.project))
+        clauses.append(("substr(project, length(?) + 1, 1) IN ('', '.')", view.project))
+    for tag in view.tags:
+        clauses.append(("tasks.id IN (SELECT task_id FROM tags WHERE tag = ?)", tag.casefold()))
+    return clauses
 
 
 def _dates(view: View, now: datetime) -> list[tuple[Any, ...]]:
@@ -202,17 +308,19 @@ def _dates(view: View, now: datetime) -> list[tuple[Any, ...]]:
         clauses.append(("day BETWEEN ? AND ?", *map(str, view.period)))
     elif view.period:
         first, last = max(view.period[0], date(1971, 1, 1)), min(view.period[1], now.date())
-        bounds = _midnight(first, now), _midnight(last + timedelta(days=1), now)
+        bounds = midnight(first, now), midnight(last + timedelta(days=1), now)
         clauses.append((f"{view.status}_at >= ? AND {view.status}_at < ?", *bounds))
     if view.created_before:
-        clauses.append(("created_at < ?", _midnight(view.created_before, now)))
+        clauses.append(("created_at < ?", midnight(view.created_before, now)))
     if view.created_since:
-        clauses.append(("created_at >= ?", _midnight(view.created_since, now)))
+        clauses.append(("created_at >= ?", midnight(view.created_since, now)))
     return clauses
 
 
-def _count(view: View, now: datetime, *, hidden: bool = False) -> int:
+def _count(view: View, now: datetime, *, hidden: bool = False, items: bool = False) -> int:
     source, where, values = conditions(replace(view, with_hidden=True), now)
+    if items:
+        where += f" AND {_AN_ITEM}"
     if hidden:
         source, where = "tasks INDEXED BY open_hidden", f"{where} AND hidden_until > ?"
         values.append(str(now.date()))
@@ -240,6 +348,6 @@ def _match(view: View) -> str:
     return f"title: ({terms})" if view.words_in == "title" else terms
 
 
-def _midnight(day: date, now: datetime) -> str:
+def midnight(day: date, now: datetime) -> str:
     """The start of a local day, as instants are stored."""
     return f"{clock.utc(datetime.combine(day, time(), now.tzinfo)):%Y-%m-%dT%H:%M:%SZ}"

@@ -7,6 +7,8 @@ today's. storage/shortlist.py relies on that shape to find the best few without 
 from datetime import date, datetime
 
 from assistant.tasks.task import END_OF_DAY, Priority, Task
+from assistant.tasks.time_words import time_words
+from assistant.tasks.wording import minutes_words
 from assistant.text import plural
 
 IMPORTANCE: dict[Priority, float] = {"high": 6, "medium": 3, "low": 0}
@@ -51,7 +53,7 @@ def reason(task: Task, unblocks: int, today: date) -> str:
     if task.due_date and task.due_date < today:
         reasons.append(f"overdue by {plural((today - task.due_date).days, 'day')}")
     elif task.due_date:
-        at = f" at {task.due_time}" if task.due_time else ""
+        at = f" at {time_words(task.due_time)}" if task.due_time else ""
         reasons.append(f"due {_distance(task.due_date, today)}{at}")
     if task.missed:
         reasons.append(f"missed {task.missed:,}")
@@ -64,7 +66,7 @@ def reason(task: Task, unblocks: int, today: date) -> str:
         age = _age(task, today)
         reasons.append(f"on the list for {plural(age, 'day')}" if age else "new on the list")
     if task.estimate:
-        reasons.append(f"takes {plural(task.estimate, 'minute')}")
+        reasons.append(f"takes {minutes_words(task.estimate)}")
     return ", ".join(reasons)
 
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from datetime import date, datetime
 
 from assistant.tasks.task import Task
+from assistant.tasks.time_words import time_words
 from assistant.tasks.wording import day_words, name
 from assistant.text import plural
 
@@ -89,7 +90,7 @@ def _done(task: Task, now: datetime) -> str:
     words = _day_and_time(at.date(), f"{at:%H:%M}", now)
     if task.series and task.day and task.day != at.date():
         return f"{words} (for {_day_and_time(task.day, task.due_time, now)})"
-    return f"{words} (for {task.due_time})" if task.series and task.due_time else words
+    return f"{words} (for {time_words(task.due_time)})" if task.series and task.due_time else words
 
 
 def _ago(task: Task, now: datetime) -> str:
@@ -104,4 +105,4 @@ def _done_at(task: Task, now: datetime) -> datetime:
 def _day_and_time(day: date, at: str | None, now: datetime) -> str:
     near = {-1: "yesterday", 0: "today", 1: "tomorrow"}.get((day - now.date()).days)
     words = near or day_words(day, now.date())
-    return f"{words} at {at}" if at else words
+    return f"{words} at {time_words(at)}" if at else words

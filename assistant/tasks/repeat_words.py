@@ -7,6 +7,7 @@ from itertools import pairwise
 from assistant.tasks.rrule import read_rule
 from assistant.tasks.rule import EVERY_DAY, LAST, WORKDAYS, Frequency, Rule, Weekday
 from assistant.tasks.task import Task
+from assistant.tasks.time_words import time_words
 from assistant.text import plural
 
 _DAY_NAMES = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
@@ -143,7 +144,7 @@ def _with_times(days: str, times: tuple[time, ...]) -> str:
         return days
     window = _window(times) if len(times) > _MOST_TIMES_LISTED else None
     if window is None:
-        return f"{days} at {_listed(f'{each:%H:%M}' for each in times)}"
+        return f"{days} at {_listed(map(time_words, times))}"
     return window if days == "every day" else f"{days}, {window}"
 
 
@@ -157,7 +158,8 @@ def _window(times: tuple[time, ...]) -> str | None:
         return None
     step = steps.pop()
     rate = plural(step, "minute") if step % 60 else plural(step // 60, "hour")
-    return f"every {rate.removeprefix('1 ')} from {times[first]:%H:%M} to {times[first - 1]:%H:%M}"
+    start, end = time_words(times[first]), time_words(times[first - 1])
+    return f"every {rate.removeprefix('1 ')} from {start} to {end}"
 
 
 def _weekday(weekday: Weekday) -> str:

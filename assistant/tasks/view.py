@@ -4,8 +4,11 @@ from datetime import date, timedelta
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from assistant.tasks.task import Priority, Status
+
+Key = Literal["date", "priority", "project", "length"]
 
 
 class View(Struct, frozen=True, kw_only=True):
@@ -25,6 +28,12 @@ class View(Struct, frozen=True, kw_only=True):
     min_postponed: int = 0
     created_before: date | None = None
     created_since: date | None = None
+    parents: tuple[int, ...] = ()  # the subtasks of these
+    any_of: tuple["View", ...] = ()  # one of these holds as well
+    none_of: tuple["View", ...] = ()
+    with_items: bool | None = None  # of checklists; None leaves it to `has_items`
+    group: Key | None = None
+    sort: Key | None = None  # within each group; after that, by date
     without: tuple[int, ...] = ()  # ids already shown; unlike an offset, this survives changes
     without_days: tuple[tuple[int, date], ...] = ()  # the same for the rows of a series
     latest_first: bool = False  # by day; each day is still in the order of the clock
@@ -32,6 +41,38 @@ class View(Struct, frozen=True, kw_only=True):
     @property
     def is_later_page(self) -> bool:
         return bool(self.without or self.without_days)
+
+    @property
+    def is_whole_list(self) -> bool:
+        """Whether it is all the open tasks, in whatever order and from whichever page on."""
+        return replace(self, without=(), without_days=(), group=None, sort=None) == View()
+
+    @property
+    def is_by_date(self) -> bool:
+        parts = (self, *self.any_of, *self.none_of)
+        return any(part.period or part.only == "overdue" for part in parts)
+
+    @property
+    def span(self) -> tuple[date, date] | None:
+        """The days on which a series can have a row of its own."""
+        periods = [other.period for other in self.any_of if other.period]
+        if self.period or not periods:
+            return self.period
+        return min(first for first, _ in periods), max(last for _, last in periods)
+
+    @property
+    def has_items(self) -> bool:
+        """An open item of a checklist is seen only when it is asked for by name, label or date."""
+        if self.with_items is not None:
+            return self.with_items
+        asked = self.project or self.tags or self.words or self.period or self.only == "overdue"
+        return bool(asked or self.any_of) or self.status != "pending"
+
+    @property
+    def keys(self) -> tuple[Key, ...]:
+        """What it is put in order by, ahead of its usual order."""
+        keys = tuple(dict.fromkeys(key for key in (self.group, self.sort) if key))
+        return () if keys == ("date",) and not self.words else keys
 
 
 def before(day: date) -> tuple[date, date]:

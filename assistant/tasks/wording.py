@@ -7,9 +7,11 @@ from assistant.tasks import series
 from assistant.tasks.occurrences import times_of_day
 from assistant.tasks.repeat_words import describe
 from assistant.tasks.task import MAX_TITLE, Alert, Change, Task
+from assistant.tasks.time_words import time_words
 from assistant.text import clip, one_line, plural
 
 _MOVED_ONCE = "moved this time only"
+_NEAR = {-1: "Yesterday", 0: "Today", 1: "Tomorrow"}
 _TO_DO = {
     "Added": "Add",
     "Removed": "Remove",
@@ -27,14 +29,35 @@ def day_words(day: date, today: date) -> str:
     return f"{day:%a} {day.day} {day:%b}" + ("" if day.year == today.year else f" {day.year}")
 
 
+def near_day(day: date, today: date, *, opening: bool = True) -> str:
+    """ "Tomorrow", or "Fri 15 Jan". Only the `opening` of a phrase has a capital."""
+    near = _NEAR.get((day - today).days, "")
+    return (near if opening else near.lower()) or day_words(day, today)
+
+
+def day_title(day: date, today: date) -> str:
+    """ "Tomorrow, Fri 15 Jan"."""
+    near = _NEAR.get((day - today).days)
+    return f"{near}, {day_words(day, today)}" if near else day_words(day, today)
+
+
 def moment_words(moment: datetime, now: datetime) -> str:
     local = moment.astimezone(now.tzinfo)
-    return f"{day_words(local.date(), now.date())}, {local:%H:%M}"
+    return f"{day_words(local.date(), now.date())}, {time_words(local)}"
 
 
 def due_words(task: Task, now: datetime) -> str:
     day = day_words(task.due_date, now.date()) if task.due_date else ""
-    return f"{day}, {task.due_time}" if task.due_time else day
+    return f"{day}, {time_words(task.due_time)}" if task.due_time else day
+
+
+def closing_words(task: Task, now: datetime) -> str:
+    """ "completed today", "deleted Fri 15 Jan"."""
+    closed = task.deleted_at or task.completed_at
+    if closed is None:
+        return task.status
+    day = near_day(closed.astimezone(now.tzinfo).date(), now.date(), opening=False)
+    return f"{task.status} {day}"
 
 
 def minutes_words(minutes: int) -> str:
@@ -98,15 +121,14 @@ def reminder_words(task: Task, now: datetime) -> list[str]:
 
 
 def _alert_words(alert: Alert, task: Task) -> str:
+    at = f"at {time_words(alert.time)}" if alert.time else ""
     if alert.repeat:
         rule = Task(title="", created_at=task.created_at, repeat=alert.repeat, due_time=alert.time)
-        return (
-            f"{describe(rule)} at {alert.time}" if len(times_of_day(rule)) == 1 else describe(rule)
-        )
+        return f"{describe(rule)} {at}" if len(times_of_day(rule)) == 1 else describe(rule)
     if not alert.days_before:
-        return f"on the {'deadline' if alert.of_deadline else 'day'} at {alert.time}"
+        return f"on the {'deadline' if alert.of_deadline else 'day'} {at}"
     before = f"{minutes_words(alert.days_before * 24 * 60)} before"
-    return f"{before}{' the deadline' if alert.of_deadline else ''} at {alert.time}"
+    return f"{before}{' the deadline' if alert.of_deadline else ''} {at}"
 
 
 def name(task: Task, length: int = MAX_TITLE) -> str:
@@ -115,7 +137,7 @@ def name(task: Task, length: int = MAX_TITLE) -> str:
 
 def task_line(task: Task, now: datetime, length: int = MAX_TITLE) -> str:
     details = [due_words(task, now), *facts(task, now), *reminder_words(task, now)]
-    return _with(name(task, length), details)
+    return with_details(name(task, length), details)
 
 
 def change_line(change: Change, now: datetime, length: int = MAX_TITLE) -> str:
@@ -145,7 +167,7 @@ def _change_words(change: Change, now: datetime, length: int) -> tuple[str, str]
         was = "; ".join(_replaced(before, after, now, length))
         return "Updated", task_line(after, now, length) + (f", {was}" if was else "")
     if after.status == "completed":
-        return "Completed", _with(name(after, length), _which_one(before, after, now))
+        return "Completed", with_details(name(after, length), _which_one(before, after, now))
     if after.status == "deleted" and before.repeat and not after.repeat:
         return "Withdrew", name(after, length)
     if after.status == "deleted":
@@ -184,6 +206,6 @@ def _replaced(before: Task, after: Task, now: datetime, length: int) -> Iterator
             yield f'notes replaced by "{clip(one_line(added), 80)}"'
 
 
-def _with(text: str, details: list[str]) -> str:
+def with_details(text: str, details: list[str]) -> str:
     joined = "; ".join(filter(None, details))
     return f"{text} ({joined})" if joined else text

@@ -18,7 +18,8 @@ class Bookmark(Struct, frozen=True):
 class Focus(Struct):
     pointers: Pointers = field(default_factory=Pointers)
     previous: Call | None = None  # the last that changed or showed tasks, for follow-ups
-    more: View | None = None  # the next page of the last list
+    view: View | None = None  # the last list
+    more: View | None = None  # its next page
     occurrences: dict[int, str] = {}  # by task: the one of its series that was shown last
     files: set[str] = set()  # that were read, and so need no naming again
     bookmark: Bookmark | None = None  # in the last file
@@ -30,6 +31,7 @@ class Focus(Struct):
     def follow(self, call: Call, result: Result) -> None:
         """Note what "it", "the second one" and "more" mean to someone who has seen this."""
         if isinstance(result, Table):
+            self.view = result.view
             repeats = (task for task in reversed(result.tasks) if series.runs(task))
             self.occurrences = {task.id: series.label(task) for task in repeats}
         elif isinstance(result, Receipt):

@@ -34,7 +34,8 @@ class Options(Struct, frozen=True, kw_only=True):
     yes: bool = False
     dry_run: bool = False
     attended: bool = False  # a person is at the keyboard
-    page_size: int = 20
+    page_size: int = 20  # tasks
+    lines: int | None = None  # that a window has for those and their headings
 
 
 class Answer(Struct, frozen=True):

@@ -9,6 +9,7 @@ from assistant.calls import Call, Exposure
 from assistant.tasks.task import Change, Task
 from assistant.tasks.view import View
 from assistant.text import random_key
+from assistant.toolkit.layout import Section
 
 
 class Receipt(Struct, frozen=True):
@@ -27,9 +28,14 @@ class Table(Struct, frozen=True):
     tasks: Sequence[Task]
     total: int
     reasons: dict[int, str] = field(default_factory=dict)  # by task id
-    by_day: bool = False
     notes: Sequence[str] = ()
+    sections: Sequence[Section] = ()  # where the tasks stand, if they are not just one run of rows
+    title: str = ""  # in place of the heading and the total
+    summary: str = ""
+    view: View | None = None
     more: View | None = None  # the next page
+    tickable: Sequence[Task] = ()  # those for doing now, which the phone gives a button
+    checklist: bool = False  # then the buttons are the list
 
 
 class Text(Struct, frozen=True):
@@ -41,6 +47,15 @@ class Text(Struct, frozen=True):
     exposure: Exposure = Exposure.NONE  # to other people's words in the digest, beyond `tasks`
     gist: str | None = None  # all that the model is told when the user asked for it directly
     ok: bool = True
+
+
+class Report(Text, frozen=True):
+    """A screen that is no page of a list, such as the briefing. Its text is the title."""
+
+    summary: str = ""
+    sections: Sequence[Section] = ()
+    notes: Sequence[str] = ()
+    tickable: Sequence[Task] = ()  # those that the phone gives a button
 
 
 class Prose(Text, frozen=True):

@@ -4,6 +4,7 @@ An update has a stable key. The journal holds it from the moment that anything c
 outbox from the moment that the reply is queued, so a replay can tell how far the first try got.
 """
 
+import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import datetime
@@ -19,11 +20,12 @@ from assistant.storage.connection import transaction
 from assistant.toolkit import Conversation, Listener, Options, Receipt, Request, Result, Text
 from config import settings
 from frontends.command_line import Respond
-from frontends.telegram import meaning, replies
+from frontends.telegram import meaning, replies, ticks
 from frontends.telegram.updates import Message, Press, Recording, Update
 from frontends.workers import in_words
 
 PHONE = Conversation("phone", shared=True)
+_SPENT = "That button has been used, or is too old."
 
 
 class _Typing(Listener):
@@ -63,6 +65,9 @@ def _message(message: Message, key: str, respond: Respond) -> None:
 
 def _press(press: Press, respond: Respond) -> None:
     key, _, index = press.data.partition(":")
+    if index.startswith((notifier.TICK, notifier.UNTICK)):
+        _tap(press, key, index, respond)
+        return
     letter = outbox.with_live_buttons(key)
     answer = {"callback_query_id": press.id}
     if letter and index.isdecimal() and int(index) < len(letter.buttons):
@@ -77,10 +82,36 @@ def _press(press: Press, respond: Respond) -> None:
         parts, _ = _once(request, lambda: request, respond)
         _queue(request, parts, spent=key)
     else:
-        answer["text"] = "That button has been used, or is too old."
+        answer["text"] = _SPENT
     _courtesy("answerCallbackQuery", answer)
     if press.message:
         _remove_buttons(press.message, key)
+
+
+def _tap(press: Press, key: str, choice: str, respond: Respond) -> None:
+    """Tick a task off, or put it back, and show that in the message that has its button."""
+    letter, place = outbox.with_key(key), choice[1:]
+    if not (letter and place.isdecimal() and int(place) < len(letter.ticks)):
+        _courtesy("answerCallbackQuery", {"callback_query_id": press.id, "text": _SPENT})
+        return
+    tick, ticking = letter.ticks[int(place)], choice[0] == notifier.TICK
+    request = _request(f"tap:{press.id}")
+    if ticking == ticks.is_done(tick):  # a double tap, a replay, or done some other way
+        parts: list[Result] = []
+    else:
+        label = f"{'tick off' if ticking else 'put back'} {tick.label}"
+        request = replace(request, message=label, calls=[ticks.call(tick, ticking=ticking)])
+        parts, _ = _once(request, lambda: request, respond)
+    toast = f"{'Done' if ticks.is_done(tick) else 'Still to do'}: {tick.label}"
+    _courtesy("answerCallbackQuery", {"callback_query_id": press.id, "text": toast})
+    is_shown = press.message is not None and ticks.redraw(letter, press.message)
+    if parts and not (is_shown and all(map(_says_no_more, parts))):
+        _queue(request, parts, spent=None)
+
+
+def _says_no_more(part: Result) -> bool:
+    """Whether the tick itself tells all that is in it."""
+    return isinstance(part, Receipt) and not part.notes
 
 
 def _request(key: str) -> Request:
@@ -124,7 +155,8 @@ def _transcribed(voice: Recording) -> str:
 
 def _remove_buttons(message: Message, key: str) -> None:
     rows = message.reply_markup.get("inline_keyboard", [])
-    kept = [row for row in rows if not any(key in str(b.get("callback_data")) for b in row)]
+    spent = re.compile(rf"{re.escape(key)}:\d")  # its ticks stay
+    kept = [row for row in rows if not any(spent.match(str(b.get("callback_data"))) for b in row)]
     if kept != rows:
         place = {"chat_id": message.chat.id, "message_id": message.message_id}
         _courtesy("editMessageReplyMarkup", place | {"reply_markup": {"inline_keyboard": kept}})

@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 import notifier
+from assistant.drawing import phone
 from assistant.storage import journal
 from assistant.storage.outbox import Button, Letter
 from assistant.styled import Styled, joined
 from assistant.tasks.wording import name
 from assistant.toolkit import Answer, Call, Question, Request, Result
 from frontends import render
+
+_MOST_TICKS = 90  # Telegram takes a hundred buttons
 
 
 def letters_for(request: Request, parts: Sequence[Result]) -> list[Letter]:
@@ -28,11 +31,11 @@ def letters_for(request: Request, parts: Sequence[Result]) -> list[Letter]:
 def _letters(request: Request, parts: Sequence[Result], buttons: Sequence[Button]) -> list[Letter]:
     texts = [render.styled(part, request.now) for part in parts]
     whole = joined((text for text in texts if text.text.strip()), "\n")
-    pieces = list(whole.cut_into(notifier.split(whole.text))) or [Styled("OK.")]
-    letters = [
-        Letter(kind="reply", text=piece.text, spans=piece.spans, answers=request.key)
-        for piece in pieces
-    ]
+    ticks = [tick for part in parts for tick in phone.ticks(part)]
+    model = Letter(kind="reply", answers=request.key)
+    letters = notifier.letters_of(
+        whole if whole.text else Styled("OK."), ticks[:_MOST_TICKS], model
+    )
     return [*letters[:-1], replace(letters[-1], buttons=buttons)]
 
 

@@ -53,20 +53,19 @@ def next_post() -> Post | None:
             per_row = 1 if len(letter.buttons) > 3 else 3
             keys = _keys(letter)
             rows = [keys[start : start + per_row] for start in range(0, len(keys), per_row)]
-            return Post([letter], letter.text, rows)
+            return Post([letter], letter.text, [*notifier.tick_keys(letter), *rows])
         if wanted := _next_reminders(letter, clock.now()):
             return _reminding(wanted)
     return None
 
 
 def queue_morning_briefing(now: datetime) -> None:
-    from task_tools import briefing
+    from task_tools.screens import briefing
 
-    composed = briefing.compose(now, the_days=True)
+    report = briefing.compose(now, the_days=True)
     with transaction():
         if outbox.briefing_is_due(now):  # still, though composing may have waited for the weather
-            names = briefing.due_today(composed, now)
-            notifier.queue_briefing(composed.text, briefing.end_of_day(now), names)
+            notifier.queue_briefing(report, now)
 
 
 def _clear_to_send() -> bool:

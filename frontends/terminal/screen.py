@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 
 from msgspec.structs import replace
 
@@ -28,9 +29,14 @@ from frontends.terminal import identity
 
 BANNER = "Task Agent ready. Type your message, 'help' for examples, or 'quit' to exit."
 
-_STYLES = {"bold": 1, "dim": 2, "bad": 31, "good": 32, "id": 36}
-_STYLES |= {"italic": 3, "strikethrough": 9, "code": 36, "pre": 36}
+# The terminal's own colours, so that they suit its background. Yellow and blue each fail on one.
+_STYLES = {"bold": "1", "dim": "2", "italic": "3", "strikethrough": "9", "code": "36", "pre": "36"}
+_STYLES |= {"good": "32", "bad": "31", "alarm": "1;31", "urgent": "1;31", "label": "36"}
+_STYLES |= {"repeat": "35", "event": "3"}
 _PREVIEW_LINES = 10
+_REDRAW_AFTER = 0.05  # seconds; drawing a long reply afresh for each word would fall behind
+_AROUND_A_LIST = 6  # lines: the message, the title, a note and the next prompt
+_NARROW = 60  # columns; with fewer, most rows take two lines
 
 
 class Terminal(Listener):
@@ -42,6 +48,7 @@ class Terminal(Listener):
         # What has been shown since the last message, which the next one may reply to.
         self.reminded: dict[int, str] = {}  # tasks, each with its occurrence
         self.offered: Question | None = None
+        self._is_free = True  # no turn is under way, and none has left a question
         self.live = (
             sys.stdout.isatty() and not command_line.json and os.environ.get("TERM") != "dumb"
         )
@@ -49,6 +56,7 @@ class Terminal(Listener):
         self._unlabelled = False
         self._passing = 0  # lines on the screen that are to be erased
         self._so_far = ""  # of the model's prose
+        self._drawn_at = 0.0
         self._call: Call | None = None
         self._made: list[Step] = []  # by the model, in this turn
         if self.live and os.name == "nt":
@@ -65,9 +73,9 @@ class Terminal(Listener):
             about=tuple(self.reminded),
             occurrences=self.reminded,
             calls=calls,
-            question=self.offered,
+            question=None if self.reminded else self.offered,  # whichever was shown last
         )
-        self.reminded, self.offered = {}, None
+        self.reminded, self.offered, self._is_free = {}, None, False
         self._unlabelled, self._made = bool(self.label), []
         reply = self.respond(request, self)
         self._settle()
@@ -76,12 +84,21 @@ class Terminal(Listener):
         if self.command_line.json or self.label:
             print()
         sys.stdout.flush()
+        self._is_free = reply.question is None and reply.via != "model"
         return reply
 
     def ask(self, question: Question) -> Reply:
         """Take the answer to a question that has been shown, in a command that is not a chat."""
         self.offered = question
         return self.converse(sys.stdin.readline().strip() or "no")
+
+    def offer(self, question: Question) -> bool:
+        """Ask something between turns, unless a yes might be meant for something else."""
+        if not (self._is_free and self.offered is None and self.live and sys.stdin.isatty()):
+            return False
+        print(self._text(question), flush=True)
+        self.offered, self.reminded = question, {}
+        return True
 
     def notice(self, text: str) -> None:
         """Say something outside any turn. Under --json, standard output is for turns alone."""
@@ -110,12 +127,13 @@ class Terminal(Listener):
         self._write(f"{text}\n")
 
     def words(self, text: str) -> None:
-        if self.live:
-            so_far = self._so_far + text
+        so_far = self._so_far + text
+        if self.live and time.monotonic() - self._drawn_at >= _REDRAW_AFTER:
             columns, lines = self._size()
             drawn = render.text_of(Prose(so_far.strip()), clock.now(), columns - 1).split("\n")
             self._pass_by(drawn[-min(_PREVIEW_LINES, max(lines - 2, 1)) :])
-            self._so_far = so_far
+            self._drawn_at = time.monotonic()
+        self._so_far = so_far
 
     def waiting(self, reason: str) -> None:
         if self.live:
@@ -132,8 +150,8 @@ class Terminal(Listener):
         if not self.live:
             return options
         columns, lines = self._size()
-        rows = (lines - 6) // (2 if columns < render.NARROW else 1)
-        return replace(options, page_size=max(5, min(options.page_size, rows)))
+        rows = (lines - _AROUND_A_LIST) // (2 if columns < _NARROW else 1)
+        return replace(options, page_size=max(5, rows), lines=rows)
 
     def _write(self, text: str) -> None:
         if self._unlabelled:
@@ -164,7 +182,9 @@ class Terminal(Listener):
         return render.text_of(result, clock.now(), self._width(), self._paint)
 
     def _paint(self, style: str, text: str) -> str:
-        return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if self.colour and style in _STYLES else text
+        if not (self.colour and text and style in _STYLES):
+            return text
+        return f"\x1b[{_STYLES[style]}m{text}\x1b[0m"
 
     def _width(self) -> int | None:
         return self._size().columns if self.live else None

@@ -6,6 +6,7 @@ from itertools import islice
 
 from msgspec import Struct
 
+from assistant.tasks.time_words import hours_words, time_words
 from assistant.text import clip, one_line
 
 WORKING_DAY = (time(9), time(18))
@@ -71,13 +72,13 @@ def line(event: Event, day: date, *, brief: bool = False) -> str:
     title = clip(event.title, TITLE_LENGTH) if brief else event.title
     if event.place and not brief:
         title += f" ({event.place})"
-    return f"{_hours(event, day)} {title}"
+    return f"{hours(event, day)} {title}"
 
 
 def clashes(events: Sequence[Event], limit: int) -> list[str]:
     """The first few overlaps among a day's events."""
     return [
-        f"Clash at {later.start:%H:%M}: {clip(earlier.title, 24)} and {clip(later.title, 24)}"
+        f"Clash at {time_words(later.start)}: {clip(earlier.title, 24)} and {clip(later.title, 24)}"
         for earlier, later in islice(_overlaps(events), limit)
     ]
 
@@ -92,9 +93,22 @@ def free_time(events: Sequence[Event], day: date, now: datetime) -> list[str]:
     gaps = []
     for begins, ends in [*busy, (close, close)]:
         if min(begins, close) - start >= SHORTEST_GAP:
-            gaps.append(f"{start:%H:%M}–{min(begins, close):%H:%M}")
+            gaps.append(hours_words(start, min(begins, close)))
         start = max(start, ends)
-    return [f"Free: {', '.join(gaps)}" if gaps else f"No free time before {close:%H:%M}"]
+    return [f"Free: {', '.join(gaps)}" if gaps else f"No free time before {time_words(close)}"]
+
+
+def busy_minutes(events: Sequence[Event], day: date) -> Iterator[int]:
+    """How much of the day each of its events takes, that those before it have not taken."""
+    reached = datetime.combine(day, time(), events[0].start.tzinfo) if events else datetime.min
+    midnight = reached + timedelta(1)
+    for each in events:
+        start, end = max(each.start, reached), min(each.end, midnight)
+        if each.busy and end > start:
+            reached = end
+            yield (end - start) // timedelta(minutes=1)
+        else:
+            yield 0
 
 
 def _ends(event: Event) -> datetime:
@@ -110,14 +124,14 @@ def _overlaps(events: Sequence[Event]) -> Iterator[tuple[Event, Event]]:
             longest = current
 
 
-def _hours(event: Event, day: date) -> str:
+def hours(event: Event, day: date) -> str:
     began_before = event.start.date() < day
     if event.all_day or (began_before and event.end.date() > day):
         return "All day:"
     if began_before:
-        return f"Until {event.end:%H:%M}"
+        return f"Until {time_words(event.end)}"
     if event.end <= event.start:
-        return f"{event.start:%H:%M}"
+        return time_words(event.start)
     if event.is_on(day + timedelta(1)):
-        return f"{event.start:%H:%M}–{event.end:%a %H:%M}"
-    return f"{event.start:%H:%M}–{event.end:%H:%M}"
+        return f"{time_words(event.start)}–{event.end:%a} {time_words(event.end)}"
+    return hours_words(event.start, event.end)

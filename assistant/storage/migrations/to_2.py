@@ -27,6 +27,16 @@ ALTER TABLE tasks ADD COLUMN nag INTEGER;
 ALTER TABLE tasks ADD COLUMN "foreign" INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX by_series ON tasks (series, completed_at) WHERE series IS NOT NULL;
 CREATE INDEX open_repeats ON tasks (day, slot_date) WHERE status = 'pending' AND repeat NOT NULL;
+DROP INDEX open_by_project;
+CREATE INDEX open_by_project ON tasks (project, day, clock, rank, hidden_until)
+    WHERE status = 'pending' AND project NOT NULL;
+CREATE INDEX open_by_priority ON tasks (rank, day, clock) WHERE status = 'pending';
+CREATE INDEX open_by_length ON tasks (estimate, day, clock, rank)
+    WHERE status = 'pending' AND estimate NOT NULL;
+CREATE INDEX open_postponed ON tasks (postponed) WHERE status = 'pending' AND postponed > 0;
+CREATE INDEX open_deadlines ON tasks (deadline) WHERE status = 'pending' AND deadline NOT NULL;
+CREATE INDEX done_by_project ON tasks (project, completed_at)
+    WHERE status = 'completed' AND project NOT NULL AND series IS NULL;
 
 DROP TABLE open_words;
 DROP TABLE closed_words;

@@ -1,0 +1,1 @@
+"""What is on each screen. They are imported when one is asked for, so that an add needs none."""

@@ -1,0 +1,105 @@
+"""The daily briefing, which has to fit a phone's screen however long the list is."""
+
+from collections.abc import Sequence
+from datetime import date, datetime, timedelta
+
+from msgspec.structs import replace
+
+from assistant.storage import agenda, views
+from assistant.tasks.task import Task
+from assistant.tasks.view import View, before
+from assistant.tasks.wording import day_words, name
+from assistant.text import clip, plural
+from assistant.toolkit import Report
+from assistant.toolkit.layout import Entry, Item, Line, Section
+from config import settings
+from task_tools.planning import ranked
+from task_tools.screens import pages, samples
+from task_tools.screens.samples import Sample
+
+MONDAY = 0
+MOST_REMINDERS = 30  # in a briefing; any others come in a message of their own
+_EVENTS_NAMED = 5
+
+
+def compose(now: datetime, *, the_days: bool) -> Report:
+    """The briefing as of `now`. `the_days` is whether it is, or stands for, the automatic one.
+
+    Its digest leaves events out, as they are other people's words.
+    """
+    today, day = now.date(), timedelta(1)
+    picks = ranked(View(), now, 3)
+    first = [task for task, _ in picks]
+    due = _todays(now, first)
+    overdue = _sample(View(period=before(today), latest_first=True), now, 2, first)
+    coming = _sample(View(period=(today + day, today + 7 * day)), now, 2, first)
+    done = _sample(View(status="completed", period=(today - day, today), with_items=False), now, 2)
+    outlook, outlook_digest = _outlook(now)
+    sections = [
+        Section("Start with", [samples.row(task, reason) for task, reason in picks]),
+        replace(due.section("Due today", "today"), day=today),
+        replace(overdue.section("Overdue", "overdue"), alarming=True),
+        coming.section("Coming up", "upcoming"),
+        done.section("Recently done", "completed"),
+        pages.checklists(),
+    ]
+    total = views.count(View(), now)
+    notes = [f"{plural(total, 'open task')} in all." if total else "Nothing to do."]
+    if the_days and today.weekday() == MONDAY:
+        from task_tools.screens import review
+
+        notes.append(f'{review.in_brief(now)}\nSay "weekly review" to go through them.')
+    return Report(
+        f"Daily briefing, {day_words(today, today)}",
+        f"Shown. {total} open, {due.total} due today, {overdue.total} overdue. "
+        f"Start with: {'; '.join(name(task, 40) for task in first) or 'nothing'}.{outlook_digest}",
+        [*first, *due.tasks, *overdue.tasks, *coming.tasks, *done.tasks],
+        sections=outlook + [section for section in sections if section and section.items],
+        notes=notes,
+        tickable=[task for task in (*first, *due.tasks) if task.day and task.day <= today],
+    )
+
+
+def _todays(now: datetime, named: Sequence[Task]) -> Sample:
+    """A few of them, and those that the user asked to be reminded of on the day."""
+    view = View(period=(now.date(), now.date()))
+    sample = _sample(view, now, 4, named)
+    asked_for, _ = agenda.page(replace(view, with_alerts=True), now, MOST_REMINDERS)
+    more = [task for task in asked_for if task not in (*named, *sample.tasks)]
+    return replace(sample, tasks=[*sample.tasks, *more])
+
+
+def _sample(view: View, now: datetime, limit: int, named: Sequence[Task] = ()) -> Sample:
+    """`named` are tasks that the reader has just seen."""
+    first, last = view.period or (date.min, date.max)
+    above = [task for task in named if task.day and first <= task.day <= last]
+    is_today = first == last
+    rows, total = agenda.page(view, now, limit + (len(above) if is_today else samples.SPARE))
+    others = [task for task in rows if task not in above]
+    return Sample(others[:limit] if is_today else samples.telling(others, limit), total, len(above))
+
+
+def _outlook(now: datetime) -> tuple[list[Section], str]:
+    """The weather and the day's events, and what the model is told of them."""
+    if not (settings().city or settings().calendars):
+        return [], ""
+    from assistant.skills.calendar import events
+    from assistant.skills.outlook import outlook
+
+    found = outlook(now)
+    lines = [Line(line, quiet=bool(place)) for place, line in enumerate(found.weather)]
+    if found.events == []:
+        lines.append(Line("No events today."))
+    sections = [Section("", lines + [Line(problem) for problem in found.problems])]
+    if today := found.events:
+        # When there are too many to name, those that are over give way.
+        ahead = [event for event in today if event.end >= now] if today[_EVENTS_NAMED:] else today
+        items: list[Item] = [
+            Entry(clip(event.title, samples.TITLE_LENGTH), events.hours(event, now.date()))
+            for event in ahead[:_EVENTS_NAMED]
+        ]
+        cut = 'say "today" for all' if len(items) < len(today) else ""
+        items += [Line(clash) for clash in events.clashes(ahead, limit=2)]
+        items += [Line(free, quiet=True) for free in events.free_time(today, now.date(), now)]
+        sections.append(Section(f"Events today: {len(today):,}", items, cut))
+    return [section for section in sections if section.items], f" {found.digest}"

@@ -1,0 +1,33 @@
+"""Every project with its progress, the checklists, and the tags."""
+
+from assistant.storage import projects, tallies, views
+from assistant.storage.tallies import Tally
+from assistant.text import one_line, plural
+from assistant.toolkit import Exposure, Report, Text
+from assistant.toolkit.layout import Bar, Line, Section
+
+
+def overview() -> Text:
+    counted = {name.casefold(): (name, tally) for name, tally in tallies.by_project().items()}
+    for name in (*projects.started(), *projects.checklists()):
+        counted.setdefault(name.casefold(), (name, Tally()))
+    kept = {name.casefold() for name in projects.started()}
+    bars, lists = [], []
+    for key, (name, tally) in sorted(counted.items()):
+        if projects.is_checklist(name):
+            lists.append(Line(plural(tally.open, "item") if tally.open else "empty", f"#{name}"))
+        elif tally.open or key in kept:
+            note = f"{tally.open:,} open" + (f", {tally.done:,} done" if tally.done else "")
+            bars.append(Bar(f"#{name}", tally.done, tally.done + tally.open, note))
+    tags = [Line(f"{count:,} open", f"@{tag}") for tag, count in tallies.by_tag().items()]
+    if not (bars or lists or tags):
+        return Text('No open task has a project or a tag. Try "add paint the door #home".')
+    sections = [Section("Projects", bars), Section("Lists", lists), Section("Tags", tags)]
+    lines = [f"{bar.label}: {bar.note}" for bar in bars]
+    lines += [f"{line.label}: {line.text}" for line in (*lists, *tags)]
+    return Report(
+        "",
+        "\n".join(map(one_line, lines)),
+        exposure=Exposure.STORED if views.has_foreign_labels() else Exposure.NONE,
+        sections=[section for section in sections if section.items],
+    )
