@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from assistant import clock
 from assistant.deadlines import side_by_side
@@ -67,13 +68,16 @@ class Syncer:
         finally:
             self._next_look = time.monotonic() + EVERY
 
-    def once(self, patience: float = 0) -> None:
+    def once(self, *, is_leaving: bool = False) -> None:
         """Sync, and tell of what needs the user. A short outage is nobody's concern."""
         from assistant.sync import rounds
         from assistant.sync.caldav.account import ServerError
 
         try:
-            rounds.sync(patience=patience)
+            if is_leaving:
+                rounds.sync(manner=rounds.Manner.HURRIED, patience=BEFORE_LEAVING)
+            else:
+                rounds.sync()
         except rounds.Busy:
             self._tried = None
         except ServerError as error:
@@ -104,8 +108,8 @@ class Syncer:
         from assistant.sync import standing
 
         if unsent.mark() or not standing.get().synced_at:  # before the first, nothing is noted
-            work = {"sync": lambda: self._workers.attempt(lambda: self.once(BEFORE_LEAVING))}
-            side_by_side(work, BEFORE_LEAVING)
+            once = partial(self.once, is_leaving=True)
+            side_by_side({"sync": partial(self._workers.attempt, once)}, BEFORE_LEAVING)
 
     def tell(self) -> None:
         from assistant.sync import standing, vanished

@@ -31,14 +31,22 @@ from task_tools.details import label
 PATIENCE = 60  # seconds, for a sync that is under way to end
 
 _SHOWN = 5
-_THE_PROJECT = "[the|my] [project] <project:known> [project|list]"
+_THE_PROJECT = (
+    "(<project:marked>|[the|my] project <project:known>|[the|my] <project:known> project)"
+)
 _NOT_KEPT = "This server can't tell your other computers, so say the same on each."
 
 
-def _project(words: str, context: Context) -> str | None:
-    """Anything else that is to be shared is a task."""
-    is_marked = words.startswith("#") and " " not in words
-    return words if is_marked or context.has_project(words) else None
+def _marked(words: str, context: Context) -> str | None:
+    return words if words.startswith("#") and " " not in words else None
+
+
+def _known(words: str, context: Context) -> str | None:
+    """Anything else that is to be shared is something to do."""
+    return words if context.has_project(words) else _marked(words, context)
+
+
+_READERS = {"marked": _marked, "known": _known}
 
 
 def _syncing() -> Errand:
@@ -53,15 +61,13 @@ def _syncing() -> Errand:
 def sync(author: Author, listener: Listener, options: Options) -> Result:
     from assistant.sync import rounds, vanished  # slow to import, and most people don't sync
 
-    outcome = rounds.sync(listener.waiting, asked=True, patience=PATIENCE)
+    outcome = rounds.sync(listener.waiting, manner=rounds.Manner.ASKED, patience=PATIENCE)
     if options.yes and (held := vanished.held()):
         deleted = _delete(held, author)
         again = rounds.sync(listener.waiting, patience=PATIENCE)
         outcome = replace(again, received=outcome.received + deleted + again.received)
     received = _net(outcome.received)
-    summary = f"{plural(len(received), 'change')} came in, and {outcome.sent:,} went out."
-    if not (received or outcome.sent):
-        summary = ""
+    summary = traffic(len(received), outcome.sent)
     notes = [
         f"Both sides had changed {name(task, 60)}. Its history has what was not kept."
         for task in outcome.conflicts[:_SHOWN]
@@ -72,6 +78,13 @@ def sync(author: Author, listener: Listener, options: Options) -> Result:
         text = "\n".join([f"Not all is in sync. {summary}".strip(), *outcome.faults, *notes])
         return Text(text, gist="Synced, with problems.", ok=False)
     return Receipt(received, f"In sync. {summary}".strip(), notes, outcome.conflicts[:_SHOWN])
+
+
+def traffic(received: int, sent: int) -> str:
+    sentences = [f"Received {plural(received, 'change')}."] if received else []
+    if sent:
+        sentences.append(f"Sent {plural(sent, 'change')}.")
+    return " ".join(sentences)
 
 
 def about_vanished(tasks: Sequence[Task]) -> Question | None:
@@ -119,7 +132,7 @@ def keep_vanished(author: Author, listener: Listener, options: Options) -> Resul
 @tool(
     f"(share|tie) {_THE_PROJECT} [(as|in|to|through) [the] [list] <title>]",
     examples=("share #shopping",),
-    readers={"known": _project},
+    readers=_READERS,
     errand=_syncing,
 )
 def tie_project(project: str, listener: Listener, title: str | None = None) -> Text:
@@ -135,7 +148,7 @@ def tie_project(project: str, listener: Listener, title: str | None = None) -> T
     return _after_a_sync(lines if is_known else [*lines, _NOT_KEPT], listener)
 
 
-@tool(f"(stop sharing|unshare|untie) {_THE_PROJECT}", readers={"known": _project}, errand=_syncing)
+@tool(f"(stop sharing|unshare|untie) {_THE_PROJECT}", readers=_READERS, errand=_syncing)
 def untie_project(project: str, listener: Listener) -> Text:
     from assistant.sync import lists, rounds
 
@@ -150,7 +163,7 @@ def _after_a_sync(lines: list[str], listener: Listener) -> Text:
     from assistant.sync import rounds
 
     try:
-        faults = rounds.sync(listener.waiting, asked=True, patience=PATIENCE).faults
+        faults = rounds.sync(listener.waiting, manner=rounds.Manner.ASKED, patience=PATIENCE).faults
     except UserError as error:
         faults = [f"Its tasks have not moved yet. {error}"]
     return Text("\n".join([*lines, *faults]), gist="Changed where a project is synced to.")

@@ -90,8 +90,10 @@ def test_tasks_that_come_back_need_no_answer(agent, caldav):
     assert sync(agent) == "In sync." and len(agent.open_titles()) == 10
 
 
-def test_a_small_list_on_a_server_that_was_replaced_is_not_emptied(agent, caldav):
+@pytest.mark.parametrize("day", ["04", "09"])
+def test_a_small_list_on_a_server_that_was_replaced_is_not_emptied(agent, caldav, day):
     fill(agent, caldav, 2)
+    agent.at(f"2027-01-{day} 12:00")
     caldav.make()
     assert agent.say("sync")["question"] and len(agent.open_titles()) == 2
 
@@ -206,7 +208,7 @@ def test_a_first_sync_shows_progress_and_goes_on_where_it_was_cut_off(agent, cal
     assert {"Fetching tasks: 2 of 3", "Sending tasks: 2 of 3"} <= set(shown)
     assert not any("SUMMARY:Old" in text for text in caldav.texts().values())
     caldav.interfere = lambda request: None
-    assert sync(agent).endswith("1 went out.") and len(caldav.texts()) == 8
+    assert sync(agent).endswith("Sent 1 change.") and len(caldav.texts()) == 8
 
 
 def test_an_undo_holds_though_the_answer_to_the_edit_was_lost(agent, caldav):

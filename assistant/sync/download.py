@@ -28,7 +28,7 @@ def take_in(batch: Sequence[Arrival], places: list[Place], now: datetime) -> lis
 class _Download:
     def __init__(self, batch: Sequence[Arrival], places: list[Place], now: datetime) -> None:
         self.batch, self.places, self.now = batch, places, now
-        self.draft = Draft(now, leaving=vanished.unedited(now))
+        self.draft = Draft(now, lambda uid: vanished.is_leaving(uid, now))
         self.repeats = Repeats(self.draft)
         todos = [arrival.todo for arrival in batch if arrival.todo]
         self.coming = {todo.task.uid for todo in todos}

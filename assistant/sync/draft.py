@@ -4,7 +4,7 @@ Two edits that were each in order can together make a loop, or open a series twi
 must mend that in the same way, so nothing here depends on which of them was made on this one.
 """
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
 
 from msgspec.structs import replace
@@ -28,9 +28,11 @@ _LONGEST_RUN = 5_000  # occurrences that one machine may be ahead of another
 class Draft:
     """Use it inside a transaction."""
 
-    def __init__(self, now: datetime, leaving: Collection[str] = ()) -> None:
+    def __init__(
+        self, now: datetime, is_leaving: Callable[[str], bool] = lambda uid: False
+    ) -> None:
         self.now = now
-        self._leaving = leaving  # the tasks that have vanished from the server
+        self._is_leaving = is_leaving  # whether a task has vanished from the server
         self._stored: dict[str, Task | None] = {}
         self._todos: dict[str, Todo] = {}
         self._changed: dict[str, None] = {}  # in order
@@ -144,7 +146,7 @@ class Draft:
         Only what never changes decides which, or two machines might each close a different one.
         """
         for one, other in ((first, second), (second, first)):
-            if one.task.uid in self._leaving:
+            if self._is_leaving(one.task.uid):
                 self.trash(one)
                 return other.task.uid
         for one, other in ((first, second), (second, first)):

@@ -138,7 +138,8 @@ def unreadable() -> list[Item]:
 def no_longer_waiting() -> list[Item]:
     """The items that link to a task which has come after them."""
     has_come = "EXISTS (SELECT 1 FROM json_each(awaits) JOIN tasks ON tasks.uid = value)"
-    return _select(f"awaits NOT NULL AND state = 'there' AND {has_come}")
+    is_wanted = "(SELECT status FROM tasks WHERE tasks.uid = sync_items.uid) != 'deleted'"
+    return _select(f"awaits NOT NULL AND state = 'there' AND {has_come} AND {is_wanted}")
 
 
 def size(list_id: int | None) -> int:

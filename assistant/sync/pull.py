@@ -16,7 +16,6 @@ from assistant.tasks.task import Change
 T = TypeVar("T")
 
 BATCH = 500
-LIST_ALL_AFTER = 24 * 3600  # seconds; tokens have been known to miss changes
 
 
 class Survey(Struct, kw_only=True):
@@ -35,31 +34,33 @@ class Survey(Struct, kw_only=True):
 
 
 def survey(
-    place: Place, collection: Collection, glance: Glance | None, doubts: set[str], now: datetime
+    place: Place, collection: Collection, glance: Glance | None, doubts: set[str], *, whole: bool
 ) -> Survey:
-    """Mark the items that are missing, and name those to fetch, with any `doubts`."""
+    """Mark the items that are missing, and name those to fetch, with any `doubts`.
+
+    With `whole`, every item is compared, and the server's word on what has changed is not taken.
+    """
     found = Survey(place=place, collection=collection)
     if glance is None:
         found.is_absent = found.is_replaced = True
         _mark_missing(place, ledger.etags(place))
         return found
     found.token, found.version = place.token, glance.version
-    is_fresh = 0 <= now.timestamp() - place.listed_at < LIST_ALL_AFTER
     listing = None
-    if is_fresh and glance.version and glance.version == place.version:
-        if not doubts:
+    if glance.version and glance.version == place.version:
+        if not (doubts or whole):
             return found
         listing = Listing(token=place.token)
-    elif is_fresh and place.token and glance.token:
+    elif place.token and glance.token:
         listing = collection.changes(place.token)
         found.is_replaced = listing is None
-    if listing is None:
+    found.is_whole = whole or listing is None
+    if found.is_whole:
         ledger.mend()
     known = ledger.etags(place)
-    if listing is None:
+    if listing is None or whole:
         etags = collection.listing()
         listing = Listing(etags, known.keys() - etags.keys(), glance.token)
-        found.is_whole = True
     found.token = listing.token
     wanted = {name for name, etag in listing.etags.items() if not etag or known.get(name) != etag}
     # Listings can be wrong, so a deletion is believed only of the item itself.

@@ -5,6 +5,7 @@ No transaction spans a request, and each step is stored whole. So it can be kill
 
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from enum import Enum, auto
 
 from filelock import Timeout
 from msgspec import Struct
@@ -28,11 +29,18 @@ Progress = Callable[[str], None]
 
 MOST_ROUNDS = 4  # while other machines keep getting in first
 RETRY_REFUSED_AFTER = 3600  # seconds
+LIST_ALL_AFTER = 24 * 3600  # since tokens have been known to miss changes
 
 _NAMED = 3  # of the items that have a problem
 _JOINED = "sync joined"
 _RETRIED = "sync retried"
 _NOT_SET_UP = 'Sync is not set up. "task-agent setup" does that, or set CALDAV_URL.'
+
+
+class Manner(Enum):
+    ASKED = auto()  # what has failed is tried again
+    UNASKED = auto()
+    HURRIED = auto()  # the program is about to exit
 
 
 class Busy(UserError):
@@ -61,23 +69,23 @@ def alone(patience: float) -> Iterator[Account]:
 
 
 def sync(
-    progress: Progress = lambda _: None, *, asked: bool = False, patience: float = 0
+    progress: Progress = lambda _: None, *, manner: Manner = Manner.UNASKED, patience: float = 0
 ) -> Outcome:
-    """Raises UserError if the server can't be used. If the user has `asked`, all is tried again."""
+    """Raises UserError if the server can't be used."""
     try:
         with alone(patience) as account:
             standing.note_try(clock.now())
-            outcome = _Sync(account, progress, asked).run()
+            outcome = _Sync(account, progress, manner).run()
     except ServerError as error:
-        standing.note_failure(str(error), clock.now(), lasting=error.lasting)
+        standing.note_failure(str(error), lasting=error.lasting)
         raise
     standing.note_end(outcome.faults, clock.now())
     return outcome
 
 
 class _Sync:
-    def __init__(self, account: Account, progress: Progress, asked: bool) -> None:
-        self.account, self.progress, self.asked = account, progress, asked
+    def __init__(self, account: Account, progress: Progress, manner: Manner) -> None:
+        self.account, self.progress, self.manner = account, progress, manner
         self.now = clock.now()
         self.outcome = Outcome()
         self.last: Upload | None = None
@@ -106,7 +114,7 @@ class _Sync:
     def _give_another_try(self) -> None:
         retried = state.get(_RETRIED, float) or 0
         is_due = abs(self.now.timestamp() - retried) > RETRY_REFUSED_AFTER
-        if ledger.refusals() and (self.asked or is_due):
+        if ledger.refusals() and (self.manner is Manner.ASKED or is_due):
             ledger.try_again()
             state.put(_RETRIED, self.now.timestamp())
 
@@ -140,9 +148,11 @@ class _Sync:
         stale = [item for items in self.last.stale.values() for item in items] if self.last else []
         doubts = {item.name for item in stale if item.name and item.list_id == place.id}
         has_clash = self.last is not None and place.id in self.last.clashes
-        if has_clash or (self.asked and ledger.vanished()):  # they may be back
-            place.token = place.version = ""
-        return pull.survey(place, Collection(self.account, place.url), glance, doubts, self.now)
+        may_be_back = self.manner is Manner.ASKED and bool(ledger.vanished())
+        age = abs(self.now.timestamp() - place.listed_at)
+        is_due = age > LIST_ALL_AFTER and self.manner is not Manner.HURRIED
+        whole = has_clash or may_be_back or is_due
+        return pull.survey(place, Collection(self.account, place.url), glance, doubts, whole=whole)
 
     def _join(self, main: Place) -> None:
         if state.get(_JOINED, int) != main.id:

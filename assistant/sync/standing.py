@@ -15,9 +15,9 @@ _KEY = "sync standing"
 
 class Standing(Struct, frozen=True, kw_only=True):
     tried_at: int = 0
-    synced_at: int = 0  # when the server was last read to the end
+    synced_at: int = 0  # when a sync last ran to its end
+    failing_since: int = 0  # the first try after that
     outage: str | None = None  # a fault that may pass by itself
-    outage_since: int = 0
     faults: tuple[str, ...] = ()  # those that need the user
 
 
@@ -26,7 +26,9 @@ def get() -> Standing:
 
 
 def note_try(now: datetime) -> None:
-    state.jot(_KEY, replace(get(), tried_at=int(now.timestamp())))
+    """It counts as failed until it has ended, since a command may exit in the middle of it."""
+    before, at = get(), int(now.timestamp())
+    state.jot(_KEY, replace(before, tried_at=at, failing_since=before.failing_since or at))
 
 
 def note_end(faults: list[str], now: datetime) -> None:
@@ -34,21 +36,20 @@ def note_end(faults: list[str], now: datetime) -> None:
     state.jot(_KEY, Standing(tried_at=at, synced_at=at, faults=tuple(faults)))
 
 
-def note_failure(why: str, now: datetime, *, lasting: bool) -> None:
-    before = get()
+def note_failure(why: str, *, lasting: bool) -> None:
     if lasting:
-        state.jot(_KEY, replace(before, faults=(why,), outage=None, outage_since=0))
+        state.jot(_KEY, replace(get(), faults=(why,), outage=None, failing_since=0))
     else:
-        since = before.outage_since or int(now.timestamp())
-        state.jot(_KEY, replace(before, outage=why, outage_since=since))
+        state.jot(_KEY, replace(get(), outage=why))
 
 
 def trouble(now: datetime) -> str | None:
     """What the user should be told without having asked."""
     found = get()
-    if found.outage and now.timestamp() - found.outage_since >= LONG_OUTAGE:
-        since = moment_words(datetime.fromtimestamp(found.outage_since, now.tzinfo), now)
-        return f"Nothing has been synced since {since}: {found.outage} Your changes are kept."
+    if found.failing_since and found.tried_at - found.failing_since >= LONG_OUTAGE:
+        since = moment_words(datetime.fromtimestamp(found.failing_since, now.tzinfo), now)
+        why = found.outage or 'The server is slow, and "task-agent sync" waits for it.'
+        return f"Sync has not worked since {since}. {why} Your changes are kept."
     if found.faults:
         return "Sync: " + "\n".join(found.faults)
     return None

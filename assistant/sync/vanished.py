@@ -31,7 +31,7 @@ def settle(replaced: Collection[int | None], now: datetime) -> list[Change]:
         ledger.keep(spared)
         # An edit beats a deletion.
         ledger.to_send(dict.fromkeys(local.numbers(item.uid for item in spared), 0))
-        items = [item for item in items if item.uid in doomed]
+        items = [item for item in items if item.state == "missing" and item.uid in doomed]
         draft = Draft(now)
         for item in items:
             if is_fault:
@@ -43,9 +43,10 @@ def settle(replaced: Collection[int | None], now: datetime) -> list[Change]:
         return draft.write()
 
 
-def unedited(now: datetime) -> set[str]:
-    """The uids of the vanished tasks that nothing here speaks for."""
-    return set(_doomed(ledger.vanished(), now))
+def is_leaving(uid: str, now: datetime) -> bool:
+    """Whether a task has vanished from the server, and nothing here speaks for it."""
+    items = [item for item in ledger.by_uid([uid])[uid] if item.state in ("missing", "held")]
+    return uid in _doomed(items, now)
 
 
 def held() -> list[Task]:

@@ -10,12 +10,11 @@ from assistant.sync import lists, phone, rounds, vanished
 from assistant.sync.caldav import discovery
 from assistant.sync.caldav.account import Account, is_exposed
 from assistant.sync.caldav.discovery import Home, TaskList
-from assistant.text import plural
 from config import settings
 from frontends.setup import env_file
 from frontends.setup.talk import agrees, ask, say, until_settled
-
-PATIENCE = 60  # seconds, for a sync that is under way to end
+from task_tools import syncing
+from task_tools.syncing import PATIENCE
 
 _NAMES = ("CALDAV_URL", "CALDAV_USERNAME", "CALDAV_PASSWORD", "CALDAV_ALLOW_HTTP")
 _GOOGLE = "Google's CalDAV holds no tasks. Nextcloud, Fastmail and Radicale do."
@@ -113,14 +112,14 @@ def _first_sync(chosen: TaskList) -> None:
     try:
         with rounds.alone(PATIENCE) as account:
             lists.choose(account, chosen)
-        outcome = rounds.sync(_show_progress, asked=True, patience=PATIENCE)
+        outcome = rounds.sync(_show_progress, manner=rounds.Manner.ASKED, patience=PATIENCE)
     except UserError as error:
         _show_progress("")
         say(f'{error} "task-agent sync" goes on from here.')
         return
     _show_progress("")
-    received = plural(len({change.task.id for change in outcome.received}), "task")
-    say(f"{received} came in, and {outcome.sent:,} went out.")
+    received = {change.task.id for change in outcome.received}
+    say(syncing.traffic(len(received), outcome.sent) or "There was nothing to send or fetch.")
     for fault in outcome.faults:
         say(fault)
     if vanished.held():

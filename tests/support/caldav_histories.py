@@ -102,7 +102,7 @@ class History:
             [self._on_the_phone, lambda: self._act(machine)]
         )()
         with mock.patch.object(database, "receive", killed_half_way):
-            outcome = rounds.sync(asked=True)
+            outcome = rounds.sync(manner=rounds.Manner.ASKED)
         vanished.release(vanished.held())  # "no, keep them"
         return outcome
 
