@@ -244,6 +244,7 @@ def test_only_a_long_outage_is_trouble(agent, caldav):
         ({"events": {"kind": "VEVENT"}, "mine": {}}, "mine"),
         ({"theirs": {"owner": "/people/bo/"}}, "task-agent"),
         ({"one": {}, "two": {"title": "Tasks"}}, "two"),
+        ({"one": {"note": "Task Agent {}"}, "two": {"title": "Tasks"}}, "one"),
         ({"one": {}, "two": {}}, "task-agent"),
     ],
 )

@@ -58,7 +58,9 @@ def choose(account: Account, chosen: TaskList) -> Place:
                 ledger.leave(place)
             ledger.keep_place(Place(url=chosen.url, title=chosen.title))
         state.put(_ADDRESS, account.url)
-        return ledger.places()[0]
+    if not chosen.has_note:  # so that the next machine knows which list it is
+        leave_note(account, note_of_ties())
+    return ledger.places()[0]
 
 
 def follow(account: Account, glance: Glance) -> None:

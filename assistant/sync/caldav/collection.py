@@ -19,8 +19,8 @@ LISTING_TIME = 120  # seconds; a server may read every item before it says a wor
 
 _GONE = (404, 410)
 _MOST_PAGES = 1_000
-_NOTE = ("t:note", "d:comment")  # servers keep properties that they don't know, or the second
-_NOTE_OPENING = "Task Agent "
+NOTE = ("t:note", "d:comment")  # servers keep properties that they don't know, or the second
+_OPENING = "Task Agent "
 # Why a write was refused, by the condition that failed or by the status. A server's own words are
 # never passed on, as they may quote the request.
 _CONDITIONS = {
@@ -81,7 +81,7 @@ class Collection:
 
     def glance(self) -> Glance | None:
         """How it stands, in one small request. None if it is not there."""
-        wanted = ("d:resourcetype", "d:sync-token", "s:getctag", *_NOTE)
+        wanted = ("d:resourcetype", "d:sync-token", "s:getctag", *NOTE)
         response = dav.propfind(self.account, self.url, *wanted)
         if response.status in _GONE:
             return None
@@ -91,10 +91,8 @@ class Collection:
         own = found[0]
         if not is_calendar(own):
             return None
-        notes = (own.text(name) for name in _NOTE)
-        note = next((text for text in notes if text.startswith(_NOTE_OPENING)), "")
         token = own.text("d:sync-token")
-        return Glance(token, token or own.text("s:getctag"), note.removeprefix(_NOTE_OPENING))
+        return Glance(token, token or own.text("s:getctag"), note_on(own))
 
     def listing(self) -> dict[str, str]:
         """Every item's ETag, by its name."""
@@ -184,8 +182,8 @@ class Collection:
 
     def leave_note(self, note: str) -> bool:
         """Keep a text on the collection itself, where no app shows it. Tells whether it stuck."""
-        for name in _NOTE:
-            inside = f"<d:set><d:prop>{dav.element(name, _NOTE_OPENING + note)}</d:prop></d:set>"
+        for name in NOTE:
+            inside = f"<d:set><d:prop>{dav.element(name, _OPENING + note)}</d:prop></d:set>"
             dav.send(self.account, "PROPPATCH", self.url, "d:propertyupdate", inside)
             glance = self.glance()
             if glance and glance.note == note:
@@ -230,6 +228,11 @@ class Collection:
 def is_calendar(resource: Resource) -> bool:
     kinds = resource.get("d:resourcetype")
     return kinds is not None and kinds.find(dav.tag("c:calendar")) is not None
+
+
+def note_on(resource: Resource) -> str:
+    texts = (resource.text(name) for name in NOTE)
+    return next((text for text in texts if text.startswith(_OPENING)), "").removeprefix(_OPENING)
 
 
 def _quoted(name: str) -> str:

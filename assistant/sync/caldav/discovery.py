@@ -8,14 +8,15 @@ from msgspec import Struct
 
 from assistant.sync.caldav import dav
 from assistant.sync.caldav.account import Account, ServerError
-from assistant.sync.caldav.collection import Collection, is_calendar
+from assistant.sync.caldav.collection import NOTE, Collection, is_calendar, note_on
 from assistant.sync.caldav.dav import Resource
 from assistant.text import clip, one_line, printable
 from config import redact
 
 OWN_TITLE = "Task Agent"
 
-_ABOUT_A_LIST = ("d:resourcetype", "d:displayname", "d:owner", "c:supported-calendar-component-set")
+_KINDS = "c:supported-calendar-component-set"
+_ABOUT_A_LIST = ("d:resourcetype", "d:displayname", "d:owner", _KINDS, *NOTE)
 _WAY_HOME = ("d:current-user-principal", "c:calendar-home-set")
 
 
@@ -23,6 +24,7 @@ class TaskList(Struct, frozen=True):
     url: str  # ends with a slash
     title: str
     is_own: bool = True  # and not someone else's, shared with this user
+    has_note: bool = False  # so it is some machine's main list
 
 
 class Home(Struct, frozen=True):
@@ -38,8 +40,9 @@ class Home(Struct, frozen=True):
     def usual(self) -> TaskList | None:
         """The list to use when none was chosen. Every machine must come to the same one."""
         own = Home(self.url, [each for each in self.lists if each.is_own])
-        if len(own.lists) == 1:
-            return own.lists[0]
+        for lists in ([each for each in own.lists if each.has_note], own.lists):
+            if len(lists) == 1:
+                return lists[0]
         return own.titled(OWN_TITLE) or own.titled("Tasks")
 
 
@@ -116,12 +119,13 @@ def _task_list(url: str, resource: Resource, principal: str | None) -> TaskList:
     title = resource.text("d:displayname") or _last_part(url)
     owner = resource.link("d:owner", url)
     is_own = not (owner and principal) or _path(owner) == _path(principal)
-    return TaskList(_with_slash(url), clip(one_line(printable(redact(title))), 100), is_own)
+    title = clip(one_line(printable(redact(title))), 100)
+    return TaskList(_with_slash(url), title, is_own, bool(note_on(resource)))
 
 
 def _holds_tasks(resource: Resource) -> bool:
     """A calendar that names no kinds takes them all."""
-    kinds = resource.get("c:supported-calendar-component-set")
+    kinds = resource.get(_KINDS)
     if kinds is None or not len(kinds):
         return True
     return any(kind.get("name", "").upper() == "VTODO" for kind in kinds)
