@@ -121,7 +121,7 @@ class Syncer:
         held = vanished.held()
         if question := syncing.about_vanished(held):
             mark = syncing.mark_of(held)
-            if mark != self._asked:
+            if mark != self._asked and not (self._chat and self._chat.offer(question)):
                 count = plural(len(held), "task")
                 self._workers.problem(f"{count} vanished from the server, and stay here. {_LATER}")
             self._asked = mark

@@ -97,6 +97,7 @@ class Draft:
         todos = [*(self._todos[uid] for uid in self._changed), *self._overruled]
         numbers = local.numbers({uid for todo in todos for uid in (todo.task.uid, *todo.links)})
         new = [uid for uid in self._changed if uid not in numbers]
+        new.sort(key=lambda uid: self._todos[uid].task.created_at)
         numbers |= {uid: number for number, uid in enumerate(new, database.next_id())}
         changes = [self._change(self._todos[uid], numbers) for uid in self._changed]
         changes = [change for change in changes if change.before != change.after]

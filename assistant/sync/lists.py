@@ -59,7 +59,7 @@ def choose(account: Account, chosen: TaskList) -> Place:
             ledger.keep_place(Place(url=chosen.url, title=chosen.title))
         state.put(_ADDRESS, account.url)
     if not chosen.has_note:  # so that the next machine knows which list it is
-        leave_note(account, note_of_ties())
+        leave_note(account, note_from_here())
     return ledger.places()[0]
 
 
@@ -68,6 +68,9 @@ def follow(account: Account, glance: Glance) -> None:
     note = _note_in(glance)
     if note is None:
         return
+    if phone.is_here() and phone.chat() not in note.phones:  # the list has been made again
+        note.phones[phone.chat()] = phone.own_name()
+        Collection(account, ledger.places()[0].url).leave_note(encode(note))
     phone.follow(note.phones)
     _tie_all([tie for tie in note.ties if account.owns(tie.url)][:MOST_TIES])
 
@@ -106,7 +109,7 @@ def read_note(account: Account) -> Note:
     if glance is None:
         raise ServerError(f'"{place.title}" is not on {account.host}. Run "task-agent sync".')
     follow(account, glance)
-    return _note_in(glance) or note_of_ties()
+    return _note_in(glance) or note_from_here()
 
 
 def leave_note(account: Account, note: Note) -> bool:
@@ -116,7 +119,7 @@ def leave_note(account: Account, note: Note) -> bool:
     return is_kept
 
 
-def note_of_ties() -> Note:
+def note_from_here() -> Note:
     return Note([Tie(x.project, x.title, x.url) for x in ledger.places() if x.project])
 
 

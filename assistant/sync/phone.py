@@ -31,7 +31,7 @@ def follow(phones: Mapping[str, str]) -> None:
         talker = next(filter(None, phones.values()), None)
     if talker is None and settings().phone_at == UNNAMED:
         return
-    if not talker or talker == _own_name():
+    if not talker or talker == own_name():
         hand_to(NOBODY)
     else:
         hand_to(_plain(talker.rpartition(" ")[0]) or UNNAMED)
@@ -45,12 +45,12 @@ def hand_to(machine: str) -> None:
 
 
 def is_ours(talker: str | None) -> bool:
-    return bool(talker) and talker == _own_name()
+    return bool(talker) and talker == own_name()
 
 
 def is_here() -> bool:
     """Whether setup has named this machine, so that no other sends reminders."""
-    return settings().paired and bool(_own_name())
+    return settings().paired and bool(own_name())
 
 
 def new_name() -> str:
@@ -60,7 +60,7 @@ def new_name() -> str:
     return name
 
 
-def _own_name() -> str:
+def own_name() -> str:
     return _name_path().read_text("utf-8") if _name_path().is_file() else ""
 
 

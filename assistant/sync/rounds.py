@@ -172,8 +172,8 @@ class _Sync:
         except ServerError as error:
             self.outcome.faults.append(f'"{place.title}" is no longer on the server. {error}')
             return False
-        if not place.project and (note := lists.note_of_ties()).ties:
-            lists.leave_note(self.account, note)
+        if not place.project:
+            lists.leave_note(self.account, lists.note_from_here())
         return True
 
 
