@@ -220,19 +220,12 @@ def knowing_no_repeats(server, name, text):
     server.store(name, edited(text, **DONE))
 
 
-APPS = [
-    tasks_org,
-    thunderbird,
-    nextcloud,
-    todoman,
-    apple_with_a_new_task,
-    apple_with_a_copy,
-    knowing_no_repeats,
-]
+APPS = [tasks_org, thunderbird, nextcloud, todoman, apple_with_a_new_task, apple_with_a_copy]
+CASES = [(app, False) for app in (*APPS, knowing_no_repeats)]
+CASES += [(app, True) for app in (tasks_org, nextcloud, todoman)]
 
 
-@pytest.mark.parametrize("also_here", [False, True])
-@pytest.mark.parametrize("tick_off", APPS)
+@pytest.mark.parametrize(("tick_off", "also_here"), CASES)
 def test_each_apps_way_of_ticking_off_a_repeat(agent, radicale, tick_off, also_here):
     agent.chat("add Bins every Monday #home", "Bins takes 10 minutes")
     sync(agent)

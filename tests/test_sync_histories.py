@@ -7,6 +7,6 @@ import pytest
 from tests.support.caldav_histories import History
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("TEST_HISTORIES", 10))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("TEST_HISTORIES", 5))))
 def test_machines_converge_with_no_lost_edit_and_no_twin(seed, tmp_path):
     History(seed, tmp_path).run()

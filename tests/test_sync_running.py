@@ -1,12 +1,17 @@
-"""Setup, doctor, and syncing unasked, through the real program."""
+"""Setup, doctor, and syncing unasked."""
 
+import io
 import time
+from contextlib import redirect_stdout
+from unittest import mock
 
 import pytest
 from dotenv import dotenv_values
 
 from assistant.styled import Span, Styled
 from assistant.sync import titles
+from config import settings
+from frontends import setup
 from tests.support.caldav import PASSWORD, item
 from tests.support.server import Response
 from tests.support.telegram import buttons
@@ -17,11 +22,20 @@ SKIP_THE_REST = ["", "", "n"]
 
 
 def set_up(machine, *answers):
+    """What setup prints. It must succeed."""
     (machine.home / "bin").mkdir(exist_ok=True)
     machine.env["PATH"] = str(machine.home / "bin")
-    result = machine.run("setup", input="\n".join([*SKIP_THE_REST, *answers]))
-    assert PASSWORD not in result.stdout + result.stderr
-    return result
+    typed = io.StringIO("\n".join([*SKIP_THE_REST, *answers]))
+    with machine.running(), mock.patch("sys.stdin", typed), redirect_stdout(io.StringIO()) as shown:
+        assert setup.run() == 0, shown.getvalue()
+    assert PASSWORD not in shown.getvalue()
+    return shown.getvalue()
+
+
+def patiently(*arguments):
+    """The program's command line, with so long a bound on syncing that no slow machine meets it."""
+    script = "import sys, task_agent, frontends.syncing; frontends.syncing.BEFORE_LEAVING = 60\n"
+    return "-c", f"{script}sys.argv[1:] = {list(arguments)}; sys.exit(task_agent.main())"
 
 
 def until(condition):
@@ -39,9 +53,8 @@ def test_setup_finds_the_lists_saves_the_choice_and_syncs(agent, radicale):
     radicale.store("a.ics", item("a", "Theirs"), "chores")
     agent.say("add Mine")
     login = [radicale.url, radicale.user]
-    result = set_up(agent, *login, "wrong", *login, PASSWORD, "1")
-    assert result.returncode == 0 and "refused the user name" in result.stdout
-    assert "1. Chores" in result.stdout and "events" not in result.stdout
+    shown = set_up(agent, *login, "wrong", *login, PASSWORD, "1")
+    assert "refused the user name" in shown and "1. Chores" in shown and "events" not in shown
     assert dotenv_values(agent.config / ".env")["CALDAV_URL"] == chores
     assert len(agent.open_titles()) == len(radicale.texts("chores")) == 2
     assert 'ok      Sync: With "Chores"' in agent.run("doctor").stdout
@@ -54,18 +67,30 @@ def test_one_machine_talks_to_telegram_and_names_tasks_by_title(agent, caldav, t
     for machine in (agent, server):
         machine.env["TASK_AGENT_BRIEFING_TIME"] = "off"
     set_up(agent, "", "y")
-    assert "Take that over?" in set_up(server, "", "y").stdout
+    assert "Take that over?" in set_up(server, "", "y")
     server.say("add Mow")
     agent.chat("sync", "add Order tea today at 8:30am", "sync")
     assert "pair" not in agent.say("add Tea at 5pm")["reply"]
     for machine in (agent, server):
         machine.at("2027-01-04 08:31")
     telegram.receive("done 1")
-    assert agent.run("tick").returncode == server.run("tick").returncode == 0
+    assert (
+        agent.run(*patiently("tick")).returncode == server.run(*patiently("tick")).returncode == 0
+    )
     reminder, question = telegram.texts
     assert reminder.startswith("Reminder: Order") and "#2" not in reminder
     assert "numbers tasks in its own way" in question and "#1" not in question
     assert "Mow" in server.open_titles()
+
+
+def test_a_server_that_keeps_no_note_has_each_machine_asked(agent, caldav, telegram):
+    caldav.keeps_notes = False
+    assert "answer no there" in set_up(agent, "", "y")
+    assert "say the same on each" in agent.say("share #shopping")["reply"]
+    set_up(agent, "", "n")
+    agent.chat("add Milk #shopping", "sync")
+    with agent.running():
+        assert not settings().paired and len(caldav.texts("shopping")) == 1
 
 
 def test_only_the_numbers_of_tasks_are_taken_out(agent):
@@ -81,17 +106,17 @@ def test_only_the_numbers_of_tasks_are_taken_out(agent):
 
 
 def test_a_command_sends_its_change_and_no_server_holds_it_up(agent, caldav):
-    assert agent.run("add Mow").returncode == 0 and len(caldav.texts()) == 1
+    assert agent.run(*patiently("add Mow")).returncode == 0 and len(caldav.texts()) == 1
     caldav.interfere = lambda request: caldav.closing.wait()
     assert "Added" in agent.run("add Weed").stdout  # the server answers only when the test is over
     caldav.interfere = lambda request: Response(status=401)
-    result = agent.run("add Rake")
+    result = agent.run(*patiently("add Rake"))
     assert result.returncode == 0 and "refused the user name or the password" in result.stderr
 
 
 def test_a_chat_syncs_by_itself(agent, caldav):
     caldav.store("a.ics", item("a", "Theirs"))
-    with agent.start() as chat:
+    with agent.start(*patiently()) as chat:
         until(lambda: agent.open_titles() == ["Theirs"])
         chat.stdin.write("add Mow\n")
         chat.stdin.flush()
@@ -106,11 +131,11 @@ def test_the_phone_is_asked_about_vanished_tasks_once(agent, caldav, telegram):
         caldav.store(f"{number}.ics", item(number, f"Task {number}"))
     agent.say("sync")
     caldav.make()
-    assert "5 tasks vanished" in agent.run("tick").stderr
+    assert "5 tasks vanished" in agent.run(*patiently("tick")).stderr
     (asked,) = telegram.messages
     assert [*buttons(asked)] == ["Delete", "No"]
     telegram.press(asked, "No")
-    agent.run("tick")
+    agent.run(*patiently("tick"))
     assert len(caldav.texts()) == 5 and len(telegram.messages) == 2
 
 

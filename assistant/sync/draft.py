@@ -14,6 +14,7 @@ from assistant import clock
 from assistant.calls import Author
 from assistant.formats.loops import closing_links
 from assistant.formats.vtodo import Todo
+from assistant.formats.vtodo.own import LOCAL
 from assistant.storage import journal, links
 from assistant.storage.connection import connect
 from assistant.storage.reading import select
@@ -118,6 +119,8 @@ class Draft:
 
     def _change(self, todo: Todo, numbers: dict[str, int]) -> Change:
         task, before = todo.task, self._stored[todo.task.uid]
+        if before:
+            task = replace(task, **{name: getattr(before, name) for name in LOCAL})
         task = replace(
             task,
             id=numbers[task.uid],

@@ -6,6 +6,7 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from assistant.formats.vtodo import Todo
+from assistant.formats.vtodo.own import LOCAL
 from assistant.storage import journal
 from assistant.storage.connection import connect
 from assistant.storage.reading import select
@@ -31,7 +32,7 @@ def travelling(stored: list[Task]) -> list[Todo]:
     uids: dict[int | None, str] = dict(found) | {task.id: task.uid for task in stored}
     return [
         Todo(
-            replace(task, id=0, parent_id=None, blocked_by=(), foreign=False),
+            replace(task, **LOCAL),
             uids.get(task.parent_id),
             tuple(sorted(uids[other] for other in task.blocked_by if other in uids)),
         )

@@ -11,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from assistant.formats.vtodo import Todo
+from assistant.formats.vtodo.own import LOCAL
 from assistant.tasks.task import MAX_NOTES, Task
 
 Values = dict[str, Any]
@@ -24,10 +25,9 @@ _NOTES = ("description",)
 # Nobody chose these, so they are not worth a line in the history, nor an undone deletion.
 BOOKKEEPING = ("created_at", "source", "series", "postponed", "missed", "streak")
 _SETS = ("tags", "blockers", "reminders", "remind_at", "snoozes", "alerts", "skipped_days")
-_LOCAL = ("id", "parent_id", "blocked_by", "foreign", "uid")
 
 _GROUPS = (STATUS, DUE, REPEAT, _HIDING)
-_ALONE = set(Task.__struct_fields__).difference(_LOCAL, *_GROUPS) | {"parent", "blockers"}
+_ALONE = {*Task.__struct_fields__, "parent", "blockers"}.difference(LOCAL, ["uid"], *_GROUPS)
 FIELDS: tuple[Field, ...] = (*_GROUPS, *((name,) for name in sorted(_ALONE)))
 
 

@@ -13,15 +13,16 @@ from assistant.formats.contentlines import Component, Properties, Property, esca
 from assistant.tasks.task import Task
 
 OURS = "X-TASK-AGENT-"
+# The fields that mean something on one machine only, as they are while a task travels.
+LOCAL: dict[str, Any] = {"id": 0, "parent_id": None, "blocked_by": (), "foreign": False}
 
 _HANDLED = """uid title description status priority tags created_at completed_at deleted_at estimate
     due_date due_time due_at deadline hidden_until repeat repeat_after_done repeat_zone slot_date
     slot_time reminders remind_at"""
-_LOCAL = "id parent_id blocked_by foreign"
 _FIELDS = {
     f"{OURS}{field.name.upper().replace('_', '-')}": field
     for field in msgspec.structs.fields(Task)
-    if field.name not in f"{_HANDLED} {_LOCAL}".split()
+    if field.name not in (*_HANDLED.split(), *LOCAL)
 }
 _LARGEST = 10**8  # no count of ours comes near it
 
