@@ -208,8 +208,9 @@ def redact(text: str) -> str:
     for secret in (*_own_secrets(), *_other_secrets):
         if len(secret) >= 8:  # "ollama" and the like are not secrets
             text = text.replace(secret, "[secret]")
-    if any(opening in text for opening in _KEY_OPENINGS):  # spares most texts the pattern
-        text = re.sub(_KEY_SHAPES, "[secret]", text)
+    for opening in _KEY_OPENINGS:  # spares most texts the pattern
+        if opening in text:
+            return re.sub(_KEY_SHAPES, "[secret]", text)
     return text
 
 

@@ -1,5 +1,6 @@
 """The `import` and `export` commands."""
 
+import gc
 import importlib
 import shutil
 import sys
@@ -29,6 +30,7 @@ def run(respond: Respond, command_line: CommandLine) -> int:
 
 
 def _import(terminal: Terminal, command_line: CommandLine) -> int:
+    gc.disable()  # nearly all that an import makes lives until the process ends
     words = command_line.words
     arguments: dict[str, object] = {"paths": [path for word in words for path in _expanded(word)]}
     if command_line.encoding:

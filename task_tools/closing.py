@@ -34,6 +34,7 @@ def perhaps(text: str, context: Context) -> Unsure | None:
 
 @tool(
     f"(complete|done [with]|[i] finished|completed) <task_id:task> [{_OFF_THE_LIST}]",
+    "(complete|done [with]|tick off) <task_id:known> for <occurrence:period>",
     "finish <task_id:pointed>",
     "finish <task_id:perhaps>",
     f"(mark|set) <task_id:task> [as|to] {_DONE}",

@@ -16,10 +16,12 @@ from assistant.language.shifts import day_from
 from assistant.policy.picking import candidates
 from assistant.storage import series as stored
 from assistant.tasks import names, pauses, records, series
+from assistant.tasks.occurrences import times_of_day
 from assistant.tasks.task import MAX_ID, Task
 from assistant.tasks.wording import day_words, name
 from assistant.text import clip
 from assistant.toolkit import UNLISTED, Author, Context, DateWords, Focus, Receipt, Text, tool
+from task_tools.occurrences import is_in, part_of_day
 from task_tools.targets import OpenTasks, require_open
 
 _KNOWN = "<task_id:known>"
@@ -116,12 +118,17 @@ def when_done(
 ) -> Text:
     """When a task or habit was last done, its streak, and whether it is still to do."""
     days = read_period(period, now, back=True) if period else None
+    part = part_of_day(period or "")
     lines, told = [], []
     for open_task, done in _histories(str(name), focus, now)[:_MOST_TOLD]:
         here = series.shown(open_task, now) if open_task else None
+        subject = here or done[0]
+        if part and len(times_of_day(subject)) > 1:  # "this morning" is about the morning's alone
+            done = [task for task in done if is_in(part, task.due_time)]
+            here = here if is_in(part, subject.due_time) else None
         verdict = records.verdict(here, done, days, now) if days or whether else ""
-        lines.append(f"{verdict} {records.account(here, done, days, now)}".strip())
-        told.append(here or done[0])
+        lines.append(f"{verdict} {records.account(subject, here, done, days, now)}".strip())
+        told.append(subject)
     return Text("\n".join(lines), tasks=told)
 
 

@@ -1,13 +1,14 @@
 """Which occurrence of a series a request is about."""
 
 from collections.abc import Sequence
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 from msgspec.structs import replace
 
 from assistant import clock
 from assistant.errors import UserError
 from assistant.language.dates import read_when
+from assistant.language.dates.clocks import PART_HOURS
 from assistant.language.schedule import stopped
 from assistant.storage import series as stored
 from assistant.tasks import occurrences, series
@@ -16,6 +17,8 @@ from assistant.tasks.task import Task
 from assistant.tasks.time_words import time_words
 from assistant.tasks.wording import day_words, due_words, moment_words, name
 from assistant.toolkit import Consent, Focus
+
+_PART_OF_DAY = 3  # hours to either side
 
 
 def to_tick_off(
@@ -62,7 +65,7 @@ def later_one(task: Task, words: str | None, focus: Focus, now: datetime) -> Occ
     if not (label and here and series.runs(task)):
         return None
     when = read_when(label, now)
-    if when.day <= here.day or when.day == task.due_date:
+    if when.day <= here.day or when.day == task.due_date or _looks_back_to(here, label, now):
         return None
     later = series.on(task, when.day, when.time, now)
     if words and not later:
@@ -77,6 +80,8 @@ def skipping(task: Task, words: str | None, focus: Focus, now: datetime) -> Task
     when = read_when(words, now) if words else None
     day = when.day if when else None
     here = series.current(task, now)
+    if here and words and _looks_back_to(here, words, now):
+        day = here.day
     if day and series.runs(task) and day == task.due_date and here and here.day < day:
         here = occurrences.own(task, now)  # the one that was moved there
     elif day and here and day < here.day:
@@ -111,8 +116,21 @@ def set_apart(task: Task, later: Occurrence, now: datetime) -> tuple[Task, Task]
     return _without_day(task, later.day), alone
 
 
+def _looks_back_to(occurrence: Occurrence, words: str, now: datetime) -> bool:
+    """On a Tuesday, "Monday's" is yesterday's if that is still open."""
+    return read_when(words, now, look="back").day == occurrence.day
+
+
 def _without_day(task: Task, day: date) -> Task:
     return replace(task, skipped_days=tuple(sorted({*task.skipped_days, day})))
+
+
+def part_of_day(words: str) -> str | None:
+    return next((part for part in PART_HOURS if part in words.lower()), None)
+
+
+def is_in(part: str, at: str | None) -> bool:
+    return at is not None and abs(int(at[:2]) - PART_HOURS[part]) <= _PART_OF_DAY
 
 
 def _going_on(done: Task, label: str, now: datetime) -> Task:
@@ -125,16 +143,39 @@ def _labelled(task: Task, label: str, now: datetime) -> Occurrence | None:
     if not series.runs(task):
         return None
     when = read_when(label, now, look="back")
+    if part := part_of_day(label):
+        for each in series.on_days(task, when.day, when.day, now):
+            if is_in(part, each.time):
+                return each
+        if len(occurrences.times_of_day(task)) > 1:
+            return None
     return series.on(task, when.day, when.time, now)
 
 
 def _named(task: Task, occurrence: Occurrence | None, words: str, now: datetime) -> Occurrence:
-    here = series.shown(task, now)
+    due = due_words(series.shown(task, now), now)
+    day = read_when(words, now, look="back").day
+    # A date in figures is a button's, and so only ever the occurrence itself.
+    if occurrence is None and not words[:4].isdecimal():
+        occurrence = _done_on(task, day, now)
     if occurrence is None:
-        when = read_when(words, now, look="back")
-        day = day_words(when.day, now.date())
-        raise UserError(f"{name(task)} has none open for {day}. It is due {due_words(here, now)}.")
+        that_day = day_words(day, now.date())
+        raise UserError(f"{name(task)} has none open for {that_day}. It is due {due}.")
     coming = next(series.after(task, now), None)
     if coming and occurrence.start > coming.start:
-        raise UserError(f"{name(task)} comes before that, on {due_words(here, now)}.")
+        raise UserError(f"{name(task)} comes before that, on {due}.")
     return occurrence
+
+
+def _done_on(task: Task, day: date, now: datetime) -> Occurrence | None:
+    """ "I paid the rent yesterday" names the day of the deed. Nothing daily is done ahead."""
+    eve = occurrences.eve_of(day, now.tzinfo)
+    ticked_since = any((last.completed_at or eve) > eve for last in stored.done(task, 1))
+    if ticked_since or task.paused_on or day > now.date():
+        return None
+    if late := series.latest(task, eve.astimezone(now.tzinfo)):
+        return late
+    own = occurrences.own(task, now)
+    assert own
+    is_daily = len(list(series.on_days(task, own.day, own.day + timedelta(1), now))) > 1
+    return None if is_daily else own

@@ -45,6 +45,7 @@ EDIT_FORMS = (
     f"{_REMIND} that <remind:that> -> task_id=it",
     f"{_REMIND} <remind:ahead> {_KNOWN} [is due]",
     f"{_REMIND} (about|of|for|on|to) {_KNOWN} <remind:ahead>",
+    f"{_REMIND} (about|of) <task_id:open_one> <remind:repeating>",
     f"(move|reschedule|push) <occurrence:whose> {_KNOWN} to <due_date:when>",
     f"(move|reschedule|push) {_KNOWN} on <occurrence:when> to <due_date:when>",
 )
@@ -56,12 +57,17 @@ def ahead(text: str, context: Context) -> str | None:
     try:
         return words if words.lower() == "on the day" or read_ahead(words, context.now) else None
     except DateError:
-        return None
+        return words if "deadline" in words.lower() else None  # the tool says what is wrong
 
 
 def that(text: str, context: Context) -> str | None:
     """After "remind me that", where "morning" is no new task."""
     return ahead(f"that {text}", context)
+
+
+def open_one(text: str, context: Context) -> str | None:
+    """The name of an open task, and not just of something like one."""
+    return text if len(context.named(text)) == 1 else None
 
 
 def whose(text: str, context: Context) -> str | None:
@@ -80,7 +86,7 @@ def apart(text: str, context: Context) -> str | None:
     return length and f"every {length} until done"
 
 
-READERS = {"ahead": ahead, "that": that, "whose": whose, "apart": apart}
+READERS = {"ahead": ahead, "that": that, "open_one": open_one, "whose": whose, "apart": apart}
 
 
 @tool(

@@ -32,3 +32,8 @@ def empty_trash(consent: Consent, options: Options, now: datetime) -> Text:
     erasing.erase_typed(erasing.erase(tasks, now))
     memory.forget_all()
     return Forgetting(f"Erased {count}. {backups.still_held(settings().database, now.date())}")
+
+
+@tool("(restore|recover) [from] [a|the|my] (backup|backups)", "(show|list) [me] [my|the] backups")
+def about_backups() -> Text:
+    return Text('Run "task-agent restore" in a terminal. It lists the backups, and puts one back.')

@@ -127,3 +127,24 @@ def test_the_model_is_offered_the_habit_tools_by_their_words(agent, groq):
     assert due(agent.say("I'm away, so hold off on swim till March")) == "03-01 19:00"
     groq.script(call("when_done", name="swim"), "Not yet.")
     assert ids(agent.say("have I ever been to swim, I wonder")["shown"]) == [1]
+
+
+def test_a_part_of_the_day_names_one_of_several_doses(agent):
+    agent.say("add drops at 10am and 10pm every day")
+    agent.at("2027-01-04 22:10").say("complete drops")
+    assert agent.say("did I do my drops this morning?")["reply"].startswith("No.")
+    turn = agent.at("2027-01-05 22:10").say("complete drops for this morning")
+    assert [task["due_time"] for task in turn["changed"]] == ["10:00", "22:00"]
+
+
+def test_the_day_of_the_deed_ticks_off_a_bill_once_and_never_a_dose_that_is_to_come(agent):
+    agent.chat("add pay rent monthly on the 15th", "add take pills every day at 7am")
+    assert due(agent.say("I paid the rent yesterday")) == "02-15"
+    turns = agent.chat("I paid the rent yesterday", "I took my pills today")
+    assert [turn["changed"] for turn in turns] == [[], []]
+
+
+def test_a_day_that_has_just_passed_names_the_occurrence_that_is_still_open(agent):
+    agent.say("add choir every Monday 6pm")
+    turn = agent.at("2027-01-05 09:00").say("move Monday's choir to Thursday")
+    assert (ids(turn["changed"]), due(turn)) == ([1], "01-07 18:00")

@@ -70,7 +70,7 @@ def test_a_window_has_both_ends_and_nothing_outside(agent, phone):
 
 
 def test_a_reminder_in_step_with_a_series_goes_on_with_the_next_occurrence(agent, phone):
-    agent.chat("add mow every Friday", "remind me about 1 every Friday at 10am", "complete mow")
+    agent.chat("add mow every Friday", "remind me about mow every Friday at 10am", "complete 1")
     assert phone.heard("01-05 10:00", "01-22 10:00", every=1440) == ["01-15 10:00", "01-22 10:00"]
 
 

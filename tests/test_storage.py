@@ -6,10 +6,13 @@ import random
 import sqlite3
 import time
 from contextlib import closing
+from unittest import mock
 
 import pytest
 
+from assistant.storage import rows
 from tests.support.cli import titles
+from tests.support.in_process import InProcess
 
 OLD_ROWS = [
     (1, "Plain", "Some notes", "2027-01-09", "high", "pending", "2026-12-01 10:00:00"),
@@ -143,3 +146,21 @@ def test_kill_9_loses_no_change_that_had_a_receipt_and_leaves_no_half(agent):
         assert db.execute("PRAGMA integrity_check").fetchone() == ("ok",)
         for table in ("changes", "open_words"):
             assert db.execute(f"SELECT count(*) FROM {table}").fetchone() == (len(stored),)
+
+
+@pytest.mark.in_process
+def test_a_large_write_leaves_the_same_rows_and_indexes_as_a_small_one(agent, tmp_path):
+    def stored(one):
+        with closing(sqlite3.connect(one.database)) as db:
+            indexes = db.execute("SELECT sql FROM sqlite_master ORDER BY name").fetchall()
+            derived = "SELECT title, day, clock, rank, next_reminder, blocked FROM tasks"
+            return indexes, db.execute(derived).fetchall()
+
+    other = InProcess(tmp_path / "other")
+    path = tmp_path / "todo.txt"
+    path.write_text("(A) sand id:1 due:2027-02-01\npaint p:1 +house rec:1w\nx 2027-01-01 tape\n")
+    agent.say(f"import {path}")
+    with mock.patch.object(rows, "_MANY", 1):
+        other.chat(f"import {path}", "undo", "redo")
+    assert stored(other) == stored(agent)
+    assert titles(other.say("find paint")["shown"]) == ["paint"]

@@ -23,7 +23,7 @@ _AMONG = "IN (SELECT value FROM json_each(?))"
 _NULL = 0.5  # stands in for None, which is slow to bind and which no column holds
 _BATCH = 2_000
 _MANY = 20_000
-_CACHE = 24_000  # KiB; a large write touches every index all over
+_CACHE = 8_000  # KiB; a large write touches every index all over
 
 
 def _as_json(name: str) -> str:
@@ -97,8 +97,11 @@ def _insert(db: sqlite3.Connection, tasks: list[Task], next_reminders: list[int 
     bound: list[Sequence[object]] = []
 
     def bind(column: Sequence[object]) -> None:
-        places.append(f"nullif(?, {_NULL})")
-        bound.append([_NULL if value is None else value for value in column])
+        has_none = None in column
+        places.append(f"nullif(?, {_NULL})" if has_none else "?")
+        bound.append(
+            [_NULL if value is None else value for value in column] if has_none else column
+        )
 
     for name, column in zip(_FIELDS, zip(*map(astuple, tasks), strict=True), strict=True):
         if column.count(_DEFAULTS[name]) == len(column):

@@ -21,8 +21,9 @@ def verdict(here: Task | None, done: Sequence[Task], period: Period | None, now:
     then = _within(done, period, now) if period else done
     if not then:
         return "No."
-    if here is None or here.is_halted:
-        return "Yes."
+    if here is None or here.is_paused(now.date()):
+        # A yes about a series that has stopped could be taken for a yes about today.
+        return "" if period is None and done[0].series else "Yes."
     if period is None:
         return "No." if here.day is None or _is_owed(here, then, now) else "Yes."
     if here.series and period == (here.day, here.day) and _is_owed(here, then, now):
@@ -30,19 +31,21 @@ def verdict(here: Task | None, done: Sequence[Task], period: Period | None, now:
     return "Yes."
 
 
-def account(here: Task | None, done: Sequence[Task], period: Period | None, now: datetime) -> str:
-    subject = name(here or done[0])
+def account(
+    task: Task, here: Task | None, done: Sequence[Task], period: Period | None, now: datetime
+) -> str:
+    subject = name(task)
     then = _within(done, period, now) if period else []
     if len(then) > _LISTED:
         sentences = [f"{subject} was done {plural(len(then), 'time')}, last {_done(then[0], now)}."]
     elif then:
         sentences = [
-            f"{subject} was done {', and '.join(_done(task, now) for task in then[::-1])}."
+            f"{subject} was done {', and '.join(_done(each, now) for each in then[::-1])}."
         ]
     elif done:
         sentences = [f"{subject} was last done {_done(done[0], now)}{_ago(done[0], now)}."]
     else:
-        sentences = [f"{subject} has not been ticked off yet."]
+        sentences = [f"{subject} has not been ticked off."]
     if here:
         sentences += _standing(here, now)
     if here and here.series and (here.streak > 1 or not period):

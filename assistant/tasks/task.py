@@ -98,7 +98,9 @@ class Task(Struct, frozen=True, kw_only=True, gc=False):
     @property
     def clock(self) -> str:
         """The time that it is listed under on that day."""
-        return self.due_time if self.due_time and self.day == self.due_date else END_OF_DAY
+        if self.due_time and (self.deadline is None or self.day == self.due_date):
+            return self.due_time
+        return END_OF_DAY
 
     @property
     def is_halted(self) -> bool:
@@ -125,6 +127,9 @@ class Task(Struct, frozen=True, kw_only=True, gc=False):
         if self.due_at or not (self.due_date and self.due_time):
             return self.due_at
         return datetime.combine(self.due_date, time.fromisoformat(self.due_time), zone)
+
+    def is_paused(self, today: date) -> bool:
+        return self.is_halted or bool(self.paused_on and self.day and self.day > today)
 
     def is_overdue(self, now: datetime) -> bool:
         if self.status != "pending" or self.day is None or self.is_halted:

@@ -98,7 +98,7 @@ def _standing(task: Task, today: date) -> Iterator[str]:
     """How a series is going. None of it is the user's to set, so no edit takes it away."""
     if task.status != "pending":
         return
-    if task.is_halted or (task.paused_on and task.day and task.day > today):
+    if task.is_paused(today):
         yield "paused"
     if task.missed:
         yield f"missed {task.missed:,}"

@@ -12,7 +12,8 @@ from msgspec import Struct
 from assistant.tasks.identity import Format1Task, format_1_predecessors, format_1_uid
 
 # Marks count as letters, or Hindi words would fall apart at their vowels.
-_WORDS = """fts5 (title, rest, tokenize = "porter unicode61 categories 'L* N* Co M*'")"""
+_WORDS = """fts5 (
+    title, rest, columnsize = 0, tokenize = "porter unicode61 categories 'L* N* Co M*'")"""
 
 _LAYOUT = f"""
 ALTER TABLE tasks ADD COLUMN uid TEXT NOT NULL DEFAULT '';
