@@ -19,7 +19,7 @@ from assistant.toolkit import (
     Unsure,
     tool,
 )
-from task_tools.occurrences import check_not_twice, skipping, to_tick_off
+from task_tools.occurrences import check_not_early, skipping, to_tick_off
 from task_tools.reminding import whose
 from task_tools.targets import ClosedTasks, OpenTasks, require_open
 
@@ -64,7 +64,7 @@ def complete_task(
     if not occurrence and (options.attended or options.channel == "telegram"):
         for task in waiting:
             if task.id in occurrences:
-                check_not_twice(task, occurrences[task.id], consent, author.now)
+                check_not_early(task, occurrences[task.id], consent, author.now)
     changes = database.complete(waiting, author, occurrences)
     freed = _freed(waiting)
     going_on = {task.series for task in waiting if task.series}

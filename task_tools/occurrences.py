@@ -45,17 +45,20 @@ def to_tick_off(
     return list(waiting.values()), ticked
 
 
-def check_not_twice(task: Task, occurrence: Occurrence, consent: Consent, now: datetime) -> None:
-    """A second "took it" would tick off the next dose, and silence its reminder."""
-    if not occurrence.time or occurrence.start - now <= series.NEARLY_TIME:
+def check_not_early(task: Task, occurrence: Occurrence, consent: Consent, now: datetime) -> None:
+    """A "took it" about an earlier dose would tick off the next, and silence its reminder."""
+    ahead = occurrence.start - now
+    if not occurrence.time or ahead <= series.NEARLY_TIME:
         return
+    question = f"Tick off the one for {moment_words(occurrence.start, now)}?"
     for last in stored.done(task, 1):
         at = last.completed_at and last.completed_at.astimezone(now.tzinfo)
         if at and at.date() == last.due_date == now.date():
-            consent.require(
-                f"{name(task)} was ticked off today at {time_words(at)}. "
-                f"Tick off the one for {moment_words(occurrence.start, now)} too?"
-            )
+            consent.require(f"{name(task)} was ticked off today at {time_words(at)}. {question}")
+            return
+    is_todays_only = occurrence.day == now.date() and len(occurrences.times_of_day(task)) == 1
+    if ahead > timedelta(hours=_PART_OF_DAY) and _is_daily(task, now) and not is_todays_only:
+        consent.require(f"{name(task)} is not due yet. {question}")
 
 
 def later_one(task: Task, words: str | None, focus: Focus, now: datetime) -> Occurrence | None:
@@ -175,7 +178,9 @@ def _done_on(task: Task, day: date, now: datetime) -> Occurrence | None:
         return None
     if late := series.latest(task, eve.astimezone(now.tzinfo)):
         return late
-    own = occurrences.own(task, now)
-    assert own
-    is_daily = len(list(series.on_days(task, own.day, own.day + timedelta(1), now))) > 1
-    return None if is_daily else own
+    return None if _is_daily(task, now) else occurrences.own(task, now)
+
+
+def _is_daily(task: Task, now: datetime) -> bool:
+    assert task.day
+    return len(list(series.on_days(task, task.day, task.day + timedelta(1), now))) > 1

@@ -2,6 +2,8 @@
 
 import pytest
 
+import task_agent
+from assistant.toolkit import Options, Request
 from tests.support.cli import ids
 from tests.support.groq import call
 from tests.support.sender import Sender
@@ -148,3 +150,20 @@ def test_a_day_that_has_just_passed_names_the_occurrence_that_is_still_open(agen
     agent.say("add choir every Monday 6pm")
     turn = agent.at("2027-01-05 09:00").say("move Monday's choir to Thursday")
     assert (ids(turn["changed"]), due(turn)) == ([1], "01-07 18:00")
+
+
+@pytest.mark.parametrize(
+    ("repeat", "asks"),
+    [
+        ("every day at 7am and 7pm", True),
+        ("every day at 7am", True),
+        ("every day at 7pm", False),
+        ("every day at 9am and 9pm", False),
+        ("every Friday at 7pm", False),
+    ],
+)
+def test_a_person_is_asked_before_a_later_dose_is_ticked_off(agent, repeat, asks):
+    agent.say(f"add syrup {repeat}")
+    with agent.running():
+        request = Request(message="complete syrup", options=Options(attended=True))
+        assert bool(task_agent.respond(request).question) == asks
