@@ -37,6 +37,15 @@ def test_its_reasoning_goes_back_also_after_a_question_between_commands(agent, f
     assert agent.say("yes")["reply"].endswith("All gone.")
 
 
+def test_a_local_model_is_shown_examples_and_may_write_its_calls_as_they_do(agent, fussy):
+    def like_the_last_example(body):
+        example = body["messages"][-2]["content"]
+        return f"{example}\n{example.replace('Feed', 'Walk')}"
+
+    fussy.script(like_the_last_example, "Both.")
+    assert titles(agent.say("the usual for the dog, friend")["changed"]) == ["Feed Rex", "Walk Rex"]
+
+
 def test_groq_is_never_sent_those_fields(agent, groq):
     made = {"index": 0, "id": "c", "function": call("read_tasks"), "extra_content": {"a": 1}}
     groq.script(stream({"reasoning_content": "Hm", "tool_calls": [made]}), "Empty.")

@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from assistant.calls import Exposure
-from assistant.llm import rows, sizes
+from assistant.llm import examples, rows, sizes
 from assistant.llm.history import Exchange, History
 from assistant.storage import facts, views
 from assistant.tasks.view import View
@@ -31,6 +31,7 @@ class Background(Struct, frozen=True, kw_only=True):
     rows: str = ""
     exposure: Exposure = Exposure.NONE
     # What gives way when room is short.
+    with_examples: bool = True
     texts: bool = True  # the file or page that the last turn read
     clipped: bool = False
     dropped: int = 0  # turns
@@ -41,7 +42,7 @@ class Background(Struct, frozen=True, kw_only=True):
         lines += [f"Remembered: {fact}" for fact in self.facts]
         if self.dropped:
             lines.append("(Earlier turns did not fit.)")
-        turns, last_words = self.turns[self.dropped :], "OK."
+        turns, last_words = self.turns[self.dropped :], "What next?"
         for turn in turns:
             latest = turn is turns[-1]
             lines.append(f"User: {self._cut(turn.messages[0]['content'])}")
@@ -56,14 +57,17 @@ class Background(Struct, frozen=True, kw_only=True):
         day = f"{self.now:%A} {self.now.day} {self.now:%B %Y}"
         lines.append(f"It is now {day}, {self.now:%H:%M}, {self.now.tzinfo}.")
         notes = redact("\n".join(lines))
+        if self.with_examples and sizes.is_local():
+            return examples.around(notes, last_words if turns else None)
         return [{"role": "user", "content": notes}, {"role": "assistant", "content": last_words}]
 
     def lighter(self) -> Iterator["Background"]:
         """Itself, and then with less and less, while it still has every turn."""
         yield self
-        yield replace(self, rows="")
-        yield replace(self, rows="", texts=False)
-        yield replace(self, rows="", texts=False, clipped=True)
+        yield (less := replace(self, with_examples=False))
+        yield (less := replace(less, rows=""))
+        yield (less := replace(less, texts=False))
+        yield replace(less, clipped=True)
 
     def shorter(self) -> Iterator["Background"]:
         """Itself, and then without one more of the oldest turns each time."""

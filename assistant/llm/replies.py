@@ -7,7 +7,7 @@ from typing import Any
 
 from assistant.llm.history import Completion, Function, ToolCall, new_call_id
 
-_CALL_TAG = "<tool_call>"
+_AROUND_CALLS = r"^(\s|</?tool_call>|```(json)?)*"
 _NOT_PROSE = ("<", "{", "[", "`")
 
 
@@ -73,15 +73,16 @@ def _starts_another(piece: dict[str, Any], call: ToolCall) -> bool:
 
 def calls_in(text: str) -> list[ToolCall]:
     """Calls that arrive as text: in Groq's `failed_generation`, or from a small model."""
-    written = re.sub(rf"^({_CALL_TAG}|```(json)?)\s*", "", text.strip())
-    try:
-        found, end = json.JSONDecoder().raw_decode(written)
-    except (ValueError, RecursionError):
-        return []
-    if written[end:].strip("`\n ") not in ("", "</tool_call>"):
-        return []  # prose that quotes a call
+    found, rest = [], text
+    while rest := re.sub(_AROUND_CALLS, "", rest, count=1):
+        try:
+            value, end = json.JSONDecoder().raw_decode(rest)
+        except (ValueError, RecursionError):
+            return []  # such as prose that quotes a call
+        found += value if isinstance(value, list) else [value]
+        rest = rest[end:]
     calls = []
-    for item in found if isinstance(found, list) else [found]:
+    for item in found:
         if not (
             isinstance(item, dict) and isinstance(item.get("name"), str) and "arguments" in item
         ):

@@ -17,7 +17,7 @@ LOCAL_WINDOW = 4_096  # Ollama's default. Beyond it, the oldest messages are dro
 HOSTED_WINDOW = 32_000
 REPLY = 1_024
 
-_BESIDE_A_RESULT = 2_000  # the prompt, the tools and a few turns
+_BESIDE_A_RESULT = 2_200  # the prompt, the tools and a few turns
 _LARGEST_RESULT = 3_000
 # A short word, a few signs, a gap, two letters of another alphabet, or any one character.
 _PIECE = r" ?[A-Za-z]{1,8}| ?[!-/:-@\[-`{-~]{1,3}|\s+|[À-῿]{1,2}|."
@@ -32,6 +32,11 @@ class Measure(Struct):
 
 
 _measures: dict[str, Measure] = {}
+
+
+def is_local() -> bool:
+    """Whether the model runs at home, going by its address having no TLS."""
+    return settings().llm_url.startswith("http:")
 
 
 def tokens(value: object) -> int:
@@ -90,9 +95,9 @@ def _assumed_window() -> int:
     current = settings()
     if current.llm_context:
         return current.llm_context
-    if not current.llm_url:
-        return GROQ_WINDOW
-    return HOSTED_WINDOW if current.llm_url.startswith("https:") else LOCAL_WINDOW
+    if is_local():
+        return LOCAL_WINDOW
+    return HOSTED_WINDOW if current.llm_url else GROQ_WINDOW
 
 
 def _for_reply(window: int) -> int:
