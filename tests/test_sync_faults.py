@@ -59,10 +59,12 @@ def test_when_vanished_tasks_wait_for_a_question(agent, caldav, size, gone, more
 def test_the_question_stays_until_it_is_answered_and_a_yes_can_be_undone(agent, caldav):
     fill(agent, caldav, 10)
     remove(caldav, 9)
-    first = agent.run("sync")
-    assert first.returncode == 1 and "9 tasks vanished" in first.stdout
+    agent.env["TASK_AGENT_CONVERSATION"] = "terminal"
+    assert agent.say("sync")["question"]
     agent.say("add Mow", "--yes")
-    assert agent.say("sync")["question"] and len(caldav.texts()) == 2
+    again = agent.run("sync")
+    assert again.returncode == 1 and "9 tasks vanished" in again.stdout
+    assert len(caldav.texts()) == 2
     agent.say("yes")
     assert sorted(agent.open_titles()) == ["Mow", "Task 9"]
     agent.say("undo")

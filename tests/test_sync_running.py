@@ -23,10 +23,13 @@ SKIP_THE_REST = ["", "", "n"]
 
 def set_up(machine, *answers):
     """What setup prints. It must succeed."""
-    (machine.home / "bin").mkdir(exist_ok=True)
-    machine.env["PATH"] = str(machine.home / "bin")
     typed = io.StringIO("\n".join([*SKIP_THE_REST, *answers]))
-    with machine.running(), mock.patch("sys.stdin", typed), redirect_stdout(io.StringIO()) as shown:
+    with (
+        machine.running(),
+        mock.patch.dict("os.environ", PATH="", USERNAME="ada"),  # so no service manager is found
+        mock.patch("sys.stdin", typed),
+        redirect_stdout(io.StringIO()) as shown,
+    ):
         assert setup.run() == 0, shown.getvalue()
     assert PASSWORD not in shown.getvalue()
     return shown.getvalue()

@@ -1,5 +1,6 @@
 """A real Radicale on loopback. The first test that needs it starts it, and it ends with the run."""
 
+import ctypes
 import os
 import subprocess
 import sys
@@ -78,6 +79,10 @@ class Radicale(Account):
             if not (folder / "port").exists():
                 _start(folder)
         super().__init__(f"http://127.0.0.1:{(folder / 'port').read_text()}", user, f"/{user}/")
+
+
+def is_under_wine():
+    return os.name == "nt" and hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
 
 
 def _start(folder):
