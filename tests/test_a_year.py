@@ -151,7 +151,7 @@ class Year:
             self.say(f"move {name} to {due:%Y-%m-%d %H:%M}", name, moved)
 
     def do_remind(self, name, job):
-        if not job.hours:
+        if not job.hours and all(at <= self.now for at in job.instants):
             hours = self.chance.randint(1, 30)
             at = self.now.astimezone(UTC) + timedelta(hours=hours)
             self.say(

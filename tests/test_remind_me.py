@@ -158,6 +158,13 @@ def test_an_unsent_reminder_survives_a_new_one(agent, phone, claimed, edit):
     assert (numbers(phone.tick("01-04 09:06")), numbers(phone.tick("01-04 16:00"))) == ([1], [1])
 
 
+def test_a_second_snooze_takes_the_place_of_the_first(agent, phone):
+    agent.say("add tea at 9am")
+    phone.tick("01-04 09:00")
+    agent.chat("snooze 1 for 3 hours", "snooze 1 for 1 hour", "remind me about 1 at 4pm")
+    assert phone.heard("01-04 09:30", "01-04 17:00") == ["01-04 10:00", "01-04 16:00"]
+
+
 def test_a_move_drops_a_snooze_and_keeps_a_reminder_that_was_asked_for(agent, phone):
     agent.chat("add tea at 9am", "remind me about 1 on Wednesday at noon")
     phone.tick("01-04 09:00")

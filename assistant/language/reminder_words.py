@@ -61,7 +61,12 @@ def reminding(task: Task, words: str, now: datetime) -> Task:
         moment = _late_call(now)
     if moment <= now:
         raise UserError(f'A reminder "{words}" would be in the past.')
-    return _with_extra(task, moment, snooze=_only_puts_off(task, when, moment, now))
+    snooze = _only_puts_off(task, when, moment, now)
+    # "In 30 minutes" is a change of mind. "At 3" may be meant as well as "at noon".
+    if snooze and (when.instant or not when.time) and _has_reminded(task, now):
+        kept = tuple(at for at in task.remind_at if at <= now or at not in task.snoozes)
+        task = replace(task, remind_at=kept)
+    return _with_extra(task, moment, snooze=snooze)
 
 
 def nagging(task: Task, gap: str) -> Task:
@@ -177,8 +182,12 @@ def _only_puts_off(task: Task, when: When, moment: datetime, now: datetime) -> b
     """Whether this is a snooze: "in an hour", or any time at all once the task has reminded."""
     if series.runs(task) and moment - now > _LONGEST_SNOOZE:
         return False
+    return bool(when.instant) or _has_reminded(task, now)
+
+
+def _has_reminded(task: Task, now: datetime) -> bool:
     first = reminders.next_reminder(task, task.created_at.astimezone(now.tzinfo))
-    return bool(when.instant or task.is_overdue(now) or (first and first <= now))
+    return task.is_overdue(now) or (first is not None and first <= now)
 
 
 def _late_call(now: datetime) -> datetime:
