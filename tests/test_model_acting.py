@@ -115,6 +115,22 @@ def test_a_date_seen_in_a_list_is_kept(agent, groq, three):
     assert agent.chat("list", "jam on that day too")[1]["changed"][0]["due_date"] == "2027-01-13"
 
 
+@pytest.mark.parametrize(
+    ("message", "title", "due"),
+    [
+        ("I should hand in the form tomorrow", "Hand in form", "2027-01-05"),
+        ("renew the permit, due in two weeks", "Renew the permit", "2027-01-18"),
+        ("buy jam, tomorrow is the fair", "Buy jam", None),
+        ("I am away on Friday. Note down: pack", "Pack", None),
+        ("I met Ines yesterday, note down to thank her", "Thank Ines", None),
+        ("put down slides for Monday", "Slides for Monday", None),
+    ],
+)
+def test_a_date_that_the_model_left_out_is_put_back(agent, groq, message, title, due):
+    groq.script(call("add_task", title=title))
+    assert agent.say(message)["changed"][0]["due_date"] == due
+
+
 def test_a_past_date_is_an_error_that_the_model_can_answer(agent, groq):
     def as_advised(body):
         advice = json.loads(body["messages"][-1]["content"])["error"]

@@ -23,6 +23,7 @@ _NEVER_CLEARED = frozenset({"title", "note"})
 # A model that has lost track of the year writes dates. Only one that means the past writes this.
 _ON_PURPOSE = r"\d+ days? ago( at \d\d:\d\d)?"
 _BY_PLACE = {"parent": "under_item", "blocked_by": "after_items"}
+_SAYING_WHEN = frozenset({"due_date", "deadline", "hidden_until", "remind"})
 _RECENT = 90  # days
 
 
@@ -32,10 +33,28 @@ def repaired(
     """The items of a call, each fit for the tool."""
     items = [{k: v for k, v in item.items() if k not in _BY_PLACE.values()} for item in items]
     items = [_repaired(target, item, origin, now) for item in items]
-    if "under_item" in signature(target).given:
+    if "under_item" in signature(target).given:  # they are new tasks
+        if origin.by is Caller.MODEL:
+            items = [_with_its_date(item, origin.message, now) for item in items]
         return [_linked(item, items[:place]) for place, item in enumerate(items)]
     # In `edit_task(task_id=1, project="work", also=[2, 3])`, the one change is meant for all.
     return [items[0] | item if item.keys() == {"task_id"} else item for item in items]
+
+
+def _with_its_date(item: Arguments, message: str, now: datetime) -> Arguments:
+    """A model may leave out the date that the user put straight after the task's own words."""
+    if item.keys() & _SAYING_WHEN or "due_date" in item.get("clear", ()):
+        return item
+    title = words_of(item["title"])
+    for start, end in find_dates(message, now):
+        phrase, clause = message[start:end], re.split(r"[.;:!?\n]", message[:start])[-1]
+        if clause.rstrip().endswith(",") and not phrase.lower().startswith(("due", "by")):
+            continue  # it opens the next thing: "buy jam, tomorrow ring Sam"
+        if title and words_of(clause)[-1:] == title[-1:] and words_of(phrase)[-1] not in title:
+            with suppress(DateError):
+                if read_when(phrase, now).day >= now.date():
+                    return item | {"due_date": phrase}
+    return item
 
 
 def _linked(item: Arguments, earlier: list[Arguments]) -> Arguments:
