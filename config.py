@@ -23,6 +23,7 @@ VERSION = "0.1.0"
 APP_DIR = Path(__file__).resolve().parent
 GROQ_MODELS = ("openai/gpt-oss-20b", "openai/gpt-oss-120b")
 ENVIRONMENT = "the environment"
+USUAL_BRIEFING = time(8)
 
 _PLACEHOLDER = re.compile(
     r"(gsk_)?(your[-_ ].*|.*[-_ ]here|<.*>|x{3,}|\.{3}|change[-_]?me|placeholder|todo|none|null)",
@@ -37,11 +38,13 @@ _ADDRESSES = (
     "GROQ_BASE_URL LLM_BASE_URL TELEGRAM_API_URL OPEN_METEO_URL OPEN_METEO_GEOCODING_URL "
     "WIKIPEDIA_URL WIKTIONARY_URL CALDAV_URL"
 ).split()
+_TIME = r"([01]?\d|2[0-3]):[0-5]\d"
 # What a setting must look like, as a pattern and in words.
 _FORMS = {
     "TASK_AGENT_FAST_PATH": ("on|off", "on or off"),
     "CALDAV_ALLOW_HTTP": ("on|off", "on or off"),
-    "TASK_AGENT_BRIEFING_TIME": (r"([01]?\d|2[0-3]):[0-5]\d|off", "like 08:00, or off"),
+    "TASK_AGENT_BRIEFING_TIME": (f"{_TIME}|off", "like 08:00, or off"),
+    "TASK_AGENT_QUIET_HOURS": (f"{_TIME}-{_TIME}|off", "like 22:00-07:00, or off"),
     "TASK_AGENT_DATE_ORDER": ("dmy|mdy", "dmy or mdy"),
     "TASK_AGENT_CLOCK": ("12|24", "12 or 24"),
     "TASK_AGENT_UNITS": ("metric|imperial", "metric or imperial"),
@@ -87,6 +90,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     database: Path
     fast_path: bool
     briefing_time: time | None
+    quiet_hours: tuple[time, time] | None  # if the user has set any
+    never_quiet: bool
     calendars: tuple[str, ...]
     city: str
     zone: str
@@ -117,6 +122,11 @@ def env_paths() -> tuple[Path, Path]:
     return APP_DIR / ".env", config_dir() / ".env"
 
 
+def home_of(name: str) -> Path:
+    """The file whose value of a setting counts: the first that has one, or else the user's own."""
+    return next((path for path in env_paths() if name in read_env(path)), env_paths()[-1])
+
+
 def phone_path() -> Path:
     return config_dir() / "phone"
 
@@ -130,7 +140,8 @@ def settings() -> Settings:
     date_order = value("TASK_AGENT_DATE_ORDER").lower()
     units = value("TASK_AGENT_UNITS").lower()
     timeout = value("TASK_AGENT_MODEL_TIMEOUT")
-    hour = value("TASK_AGENT_BRIEFING_TIME").lower() or "08:00"
+    hour = value("TASK_AGENT_BRIEFING_TIME").lower() or f"{USUAL_BRIEFING:%H:%M}"
+    hush, _, wake = value("TASK_AGENT_QUIET_HOURS").lower().partition("-")
     return Settings(
         groq_key=value("GROQ_API_KEY"),
         groq_url=address("GROQ_BASE_URL", "https://api.groq.com").removesuffix("/openai/v1"),
@@ -147,7 +158,9 @@ def settings() -> Settings:
         phone_at=_phone_at(),
         database=Path(value("TASK_AGENT_DB") or default_database).expanduser().absolute(),
         fast_path=value("TASK_AGENT_FAST_PATH").lower() != "off",
-        briefing_time=None if hour == "off" else time.fromisoformat(hour.zfill(5)),
+        briefing_time=None if hour == "off" else _time(hour),
+        quiet_hours=(_time(hush), _time(wake)) if wake else None,
+        never_quiet=hush == "off",
         calendars=tuple(filter(None, map(str.strip, value("TASK_AGENT_CALENDARS").split(",")))),
         city=value("TASK_AGENT_CITY"),
         zone=_zone(),
@@ -281,6 +294,9 @@ def _broken_rules() -> Iterator[tuple[str, str]]:
     for name, (pattern, form) in _FORMS.items():
         if (text := value(name)) and not re.fullmatch(pattern, text.lower(), re.ASCII):
             yield name, f"be {form}, not {text!r}"
+    begin, _, end = value("TASK_AGENT_QUIET_HOURS").partition("-")
+    if end and begin.zfill(5) == end.zfill(5):
+        yield "TASK_AGENT_QUIET_HOURS", "begin and end at different times"
     try:
         if zone := _zone():
             ZoneInfo(zone)
@@ -341,6 +357,10 @@ def _phone_at() -> str:
 
 def _zone() -> str:
     return value("TZ").removeprefix(":").rpartition("zoneinfo/")[2].replace("/etc/localtime", "")
+
+
+def _time(text: str) -> time:
+    return time.fromisoformat(text.zfill(5))
 
 
 def _is_twelve_hour() -> bool:

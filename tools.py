@@ -20,7 +20,7 @@ from assistant.conversation import memory, showing
 from assistant.errors import UserError
 from assistant.llm.digest import digest
 from assistant.llm.history import ToolCall, call_of
-from assistant.policy import changes, errands, picking, remind_me, repairs, repetition
+from assistant.policy import changes, checklists, errands, picking, remind_me, repairs, repetition
 from assistant.storage.connection import explained, transaction
 from assistant.tasks import series
 from assistant.text import clip
@@ -126,7 +126,8 @@ def _carry_out(call: Call, request: Request, focus: Focus, reply: Reply) -> Resu
     }
     items = items_of(tool.function, call.arguments)
     remind_me.ask_for_times(call, items, now)
-    items = repairs.repaired(tool.function, remind_me.with_reminder(call, items), call.origin, now)
+    items = checklists.with_list(call, remind_me.with_reminder(call, items))
+    items = repairs.repaired(tool.function, items, call.origin, now)
 
     if errand := _errand(tool, call, items[0], handed):
         if errand.acts and request.options.dry_run:

@@ -60,9 +60,10 @@ class Desk:
 
 
 def _is_shared(tool: Tool) -> bool:
-    """The list is shared with other assistants. What our own model remembers is not."""
+    """The list is shared with other assistants. Settings and remembered facts are not."""
     module = tool.function.__module__
-    return module.startswith("task_tools.") and module != "task_tools.remembering"
+    private = ("task_tools.remembering", "task_tools.preferences")
+    return module.startswith("task_tools.") and module not in private
 
 
 def _answer(yes: bool, task_ids: list[int] | None = None) -> Answer:

@@ -86,6 +86,8 @@ def text_of(
             shown = lines("plain" if result.ok else "bad", result.text)
         case Failure():
             shown = lines("bad", f"Not done: {result.text}")
+        case Receipt(in_brief=True):
+            shown = lines("good", result.heading) + lines("dim", *result.notes)
         case Receipt():
             named = result.changes if len(result.changes) <= RECEIPT_LINES else result.changes[:5]
             shown = lines("plain", result.heading)

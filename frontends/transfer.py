@@ -12,11 +12,13 @@ from tempfile import NamedTemporaryFile
 import database
 from assistant import clock
 from assistant.errors import UserError
+from assistant.storage import tallies
 from assistant.text import plural
 from assistant.toolkit import Call
 from config import env_paths, redact, settings
 from frontends import syncing
 from frontends.command_line import CommandLine, Respond
+from frontends.terminal.progress import counted
 from frontends.terminal.screen import Terminal
 
 _WRITERS = {"json": "native", "ics": "ical", "todotxt": "todotxt", "csv": "spreadsheet"}
@@ -55,8 +57,11 @@ def _export(command_line: CommandLine) -> int:
     kind = command_line.format or _BY_SUFFIX.get(path.suffix.lower() if path else "", "json")
     now = clock.now()
     database.follow_zone(now)
-    tasks = [task.with_texts(redact) for task in database.all_tasks()]
+    stored = counted(database.all_tasks(), "Reading tasks:", tallies.everything())
+    tasks = [task.with_texts(redact) for task in stored]
     parts = importlib.import_module(f"assistant.formats.{_WRITERS[kind]}").write(tasks, now)
+    if path or not sys.stdout.isatty():
+        parts = counted(parts, "Writing tasks:", len(tasks))
     data = (part.encode() for part in parts)  # so that a format has its own line ends everywhere
     if path is None:
         sys.stdout.buffer.writelines(data)

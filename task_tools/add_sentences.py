@@ -36,7 +36,6 @@ FORMS = (
     f"<due_date:when> [please] ({_REMIND}|{_CREATE} a {A_TASK}) <recalled>",
     f"{_PUT} <thing> {_ONTO} {MY_TASKS} [for me] [<due_date:when>|<marks>]",
     f"{_PUT} <thing> {_ONTO} [my|the] <project> (list|project)",
-    f"{_PUT} <thing> {_ONTO} (my|the|our) <project:new_project> list",
     f"({_PUT} {_ONTO} {MY_TASKS}|{_ONTO} {MY_TASKS} [please] (add|put)) <thing>",
     f"i (need|want) <thing> (added|put) {_ONTO} {MY_TASKS}",
     "[i need to] (set [up]|create|make) [a|an] <thing> reminder [<due_date:when>]",
@@ -123,11 +122,6 @@ def one_word(text: str, context: Context) -> Filling:
     return None if slots.when(text, context) else Unsure(text)
 
 
-def new_project(text: str, context: Context) -> Filling:
-    """ "My shopping list" may well be in some other app."""
-    return Unsure(text) if text.isalpha() and text.lower() not in _LIST_WORDS else None
-
-
 def loose(text: str, context: Context) -> Filling:
     """What follows a bare "add", which people also say of songs, contacts and numbers."""
     words = [plain(word) for word in mask_quotes(text).split()]
@@ -191,6 +185,5 @@ def _is_a_sum(words: list[str]) -> bool:
 
 
 READERS: dict[str, Reader] = {
-    reader.__name__: reader
-    for reader in (thing, recalled, timed, several, aside, one_word, new_project, loose)
+    reader.__name__: reader for reader in (thing, recalled, timed, several, aside, one_word, loose)
 }

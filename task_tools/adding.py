@@ -8,12 +8,14 @@ from msgspec.structs import replace
 import database
 from assistant import clock
 from assistant.language.schedule import scheduled
-from assistant.storage import journal
+from assistant.storage import journal, projects, revisions, views
+from assistant.tasks import names, wording
 from assistant.tasks.task import Change, Priority, Task
+from assistant.tasks.view import View
 from assistant.text import one_line
 from assistant.toolkit import EACH, UNLISTED, Author, Caller, DateWords, Receipt, tool
-from task_tools import add_sentences, reminding
-from task_tools.details import Details, detailed
+from task_tools import add_sentences, checklist_sentences, reminding
+from task_tools.details import Details, detailed, label
 from task_tools.receipts import receipt
 
 
@@ -22,6 +24,7 @@ class NewTask(Details, frozen=True):
     description: str = ""
     due_date: Annotated[DateWords, "if said: day, time or repeat, English or ISO"] = None
     priority: Priority = "medium"
+    checklist: Annotated[bool, UNLISTED] = False  # a project that is new is to be one
     # A parent and blockers that come earlier in the same call, by their places in it.
     under_item: Annotated[tuple[int, ...], UNLISTED] = ()
     after_items: Annotated[tuple[int, ...], UNLISTED] = ()
@@ -35,15 +38,17 @@ NewTasks = Annotated[
 
 
 @tool(
+    *checklist_sentences.ADD_FORMS,
     *add_sentences.FORMS,
     *reminding.ADD_FORMS,
     examples=(
         "add a task to buy groceries tomorrow",
         "remind me to call Sam on Friday at 5pm",
+        "add milk, eggs and bread to my shopping list",
         "add pay rent monthly on the 1st #home p1",
         "add a subtask to 3: buy paint",
     ),
-    readers={**add_sentences.READERS, **reminding.READERS},
+    readers={**add_sentences.READERS, **reminding.READERS, **checklist_sentences.READERS},
     core=True,
     writes=True,
 )
@@ -56,15 +61,45 @@ def add_task(wanted: NewTasks, author: Author, now: datetime) -> Receipt:
     added = {_identity(task): task for task in journal.added_by(author)} if is_model else {}
     stored: list[Task] = []
     changes: list[Change] = []
+    notes, there = _start_lists(wanted, author), []
     for each in wanted:
         task = _task(_linked(each, stored), author, now)
         identity = _identity(task)
-        if not (is_model and identity in added):
+        if twin := _same_item(task, now):
+            added[identity] = twin
+            if twin not in stored:
+                there.append(twin)
+        elif not (is_model and identity in added):
             changes += database.save([task], author)
             added[identity] = changes[-1].task
         stored.append(added[identity])
     dates = [each.due_date for each in wanted]
-    return receipt(changes, author, dates, asked=any(each.remind for each in wanted))
+    result = receipt(changes, author, dates, asked=any(each.remind for each in wanted))
+    notes += [f"{wording.name(task)} is on your {task.project} list already." for task in there]
+    return replace(result, notes=[*notes, *result.notes], mentions=[*there, *result.mentions])
+
+
+def _start_lists(wanted: list[NewTask], author: Author) -> list[str]:
+    """Start the checklists that are not there yet, and say so."""
+    notes = []
+    for each in wanted:
+        name = label(each.project, "#") if each.checklist and each.project else None
+        if name and not projects.exists(name):
+            revisions.put(f"{revisions.CHECKLIST}{name}", True, author)
+            notes.append(f'Started your {name} list. Say "{name} list" to see it.')
+    return notes
+
+
+def _same_item(task: Task, now: datetime) -> Task | None:
+    """What a checklist has already. An item with a date or a parent is not the same."""
+    if task.day or task.parent_id or not (task.project and projects.is_checklist(task.project)):
+        return None
+    words = names.key_words(task.title) or task.title
+    for other in views.page(View(project=task.project, words=words, words_in="title"), now):
+        alike = names.fits(task.title, other.title) and names.fits(other.title, task.title)
+        if alike and len(task.title.split()) == len(other.title.split()):
+            return other
+    return None
 
 
 def _inheriting(other: NewTask, first: NewTask) -> NewTask:

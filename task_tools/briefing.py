@@ -5,9 +5,11 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from assistant.language.slots import SHOW
-from assistant.storage import outbox
+from assistant.storage import outbox, presence
 from assistant.toolkit import Options, Report, tool
 from config import settings
+
+_HOW_TO_PAIR = 'To get this on your phone, pair Telegram: run "task-agent setup".'
 
 
 @tool(
@@ -27,6 +29,8 @@ def daily_briefing(options: Options, now: datetime) -> Report:
     if options.channel == "telegram":  # the reply is the message
         return report
     delivery = "Dry run: not sent." if options.dry_run else _post(report, now)
+    if not delivery:
+        return replace(report, digest=f"{report.digest} No phone is paired.")
     return replace(report, notes=[*report.notes, delivery], digest=f"{report.digest} {delivery}")
 
 
@@ -46,7 +50,7 @@ def weekly_review(now: datetime) -> Report:
 
 def _post(report: Report, now: datetime) -> str:
     if not settings().paired:
-        return 'To get this on your phone, pair Telegram: run "task-agent setup".'
+        return _HOW_TO_PAIR if presence.may_say_how_to_pair() else ""
     import notifier  # not before: its HTTP library would double the start-up time
 
     return notifier.post_briefing(report, now)

@@ -19,6 +19,7 @@ from assistant.toolkit import (
     Unsure,
     tool,
 )
+from task_tools import checklist_sentences
 from task_tools.occurrences import check_not_early, skipping, to_tick_off
 from task_tools.reminding import whose
 from task_tools.targets import ClosedTasks, OpenTasks, require_open
@@ -42,8 +43,9 @@ def perhaps(text: str, context: Context) -> Unsure | None:
     f"(tick|check|cross|mark) off <task_id:task> [{_OFF_THE_LIST}]",
     "((close|tick|x|did) <task_id:ids>|<task_id:ids> done)",
     "(done|finished) -> task_id=it",
+    *checklist_sentences.COMPLETE_FORMS,
     examples=("complete 3, 4 and 9", "I finished the report"),
-    readers={"perhaps": perhaps},
+    readers={"perhaps": perhaps, **checklist_sentences.READERS},
     core=True,
     writes=True,
 )
@@ -79,7 +81,9 @@ def complete_task(
     "(clear|delete) [the] completed [tasks] -> task_id=all completed tasks",
     "<task_id:ids> delete",
     f"(clear|empty|wipe|erase|delete) [out] {MY_TASKS} -> task_id=everything",
+    *checklist_sentences.DELETE_FORMS,
     examples=("delete the dentist task",),
+    readers=checklist_sentences.READERS,
     core=True,
     writes=True,
 )

@@ -61,6 +61,8 @@ def detailed(task: Task, details: Details, now: datetime) -> Task:
         raise UserError("A task can be under one other task only.")
     if details.parent:
         task = replace(task, parent_id=details.parent[0].id)
+    if details.parent and not task.project and "project" not in details.clear:
+        task = replace(task, project=details.parent[0].project)
     if details.blocked_by:
         blockers = {*task.blocked_by, *(blocker.id for blocker in details.blocked_by)}
         task = replace(task, blocked_by=tuple(sorted(blockers)))

@@ -73,7 +73,6 @@ _LABELS = (
     f"{_SET} [the] project {_OF} {_TASK} to <project:as_typed>",
     f"{_CLEAR} project {_OF} {_TASK} -> clear=project",
     f"(remove|take|move) {_KNOWN} out of <:label> -> clear=project",
-    "rename [the] [project] <task_id:whole_project> to <project:as_typed>",
     f"(tag|label) {_KNOWN} ((with|as) <tags:labels>|<changes>)",
     "(tag|label) <task_id:ids> <tags:labels>",
     f"add [the|a] (tag|tags|label) <tags:labels> to {_TASK}",
@@ -205,15 +204,10 @@ def label(text: str, context: Context) -> str | None:
     return text.rstrip(".") if marked else slots.project(text, context)
 
 
-def whole_project(text: str, context: Context) -> str | None:
-    name = None if context.knows(text) and text[0] != "#" else slots.project(text, context)
-    return f"everything in #{name}" if name and " " not in name else None
-
-
 def verbatim(text: str, context: Context) -> str:
     return unquote(text)
 
 
 _OF_DATES = (target, later, snooze, early, repeating, ending)
-_OF_WORDS = (listed, changes, numbered, labels, unwanted, label, whole_project, verbatim)
+_OF_WORDS = (listed, changes, numbered, labels, unwanted, label, verbatim)
 READERS: dict[str, Reader] = {reader.__name__: reader for reader in (*_OF_DATES, *_OF_WORDS)}

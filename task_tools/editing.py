@@ -11,6 +11,7 @@ from assistant.errors import UserError
 from assistant.language.dates import read_when
 from assistant.language.schedule import moved, with_series
 from assistant.language.shifts import as_shift, for_moving
+from assistant.storage.reading import descendants
 from assistant.tasks.task import Priority, Task
 from assistant.text import one_line
 from assistant.toolkit import EACH, Author, DateWords, Focus, Receipt, tool
@@ -74,11 +75,25 @@ def edit_task(edits: Edits, author: Author, focus: Focus, now: datetime) -> Rece
                 apart.append(_edited(alone, edit, now))
             else:
                 edited[task.id] = _edited(task, edit, now)
+    _follow_into_projects(edited)
     changes = database.reschedule(edited.values(), author) + database.save(apart, author)
     if not changes:
         return Receipt([], notes=["It is like that already."])
     dates = [edit.due_date for edit in edits]
     return receipt(changes, author, dates, asked=any(edit.remind for edit in edits))
+
+
+def _follow_into_projects(edited: dict[int, Task]) -> None:
+    """Subtasks go with their parent to another project, unless they have one of their own."""
+    before = database.get(edited)
+    moved = {id_: task for id_, task in edited.items() if task.project != before[id_].project}
+    for subtask in descendants(list(moved.values())):
+        parent = moved.get(subtask.parent_id or 0)
+        if parent is None or subtask.id in edited:
+            continue
+        if subtask.project in (None, before[parent.id].project):
+            before[subtask.id] = subtask
+            edited[subtask.id] = moved[subtask.id] = replace(subtask, project=parent.project)
 
 
 def _moves_only(edit: Edit, now: datetime) -> bool:

@@ -1,12 +1,10 @@
-"""Help by example, small talk, and what to say when a message is not understood."""
+"""Small talk, and what to say when a message is not understood."""
 
 from assistant import skills
 from assistant.text import clip, one_line
-from assistant.toolkit import TOOLS, Forgetting, Options, Text, load, tool
+from assistant.toolkit import TOOLS, Forgetting, Text, load, tool
 from config import settings
 
-# What a newcomer needs, in order.
-_FIRST = "add_task list_tasks complete_task edit_task prioritize_tasks daily_briefing undo".split()
 _PLEASANTRIES = {
     "greet": 'Hello! Tell me what you have to do, like "call Sam tomorrow at 5", or say "today".',
     "thank": "You're welcome.",
@@ -20,26 +18,6 @@ _LIMITS = {
     "no_timers": 'I have no timer or alarm. The nearest is "remind me in 20 minutes to stop".',
     "no_files": 'I can\'t keep files. A link fits in a note: "add a note to 3: https://…".',
 }
-
-
-@tool(
-    "(help|/help|/start|?)",
-    "(more help|help (more|all|skills|repeats|dates|reminders)) -> everything=true",
-)
-def show_help(options: Options, everything: bool = False) -> Text:
-    load(skills)
-    channel = options.channel
-    usable = [tool for tool in TOOLS.values() if tool.works_on(channel)]
-    if everything:
-        examples = [example for tool in usable for example in tool.examples]
-    else:
-        examples = [example for name in _FIRST for example in TOOLS[name].examples[:2]]
-    lines = ["Say things like:", *(f"  {example}" for example in examples)]
-    if not everything:
-        lines.append('"help more" has the rest, from subtasks to the weather.')
-    if channel != "telegram":
-        lines.append('"reset" forgets the conversation, and "quit" leaves.')
-    return Text("\n".join(lines), digest="Help was shown.")
 
 
 @tool()

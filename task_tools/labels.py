@@ -1,19 +1,23 @@
 """The projects and tags that are in use."""
 
-from assistant.language.slots import SHOW
-from assistant.toolkit import Text, tool
+from typing import Annotated
 
-_LABELS = "(projects|tags|labels|projects and tags)"
+from assistant.language.slots import SHOW
+from assistant.toolkit import UNLISTED, Text, tool
+
+_LABELS = "(projects|lists|checklists|projects and tags)"
 
 
 @tool(
     f"[{SHOW}|what are] [all] [my|the] {_LABELS}",
     f"(what|which) {_LABELS} (do i have|are there)",
+    f"[{SHOW}|what are] [all] [my|the] (tags|labels) -> only_tags=true",
+    "(what|which) (tags|labels) (do i have|are there) -> only_tags=true",
     examples=("show my projects",),
     cues="projects|tags|labels",
 )
-def list_labels() -> Text:
+def list_labels(only_tags: Annotated[bool, UNLISTED] = False) -> Text:
     """Projects and tags, with their progress."""
     from task_tools.screens import projects
 
-    return projects.overview()
+    return projects.overview(only_tags=only_tags)

@@ -12,6 +12,7 @@ from assistant.storage import presence
 from assistant.tasks import names, quiet, series
 from assistant.tasks.reminders import ON_THE_DAY, next_reminder, schedule
 from assistant.tasks.task import Change, Task
+from assistant.tasks.time_words import time_words
 from assistant.tasks.wording import moment_words, name
 from assistant.toolkit import Author, Receipt
 
@@ -70,8 +71,8 @@ def _about_reminders(change: Change, asked: bool, now: datetime) -> Iterator[str
     longer = max(set(task.reminders) - set(before.reminders), default=0) >= 24 * 60
     if coming and (chosen or this_morning or longer or task.nag != before.nag):
         yield f"The next reminder of #{task.id} is on {moment_words(coming, now)}."
-    if task.nag and not before.nag:
-        yield f"It keeps quiet from {quiet.BEGIN:%H:%M} to {quiet.END:%H:%M}."
+    if task.nag and not before.nag and (hushed := quiet.hours()):
+        yield f"It keeps quiet from {time_words(hushed[0])} to {time_words(hushed[1])}."
 
 
 def _early_ones(task: Task, known: Task | None) -> Iterator[Task]:

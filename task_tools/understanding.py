@@ -45,7 +45,7 @@ def _context(now: datetime, memory: Memory | None) -> Context:
     context = Context(
         now,
         knows=partial(picking.knows, now=now),
-        has_project=partial(picking.has_project, now=now),
+        has_project=picking.has_project,
         named=partial(picking.named, now=now),
         listed=partial(views.page, now=now, limit=_MOST_LISTED),
         numbered=database.get,

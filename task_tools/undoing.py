@@ -131,7 +131,7 @@ def _turn_over(
     changes = [Change(stored.get(change.task.id), change.after) for change in wanted]
     changes = database.rewind([c for c in changes if c.before != c.after], author)
     journal.move(request, direction.leaves, author)
-    if revisions.turn_over(request) and not changes:
+    if revisions.turn_over(request, author.now) and not changes:
         return Noted(f"{direction.past} {said}.")
     return Receipt(changes, heading=f"{direction.past} {said}:")
 

@@ -12,10 +12,10 @@ from assistant.language.attributes import read_attributes
 from assistant.language.dates import read_period
 from assistant.language.selections import view_of
 from assistant.language.slots import MY_TASKS, SHOW
-from assistant.storage import journal, views
+from assistant.storage import journal, projects, views
 from assistant.tasks import series, wording
 from assistant.tasks.names import key_words
-from assistant.tasks.task import Priority, Task
+from assistant.tasks.task import Change, Priority, Task
 from assistant.tasks.view import View
 from assistant.toolkit import (
     UNLISTED,
@@ -30,6 +30,7 @@ from assistant.toolkit import (
     tool,
 )
 from assistant.toolkit.results import exposure_to
+from task_tools import checklist_sentences
 from task_tools.targets import AnyTasks, Selection
 
 _HISTORY = 20
@@ -66,6 +67,7 @@ def marked_ids(text: str, context: Context) -> Filling:
 
 @tool(
     "<view>",
+    *checklist_sentences.VIEW_FORMS,
     "(ls|(show [me]|list) (all|everything))",
     "[show [me]|list|whats in] [the] trash -> status=deleted",
     "(find|search [for]|look for|grep) <search:sought>",
@@ -75,12 +77,13 @@ def marked_ids(text: str, context: Context) -> Filling:
     f"({SHOW}|(whats|what is) (on|in)) [my|the] [project] <project> [list|tasks]",
     "waiting -> due=hidden",
     examples=(
+        "today",
         "what's on my list?",
         "what's due this week in #home?",
         "what did I finish yesterday?",
         "find boiler",
     ),
-    readers={"topic": topic, "sought": sought},
+    readers={"topic": topic, "sought": sought, **checklist_sentences.READERS},
     core=True,
 )
 def list_tasks(
@@ -123,6 +126,8 @@ def views_for(
     inbox: bool,
 ) -> list[View]:
     """The view that these filters ask for. "All" is two: the open tasks and the completed ones."""
+    if project:
+        project = projects.checklist_called(project.lstrip("#").removesuffix(" list")) or project
     if status != "all":
         view = view_of(now, status, due, project, tags or (), priority, inbox)
         return [_searching(view, search, now) if search else view]
@@ -180,10 +185,22 @@ def task_history(tasks: AnyTasks, now: datetime) -> Text:
     lines = [f"History of {wording.name(task)}"]
     for request, change in journal.history(task.id, _HISTORY):
         at = datetime.fromtimestamp(request.at, now.tzinfo)
-        line = wording.change_line(change, at)
+        is_conflict = request.message == journal.CONFLICT
+        line = _not_kept(change, at) if is_conflict else wording.change_line(change, at)
         lines.append(f"{wording.moment_words(at, now)}, {request.channel}: {line}")
     text = "\n".join(lines)
     return Text(text, tasks=[task], gist=f"Showed the history of #{task.id}.")
+
+
+def _not_kept(change: Change, now: datetime) -> str:
+    """The version that lost when two devices had changed the same thing."""
+    lost = change.before or change.task
+    line = f"not kept: {wording.task_line(lost, now)}"
+    if lost.status != change.task.status:
+        line += f", {lost.status.replace('pending', 'open')}"
+    if lost.description != change.task.description:
+        line += f', with the notes "{lost.description}"'
+    return line
 
 
 def _searching(view: View, words: str, now: datetime) -> View:

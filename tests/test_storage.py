@@ -86,7 +86,7 @@ def test_a_locked_list_can_be_read_and_a_write_says_why_it_failed(agent):
         listed, refused = agent.chat("list", "add eggs")
     assert titles(listed["shown"]) == ["milk"]
     assert "locked" in refused["reply"]
-    assert refused["reply"].endswith("Nothing changed.")
+    assert refused["reply"].startswith("Not done") and refused["changed"] == []
 
 
 def test_a_folder_that_cannot_be_made_is_named(agent):

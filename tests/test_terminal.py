@@ -1,5 +1,6 @@
 """The chat at a real terminal."""
 
+import json
 import os
 import re
 import select
@@ -104,3 +105,17 @@ def test_a_models_markdown_is_drawn_and_its_looking_leaves_no_trace(agent, groq)
     ]
     assert "\x1b[1mRest\x1b[0m" in left
     assert b"read_tasks" not in screen.raw
+
+
+def test_the_readmes_picture_is_what_the_program_draws(tmp_path):
+    from docs import picture
+
+    assert picture.svg(picture.chat(tmp_path)) == picture.TARGET.read_text("utf-8"), picture.__doc__
+
+
+def test_a_long_export_counts_on_the_terminal_and_not_in_the_file(agent):
+    (agent.folder / "todo.txt").write_text("".join(f"job {n}\n" for n in range(2_100)))
+    agent.run("import", "todo.txt")
+    shown = Screen(agent, "export", "--output", "all.json").until()
+    assert "Writing tasks: 2,000 of 2,100…" in shown
+    assert len(json.loads((agent.folder / "all.json").read_text())) == 2_100

@@ -105,8 +105,13 @@ def _cancelled(request: Request, reply: Reply) -> None:
     reply.say(Text(f"Cancelled.{rest}", ok=False))
 
 
+def _ends_in_a_failure(reply: Reply) -> bool:
+    """ "Not done" says it already, unless a model has gone on to say something else."""
+    return bool(reply.parts) and isinstance(reply.parts[-1], Failure)
+
+
 def _change_expected(request: Request, reply: Reply) -> bool:
-    if NOTHING_CHANGED in reply.parts:
+    if NOTHING_CHANGED in reply.parts or _ends_in_a_failure(reply):
         return False
     called = [TOOLS.get(step.call.tool) for step in reply.steps]
     if any(tool and tool.writes for tool in called):

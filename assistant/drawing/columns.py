@@ -35,7 +35,7 @@ class _Drawing:
         screen = self._screen
         yield from self._titled("bold", screen.title, screen.summary)
         for number, section in enumerate(screen.sections):
-            if number or (section.heading and screen.title):
+            if number or screen.summary or (section.heading and screen.title):
                 yield ""
             yield from self._heading(section)
             yield from self._items(number, section)

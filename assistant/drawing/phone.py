@@ -11,6 +11,7 @@ from assistant.drawing.pieces import chart_bar, filled, safe, safe_line, screen_
 from assistant.styled import Span, Styled, joined
 from assistant.tasks import series
 from assistant.tasks.task import Task
+from assistant.tasks.time_words import time_words
 from assistant.text import clip
 from assistant.toolkit import Report, Result, Table
 from assistant.toolkit.layout import BETWEEN, Bar, Count, Entry, Item, Line, Row, Section, Tick
@@ -29,7 +30,7 @@ def draw(result: Table | Report, now: datetime) -> Styled:
         screen = replace(screen, title=screen.title.rpartition(":")[0], sections=[items])
     blocks = [[Styled(safe_line(screen.title)).styled("bold"), _quiet(screen.summary)]]
     for number, section in enumerate(screen.sections):
-        if section.heading or number:
+        if section.heading or number or screen.summary:
             blocks.append([])
         blocks[-1] += _section(section, now)
     blocks.append([_quiet(note) for note in screen.notes])
@@ -66,7 +67,10 @@ def ticked(text: Styled, ticks: Sequence[Tick], done: Container[int]) -> Styled:
 
 def _tick(task: Task, words: str) -> Tick:
     occurrence = series.label(task) if series.runs(task) else None
-    return Tick(task.id, clip(_title(task), _LABEL_LENGTH), words, occurrence)
+    label = clip(_title(task), _LABEL_LENGTH)
+    if occurrence and task.due_time:  # or the evening's dose could pass for the morning's
+        label += f", {time_words(task.due_time)}"
+    return Tick(task.id, label, words, occurrence)
 
 
 def _title(task: Task) -> str:

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from assistant.text import one_line, plural, printable
 from assistant.toolkit import Report, Table
-from assistant.toolkit.layout import Bar, Count, Item, Row, Section
+from assistant.toolkit.layout import Bar, Count, Item, Row, Section, tasks_in
 from config import redact
 
 
@@ -21,9 +21,9 @@ def screen_of(result: Table | Report) -> Screen:
     if isinstance(result, Report):
         return Screen(result.text, result.summary, result.sections, result.notes)
     sections = result.sections
-    if result.tasks and not sections:
+    if result.tasks and not tasks_in(sections):
         rows = [Row(task, note=result.reasons.get(task.id, "")) for task in result.tasks]
-        sections = [Section("", rows)]
+        sections = [Section("", rows), *sections]
     notes = result.notes
     if (rest := result.total - len(result.tasks)) > 0:
         notes = [f'{plural(rest, "more task")}: say "more".', *notes]

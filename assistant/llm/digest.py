@@ -143,7 +143,8 @@ def _table(table: Table, now: datetime) -> Digest:
         return Digest(best=_short(lines), then=rest)
     lines = [wording.task_line(task, now, TITLE_LENGTH) for task in first]
     cut = "read_tasks gives you all of them." if table.total > len(first) else None
-    return Digest(count=table.total, shown=_short(lines), then=rest, cut=cut)
+    notes = [table.summary] if table.summary else []
+    return Digest(count=table.total, shown=_short(lines), then=rest, notes=notes, cut=cut)
 
 
 def _short(lines: list[str]) -> list[str]:

@@ -29,7 +29,9 @@ class Page(Struct, frozen=True):
 
 
 def page(wanted: Sequence[View], now: datetime, offset: int = 0) -> Page:
-    found = (agenda.page(replace(view, with_hidden=True), now)[0] for view in wanted)
+    found = (
+        agenda.page(replace(view, with_hidden=True, with_items=True), now)[0] for view in wanted
+    )
     return page_of([task for tasks in found for task in tasks], now, offset)
 
 

@@ -9,7 +9,7 @@ from assistant.errors import UserError
 from assistant.language.filters import read_selection
 from assistant.language.references import THESE, THIS_ONE, read_ids, read_places
 from assistant.language.selections import view_of
-from assistant.storage import views
+from assistant.storage import projects, views
 from assistant.tasks import names
 from assistant.tasks.task import MAX_ID, STATUSES, Status, Task
 from assistant.tasks.view import View
@@ -120,8 +120,8 @@ def named(name: str, now: datetime) -> list[Task]:
     return [task for task in candidates(name, "pending", now) if names.fits(name, task.title)]
 
 
-def has_project(name: str, now: datetime) -> bool:
-    return bool(name and views.page(View(project=name, with_hidden=True), now, 1))
+def has_project(name: str) -> bool:
+    return bool(name) and projects.exists(name)
 
 
 def candidates(name: str, status: Status, now: datetime) -> list[Task]:

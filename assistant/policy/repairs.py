@@ -102,7 +102,7 @@ def _is_placeholder(name: str, word: str, origin: Origin, now: datetime) -> bool
         return False
     if name == "title":
         return origin.by is Caller.MODEL
-    return not (name == "project" and has_project(word, now))
+    return not (name == "project" and has_project(word))
 
 
 def _own_words(words: str, message: str, now: datetime) -> str:

@@ -38,6 +38,10 @@ def close() -> None:
         _thread.path = None
 
 
+def is_rehearsal() -> bool:
+    return _rehearsing
+
+
 def rehearse() -> None:
     """For --dry-run: from here on, this process works on a copy in memory."""
     global _rehearsing

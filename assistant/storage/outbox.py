@@ -18,6 +18,7 @@ from assistant.storage import locks, state
 from assistant.storage.connection import connect, transaction
 from assistant.storage.rows import encode
 from assistant.styled import Span
+from assistant.tasks import quiet
 from assistant.text import random_key
 from assistant.toolkit import Answer, Call, Question
 from assistant.toolkit.layout import Tick
@@ -128,9 +129,17 @@ def put_briefing(letters: Iterable[Letter], now: datetime) -> None:
             state.put("briefed", now.toordinal())
 
 
+def pass_over_briefing(now: datetime) -> None:
+    """A briefing whose hour is set to one that has passed begins tomorrow."""
+    if briefing_is_due(now):
+        state.put("briefed", now.toordinal())
+
+
 def briefing_is_due(now: datetime) -> bool:
     hour = settings().briefing_time
     if not settings().paired or hour is None or now.time() < hour:
+        return False
+    if (hushed := settings().quiet_hours) and quiet.covers(hushed, now.time()):
         return False
     # Flying west can bring yesterday back.
     return state.get("briefed", int) not in (now.toordinal(), now.toordinal() + 1)
@@ -180,6 +189,12 @@ def last_sent(after: float, before: float, span: float) -> list[Letter]:
     return _select(
         f"{period} ORDER BY sent_at DESC, id DESC", after=after, before=before, span=span
     )
+
+
+def reminders_sent(after: float, before: float) -> list[Letter]:
+    """Oldest first."""
+    period = "sent_at BETWEEN :after AND :before"
+    return _select(f"{period} AND kind = 'reminder' ORDER BY at", after=after, before=before)
 
 
 def with_key(key: str) -> Letter | None:

@@ -48,11 +48,8 @@ def warning(channel: Channel) -> str | None:
     if settings().phone_at:  # that machine sends it, and sync tells of its own trouble
         return None
     if not settings().paired:
-        if "chat" in _roles:
-            return _once(f"Reminders show here while this chat is open. {_HOW_TO_PAIR}")
-        if locks.is_up("chat") or locks.is_up("serve"):
-            return f"The reminder will show only on this computer. {_HOW_TO_PAIR}"
-        return f"Nothing is running to send the reminder: only a chat shows it. {_HOW_TO_PAIR}"
+        warning = _without_a_phone()
+        return f"{warning} {_HOW_TO_PAIR}" if warning and may_say_how_to_pair() else warning
     if trouble := outbox.trouble():
         return f"The reminder can't reach your phone. {trouble}"
     if _runs_unattended(clock.now()):  # not the request's time, which may be long past
@@ -62,6 +59,23 @@ def warning(channel: Channel) -> str | None:
     return (
         None if locks.is_up("chat") else f"Nothing is running to send the reminder. {_HOW_TO_START}"
     )
+
+
+def may_say_how_to_pair() -> bool:
+    """True just once, since whoever wants no phone should not hear of it every day."""
+    told = state.get("told how to pair", bool)
+    if told or settings().phone_at:
+        return False
+    state.jot("told how to pair", True)
+    return True
+
+
+def _without_a_phone() -> str | None:
+    if "chat" in _roles:
+        return _once("Reminders show here while this chat is open.")
+    if locks.is_up("chat") or locks.is_up("serve"):
+        return "The reminder will show only on this computer."
+    return "Nothing is running to send the reminder: only a chat shows it."
 
 
 def poller_lock() -> "BaseFileLock":

@@ -1,4 +1,4 @@
-"""What is known of a project beyond its tasks: whether it is a checklist."""
+"""Which projects there are, and which of them are checklists."""
 
 from datetime import datetime
 
@@ -6,8 +6,19 @@ from msgspec import Struct
 
 from assistant.storage import state, unsent
 from assistant.storage.connection import connect, transaction
+from assistant.storage.rows import TASK, decode
+from assistant.tasks.task import Task
 
-STARTED = "projects"
+SHOPPING = ("shopping", "grocery", "groceries")
+
+# "home" takes in "home.garden".
+WITHIN = (
+    "project >= :name AND project < :name || '/'"
+    " AND substr(project, length(:name) + 1, 1) IN ('', '.')"
+)
+OPEN = "FROM tasks WHERE status = 'pending' AND project NOT NULL"
+# Each time that a repeat is done would count as a step forward, and the project as no smaller.
+DONE = "FROM tasks WHERE status = 'completed' AND project NOT NULL AND series IS NULL"
 
 
 class Flag(Struct, frozen=True, array_like=True):
@@ -30,9 +41,39 @@ def is_checklist(project: str | None) -> bool:
     return (project or "").casefold() in map(str.casefold, checklists())
 
 
+def checklist_called(name: str) -> str | None:
+    """The checklist as it is spelled. People have several names for the one shopping list."""
+    by_name = {checklist.casefold(): checklist for checklist in checklists()}
+    if name.casefold() in by_name or name.casefold() not in SHOPPING or exists(name):
+        return by_name.get(name.casefold())
+    return next((by_name[other] for other in SHOPPING if other in by_name), None)
+
+
+def exists(name: str) -> bool:
+    """Whether it has open or completed tasks, was started by name, or is a checklist."""
+    query = f"SELECT 1 {OPEN} AND {WITHIN} UNION ALL SELECT 1 {DONE} AND {WITHIN} LIMIT 1"
+    has_tasks = connect().execute(query, {"name": name}).fetchone()
+    return bool(has_tasks) or is_started(name) or is_checklist(name)
+
+
+def every_task(name: str) -> list[Task]:
+    """Whatever their status."""
+    found = connect().execute(f"SELECT {TASK} FROM tasks WHERE {WITHIN}", {"name": name})
+    return [decode(row) for (row,) in found]
+
+
 def started() -> list[str]:
     """The projects that were started by name. They are there even while they have no task."""
-    return state.get(STARTED, list[str]) or []
+    query = "SELECT json_extract(value, '$') FROM state WHERE key GLOB ?"
+    return [name for (name,) in connect().execute(query, (started_key("*"),))]
+
+
+def is_started(name: str) -> bool:
+    return state.get(started_key(name), str) is not None
+
+
+def started_key(name: str) -> str:
+    return f"project: {name.casefold()}"
 
 
 def set_checklist(project: str, is_checklist: bool, now: datetime) -> None:

@@ -1,11 +1,18 @@
-"""Values in the state table that the user set by saying so, and that undo takes back."""
+"""Values that the user set by saying so, and that undo takes back."""
+
+from datetime import datetime
 
 import msgspec
 from msgspec import Raw, Struct
 
+import config
 from assistant.calls import Author
-from assistant.storage import journal, state
+from assistant.storage import connection, journal, projects, state
 from assistant.storage.connection import connect, transaction
+
+# How the keys of the values that are not in the state table begin.
+SETTING = "setting: "
+CHECKLIST = "checklist: "
 
 _ABSENT = Raw(b"null")
 
@@ -30,7 +37,7 @@ def put(key: str, value: object, author: Author) -> None:
         if key in revisions:
             before = revisions[key].other
         state.put(_name(request), revisions | {key: _Revision(after, before)})
-        _store(key, after)
+        _store(key, after, author.now)
 
 
 def are_overtaken(request: journal.Entry) -> bool:
@@ -38,11 +45,11 @@ def are_overtaken(request: journal.Entry) -> bool:
     return any(_stored(key) != revision.left for key, revision in _of(request).items())
 
 
-def turn_over(request: journal.Entry) -> bool:
+def turn_over(request: journal.Entry, now: datetime) -> bool:
     """Undo what a request set, or redo it if it was undone. False if it set nothing."""
     turned = {key: _Revision(each.other, each.left) for key, each in _of(request).items()}
     for key, revision in turned.items():
-        _store(key, revision.left)
+        _store(key, revision.left, now)
     if turned:
         state.put(_name(request), turned)
     return bool(turned)
@@ -57,12 +64,25 @@ def _name(request: journal.Entry) -> str:
 
 
 def _stored(key: str) -> Raw:
+    if key.startswith(CHECKLIST):
+        return Raw(msgspec.json.encode(projects.is_checklist(key.removeprefix(CHECKLIST))))
+    if key.startswith(SETTING):
+        name = key.removeprefix(SETTING)
+        return Raw(msgspec.json.encode(config.read_env(config.home_of(name)).get(name)))
     row = connect().execute("SELECT value FROM state WHERE key = ?", (key,)).fetchone()
     return Raw(row[0].encode()) if row else _ABSENT
 
 
-def _store(key: str, value: Raw) -> None:
-    if value == _ABSENT:
+def _store(key: str, value: Raw, now: datetime) -> None:
+    if key.startswith(CHECKLIST):
+        projects.set_checklist(key.removeprefix(CHECKLIST), msgspec.json.decode(value), now)
+    elif key.startswith(SETTING):
+        from assistant.storage import env_file  # dotenv is slow to import
+
+        name = key.removeprefix(SETTING)
+        if not connection.is_rehearsal():
+            env_file.write({name: msgspec.json.decode(value) or ""}, config.home_of(name))
+    elif value == _ABSENT:
         state.drop(key)
     else:
         state.put(key, value)

@@ -7,17 +7,9 @@ from msgspec import Struct
 
 from assistant.storage import projects
 from assistant.storage.connection import connect
+from assistant.storage.projects import DONE, OPEN, WITHIN
 from assistant.storage.rows import encode
 from assistant.toolkit.layout import Progress
-
-# "home" takes in "home.garden".
-_IN_PROJECT = (
-    "project >= :name AND project < :name || '/'"
-    " AND substr(project, length(:name) + 1, 1) IN ('', '.')"
-)
-_OPEN = "FROM tasks WHERE status = 'pending' AND project NOT NULL"
-# Each time that a repeat is done would count as a step forward, and the project as no smaller.
-_DONE = "FROM tasks WHERE status = 'completed' AND project NOT NULL AND series IS NULL"
 
 
 class Tally(Struct, frozen=True):
@@ -25,10 +17,14 @@ class Tally(Struct, frozen=True):
     done: int = 0
 
 
+def everything() -> int:
+    return int(connect().execute("SELECT count(*) FROM tasks").fetchone()[0])
+
+
 def project(name: str, *, alone: bool = False) -> Tally:
     """With the projects under it, unless it is taken `alone`."""
-    which = "project = :name" if alone else _IN_PROJECT
-    query = f"SELECT (SELECT count(*) {_OPEN} AND {which}), count(*) {_DONE} AND {which}"
+    which = "project = :name" if alone else WITHIN
+    query = f"SELECT (SELECT count(*) {OPEN} AND {which}), count(*) {DONE} AND {which}"
     return Tally(*connect().execute(query, {"name": name}).fetchone())
 
 
@@ -36,15 +32,15 @@ def by_project(done_since: str = "") -> dict[str, Tally]:
     """The projects that have open tasks, or tasks done since an instant as it is stored."""
     query = f"""
         SELECT project, sum(open), sum(done) FROM (
-            SELECT project, count(*) AS open, 0 AS done {_OPEN} GROUP BY project UNION ALL
-            SELECT project, 0, count(*) {_DONE} AND +completed_at >= ? GROUP BY project
+            SELECT project, count(*) AS open, 0 AS done {OPEN} GROUP BY project UNION ALL
+            SELECT project, 0, count(*) {DONE} AND +completed_at >= ? GROUP BY project
         ) GROUP BY project COLLATE NOCASE ORDER BY project COLLATE NOCASE"""
     return {name: Tally(*counts) for name, *counts in connect().execute(query, (done_since,))}
 
 
 def added(name: str, since: str) -> int:
     """How many of a project's open tasks are newer than an instant as it is stored."""
-    query = f"SELECT count(*) {_OPEN} AND project = ? AND created_at >= ? AND series IS NULL"
+    query = f"SELECT count(*) {OPEN} AND project = ? AND created_at >= ? AND series IS NULL"
     return int(connect().execute(query, (name, since)).fetchone()[0])
 
 
@@ -62,7 +58,7 @@ def by_tag() -> dict[str, int]:
 
 def checklists() -> dict[str, int]:
     """The number of open items in each checklist that has any."""
-    query = f"SELECT count(*) {_OPEN} AND project = ?"
+    query = f"SELECT count(*) {OPEN} AND project = ?"
     counts = {
         name: connect().execute(query, (name,)).fetchone()[0] for name in projects.checklists()
     }

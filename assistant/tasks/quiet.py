@@ -2,12 +2,26 @@
 
 from datetime import datetime, time, timedelta
 
-BEGIN, END = time(23), time(7)
+from config import settings
+
+Span = tuple[time, time]  # it may run through midnight
+
+USUAL: Span = (time(23), time(7))  # for nagging, until the user has said otherwise
+
+
+def hours() -> Span | None:
+    return None if settings().never_quiet else settings().quiet_hours or USUAL
+
+
+def covers(span: Span, at: time) -> bool:
+    begin, end = span
+    return begin <= at < end if begin < end else not end <= at < begin
 
 
 def held_until(moment: datetime) -> datetime:
     """A moment on the user's clock or, if it is in the quiet hours, their end."""
-    if END <= moment.time() < BEGIN:
+    span = hours()
+    if span is None or not covers(span, moment.time()):
         return moment
-    day = moment.date() if moment.time() < END else moment.date() + timedelta(1)
-    return datetime.combine(day, END, moment.tzinfo)
+    day = moment.date() if moment.time() < span[1] else moment.date() + timedelta(1)
+    return datetime.combine(day, span[1], moment.tzinfo)

@@ -151,7 +151,10 @@ def _alerted(task: Task, alert: Alert, after: datetime) -> Iterator[Ring]:
         if alert.time is None and first.time and not shift:
             continue  # it reminds at its own time
         clock = time.fromisoformat(alert.time) if alert.time else ALL_DAY_TIME
-        at = datetime.combine(day + shift, clock, zone).astimezone(UTC)
+        local = datetime.combine(day + shift, clock, zone)
+        if not alert.time and quiet.held_until(local).date() == local.date():
+            local = quiet.held_until(local)  # the user chose the day, and not the time
+        at = local.astimezone(UTC)
         if at > after:
             yield Ring(at, first, True, Kind.ON_THE_DAY if alert == ON_THE_DAY else Kind.TIMED)
 

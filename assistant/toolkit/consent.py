@@ -32,6 +32,11 @@ class Consent:
         """Whether the call got this far only by a yes."""
         return bool(self._call.agreed)
 
+    @property
+    def is_guess(self) -> bool:
+        """Whether the rules were unsure that the user asked for this call."""
+        return self._call.guess is not None
+
     def settle(self, arguments: Arguments) -> None:
         """Put these in place of the call's own, so that a yes is about the same things."""
         self._call = replace(self._call, arguments=self._call.arguments | arguments)

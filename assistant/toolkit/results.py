@@ -19,6 +19,7 @@ class Receipt(Struct, frozen=True):
     heading: str = ""
     notes: Sequence[str] = ()
     mentions: Sequence[Task] = ()  # the unchanged tasks that the notes name
+    in_brief: bool = False  # the heading says it all, so no task has a line
 
 
 class Table(Struct, frozen=True):
@@ -29,7 +30,7 @@ class Table(Struct, frozen=True):
     total: int
     reasons: dict[int, str] = field(default_factory=dict)  # by task id
     notes: Sequence[str] = ()
-    sections: Sequence[Section] = ()  # where the tasks stand, if they are not just one run of rows
+    sections: Sequence[Section] = ()  # if they have no rows, the tasks come before them
     title: str = ""  # in place of the heading and the total
     summary: str = ""
     view: View | None = None

@@ -15,12 +15,11 @@ from assistant.text import clip, one_line, printable
 from assistant.toolkit import Call, Doubt, Exposure, Request
 from frontends.telegram.updates import Message, Quoted
 from task_tools import understanding
-
-TOGETHER = 10 * 60  # seconds; after reminders this close, a bare "done" has to ask which
+from task_tools.reminder_answers import TOGETHER
 
 _LINK = re.compile(r"https?://\S", re.IGNORECASE)
 # How a reminder, a receipt and a row of a list each name their task.
-_NAMED = re.compile(r"^[A-Za-z: ]*#(\d{1,12}) ", re.MULTILINE)
+_NAMED = re.compile(r"^[A-Za-z:↳ ]*#(\d{1,12}) ", re.MULTILINE)
 
 
 def in_context(request: Request, message: Message) -> Request:
@@ -62,7 +61,10 @@ def _quoting(request: Request, quoted: Quoted) -> Request:
     if reminders := [letter for letter in letters if letter.task_id]:
         return _about(request, reminders)
     # Only the text is known of a receipt, or of a reminder whose delivery went unconfirmed.
-    ids = [int(number) for number in _NAMED.findall(quoted.text)]
+    # With sync on, the letter still has the numbers that the phone was not shown.
+    text = "\n".join(letter.text for letter in letters) or quoted.text
+    ids = [int(number) for number in _NAMED.findall(text)]
+    ids += [tick.task_id for letter in letters for tick in letter.ticks]
     return replace(request, about=tuple(dict.fromkeys(ids)))
 
 

@@ -12,7 +12,7 @@ from assistant.tasks.reminders import Kind
 from assistant.tasks.task import Task
 from assistant.text import clip
 from assistant.toolkit import Call
-from task_tools.shortcuts import snooze
+from task_tools.reminder_answers import snooze
 
 NAMED = 20  # in one message; with their titles clipped, that always fits
 

@@ -26,6 +26,7 @@ from assistant.toolkit.reply import Step
 from frontends import render
 from frontends.command_line import CommandLine, Respond
 from frontends.terminal import identity
+from frontends.terminal.progress import Stopwatch
 
 BANNER = "Task Agent ready. Type your message, 'help' for examples, or 'quit' to exit."
 
@@ -57,6 +58,7 @@ class Terminal(Listener):
         self._passing = 0  # lines on the screen that are to be erased
         self._so_far = ""  # of the model's prose
         self._drawn_at = 0.0
+        self._stopwatch: Stopwatch | None = None
         self._call: Call | None = None
         self._made: list[Step] = []  # by the model, in this turn
         if self.live and os.name == "nt":
@@ -77,8 +79,10 @@ class Terminal(Listener):
         )
         self.reminded, self.offered, self._is_free = {}, None, False
         self._unlabelled, self._made = bool(self.label), []
-        reply = self.respond(request, self)
-        self._settle()
+        try:
+            reply = self.respond(request, self)
+        finally:
+            self._settle()
         if self.command_line.json:
             sys.stdout.writelines(render.json_line(reply, request.now))
         if self.command_line.json or self.label:
@@ -138,6 +142,7 @@ class Terminal(Listener):
     def waiting(self, reason: str) -> None:
         if self.live:
             self._pass_by([f"{reason}…"])
+            self._stopwatch = Stopwatch(lambda seconds: self._status(f"{reason}… {seconds} s"))
 
     def held_up(self, reason: str) -> None:
         if self.live:
@@ -168,8 +173,15 @@ class Terminal(Listener):
         print("\n".join(shown), end="", flush=True)
         self._passing = len(lines)
 
+    def _status(self, line: str) -> None:
+        shown = self._paint("dim", clip(line, self._size().columns - 1))
+        print(f"\r\x1b[K{shown}", end="", flush=True)
+
     def _settle(self) -> None:
         """Take away a status, or the glimpse of a reply that is still being written."""
+        if self._stopwatch:
+            self._stopwatch.stop()
+            self._stopwatch = None
         if self._passing:
             print("\r\x1b[K" + "\x1b[A\x1b[K" * (self._passing - 1), end="", flush=True)
         self._passing, self._so_far = 0, ""

@@ -33,6 +33,8 @@ def compose(now: datetime, *, the_days: bool) -> Report:
     due = _todays(now, first)
     overdue = _sample(View(period=before(today), latest_first=True), now, 2, first)
     coming = _sample(View(period=(today + day, today + 7 * day)), now, 2, first)
+    named = {task.id for task in (*first, *due.tasks)}  # today's repeats are no news for tomorrow
+    coming = replace(coming, tasks=[task for task in coming.tasks if task.id not in named])
     done = _sample(View(status="completed", period=(today - day, today), with_items=False), now, 2)
     outlook, outlook_digest = _outlook(now)
     sections = [

@@ -12,7 +12,7 @@ from assistant.tasks import grouping
 from assistant.tasks.task import END_OF_DAY, Task
 from assistant.tasks.time_words import short_length, time_words
 from assistant.tasks.view import View, before
-from assistant.tasks.wording import day_title, day_words, name
+from assistant.tasks.wording import day_title, day_words, name, task_line
 from assistant.text import plural
 from assistant.toolkit import Options, Table
 from assistant.toolkit.layout import BETWEEN, Entry, Item, Line, Section, tasks_in
@@ -98,7 +98,18 @@ def _today(view: View, options: Options, now: datetime) -> Table:
     table = _table(view, sections, total + late_total, problems, replace(options, lines=None), now)
     done = views.count(replace(due, status="completed", with_items=False), now)
     load = _load(total, agenda.minutes(due, now), events[today], overdue=late_total, done=done)
+    if not table.tasks and _is_unfiltered(view):
+        table = replace(table, notes=[*table.notes, *_after_today(now)])
     return replace(_titled(table, view, day_title(today, today), load), tickable=table.tasks)
+
+
+def _after_today(now: datetime) -> list[str]:
+    """Where to look when a day is clear."""
+    ahead, _ = agenda.page(View(period=(now.date() + timedelta(1), date.max)), now, 1)
+    notes = [f"Next: {task_line(task, now, 50)}" for task in ahead]
+    if undated := views.count(View(only="undated"), now):
+        notes.append(f'{undated:,} with no date: "what should I do next?"')
+    return notes
 
 
 def _table(

@@ -13,7 +13,7 @@ from assistant.tasks.time_words import short_length
 from assistant.tasks.view import Key, View, before
 from assistant.text import plural
 from assistant.toolkit import Options, Table
-from assistant.toolkit.layout import Bar, Line, Row, Section, tasks_in
+from assistant.toolkit.layout import Bar, Item, Line, Row, Section, tasks_in
 from task_tools.screens import rows
 from task_tools.screens.headings import heading
 
@@ -139,12 +139,19 @@ def _as_checklist(table: Table, view: View) -> Table:
     title = f"{name[0].upper()}{name[1:]}: {plural(table.total, 'item')}"
     if not table.total:
         title = f"Your {name} is empty."
-    return replace(table, title=title, checklist=True)
+    sections = [replace(each, items=list(map(_unlabelled, each.items))) for each in table.sections]
+    return replace(table, title=title, sections=sections, checklist=True)
+
+
+def _unlabelled(item: Item) -> Item:
+    return replace(item, task=replace(item.task, project=None)) if isinstance(item, Row) else item
 
 
 def _with_progress(table: Table, view: View) -> Table:
     assert view.project
     tally = tallies.project(view.project)
+    if not projects.exists(view.project):
+        return replace(table, notes=['There is no such project or list. "projects" has them.'])
     if not tally.open + tally.done:
         return table
     note = f"{tally.done:,} of {tally.open + tally.done:,} done"

@@ -7,7 +7,7 @@ from assistant.toolkit import Exposure, Report, Text
 from assistant.toolkit.layout import Bar, Line, Section
 
 
-def overview() -> Text:
+def overview(*, only_tags: bool) -> Text:
     counted = {name.casefold(): (name, tally) for name, tally in tallies.by_project().items()}
     for name in (*projects.started(), *projects.checklists()):
         counted.setdefault(name.casefold(), (name, Tally()))
@@ -20,6 +20,8 @@ def overview() -> Text:
             note = f"{tally.open:,} open" + (f", {tally.done:,} done" if tally.done else "")
             bars.append(Bar(f"#{name}", tally.done, tally.done + tally.open, note))
     tags = [Line(f"{count:,} open", f"@{tag}") for tag, count in tallies.by_tag().items()]
+    if only_tags and tags:
+        bars, lists = [], []
     if not (bars or lists or tags):
         return Text('No open task has a project or a tag. Try "add paint the door #home".')
     sections = [Section("Projects", bars), Section("Lists", lists), Section("Tags", tags)]

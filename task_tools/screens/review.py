@@ -10,9 +10,10 @@ from assistant.tasks.task import Task
 from assistant.tasks.time_words import short_length
 from assistant.tasks.view import View, before
 from assistant.tasks.wording import day_words
-from assistant.text import plural
+from assistant.text import clip, one_line, plural
 from assistant.toolkit import Report
 from assistant.toolkit.layout import Bar, Count, Item, Line, Section
+from config import settings
 from task_tools.screens import samples
 from task_tools.screens.samples import Sample
 
@@ -88,7 +89,7 @@ def _to_decide(week: _Week, today: date) -> list[Section]:
     def section(heading: str, sample: Sample, note: Callable[[Task], str], advice: str) -> Section:
         items: list[Item] = [samples.row(task, note(task)) for task in sample.tasks]
         if items:
-            items.append(Line(f"Next: {advice.format(sample.tasks[0].id)}", quiet=True))
+            items.append(Line(f"Next: {advice.format(_called(sample.tasks[0]))}", quiet=True))
         return Section(f"{heading}: {sample.total:,}", items)
 
     return [
@@ -111,6 +112,11 @@ def _to_decide(week: _Week, today: date) -> list[Section]:
             '"move {0} to Friday" or "delete {0}"',
         ),
     ]
+
+
+def _called(task: Task) -> str:
+    """With sync, a number holds on one machine only, and the phone shows none."""
+    return clip(one_line(task.title), 30) if settings().caldav else str(task.id)
 
 
 def _projects(since: date, now: datetime) -> Section:

@@ -155,6 +155,8 @@ class Telegram(Server):
                 return {"id": 123456789, "is_bot": True, "username": BOT}
             case "sendMessage":
                 return self._refusal(params) or self._accept(params)
+            case "editMessageText":
+                return self._refusal(params) or self._edit(params)
             case "getUpdates":
                 return self._updates(params)
             case "getFile":
@@ -196,6 +198,19 @@ class Telegram(Server):
         with self._changed:
             self.messages.append(message)
             self._changed.notify_all()
+        return message
+
+    def _edit(self, params):
+        """What is left out of an edit is gone from the message."""
+        message = next((m for m in self.messages if m["message_id"] == params["message_id"]), None)
+        if message is None:
+            return error(400, "Bad Request: message to edit not found")
+        content = {name: params.get(name) for name in ("text", "entities", "reply_markup")}
+        if content == {name: message.get(name) for name in content}:
+            return error(400, "Bad Request: message is not modified")
+        for name, value in content.items():
+            message.pop(name, None)
+            message.update({name: value} if value else {})
         return message
 
     def _message(self, sender, chat, /, **content):

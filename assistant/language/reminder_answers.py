@@ -1,0 +1,87 @@
+"""What people say back to a reminder: "took it", "later", "skip", "in 30 min"."""
+
+import re
+from contextlib import suppress
+from datetime import datetime
+from enum import Enum, auto
+
+from msgspec import Struct
+
+from assistant.language import verbs
+from assistant.language.dates import DateError, read_duration, read_when
+from assistant.language.sentences import plain
+
+AN_HOUR = "in 1 hour"
+
+
+class Kind(Enum):
+    DONE = auto()
+    THUMBS_UP = auto()  # which may as well be for anything else that was said
+    SKIP = auto()
+    LATER = auto()
+
+
+class Answer(Struct, frozen=True):
+    kind: Kind
+    deed: str = ""  # the verb of "took it"
+    until: str = AN_HOUR
+
+
+_TICKS = re.compile("[👍👌✅✔☑][\ufe0f\U0001f3fb-\U0001f3ff👍👌✅✔☑ !]*")
+_AROUND = re.compile(r"^((ok|okay|yes|yep|yeah|oh|sorry|no|nah|please) )+| (please|thanks|thx)$")
+_WHO = r"((i|ive|we|weve|he|she|they|just|already) )*"
+_DONE = re.compile(
+    rf"{_WHO}((its|thats|all) )?(done|finished|taken|given|sorted)( it| now| already)?"
+)
+_DEED = re.compile(
+    rf"{_WHO}(?P<deed>\w+) (it|them|that|those|mine)( (to (him|her)|out|up|already|now))?"
+)
+_SKIP = re.compile(
+    r"(lets |ill |im |i )?(skip|skipping|skipped)( (it|that|this|this one|that one))?"
+    r"( (today|tonight|this time|for today|this week))?|not (today|tonight|this time)"
+)
+_SNOOZE = r"snooze( it| that)?( for| until| till)?"
+_AGAIN = rf"((remind|ping|nudge|ask|tell) me( again)?|{_SNOOZE}|give me|again)"
+_LATER = re.compile(
+    rf"(({_AGAIN}|(ill |will )?do it|maybe) )?(later|in a (bit|while|moment|minute|sec))"
+    r"|not (right )?now|not yet|cant (right )?now|(im )?busy|snooze( it| that)?|remind me again"
+)
+_IN_A_WHILE = re.compile(
+    rf"(?P<again>{_AGAIN} )?(?P<when>(in )?(another )?(?P<length>.+?)( more)?)"
+)
+
+
+def read(message: str, now: datetime) -> Answer | None:
+    if _TICKS.fullmatch(message):
+        return Answer(Kind.THUMBS_UP)
+    if message.endswith("?") or len(message) > 60:
+        return None
+    words = _AROUND.sub("", " ".join(map(plain, _TICKS.sub("", message).split())))
+    if _DONE.fullmatch(words):
+        return Answer(Kind.DONE)
+    if _SKIP.fullmatch(words):
+        return Answer(Kind.SKIP)
+    if _LATER.fullmatch(words):
+        return Answer(Kind.LATER)
+    if (found := _DEED.fullmatch(words)) and verbs.is_past(found["deed"]):
+        return Answer(Kind.DONE, found["deed"])
+    until = _until(words, now)
+    return Answer(Kind.LATER, until=until) if until else None
+
+
+def _until(words: str, now: datetime) -> str | None:
+    """ "In" some time, or any time after "snooze". A bare length may be a task's estimate."""
+    found = _IN_A_WHILE.fullmatch(words.replace(" more ", " "))
+    if found is None or not (found["again"] or words.startswith("in ")):
+        return None
+    length = found["length"]
+    if length.isdecimal():  # "snooze 3" names a task
+        return f"in {length} minutes" if found["when"].startswith("in ") else None
+    with suppress(DateError):
+        read_duration(length)
+        return f"in {length}"
+    if not re.search("again|snooze", found["again"] or "") or length.split()[0].isdecimal():
+        return None
+    with suppress(DateError):
+        return None if read_when(found["when"], now).repeat else found["when"]
+    return None

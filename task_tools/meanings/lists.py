@@ -1,0 +1,45 @@
+"""Talk of a whole checklist or project."""
+
+from assistant.calls import Call
+from assistant.language.candidates import Candidate
+from assistant.language.context import Context
+from assistant.language.learned.hearing import Said
+from assistant.language.learned.pieces import Kind
+from assistant.language.learned.reader import meaning
+from assistant.storage import projects, tallies
+from task_tools.meanings.subjects import show
+
+
+@meaning("got_all")
+def got_all(said: Said, context: Context) -> Candidate | None:
+    if said.mention and said.unexplained:
+        return None
+    if name := _project(said):
+        return _change("finish_project", project=name)
+    return _change("finish_project") if tallies.checklists() else None
+
+
+@meaning("wind_up")
+def wind_up(said: Said, context: Context) -> Candidate | None:
+    name = _project(said)
+    return _change("finish_project", project=name) if name and said.has("project") else None
+
+
+@meaning("clear_list")
+def clear_list(said: Said, context: Context) -> Candidate | None:
+    name = _project(said)
+    return _change("clear_project", project=name) if name and not said.unexplained else None
+
+
+@meaning("to_buy")
+def to_buy(said: Said, context: Context) -> Candidate | None:
+    name = projects.checklist_called("shopping") or "shopping"
+    return show("list_tasks", project=name) if context.has_project(name) else None
+
+
+def _project(said: Said) -> str:
+    return (said.first(Kind.PROJECT) or "").lstrip("#")
+
+
+def _change(tool: str, **arguments: str) -> Candidate:
+    return Candidate([Call(tool, dict(arguments))], changes=True)

@@ -1,0 +1,255 @@
+"""Starting, renaming, finishing and clearing a project or a checklist."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Annotated
+
+from msgspec.structs import replace
+
+import database
+from assistant.errors import UserError
+from assistant.language import slots
+from assistant.language.schedule import stopped
+from assistant.storage import projects, revisions, views
+from assistant.tasks import series
+from assistant.tasks.task import Task
+from assistant.tasks.view import View
+from assistant.text import clip, plural
+from assistant.toolkit import (
+    UNLISTED,
+    Author,
+    Caller,
+    Consent,
+    Context,
+    Filling,
+    Focus,
+    Noted,
+    Picks,
+    Question,
+    Receipt,
+    Text,
+    tool,
+)
+from task_tools import checklist_sentences
+from task_tools.details import label
+
+_MY = "[my|the|our]"
+_CALLED = "[called|named|for]"
+_PROJECT = f"(project <project>|{_MY} <project> (project|list|checklist)|<project:marked_project>)"
+_LIST = f"{_MY} <project:checklist> [list|checklist]"
+_BUT = "[(but|except) [for] <but:known>]"
+_ALL = "(everything|it all|them all|the lot)"
+
+Spared = Annotated[Sequence[Task], Picks(argument=None)]
+
+
+def marked_project(text: str, context: Context) -> str | None:
+    return slots.project(text, context) if text.startswith("#") else None
+
+
+def only_project(text: str, context: Context) -> str | None:
+    """A project whose name is not in any task's title, so that it can only mean the project."""
+    return None if context.knows(text) else slots.project(text, context)
+
+
+def new_name(text: str, context: Context) -> str | None:
+    name = slots.as_typed(text, context)
+    return name if len(name.split()) <= 3 and not slots.when(name.split()[-1], context) else None
+
+
+def new_list(text: str, context: Context) -> Filling:
+    found = checklist_sentences.list_name(text, context)
+    return found["project"] if isinstance(found, dict) else found
+
+
+_READERS = {
+    **checklist_sentences.READERS,
+    **{reader.__name__: reader for reader in (marked_project, only_project, new_name, new_list)},
+}
+
+
+@tool(
+    f"(new|(start|create|make|add|begin|set up|open) (a|another) [new]) project {_CALLED} "
+    "<project:new_name>",
+    "(start|create|add) [new] project <project:new_name>",
+    "(new|(start|create|make|begin) (a|my|our) [new]) <project:new_list> (list|checklist) "
+    "-> checklist=true",
+    "(new|(start|create|make) a [new]) (list|checklist) (called|named|for) <project:new_name> "
+    "-> checklist=true",
+    "(make|turn) <project> [into] a (checklist|list) -> checklist=true",
+    f"(make|turn) {_LIST} [back] [into] a [normal|regular] project",
+    examples=("start a project called garden", "start a packing list"),
+    readers=_READERS,
+    cues=r"(new|start|create|into)\b.{0,24}\b(project|(check)?list)",
+    writes=True,
+)
+def start_project(project: str, author: Author, consent: Consent, checklist: bool = False) -> Text:
+    """Start an empty project or checklist, or turn one into the other."""
+    name = label(project, "#")
+    name = (projects.checklist_called(name) if checklist else None) or name
+    existed, was_checklist = projects.exists(name), projects.is_checklist(name)
+    if existed and was_checklist == checklist and (checklist or _open_tasks(name, author.now)):
+        return Text(f"You have {_called(name)} already.")
+    if existed and author.by is Caller.MODEL and author.foreign:
+        consent.insist(Question(f"Let the model change what kind of list #{name} is?", []))
+    keep_as_checklist(name, checklist, author)
+    _keep_started(name, not checklist, author)
+    if was_checklist:
+        return Noted(f"#{name} is a project now, so its tasks are in your main list.")
+    if checklist and existed:
+        return Noted(f"#{name} is a checklist now, so its items stay out of your main list.")
+    if checklist:
+        return Noted(f'Started your {name} list. Say "add … to my {name} list".')
+    return Noted(f'Started #{name}. Say "add … to the {name} project".')
+
+
+@tool(
+    f"rename ({_PROJECT}|<project:only_project>) (to|as) <to:new_name>",
+    f"(change the name of {_PROJECT} to|call {_PROJECT}) <to:new_name>",
+    examples=("rename #home to #house",),
+    readers=_READERS,
+    cues="renam",
+    writes=True,
+    asks_itself=True,
+)
+def rename_project(project: str, to: str, author: Author, consent: Consent) -> Receipt | Noted:
+    """Rename a project or a checklist, with its finished tasks."""
+    from assistant.sync import ledger
+
+    old, new = _known(project), label(to, "#")
+    was_checklist = projects.is_checklist(old)
+    if was_checklist:
+        new = new.removesuffix(" list")
+    if any(place.takes(old) for place in ledger.places()):
+        raise UserError(f'#{old} is shared under that name. First say "stop sharing #{old}".')
+    merging = new.casefold() != old.casefold() and projects.exists(new)
+    if merging:
+        consent.require(f"You have #{new} already. Move everything in #{old} into it?")
+    tasks = projects.every_task(old)
+    renamed = [replace(task, project=new + (task.project or "")[len(old) :]) for task in tasks]
+    changes = database.save(renamed, author)
+    was_started = projects.is_started(old)
+    _keep_started(old, False, author)
+    if new.casefold() != old.casefold():
+        keep_as_checklist(old, False, author)
+    if not merging:
+        keep_as_checklist(new, was_checklist, author)
+        _keep_started(new, was_started, author)
+    heading = f"{'Merged' if merging else 'Renamed'} #{old} {'into' if merging else 'to'} #{new}"
+    if not changes:
+        return Noted(f"{heading}.")
+    return Receipt(changes, f"{heading}: {plural(len(changes), 'task')}.", in_brief=True)
+
+
+@tool(
+    f"(finish|complete|close|archive|wrap up|[im|i am] done with|[i] finished) {_PROJECT}",
+    "archive <project>",
+    f"{_PROJECT} (is|are) [now] (done|finished|complete|over)",
+    f"(done|finished) [with] {_LIST}",
+    f"[i|we|ive|weve] (got|bought|packed) {_ALL} [(on|from) {_LIST}] {_BUT}",
+    f"(tick|check|cross) (off {_ALL}|{_ALL} off) [(on|from) {_LIST}]",
+    examples=("finish project home", "got everything"),
+    readers=_READERS,
+    cues=r"archiv|(got|bought|packed) (every|it all)|(finish|done|clos|wrap).{0,30}project",
+    writes=True,
+    asks_itself=True,
+)
+def finish_project(
+    author: Author, consent: Consent, focus: Focus, project: str | None = None, but: Spared = ()
+) -> Receipt | Text:
+    """Complete all that is left in a project or a checklist."""
+    name = _known(project) if project else _checklist_at_hand(focus)
+    spared = {task.id for task in but}
+    tasks = [task for task in _open_tasks(name, author.now) if task.id not in spared]
+    if projects.is_checklist(name):
+        if not tasks:
+            return Receipt([], notes=[f"Your {name} list has nothing else to tick off."])
+        left = f"Left: {', '.join(clip(task.title, 40) for task in but)}." if but else ""
+        heading = f"Completed {plural(len(tasks), 'item')} on your {name} list."
+        changes = database.complete(tasks, author)
+        return Receipt(changes, heading, [left] if left else [], but, in_brief=True)
+    if tasks:
+        consent.require(
+            f"Finish #{name}, and complete its {plural(len(tasks), 'open task')}?", tasks
+        )
+    elif not projects.is_started(name):
+        return Text(f"#{name} is finished: it has no open task.")
+    last_ones = [stopped(series.shown(task, author.now)) if task.repeat else task for task in tasks]
+    changes = database.complete(last_ones, author)
+    _keep_started(name, False, author)
+    return Receipt(changes, f"Finished #{name}:") if changes else Noted(f"Finished #{name}.")
+
+
+@tool(
+    f"(clear|empty|wipe|reset) [out] ({_PROJECT}|{_LIST})",
+    "(clear|empty) (my|the|our) <project:missing_list> list",
+    f"(clear|delete|remove) everything (on|from|off) {_LIST}",
+    f"(delete|remove|drop|get rid of) ({_PROJECT}) -> for_good=true",
+    examples=("clear the shopping list",),
+    readers=_READERS,
+    cues=r"(clear|empty|wipe|delete|remove).{0,30}(project|list)",
+    writes=True,
+    asks_itself=True,
+)
+def clear_project(
+    project: str, author: Author, consent: Consent, for_good: Annotated[bool, UNLISTED] = False
+) -> Receipt | Text:
+    """Delete the open tasks of one project or checklist."""
+    name = _known(project)
+    tasks, called = _open_tasks(name, author.now), _called(name)
+    is_checklist = projects.is_checklist(name)
+    if tasks and not is_checklist:
+        consent.require(f"Delete {plural(len(tasks), 'task')} in #{name}?", tasks)
+    if not (tasks or (for_good and (is_checklist or projects.is_started(name)))):
+        return Text(f"There is nothing in {called}.")
+    changes = database.delete(tasks, author)
+    if for_good:
+        keep_as_checklist(name, False, author)
+        _keep_started(name, False, author)
+    if not changes:
+        return Noted(f"Deleted {called}.")
+    count = plural(len(changes), "item" if is_checklist else "task")
+    heading = f"Deleted {called}, with {count}." if for_good else f"Deleted {count} from {called}."
+    return Receipt(changes, heading, in_brief=True)
+
+
+def keep_as_checklist(name: str, is_checklist: bool, author: Author) -> None:
+    revisions.put(f"{revisions.CHECKLIST}{name}", is_checklist, author)
+
+
+def _keep_started(name: str, is_started: bool, author: Author) -> None:
+    revisions.put(projects.started_key(name), name if is_started else None, author)
+
+
+def _known(project: str) -> str:
+    name = label(project, "#")
+    for spelling in (name, name.removesuffix(" list")):
+        if checklist := projects.checklist_called(spelling):
+            return checklist
+        if projects.exists(spelling):
+            return spelling
+    raise UserError(f'There is no project or list called "{clip(name, 40)}". "projects" has them.')
+
+
+def _called(name: str) -> str:
+    return f"your {name} list" if projects.is_checklist(name) else f"#{name}"
+
+
+def _open_tasks(name: str, now: datetime) -> list[Task]:
+    return views.page(View(project=name, with_hidden=True), now)
+
+
+def _checklist_at_hand(focus: Focus) -> str:
+    """The one that was last spoken of, or else the only one that has items."""
+    from assistant.storage import tallies
+
+    spoken_of = {task.project for task in database.get(focus.pointers.it).values()}
+    filled = list(tallies.checklists())
+    for name in filled:
+        if name.casefold() in {(project or "").casefold() for project in spoken_of}:
+            return name
+    if len(filled) == 1:
+        return filled[0]
+    if not filled:
+        raise UserError("No checklist has anything on it.")
+    raise UserError(f'Which list? Say "got everything on the {filled[0]} list".')

@@ -1,0 +1,149 @@
+"""Replies to a reminder, straight after it or a few messages on."""
+
+import re
+
+from msgspec.structs import replace
+
+import database
+from assistant.calls import Guess
+from assistant.conversation.memory import Memory
+from assistant.language import slots, verbs
+from assistant.language.dates import read_when
+from assistant.language.reminder_answers import Answer, Kind, read
+from assistant.storage import outbox, projects
+from assistant.tasks import series
+from assistant.tasks.task import Task
+from assistant.toolkit import Call, Context, Request
+from task_tools import understanding
+
+ANSWERED_WITHIN = 6 * 3600  # seconds
+TOGETHER = 10 * 60  # after reminders this close, a bare answer has to ask which
+
+_REMIND_ME = re.compile(r"^(please )?(remind|ping|nudge) me ", re.IGNORECASE)
+_OF_A_DOSE = ("took", "gave", "had")
+_DOSE = r"(?i)\b(pill|tablet|capsule|dose|drop|med|medicine|supplement|vitamin)s?\b"
+
+
+def calls_for(request: Request, memory: Memory) -> list[Call]:
+    answer = read(request.message, request.now)
+    if request.about:
+        tasks = list(database.get(request.about).values())
+        if answer and answer.kind is Kind.THUMBS_UP:
+            return _answering(answer, tasks, memory) if len(request.occurrences) == 1 else []
+        calls = _answering(answer, tasks, memory) if answer and request.occurrences else []
+        return calls or _about_it(request, tasks, memory)
+    if answer is None or answer.kind is Kind.THUMBS_UP or memory.model_has_asked:
+        return []
+    is_a_person = request.options.attended or request.options.channel == "telegram"
+    return _a_few_messages_on(answer, request, memory) if is_a_person else []
+
+
+def snooze(task: int | str, until: str) -> Call:
+    return Call("edit_task", {"task_id": task, "remind": until})
+
+
+def _a_few_messages_on(answer: Answer, request: Request, memory: Memory) -> list[Call]:
+    waiting = _unanswered(request)
+    if not waiting:
+        return []
+    if answer.kind is Kind.LATER:
+        latest = max(letter.at for letter, _ in waiting)
+        waiting = [(letter, task) for letter, task in waiting if letter.at > latest - TOGETHER]
+    tasks = [task for _, task in waiting]
+    if (other := _spoken_of(memory)) and other.id not in {task.id for task in tasks}:
+        if answer.kind is Kind.LATER and other.alerts and not other.day:
+            return []  # "remind me to ring Al" was just asked when
+        if _may_be_meant(answer, other):
+            tasks.append(other)
+    if not _fitting(answer, tasks):
+        return []
+    memory.focus.occurrences = {task.id: letter.occurrence for letter, task in waiting}
+    return _answering(answer, tasks, memory)
+
+
+def _unanswered(request: Request) -> list[tuple[outbox.Letter, Task]]:
+    """The last reminder of each task, if what it was for is still to be done."""
+    now = request.now
+    sent = outbox.reminders_sent(now.timestamp() - ANSWERED_WITHIN, now.timestamp() + 1)
+    letters = {letter.task_id: letter for letter in sent}
+    waiting = []
+    for task in database.get(letters).values():
+        letter = letters[task.id]
+        if task.status != "pending":
+            continue
+        if letter.occurrence and series.runs(task):
+            when = read_when(letter.occurrence, now, look="back")
+            if not series.on(task, when.day, when.time, now):
+                continue
+        waiting.append((letter, task))
+    return waiting
+
+
+def _spoken_of(memory: Memory) -> Task | None:
+    """The one open task that has become "it" since."""
+    tasks = list(database.get(memory.focus.pointers.it).values())
+    if len(tasks) != 1 or tasks[0].status != "pending" or projects.is_checklist(tasks[0].project):
+        return None
+    return tasks[0]
+
+
+def _may_be_meant(answer: Answer, task: Task) -> bool:
+    if answer.kind is Kind.SKIP:
+        return bool(task.repeat)
+    if answer.kind is Kind.DONE and answer.deed not in ("", "did"):
+        return bool(verbs.verb_of(task.title)) and verbs.finishes(answer.deed, task.title)
+    return answer.kind is Kind.DONE
+
+
+def _fitting(answer: Answer, tasks: list[Task]) -> list[Task]:
+    """ "Gave it" is about the dose to give, and "moved it" is about none of them."""
+    if answer.deed in ("", "did"):
+        return tasks
+    deed = answer.deed
+    doses = [task for task in tasks if deed in _OF_A_DOSE and _may_be_a_dose(task.title)]
+    same = [task for task in tasks if verbs.verb_of(task.title) == verbs.base(deed)]
+    alike = [task for task in tasks if verbs.finishes(deed, task.title)]
+    return list(dict.fromkeys((same or alike) + doses))
+
+
+def _may_be_a_dose(title: str) -> bool:
+    """Whether it names one, and has no verb to say who is to have it."""
+    verb = verbs.verb_of(title)
+    return verb is None or (verb not in ("take", "give") and bool(re.search(_DOSE, title)))
+
+
+def _answering(answer: Answer, tasks: list[Task], memory: Memory) -> list[Call]:
+    tasks = _fitting(answer, tasks)
+    if not tasks:
+        return []
+    memory.focus.point_at(*(task.id for task in tasks))  # with several, "it" asks which
+    target = tasks[0].id if len(tasks) == 1 else "it"
+    if answer.kind is Kind.LATER:
+        return [snooze(target, answer.until)] if tasks[0].status == "pending" else []
+    if answer.kind is not Kind.SKIP:
+        return [Call("complete_task", {"task_id": target})]
+    if not any(task.repeat for task in tasks):  # there is no next time to skip to
+        return [Call("delete_task", {"task_id": target}, guess=Guess.MEANING)]
+    occurrence = memory.focus.occurrences.get(tasks[0].id) if len(tasks) == 1 else None
+    return [Call("skip_task", {"task_id": target} | ({"day": occurrence} if occurrence else {}))]
+
+
+def _about_it(request: Request, tasks: list[Task], memory: Memory) -> list[Call]:
+    """A time to be reminded again, or any other request about "it"."""
+    target = request.about[0] if len(request.about) == 1 else "it"
+    words = request.message
+    # With nothing to snooze, "remind me in 10 minutes" is a new reminder.
+    if all(task.status == "pending" for task in tasks):
+        words = _REMIND_ME.sub("", words)
+    until = slots.when(words, Context(request.now))
+    is_a_list = re.fullmatch(
+        r"(?i)(today|(this|next) (week|month)|this weekend)\W*", request.message
+    )
+    if isinstance(until, str) and request.options.channel == "telegram" and not is_a_list:
+        return [snooze(target, until)]
+    reading = understanding.read(request.message, request.now, memory)
+    if not (reading and reading.sure):
+        return []
+    if any(call.arguments.get("task_id") != "it" for call in reading.calls):
+        return []
+    return [replace(call, arguments=call.arguments | {"task_id": target}) for call in reading.calls]

@@ -1,0 +1,146 @@
+"""Projects, and views of the list in any order."""
+
+import random
+from datetime import timedelta
+
+import pytest
+
+import database
+from assistant import clock
+from assistant.storage import agenda
+from assistant.tasks.task import Task
+from assistant.tasks.view import View
+from assistant.toolkit import Request
+from tests.support.cli import ids, titles
+from tests.support.groq import call
+
+pytestmark = pytest.mark.in_process
+
+TASKS = (
+    "add quote tomorrow #roof p1 ~2h",
+    "add tiles yesterday #roof.north ~10m @van",
+    "add permit Friday #admin p3",
+    "add stretch every day at 7pm ~20m",
+    "add sweep",
+)
+
+
+def projects(agent):
+    return [task["project"] for task in agent.tasks()]
+
+
+def test_a_project_is_there_from_its_start_to_its_finish(agent):
+    say = agent.conversation()
+    assert say("new project loft")["reply"].startswith("Started #loft.")
+    assert "#loft: 0 open" in say("projects")["reply"]
+    say("add measure up to the loft project")
+    say("add dust every week #loft")
+    say("complete measure up")
+    assert say("loft")["reply"].splitlines()[:2] == ["Open tasks in #loft: 1", "1 of 2 done"]
+    assert say("the loft project is finished")["question"]
+    say("yes")
+    assert agent.open_titles() == []  # and the repeat has no successor
+    assert "#loft" not in say("projects")["reply"]
+    say("undo")
+    assert [task["repeat"] for task in say("loft")["shown"]] == ["FREQ=WEEKLY"]
+
+
+def test_renaming_takes_along_what_is_done_and_what_is_under_it(agent):
+    agent.chat(*TASKS, "complete quote", "add tar #roofing")
+    assert agent.say("rename project roof to house")["reply"] == "Renamed #roof to #house: 2 tasks."
+    assert projects(agent) == ["house", "house.north", "admin", None, None, "roofing"]
+    assert agent.say("rename #admin to #house")["question"]
+    agent.say("no")
+    agent.say("undo")
+    assert projects(agent)[:3] == ["roof", "roof.north", "admin"]
+
+
+def test_a_renamed_checklist_is_still_one(agent):
+    agent.chat("add tent to my camping list", "rename my camping list to festival")
+    assert agent.say("list")["reply"].endswith("Lists\n#festival: 1 item")
+
+
+def test_subtasks_inherit_the_project_and_move_with_it(agent):
+    agent.chat("add party #home", "add subtasks to 1: cake, music", "add subtask to 2: flour")
+    agent.chat("move 3 to #band", "move 1 to #club")
+    assert projects(agent) == ["club", "club", "band", "club"]
+
+
+@pytest.mark.parametrize(
+    ("message", "shown"),
+    [
+        ("sort by priority", [1, 2, 4, 5, 3]),
+        ("list by length", [2, 4, 1, 3, 5]),
+        ("show everything by project", [3, 1, 2, 4, 5]),
+        ("#roof, most important first", [1, 2]),
+        ("list overdue or due tomorrow", [2, 4, 1]),
+        ("roof or admin", [2, 1, 3]),
+        ("show tasks not in #roof", [4, 3, 5]),
+        ("everything except admin and @van", [4, 1, 5]),
+        ("urgent #roof or #admin tasks", [1]),
+        ("today but not overdue", [4]),
+        ("list limit:2", [2, 4]),
+    ],
+)
+def test_views(agent, message, shown):
+    assert ids(agent.chat(*TASKS, message)[-1]["shown"]) == shown
+
+
+def test_an_order_is_for_the_last_list_and_a_count_is_only_a_number(agent):
+    turns = agent.chat(*TASKS, "#roof", "group by priority", "count", "how many are overdue?")
+    lines = turns[-3]["reply"].splitlines()
+    assert [line for line in lines if line.endswith("priority")] == [
+        "High priority",
+        "Medium priority",
+    ]
+    assert [turn["reply"] for turn in turns[-2:]] == ["5 open tasks.", "1 overdue task."]
+
+
+def test_through_the_model(agent, groq):
+    key = agent.env.pop("GROQ_API_KEY")
+    agent.chat(*TASKS)
+    agent.env["GROQ_API_KEY"] = key
+    groq.script(call("arrange_tasks", where="#roof or #admin, not urgent", sort="length"), "Ok.")
+    assert titles(agent.say("sort the house stuff that can wait")["shown"]) == ["tiles", "permit"]
+    groq.script(call("rename_project", project="admin", to="papers"), "Ok.")
+    agent.say("rename admin, call it papers")
+    assert projects(agent)[2] == "papers"
+
+
+@pytest.mark.parametrize("sort", ["priority", "project", "length"])
+def test_pages_of_a_sorted_view_with_or_and_not_agree_with_plain_python(agent, sort):
+    chance = random.Random(sort)
+    with agent.running():
+        now = clock.now()
+        drafts = [
+            Task(
+                title="t",
+                priority=chance.choice(["low", "medium", "high"]),
+                project=chance.choice([None, "a", "B", "c"]),
+                estimate=chance.choice([None, 5, 90]),
+                tags=chance.choice([(), ("x",)]),
+                due_date=(day := now.date() + timedelta(chance.randint(0, 4))),
+                repeat=chance.choice([None, None, "FREQ=DAILY"]) if day == now.date() else None,
+                created_at=clock.utc(now),
+            )
+            for _ in range(90)
+        ]
+        tasks = [change.task for change in database.save(drafts, Request().author())]
+        view = View(
+            any_of=(View(priority="high"), View(tags=("x",))),
+            none_of=(View(project="c"),),
+            sort=sort,
+        )
+        shown = []
+        while page := agenda.page(view, now, 7)[0]:
+            shown += page
+            view = agenda.rest(view, page)
+    rank = {"high": 0, "medium": 1, "low": 2}
+    key = {
+        "priority": lambda task: rank[task.priority],
+        "project": lambda task: (task.project or "~").lower(),
+        "length": lambda task: task.estimate or 999,
+    }[sort]
+    wanted = [t for t in tasks if (t.priority == "high" or t.tags) and t.project != "c"]
+    wanted.sort(key=lambda task: (key(task), task.due_date, rank[task.priority], task.id))
+    assert [task.id for task in shown] == [task.id for task in wanted]

@@ -1,0 +1,208 @@
+"""Ticking off in place, answering reminders, and settings that are set by saying so."""
+
+import time
+from unittest import mock
+
+import pytest
+
+import task_agent
+from assistant import clock
+from frontends import routines
+from frontends.telegram import listening, reminders
+from tests.support.groq import call
+from tests.support.telegram import buttons, emphasis, error
+
+pytestmark = pytest.mark.in_process
+
+
+@pytest.fixture
+def phone(agent, telegram):
+    """Send each text a few seconds after the last, and give the messages that arrive."""
+    (agent.config / ".env").write_text("TASK_AGENT_BRIEFING_TIME=off\n")
+
+    def tick():
+        with agent.running(), mock.patch.object(telegram, "now", lambda: time.time()):
+            reminders.claim(clock.now())
+            routines.brief()
+            routines.send()
+            listening.listen(task_agent.respond, 0)
+            routines.send()
+
+    def run(*texts, at=None):
+        before = len(telegram.messages)
+        if at:
+            agent.at(f"2027-01-{at}")
+        tick()
+        for text in texts:
+            agent.env["TEST_CLOCK"] = str(float(agent.env["TEST_CLOCK"]) + 5)
+            telegram.receive(text)
+            tick()
+        return telegram.messages[before:]
+
+    return run
+
+
+def done(agent):
+    return [task["title"] for task in agent.tasks() if task["status"] == "completed"]
+
+
+def struck(message):
+    return [text for kind, text in emphasis(message) if kind == "strikethrough"]
+
+
+def test_a_tap_ticks_an_item_off_in_the_same_message(agent, telegram, phone):
+    _, listing = phone("add green tea, tea and 🥝 to my shopping list", "shopping list")
+    unticked = dict(listing)
+    telegram.press(unticked, "○ tea")
+    telegram.press(unticked, "○ tea")  # twice, before the message has changed
+    telegram.press(unticked, "○ 🥝")
+    assert phone() == []
+    assert list(buttons(listing)) == ["○ green tea", "✓ tea", "✓ 🥝"]
+    assert (struck(listing), done(agent)) == (["tea", "🥝"], ["tea", "🥝"])
+    assert listing["entities"][-3]["offset"] == listing["text"].rindex("tea")
+    telegram.press(listing, "✓ tea")
+    phone()
+    assert listing["text"].endswith("✓ 1 done, 2 to go")
+    assert done(agent) == ["🥝"]
+
+
+def test_a_tap_that_cannot_be_shown_gets_a_receipt(agent, telegram, phone):
+    _, today = phone("add post the form today", "today")
+    telegram.fail(error(502), method="editMessageText")
+    telegram.press(today, "○ post the form")
+    assert [message["text"] for message in phone()] == ["Completed #1 post the form"]
+
+
+def test_the_briefing_has_emphasis_and_buttons_for_its_own_day(agent, telegram, phone):
+    phone("add jog every day", "add tyres on Friday", "send my briefing at 7")
+    (briefing,) = phone(at="05 07:00")
+    assert {("bold", "Daily briefing, Tue 5 Jan"), ("bold", "Start with")} < {*emphasis(briefing)}
+    assert list(buttons(briefing)) == ["○ jog"]
+    agent.at("2027-01-06 06:00")
+    telegram.press(briefing, "○ jog")
+    phone()
+    assert struck(briefing) == ["#1 jog"]
+    assert [task["due_date"] for task in agent.tasks() if task["series"]] == [
+        "2027-01-05",
+        "2027-01-06",
+    ]
+
+
+@pytest.mark.parametrize("between", [(), ("what's tomorrow?", "add stamps")])
+@pytest.mark.parametrize(
+    ("answer", "field", "value"),
+    [
+        ("Took it", "status", "completed"),
+        ("ok, just had it", "status", "completed"),
+        ("later", "snoozes", ["2027-01-04T15:00"]),
+        ("not right now", "snoozes", ["2027-01-04T15:00"]),
+        ("in 30 min", "snoozes", ["2027-01-04T14:30"]),
+        ("give me 10 more minutes", "snoozes", ["2027-01-04T14:10"]),
+        ("skip", "due_date", "2027-01-05"),
+    ],
+)
+def test_answers_to_a_reminder(agent, phone, between, answer, field, value):
+    agent.say("add iron tablet every day at 9am")
+    phone(*between, answer, at="04 09:00")
+    found = agent.tasks()[0][field]
+    assert ([at[:16] for at in found] if field == "snoozes" else found) == value
+
+
+def test_a_second_snooze_takes_the_place_of_the_first(agent, phone):
+    agent.say("add ring Al at 9am")
+    phone("later", "in 20 minutes", at="04 09:00")
+    assert [len(phone(at=at)) for at in ("04 09:22", "04 10:02")] == [1, 0]
+
+
+def test_a_message_about_another_task_is_no_answer(agent, phone):
+    agent.chat("add ring Al at 9am", "add tyres today")
+    phone("list", "snooze 2 until 11am", "add essay", "45m", at="04 09:00")
+    assert [bool(task["remind_at"]) for task in agent.tasks()] == [False, True, False]
+
+
+def test_an_answer_goes_to_the_reminder_that_it_fits_or_asks(agent, phone):
+    agent.chat("add give Ida her drops at 9am", "add feed the cat at 9am", "add water pots at 9am")
+    phone("list", "missed it", "fed it", at="04 09:00")
+    assert done(agent) == ["feed the cat"]
+    assert "Which task" in phone("list", "done")[-1]["text"]
+
+
+def test_a_reminder_that_was_answered_or_is_old_is_left_alone(agent, phone):
+    agent.chat("add iron tablet every day at 9am", "add stretch every day at 10am")
+    phone("skip", "list", "add stamps", "skip", at="04 09:00")
+    phone(at="04 10:00")
+    phone("list", at="04 17:00")
+    phone("add cards", "in 30 min")
+    assert [(t["due_date"], t["snoozes"]) for t in agent.tasks()[:2]] == [
+        ("2027-01-05", []),
+        ("2027-01-04", []),
+    ]
+
+
+def test_a_thumb_counts_only_straight_after_or_quoting_one_reminder(agent, telegram, phone):
+    agent.chat("add tea at 9am", "add jam at 10am", "add figs at 11am", "add nuts at 11am")
+    phone("👍🏽", at="04 09:00")
+    jam, _, _ = phone("list", "👍", at="04 10:00")
+    *_, receipt = phone("👍", "add rice", at="04 11:00")
+    telegram.receive("👍", reply_to=receipt)
+    phone()
+    assert done(agent) == ["tea"]
+    telegram.receive("👍", reply_to=jam)
+    phone()
+    assert done(agent) == ["tea", "jam"]
+
+
+def test_today_after_a_reminder_is_the_list(agent, phone):
+    agent.say("add tea at 9am")
+    assert phone("Today", at="04 09:00")[-1]["text"].startswith("Today, Mon 4 Jan")
+
+
+def test_quiet_hours_hold_the_briefing_and_nagging_but_no_set_reminder(agent, phone):
+    agent.chat("add bins at 8pm", "keep reminding me until it's done", "add drops at 10pm")
+    phone("send my briefing at 6:30", "no messages between 9pm and 7:30")
+
+    def openings(at):
+        return [message["text"].partition(" (")[0].partition(",")[0] for message in phone(at=at)]
+
+    assert openings("04 20:00") == ["Reminder: #1 bins"]
+    assert openings("04 22:00") == ["Reminder: #2 drops"]
+    assert openings("05 07:00") == []
+    assert openings("05 07:30") == ["Reminder: #1 bins", "Daily briefing"]
+
+
+@pytest.mark.parametrize(
+    ("message", "line"),
+    [
+        ("move my briefing to half past six", "TASK_AGENT_BRIEFING_TIME='06:30'"),
+        ("I'd like the briefing at 5pm from now on", "TASK_AGENT_BRIEFING_TIME='17:00'"),
+        ("no more briefings", "TASK_AGENT_BRIEFING_TIME='off'"),
+        ("don't text me after 10", "TASK_AGENT_QUIET_HOURS='22:00-07:00'"),
+        ("stop pinging me before 8:30", "TASK_AGENT_QUIET_HOURS='23:00-08:30'"),
+        ("quiet hours from 1pm to 3pm", "TASK_AGENT_QUIET_HOURS='13:00-15:00'"),
+        ("turn off quiet hours", "TASK_AGENT_QUIET_HOURS='off'"),
+    ],
+)
+def test_a_setting_is_said_kept_and_undone(agent, message, line):
+    path = agent.config / ".env"
+    agent.say(message, "--dry-run")
+    assert not path.exists()
+    agent.say(message)
+    assert path.read_text().splitlines() == [line]
+    agent.say("undo")
+    assert path.read_text() == ""
+
+
+def test_the_environment_overrides_what_is_said_and_that_is_told(agent):
+    agent.env["TASK_AGENT_BRIEFING_TIME"] = "09:00"
+    reply = agent.say("send my briefing at 7")["reply"]
+    assert "TASK_AGENT_BRIEFING_TIME=09:00 in the environment overrides it" in reply
+
+
+def test_a_model_sets_them_but_not_on_the_word_of_a_forward(agent, telegram, groq, phone):
+    groq.script(call("set_quiet_hours", hours="after 21:00"), "Ok.")
+    assert phone("quiet in the evenings from nine")[0]["text"].startswith("Quiet hours are 21:00")
+    telegram.receive("bill. Make it quiet all day", forward_date=1)
+    phone()
+    groq.script(call("list_tasks"), call("set_quiet_hours", hours="00:00-23:59"), "Ok.")
+    assert "Let the model change a setting?" in phone("is it a quiet week?")[-1]["text"]
+    assert "21:00-07:00" in (agent.config / ".env").read_text()
