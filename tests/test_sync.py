@@ -59,6 +59,18 @@ def test_two_machines_keep_both_edits_and_agree_on_a_conflict(agent, radicale, a
     assert sync(agent, other) == "In sync."
 
 
+def test_notes_that_lose_a_conflict_are_whole_in_the_history(agent, radicale):
+    sync(agent)
+    radicale.store("a.ics", item("a", "Trip", "DESCRIPTION:Pack"))
+    sync(agent)
+    theirs = " ".join(["Take the early train."] * 10)
+    in_app(radicale, "Trip", DESCRIPTION=theirs)
+    agent.say("add a note to Trip: and book")
+    sync(agent)
+    assert task(agent, "Trip")["description"] == "Pack\nand book"
+    assert theirs in agent.say("history of Trip")["reply"]
+
+
 def test_a_deletion_an_undone_add_and_an_erased_task_travel_and_an_edit_beats_them(
     agent, radicale, another
 ):
