@@ -231,6 +231,15 @@ def test_an_undo_holds_though_the_answer_to_the_edit_was_lost(agent, caldav):
     assert agent.open_titles() == ["Task 0"] and "SUMMARY:Task 0" in caldav.texts()["0.ics"]
 
 
+def test_a_task_that_is_in_two_lists_becomes_one_and_neither_copy_is_lost(agent, caldav):
+    agent.say("share #shopping")
+    caldav.store("a.ics", item("a", "Oat milk"))
+    caldav.store("a.ics", item("a", "Soy milk"), "shopping")
+    sync(agent)
+    assert agent.open_titles() == ["Soy milk"] and not caldav.texts()
+    assert "Oat milk" in agent.say("history of 1")["reply"]
+
+
 def test_only_a_long_outage_is_trouble(agent, caldav):
     failing(caldav, "PROPFIND", Response(status=503))
     for moment, is_trouble in (("08:00", False), ("09:00", False), ("15:00", True)):

@@ -101,6 +101,8 @@ def test_only_the_numbers_of_tasks_are_taken_out(agent):
     text = "Added #2 Chase order #1 again (under #1)\nIt came after #1 and #2 Chase ord…"
     with agent.running():
         shown = titles.without_numbers(Styled(text, (Span("bold", 6, 14),)))
+        asked = titles.without_numbers(Styled("Which task? Give its number."))
+        assert asked.text == "Which task? Give its name."
         assert titles.on_a_button("Done #1") == "Done: Trip"
     assert (
         shown.text == 'Added Chase order #1 again (under "Trip")\nIt came after #1 and Chase ord…'

@@ -97,6 +97,8 @@ class _Download:
         theirs = arrivals.as_here(arrival.todo, arrival.place, self._exists)
         if mine or base:
             ours = self._merge(arrival, theirs, base)
+            if mine and still_there:
+                self._keep_in_history(mine)
             self._follow_move(uid, arrival.place, others)
         else:
             ours = theirs
@@ -161,6 +163,13 @@ class _Download:
         ancestor = merge.common_ancestor([base.ours, *versions] if base else versions, theirs)
         merged = merge.merge(Edit(ancestor, mine, my_time), Edit(ancestor, theirs, at))
         return replace(merged, todo=merge.furthest(merged.todo, mine))
+
+    def _keep_in_history(self, mine: Todo) -> None:
+        """Of a task that is in two lists, nothing tells for sure which copy was edited last."""
+        merged = self.draft.get(mine.task.uid)
+        assert merged
+        if Edit(mine, merged).without(("project",)).matters:
+            self.draft.put(merged, overruled=mine)
 
     def _follow_move(self, uid: str, place: Place, others: list[Item]) -> None:
         """A task that another app has moved out of a project's list has left the project."""

@@ -9,6 +9,7 @@ from assistant.text import clip, one_line, printable
 
 _NUMBER = re.compile(r"(?<![\w#/])#(\d{1,12})\b")
 _LINK = re.compile(r"(\b(under|after|as) |#\d+, )$")
+_ASKING = re.compile(r"(?<=[.?] Give its )number( or its name)?(?=\.)")
 _LENGTH = 30  # of a title that stands in for a number
 
 
@@ -29,7 +30,8 @@ def without_numbers(message: Styled) -> Styled:
             line_start = text.rfind("\n", 0, each.start()) + 1
             if named_to > line_start:  # and so not in someone's notes
                 edits.append((each.start(), each.end(), f'"{_short(task)}"'))
-    for start, end, words in reversed(edits):
+    edits += [(*each.span(), "name") for each in _ASKING.finditer(text)]
+    for start, end, words in sorted(edits, reverse=True):
         message = _replaced(message, start, end, words)
     return message
 
