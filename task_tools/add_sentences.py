@@ -44,7 +44,7 @@ FORMS = (
     "add <thing> as a (task|todo|reminder)",
     "add <thing:loose>",
     "(todo|to do|task add|remember to|note to self|reminder|remind (to|that|about|of)) <thing>",
-    "(jot down|pencil in|make a note (to|that)|make sure i) <thing>",
+    "(jot down|pencil in|make a note (to|that)) <thing>",
     "(dont let me forget|i dont want to forget|dont forget) <recalled>",
     "[i need to] (be|get) (reminded|notified) <recalled>",
     "[i] (need to|have to|must|gotta) remember (to|that) <thing>",

@@ -89,7 +89,7 @@ def _evidence(shape: tuple[str, ...], example: Example) -> set[str]:
         proof
         for at, token in enumerate(shape)
         if token in taught or (token.startswith("<") and token not in UNKNOWN)
-        for proof in model.proofs(shape, at)
+        for proof in model.proofs(list(shape), at)
     }
 
 

@@ -27,7 +27,14 @@ _VAGUE = re.compile(r"(later( on)?|soon|sometime|in a bit) (to|about) ", re.IGNO
 _LINK = re.compile(r"( ((that|which) is|that['’]s|is|are|and|for|at|due),?){1,3}$", re.IGNORECASE)
 _FACT = re.compile(r" (is|are|that['’]s)$", re.IGNORECASE)
 _TERSE_DAY = re.compile(r"mon|tues?|weds?|thu(rs?)?|fri|sat|the \d\d?(st|nd|rd|th)|\d\d?/\d\d")
-_SUN = re.compile(r"(?<!some)(?<!the)(?<!more) (sun)$")  # the day, or the star
+# At the end of a title, these are dates more often than not.
+_OVERLOOKED = re.compile(
+    r"(?<!some)(?<!the)(?<!more) (sun$|(mon|tues?|weds?|thu(rs?)?|fri|sat)"
+    r"( \d\d?$|(?= [\d.]+ ?(h|hrs?|m|mins?)$)))"
+)
+_ROUGHLY = re.compile(
+    r"[ ,]+(probably|maybe|like|approx\.?|for|(should|will|it['’]ll) take)$", re.I
+)
 _CLOCK = re.compile(r"\d ?[ap]\.?m|\d:\d|noon")
 _AMBIGUOUS = re.compile(r"sun|(until|till|from) .*|(by|before|after) \d+|\d\d?/\d")
 _START = re.compile(r",? (start|starts|begin)$", re.IGNORECASE)
@@ -45,8 +52,8 @@ def read_new_task(text: str, now: datetime, *, joined: bool = True) -> Draft | N
     """
     arguments, rest = read_attributes(one_line(text), now)
     found = list(find(rest, now))
-    if not found and (sunday := _SUN.search(rest)):
-        found = [Found(sunday.start(1), sunday.end(1), doubtful=True)]
+    if not found and (terse := _OVERLOOKED.search(rest)):
+        found = [Found(terse.start(1), terse.end(1), doubtful=True)]
     if len(found) == 2 and (start := _START.search(rest[: found[1].start].rstrip())):
         return _with_a_start(arguments, rest, found, start, now)
     dates, doubt = _choose(rest, found, now)
@@ -105,7 +112,12 @@ def _doubt_about(date: Found, text: str) -> Doubt:
     if not date.doubtful:
         return Doubt.NONE
     before, words = text[: date.start], _date_words(text, date).lower()
-    if text[date.end :].strip(" .!?") or before.endswith((" to ", " and ", " or ")):
+    after = text[date.end :].strip(" .!?")
+    if (
+        (after and not _TERSE_DAY.fullmatch(words))
+        or after[:1].isalpha()
+        or before.endswith((" to ", " and ", " or "))
+    ):
         return Doubt.WORDING
     if _TERSE_DAY.fullmatch(words):
         return Doubt.NONE
@@ -150,7 +162,8 @@ def _without_length(title: str, now: datetime) -> tuple[str, str | None]:
     if len(lengths) != 1:
         return title, None
     [length] = lengths
-    rest = without(title, [(length.start, length.end)])
+    lead_in = _ROUGHLY.search(title[: length.start].rstrip())
+    rest = without(title, [(lead_in.start() if lead_in else length.start, length.end)])
     words = title[length.start : length.end]
     if not rest or (
         length.doubtful and " " not in rest

@@ -56,7 +56,7 @@ _ALIKE = (
     _words("go attend visit see meet have"),
     _words("take give have"),
     _words("change replace swap"),
-    _words("drop return"),
+    _words("drop return give bring"),
     _words("write draft"),
 )
 # What people do to a task that is named by a thing alone, as in "signed the permission slip".

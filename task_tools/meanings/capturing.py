@@ -2,14 +2,16 @@
 
 import re
 
-from assistant.calls import Call
+from assistant.calls import Arguments, Call
 from assistant.language import verbs
 from assistant.language.candidates import Candidate, Doubt
 from assistant.language.context import Context
 from assistant.language.dates import DateError, read_when
 from assistant.language.learned.hearing import Said
 from assistant.language.learned.mentions import Way
+from assistant.language.learned.pieces import Kind
 from assistant.language.learned.reader import meaning
+from assistant.language.learned.words import joined
 from assistant.language.new_task import Draft
 from assistant.language.sentences import plain
 from assistant.language.several import read_tasks
@@ -31,9 +33,11 @@ _OUT_OF = re.compile(
 _ORDERS = frozenset("add delete remove cancel reschedule postpone mark complete".split())
 # With one of these, a fragment is more likely a remark, or an order for some other program.
 _OF_A_SENTENCE = frozenset(
-    """i im ill id me you your we it its he she they is are was were will would could should might
-    has had not no dont cant wont what when where why how who that this please""".split()
+    """i im ill id ive me you your we it its he she they is are was were will would could should
+    might has had not no dont cant wont isnt what when where why how who that this please so very
+    really too looks seems feels felt sounds sucks hurts""".split()
 )
+_DETERMINERS = frozenset("the my our his her their everyone everything nothing nobody".split())
 _LONGEST_THING = 7  # words
 
 
@@ -53,7 +57,14 @@ def capture(said: Said, context: Context) -> Candidate | None:
         return None if said.addressed else candidate.doubted(Doubt.UNASKED)
     if any(_has_passed(task["due_date"], context) for task in tasks):
         return None
-    plain_enough = all(_is_errand(task["title"], stated=bool(must)) for task in tasks)
+    if _has_an_afterthought(draft, said):
+        plain_enough = False
+    elif must:
+        plain_enough = not draft.arguments["title"].lower().startswith(("be ", "know ", "not "))
+    else:
+        plain_enough = all(
+            _is_errand(task["title"]) and _is_booked(task, said, context) for task in tasks
+        )
     return candidate if plain_enough and not said.addressed else candidate.doubted(Doubt.UNASKED)
 
 
@@ -72,7 +83,7 @@ def also(said: Said, context: Context) -> Candidate | None:
     if not (offer and last and last.tool == "add_task") or context.unanswered:
         return offer
     arguments = offer.calls[0].arguments
-    if not _is_errand(arguments["title"], stated=False):
+    if not _is_errand(arguments["title"]):
         return offer
     projects = {task.project for task in it(context).tasks}
     if len(projects) == 1 and (project := projects.pop()):
@@ -95,13 +106,35 @@ def _has_passed(words: str, context: Context) -> bool:
         return False  # the tool says what is wrong with it
 
 
-def _is_errand(title: str, *, stated: bool) -> bool:
-    """`stated` is whether the user said that they have to do it."""
+def _has_an_afterthought(draft: Draft, said: Said) -> bool:
+    """Whether the title ends in words that came after the date: "gym tomorrow, maybe"."""
+    afterthought = re.search(r"(?:, | [-–—] )([^,]+)$", draft.arguments["title"])
+    if afterthought is None:
+        return False
+    dates = said.all(Kind.WHEN, Kind.REPEAT)
+    following = joined(said.words[dates[-1].end :]) if dates else ""
+    return afterthought[1] in following
+
+
+def _is_errand(title: str) -> bool:
+    """Whether it reads as a title, and not as a sentence."""
     words = [plain(word) for word in title.split()]
-    if stated:
-        return words[0] not in ("be", "know", "not")
-    if words[0] in _ORDERS:
+    if words[0] in _ORDERS or any(map(verbs.is_past, words[:3])):
         return False
     if verbs.verb_of(title):
-        return _OF_A_SENTENCE.isdisjoint(words[:2]) and not {"i", "you", "not", "dont"} & {*words}
+        return _OF_A_SENTENCE.isdisjoint(words[1:3]) and {"i", "you", "not"}.isdisjoint(words)
     return len(words) <= _LONGEST_THING and _OF_A_SENTENCE.isdisjoint(words)
+
+
+def _is_booked(task: Arguments, said: Said, context: Context) -> bool:
+    """Whether its date is a plan. That of "bad traffic today" or "my knee hurts tonight" is not."""
+    title, due = task["title"], task["due_date"]
+    if verbs.verb_of(title) or said.has("due", Kind.REPEAT) or task.keys() > {"title", "due_date"}:
+        return True
+    if any(map(str.isdigit, due)):
+        return True
+    words = [plain(word) for word in title.split()]
+    # "The party is on Friday" is a plan, unlike "the cat sneezed" or "pretend the party is".
+    if not _DETERMINERS.isdisjoint(words[1:2] if said.has("is", "are") else words[:1]):
+        return False
+    return read_when(due, context.now).day > context.now.date()

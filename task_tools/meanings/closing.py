@@ -39,10 +39,10 @@ def complete(said: Said, context: Context) -> Candidate | None:
         candidate = found.call("complete_task", occurrence=said.words_of(dates[0]))
     for date in () if ordered else dates:
         first, _ = read_period(said.words_of(date), context.now, back=True)
-        if first > context.now.date():
-            return None  # "got the dentist tomorrow"
-        if not any(word.plain in ("today", "yesterday", "this", "last") for word in said.words):
-            candidate = candidate.doubted()
+        if first > context.now.date() or (said.has("got") and any(t.due_time for t in found.tasks)):
+            return None  # "got the dentist today" is still to come
+        if (context.now.date() - first).days > 1:
+            candidate = candidate.doubted()  # then it was perhaps some earlier one
     pointed = said.mention and said.mention.way in (Way.POINTER, Way.NUMBER)
     if pointed and not all(_is_done(said, task.title, task) for task in found.tasks):
         return candidate.doubted()
@@ -64,7 +64,9 @@ def _is_done(said: Said, name: str, task: Task) -> bool:
         return True
     outside = said.plain([piece for piece in said.pieces if piece.token != Way.NAME])
     deeds = [word for word in outside if verbs.is_past(word) or word in verbs.SAME_IN_THE_PAST]
-    return any(verbs.finishes(deed, task.title) for deed in deeds) and is_subject(name, task.title)
+    if not any(verbs.finishes(deed, task.title) for deed in deeds):
+        return False
+    return bool(verbs.verb_of(task.title)) or is_subject(name, task.title)
 
 
 @meaning("delete")

@@ -36,4 +36,8 @@ def prioritise(said: Said, context: Context) -> Candidate | None:
 def _named_or_it(said: Said, context: Context) -> Subject | None:
     if said.mention:
         return subject(said, context)
-    return None if said.topic else it(context)
+    if said.topic:
+        return None
+    # With no "it" either, "30 min" is about a task only just after one was added or changed.
+    follows = context.previous and context.previous.tool in ("add_task", "edit_task")
+    return it(context) if follows else None

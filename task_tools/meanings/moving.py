@@ -40,6 +40,7 @@ def happens(said: Said, context: Context) -> Candidate | None:
     candidate = _moved(found, said, new, context)
     if said.mention.way == Way.NUMBER:  # "5 tomorrow" may be a time
         stated = said.has("is", "are", "for") or said.words[new[0].start].plain in ("by", "on")
+        stated |= not said.words[said.mention.start].plain.isdecimal()
     else:  # the day of the flight is not the day to book it
         deeds = {verbs.verb_of(task.title) for task in found.tasks} - _ON_THE_DAY - {None}
         stated = not deeds or said.has("now", "actually", "instead", "not")

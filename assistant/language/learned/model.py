@@ -29,7 +29,7 @@ _SHORT = 3  # tokens
 HEDGES = frozenset(
     """not no never if unless when whether until wish hope maybe might may would could should will
     can almost nearly half partly was were going want need try stop yet still but except or why how
-    and who he she they you someone did ?""".split()
+    and who he she they you someone did wait jk nvm ?""".split()
 )
 
 
@@ -44,11 +44,13 @@ def features(shape: Sequence[str]) -> set[str]:
     return found
 
 
-def proofs(shape: Sequence[str], at: int) -> list[str]:
+def proofs(shape: list[str], at: int) -> list[str]:
     """What an intent must have had in its sentences to explain the token at this place."""
     if shape[at] not in HEDGES:
         return [shape[at]]
-    return list(_pairs(shape))[at : at + 2]
+    # "Not going to the dentist" is one thing, and "not going to delete it" another.
+    reach = 3 if shape[at + 1 : at + 2] == ["to"] else 2
+    return list(_pairs(shape))[at : at + reach]
 
 
 class Model:
@@ -67,7 +69,7 @@ class Model:
         [(intent, best)] = scores.most_common(1)
         return intent, 1 / sum(math.exp((score - best) / 10) for score in scores.values())
 
-    def unexplained(self, shape: Sequence[str], intent: str) -> list[int]:
+    def unexplained(self, shape: list[str], intent: str) -> list[int]:
         """The places of the tokens that the intent's sentences never had."""
         seen = set(self.entry(f"= {intent}").split(","))
         return [at for at in range(len(shape)) if not seen.issuperset(proofs(shape, at))]

@@ -14,6 +14,7 @@ from assistant.language.learned.pieces import Kind, Piece
 
 CONFIDENT = 0.85  # enough to act on
 PLAUSIBLE = 0.6  # enough to ask about
+_LONGEST_PLEASANTRY = 5  # words after its opener
 MOST_UNEXPLAINED = 4  # words; with more, a guess is not worth a question
 _DENIALS = frozenset("not no never if unless except or wish almost nearly half".split())
 _ASIDE = ("other", "leave", "capture")  # these explain almost any word
@@ -49,11 +50,13 @@ def meaning(
 def read(text: str, context: Context) -> Candidate | None:
     core = core_of(text, dropping=(Mood.PLAIN, Mood.ASKING))
     request = " ".join(core.words)
-    if request != text and len(core.words) <= 5:  # "hi there" is not a greeting and then "there"
-        whole = _best(text, context, addressed=False)
-        if whole and whole.calls[0].tool == "small_talk" and whole.doubt < Doubt.WORDING:
-            return whole
-    return _best(request, context, addressed=Mood.ASKING in core.moods)
+    candidate = _best(request, context, addressed=Mood.ASKING in core.moods)
+    if request != text and len(core.words) <= _LONGEST_PLEASANTRY:
+        whole = _best(text, context, addressed=False)  # "hi there" is not "hi" and then "there"
+        if whole and whole.calls[0].tool == "small_talk":
+            idle = candidate is None or candidate.doubt == Doubt.UNASKED
+            return whole if idle or whole.doubt < Doubt.WORDING else candidate
+    return candidate
 
 
 def _best(text: str, context: Context, *, addressed: bool) -> Candidate | None:
