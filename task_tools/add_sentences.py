@@ -55,7 +55,7 @@ FORMS = (
 )
 
 _QUESTIONS = frozenset("what whats when where who why how which again".split())
-_LIST_WORDS = frozenset("task tasks todo list reminder reminders".split())
+_LIST_WORDS = frozenset("task tasks todo item list reminder reminders".split())
 _LEFT_OVER = frozenset({"", *"a an the repeating recurring notification later".split()})
 _HEDGES = frozenset("if when unless once after before dont not no never".split())
 _SUM_WORDS = frozenset("and to plus together for me hundred thousand million point".split())

@@ -30,7 +30,13 @@ _OUT_OF = re.compile(
     re.IGNORECASE,
 )
 # An errand may open with one of these, but so may an order about a task that is not on the list.
-_ORDERS = frozenset("add delete remove cancel reschedule postpone mark complete".split())
+_ORDERS = frozenset(
+    "add delete remove cancel reschedule postpone mark complete remind search show list".split()
+)
+_QUESTION = re.compile(
+    r"(wh(at|en|ere|o|y|ich)|how)\b|(do|does|did|is|are|am|can|could|should|will) (i|we|you|it|there|my)\b",
+    re.IGNORECASE,
+)
 # With one of these, a fragment is more likely a remark, or an order for some other program.
 _OF_A_SENTENCE = frozenset(
     """i im ill id ive me you your we it its he she they is are was were will would could should
@@ -44,7 +50,7 @@ _LONGEST_THING = 7  # words
 @meaning("capture", free_text=True)
 def capture(said: Said, context: Context) -> Candidate | None:
     """An errand or an appointment with a date is added at once. Anything less is only offered."""
-    if said.mention or said.has("?"):
+    if said.mention or said.has("?") or _QUESTION.match(said.text):
         return None
     text = _ALSO.sub("", said.text)
     must = _MUST.match(text)
@@ -53,6 +59,8 @@ def capture(said: Said, context: Context) -> Candidate | None:
         return None
     tasks = [draft.arguments, *draft.arguments.get("also", ())]
     candidate = Candidate([Call("add_task", draft.arguments)], True, draft.doubt)
+    if any(context.named(task["title"]) for task in tasks):
+        candidate = candidate.doubted()  # it may be news of that task
     if not all("due_date" in task for task in tasks):
         return None if said.addressed else candidate.doubted(Doubt.UNASKED)
     if any(_has_passed(task["due_date"], context) for task in tasks):
@@ -119,7 +127,9 @@ def _has_an_afterthought(draft: Draft, said: Said) -> bool:
 def _is_errand(title: str) -> bool:
     """Whether it reads as a title, and not as a sentence."""
     words = [plain(word) for word in title.split()]
-    if words[0] in _ORDERS or any(map(verbs.is_past, words[:3])):
+    if words[0].removesuffix("s") in _ORDERS or words[1:2] in (["cancel"], ["delete"], ["remove"]):
+        return False
+    if any(map(verbs.is_past, words[:3])):
         return False
     if verbs.verb_of(title):
         return _OF_A_SENTENCE.isdisjoint(words[1:3]) and {"i", "you", "not"}.isdisjoint(words)

@@ -10,7 +10,7 @@ from assistant.language.learned.mentions import Way, is_subject, is_whole
 from assistant.language.learned.pieces import Kind
 from assistant.language.learned.reader import meaning
 from assistant.tasks.task import Task
-from task_tools.meanings.subjects import Subject, subject
+from task_tools.meanings.subjects import Subject, is_due, subject
 
 # These finish a task whatever its own verb is.
 _ANY_DEED = (
@@ -25,11 +25,13 @@ _FOR_GOOD = (
 )
 
 
-@meaning("complete", takes=[Kind.PAST])
+@meaning("complete", takes=[Kind.PAST], needs_cue=True)
 def complete(said: Said, context: Context) -> Candidate | None:
     if said.mention is None and not said.has(*_ORDERS):
         return None  # news of something that is not on the list
     ordered = said.has(*_ORDERS)
+    if ordered and not said.has("off", "out", "done", "complete", "completed", "finished", "tick"):
+        return None  # "check the boiler"
     dates = said.all(Kind.WHEN)
     found = subject(said, context, dates if ordered else (), lambda *fit: _is_done(said, *fit))
     if found is None:
@@ -57,9 +59,8 @@ def _is_done(said: Said, name: str, task: Task) -> bool:
         return False
     if said.has(Way.DONE):
         return True
-    by_someone = verbs.verb_of(task.title) in verbs.CONTACTING and said.shape[0] == Way.NAME
-    if by_someone and not said.has("done"):
-        return False  # "Sam finished", with a task to call Sam
+    if _may_be_the_doer(name, task, said) and not said.has("done", "is", "are", "been"):
+        return False
     if said.has(*_ANY_DEED) and not said.has(Kind.PAST):
         return True
     outside = said.plain([piece for piece in said.pieces if piece.token != Way.NAME])
@@ -69,7 +70,15 @@ def _is_done(said: Said, name: str, task: Task) -> bool:
     return bool(verbs.verb_of(task.title)) or is_subject(name, task.title)
 
 
-@meaning("delete")
+def _may_be_the_doer(name: str, task: Task, said: Said) -> bool:
+    """ "The vet called" is not a call to the vet, and "Dan paid" does not pay Dan."""
+    if [token for token in said.shape if token not in ("the", "my")][0] != Way.NAME:
+        return False
+    is_a_person = name.title() in task.title.partition(" ")[2]
+    return is_a_person or verbs.verb_of(task.title) in verbs.CONTACTING
+
+
+@meaning("delete", needs_cue=True)
 def delete(said: Said, context: Context) -> Candidate | None:
     """ "Cancel soccer" is about one game, and "cancel the soccer reminder" about all of them."""
     dates = said.all(Kind.WHEN)
@@ -86,22 +95,29 @@ def delete(said: Said, context: Context) -> Candidate | None:
         return found.call("delete_task").doubted()
     if not any(task.repeat for task in found.tasks) or (for_good and not dates):
         return found.call("delete_task")
-    skipping = _skipping(found, said)
+    skipping = _skipping(found, said, context)
     return skipping if dates and not for_good else skipping.doubted()
 
 
-@meaning("skip")
+@meaning("skip", needs_cue=True)
 def skip(said: Said, context: Context) -> Candidate | None:
     found = subject(said, context, said.all(Kind.WHEN)) if said.mention else None
-    return _skipping(found, said) if found else None
+    return _skipping(found, said, context) if found else None
 
 
-def _skipping(found: Subject, said: Said) -> Candidate:
-    day = said.first(Kind.WHEN)
-    return found.call("skip_task", day=day) if day else found.call("skip_task")
+def _skipping(found: Subject, said: Said, context: Context) -> Candidate:
+    """A day picks its occurrence. "This week" picks the next one, if that is in it."""
+    when = said.first(Kind.WHEN)
+    if when is None:
+        return found.call("skip_task")
+    first, last = read_period(when, context.now)
+    if first == last:
+        return found.call("skip_task", day=when)
+    is_next = all(is_due(task, when, context) for task in found.tasks)
+    return found.call("skip_task") if is_next else found.call("skip_task").doubted()
 
 
-@meaning("reopen")
+@meaning("reopen", needs_cue=True)
 def reopen(said: Said, context: Context) -> Candidate | None:
     if said.mention and said.mention.way not in (Way.POINTER, Way.NUMBER):
         return None  # it is open
@@ -111,7 +127,7 @@ def reopen(said: Said, context: Context) -> Candidate | None:
     return None if said.topic else regret(said, context)
 
 
-@meaning("undo")
+@meaning("undo", needs_cue=True)
 def undo(said: Said, context: Context) -> Candidate:
     return _undoing(context)
 

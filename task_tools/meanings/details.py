@@ -26,7 +26,7 @@ def file(said: Said, context: Context) -> Candidate | None:
     return found.call("edit_task", project=project) if found and project else None
 
 
-@meaning("urgent", "not_urgent")
+@meaning("urgent", "not_urgent", needs_cue=True)
 def prioritise(said: Said, context: Context) -> Candidate | None:
     found = _named_or_it(said, context)
     priority = "high" if said.intent == "urgent" else "low"

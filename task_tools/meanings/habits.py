@@ -10,7 +10,7 @@ from task_tools.meanings.subjects import subject
 _TOOLS = {"resume": "resume_task", "mute": "stop_reminders"}
 
 
-@meaning("pause")
+@meaning("pause", needs_cue=True)
 def pause(said: Said, context: Context) -> Candidate | None:
     found = subject(said, context) if said.mention else None
     if found is None:
@@ -21,7 +21,7 @@ def pause(said: Said, context: Context) -> Candidate | None:
     return found.call("pause_task", until=until) if until else found.call("pause_task")
 
 
-@meaning(*_TOOLS)
+@meaning(*_TOOLS, needs_cue=True)
 def resume_or_mute(said: Said, context: Context) -> Candidate | None:
     found = subject(said, context) if said.mention else None
     return found.call(_TOOLS[said.intent]) if found else None

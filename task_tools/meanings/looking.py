@@ -59,7 +59,7 @@ def search(said: Said, context: Context) -> Candidate | None:
     found = show("list_tasks", **filters)
     if _speaks_of_the_list(said):
         return found
-    plausible = filters and len(said.unexplained) <= 2 and said.confidence >= CONFIDENT
+    plausible = filters and len(said.topic.split()) <= 2 and said.confidence >= CONFIDENT
     return found.doubted() if plausible else None
 
 

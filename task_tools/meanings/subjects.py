@@ -56,6 +56,8 @@ def subject(
     mention = said.mention
     if mention is None:
         return _selected(said, days, context)
+    if mention.way == Way.POINTER and said.unexplained and not context.it:
+        return None  # "skip this song"
     if mention.way in (Way.POINTER, Way.NUMBER):
         found = _pointed_at(mention, days, context)
         return replace(found, doubt=Doubt.WORDING) if said.has("all", "everything") else found

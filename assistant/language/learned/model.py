@@ -4,6 +4,7 @@ weights.txt has a line for each key, sorted, so that it is searched as it lies a
 whole. `python -m training` writes it.
 
     = move          the words and hedged pairs seen in that intent's sentences
+    ! move          its cues: each of those sentences had at least one
     push <task>     a feature, with each intent's weight for it in tenths
 """
 
@@ -22,6 +23,8 @@ from assistant.language.learned.pieces import Kind
 WEIGHTS = Path(__file__).with_name("weights.txt")
 INTENTS, KNOWN, SOURCE = "= (intents)", "= (known words)", "= (source)"
 _ARTICLES = ("the", "my", "our")
+_SUBJECTS = ("i", "we", "it", "do", "is")
+ASIDE = ("other", "leave", "capture")  # intents that can have almost any word
 _SHORT = 3  # tokens
 
 # Words that can turn an order into a denial, a condition, a question or someone else's doing.
@@ -44,13 +47,20 @@ def features(shape: Sequence[str]) -> set[str]:
     return found
 
 
+def marks(shape: Sequence[str]) -> set[str]:
+    """The words, and pairs of words, that could be what tells a sentence's intent."""
+    words = {token for token in shape if token.isalpha() and token not in _ARTICLES}
+    pairs = {f"{first} {second}" for first, second in pairwise(shape) if {first, second} <= words}
+    return words | pairs | {Way.DONE, Kind.PAST}.intersection(shape)
+
+
 def proofs(shape: list[str], at: int) -> list[str]:
     """What an intent must have had in its sentences to explain the token at this place."""
     if shape[at] not in HEDGES:
         return [shape[at]]
-    # "Not going to the dentist" is one thing, and "not going to delete it" another.
-    reach = 3 if shape[at + 1 : at + 2] == ["to"] else 2
-    return list(_pairs(shape))[at : at + reach]
+    if at == 1 and shape[0].isalpha() and shape[0] not in _SUBJECTS:
+        return proofs(shape[1:], 0)  # any "oops" or "sorry" may come before it
+    return list(_pairs(shape))[at : at + 2]
 
 
 class Model:
@@ -73,6 +83,10 @@ class Model:
         """The places of the tokens that the intent's sentences never had."""
         seen = set(self.entry(f"= {intent}").split(","))
         return [at for at in range(len(shape)) if not seen.issuperset(proofs(shape, at))]
+
+    def is_cued(self, shape: Sequence[str], intent: str) -> bool:
+        """ "I want to pay the rent" has only words of "I don't want to…", but not the telling one."""
+        return not marks(shape).isdisjoint(self.entry(f"! {intent}").split(","))
 
     def entry(self, key: str) -> str:
         start = f"{key}\t".encode()
