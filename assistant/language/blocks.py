@@ -8,7 +8,7 @@ from assistant.language.candidates import Candidate, Doubt, together
 from assistant.language.context import Context
 from assistant.language.new_task import read_new_task
 from assistant.tasks.task import MAX_TITLE
-from assistant.text import clip
+from assistant.text import clip, one_line
 
 _BULLET = re.compile(r"^([-*•]|\d+[.)])\s+(\[ \]\s+)?")
 _ADD = re.compile(r"add( these| the following| some)?( tasks| todos| items| things)?:", re.I)
@@ -41,9 +41,11 @@ def without_bullet(line: str) -> str:
     return _BULLET.sub("", line.strip())
 
 
-def as_note(text: str) -> Candidate:
-    """An offer to keep a text that is too long to be a title."""
-    arguments = {"title": clip(" ".join(text.split()), 100), "description": text}
+def offer(text: str) -> Candidate:
+    """An offer to keep a text as it is. One that is too long for a title becomes the notes."""
+    arguments = {"title": text}
+    if "\n" in text or len(text) > MAX_TITLE:
+        arguments = {"title": clip(one_line(text), 100), "description": text}
     return Candidate([Call("add_task", arguments)], changes=True, doubt=Doubt.UNASKED)
 
 
@@ -51,7 +53,7 @@ def _tasks(
     lines: list[str], context: Context, doubt: Doubt = Doubt.NONE, project: str | None = None
 ) -> Candidate:
     if any(len(line) > MAX_TITLE for line in lines):
-        return as_note("\n".join(lines))
+        return offer("\n".join(lines))
     tasks: list[Arguments] = []
     for line in lines:
         line = without_bullet(line).removeprefix("add ")

@@ -23,7 +23,7 @@ _PHRASES = {
     Mood.ADDING: "also|and",
     Mood.ASKING: "can you|could you|would you|will you|can u|could u|can we|could we|"
     "i want you to|i need you to|id like you to|i would like you to|id like for you to|"
-    "go ahead and|do me a favor and",
+    "go ahead and|do me a favor and|actually can you",
     Mood.WISHING: "i want to|id like to|i would like to|lets|help me|be sure to|make sure to|"
     "make sure you",
     Mood.WONDERING: "can i|could i|may i",
@@ -34,6 +34,11 @@ _CLOSING = re.compile(
     r"((?<!\bsay)[ ,]+(please|pls|plz|thx)|[,.?!] (thanks|thank you|ty))[.!?]*$", re.IGNORECASE
 )
 _LONGEST_CLOSING = 24  # characters
+_QUESTION = re.compile(
+    r"(wh(at|en|ere|o|y|ich)|how)(['’]?s)?\b|"
+    r"(do|does|did|is|are|am|can|could|should|will) (i|we|you|it|there|my)\b",
+    re.IGNORECASE,
+)
 
 
 class Core(Struct, frozen=True):
@@ -59,3 +64,7 @@ def core_of(text: str, dropping: Container[Mood] = tuple(Mood)) -> Core:
     if text.endswith("?") and not polite:
         moods.add(Mood.WONDERING)
     return Core(typed, moods)
+
+
+def is_question(text: str) -> bool:
+    return text.endswith("?") or bool(_QUESTION.match(text))

@@ -95,9 +95,9 @@ def _as_one_call(drafts: list[Draft], now: datetime) -> Draft:
         tasks = [task | {"due_date": last["due_date"]} for task in tasks]
         doubt = max(doubt, Doubt.WORDING)  # it may be meant for the last alone
     for before, task in pairwise(tasks):
-        _carry_the_day(before, task, now)
-        if _may_lean_on(before["title"], task["title"]):
+        if _may_lean_on(before, task):
             doubt = max(doubt, Doubt.WORDING)
+        _carry_the_day(before, task, now)
     return Draft(tasks[0] | {"also": tasks[1:]}, doubt)
 
 
@@ -111,10 +111,14 @@ def _carry_the_day(before: Arguments, task: Arguments, now: datetime) -> None:
         task["due_date"] = f"{earlier.day} {task['due_date']}"
 
 
-def _may_lean_on(before: str, title: str) -> bool:
+def _may_lean_on(before: Arguments, task: Arguments) -> bool:
     """Whether a title may leave out words of the one before: "dentist for Mia", and "Leo"."""
+    title = task["title"]
     if " " in title or verbs.verb_of(title):
         return False
+    if re.search(r" (for|with) \S+$", before["title"]):
+        return title.istitle() or before["title"].split()[-1].islower()
+    is_appointment = re.search(r"\d ?[ap]\.?m|\d:\d", task.get("due_date", ""))
     return (
-        " for " in before or " with " in before or (" " in before and bool(verbs.verb_of(before)))
+        verbs.verb_of(before["title"]) in (*verbs.CONTACTING, "buy", "get") and not is_appointment
     )

@@ -6,6 +6,7 @@ from assistant.calls import Arguments, Call
 from assistant.language import verbs
 from assistant.language.candidates import Candidate, Doubt
 from assistant.language.context import Context
+from assistant.language.courtesy import is_question
 from assistant.language.dates import DateError, read_when
 from assistant.language.learned.hearing import Said
 from assistant.language.learned.mentions import Way
@@ -33,10 +34,6 @@ _OUT_OF = re.compile(
 _ORDERS = frozenset(
     "add delete remove cancel reschedule postpone mark complete remind search show list".split()
 )
-_QUESTION = re.compile(
-    r"(wh(at|en|ere|o|y|ich)|how)\b|(do|does|did|is|are|am|can|could|should|will) (i|we|you|it|there|my)\b",
-    re.IGNORECASE,
-)
 # With one of these, a fragment is more likely a remark, or an order for some other program.
 _OF_A_SENTENCE = frozenset(
     """i im ill id ive me you your we it its he she they is are was were will would could should
@@ -50,7 +47,7 @@ _LONGEST_THING = 7  # words
 @meaning("capture", free_text=True)
 def capture(said: Said, context: Context) -> Candidate | None:
     """An errand or an appointment with a date is added at once. Anything less is only offered."""
-    if said.mention or said.has("?") or _QUESTION.match(said.text):
+    if said.mention or is_question(said.text):
         return None
     text = _ALSO.sub("", said.text)
     must = _MUST.match(text)
@@ -139,7 +136,9 @@ def _is_errand(title: str) -> bool:
 def _is_booked(task: Arguments, said: Said, context: Context) -> bool:
     """Whether its date is a plan. That of "bad traffic today" or "my knee hurts tonight" is not."""
     title, due = task["title"], task["due_date"]
-    if verbs.verb_of(title) or said.has("due", Kind.REPEAT) or task.keys() > {"title", "due_date"}:
+    if verbs.verb_of(title):
+        return not (said.has("is", "are") and " the " in title)  # "make sure the party is Friday"
+    if said.has("due", Kind.REPEAT) or task.keys() > {"title", "due_date"}:
         return True
     if any(map(str.isdigit, due)):
         return True

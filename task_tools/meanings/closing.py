@@ -10,42 +10,44 @@ from assistant.language.learned.mentions import Way, is_subject, is_whole
 from assistant.language.learned.pieces import Kind
 from assistant.language.learned.reader import meaning
 from assistant.tasks.task import Task
-from task_tools.meanings.subjects import Subject, is_due, subject
+from assistant.toolkit import TOOLS
+from task_tools.meanings.subjects import Subject, is_due, it, subject
 
 # These finish a task whatever its own verb is.
-_ANY_DEED = (
-    *"done finished complete completed did sorted handled nailed over care dealt way".split(),
-    *"wrapped knocked polished through tick check cross scratch strike mark close".split(),
-    *"ticked checked crossed marked back home well fine mail".split(),
-)
-_ORDERS = ("tick", "check", "cross", "scratch", "strike", "mark", "set", "flag", "complete")
-_FOR_GOOD = (
-    *"delete remove erase rid need needed anymore".split(),
-    *"task tasks reminder reminders alert list".split(),
-)
+_ANY_DEED = """done finished complete completed did sorted handled nailed over care dealt way
+    wrapped knocked polished through close ticked checked crossed marked back home well fine
+    mail""".split()
+_ORDERS = ("tick", "check", "cross", "scratch", "strike", "mark", "set", "flag")
+_FOR_GOOD = """deleted removed need needed anymore duplicate task tasks reminder reminders alert
+    list""".split()
 
 
 @meaning("complete", takes=[Kind.PAST], needs_cue=True)
 def complete(said: Said, context: Context) -> Candidate | None:
-    if said.mention is None and not said.has(*_ORDERS):
-        return None  # news of something that is not on the list
-    ordered = said.has(*_ORDERS)
-    if ordered and not said.has("off", "out", "done", "complete", "completed", "finished", "tick"):
+    if not said.has(*_ORDERS):
+        about_the_list = said.mention or said.has("complete", "done")
+        return _reported(said, context) if about_the_list else None
+    if not said.has("off", "out", "done", "complete", "completed", "finished", "tick"):
         return None  # "check the boiler"
-    dates = said.all(Kind.WHEN)
-    found = subject(said, context, dates if ordered else (), lambda *fit: _is_done(said, *fit))
+    found = subject(said, context, said.all(Kind.WHEN))
+    return found.call("complete_task") if found else None
+
+
+def _reported(said: Said, context: Context) -> Candidate | None:
+    """News of a deed, which may or may not be what the task asks for."""
+    found = subject(said, context, suits=lambda name, task: _is_done(said, name, task))
     if found is None:
         return None
     candidate = found.call("complete_task")
-    if dates and not ordered and any(task.repeat for task in found.tasks):
-        candidate = found.call("complete_task", occurrence=said.words_of(dates[0]))
-    for date in () if ordered else dates:
-        first, _ = read_period(said.words_of(date), context.now, back=True)
-        if first > context.now.date() or (said.has("got") and any(t.due_time for t in found.tasks)):
+    if when := said.first(Kind.WHEN):
+        days_ago = (context.now.date() - read_period(when, context.now, back=True)[0]).days
+        if days_ago < 0 or (said.has("got") and any(task.due_time for task in found.tasks)):
             return None  # "got the dentist today" is still to come
-        if (context.now.date() - first).days > 1:
-            candidate = candidate.doubted()  # then it was perhaps some earlier one
-    pointed = said.mention and said.mention.way in (Way.POINTER, Way.NUMBER)
+        if any(task.repeat for task in found.tasks):
+            candidate = found.call("complete_task", occurrence=when)
+        if days_ago > 1:
+            return candidate.doubted()  # then it was perhaps some earlier one
+    pointed = said.has(Way.POINTER, Way.NUMBER)
     if pointed and not all(_is_done(said, task.title, task) for task in found.tasks):
         return candidate.doubted()
     return candidate
@@ -53,8 +55,6 @@ def complete(said: Said, context: Context) -> Candidate | None:
 
 def _is_done(said: Said, name: str, task: Task) -> bool:
     """Whether what the sentence says was done is all that the task asks for."""
-    if said.has(*_ORDERS):
-        return True
     if not is_whole(name, task.title):
         return False
     if said.has(Way.DONE):
@@ -70,9 +70,14 @@ def _is_done(said: Said, name: str, task: Task) -> bool:
     return bool(verbs.verb_of(task.title)) or is_subject(name, task.title)
 
 
+def _opens_with_the_task(said: Said) -> bool:
+    opening = next((token for token in said.shape if token not in ("the", "my", "our")), None)
+    return opening in (Way.NAME, Way.DOING)
+
+
 def _may_be_the_doer(name: str, task: Task, said: Said) -> bool:
     """ "The vet called" is not a call to the vet, and "Dan paid" does not pay Dan."""
-    if [token for token in said.shape if token not in ("the", "my")][0] != Way.NAME:
+    if not _opens_with_the_task(said):
         return False
     is_a_person = name.title() in task.title.partition(" ")[2]
     return is_a_person or verbs.verb_of(task.title) in verbs.CONTACTING
@@ -82,13 +87,14 @@ def _may_be_the_doer(name: str, task: Task, said: Said) -> bool:
 def delete(said: Said, context: Context) -> Candidate | None:
     """ "Cancel soccer" is about one game, and "cancel the soccer reminder" about all of them."""
     dates = said.all(Kind.WHEN)
-    for_good = said.has(*_FOR_GOOD, Kind.REPEAT)
+    news = said.mention is not None and (_opens_with_the_task(said) or said.has("no"))
+    for_good = said.has(*_FOR_GOOD, Kind.REPEAT) or not (news or said.has("cancel", "cancelled"))
     if said.mention is None and said.topic and not for_good and dates:
         return None  # "cancel the gym by Friday" is a thing to do
-    news = not for_good and not said.has("cancel")
-    found = subject(
-        said, context, dates, lambda name, task: not news or is_subject(name, task.title)
-    )
+    if news and not for_good:  # "the party is off" is not about buying its gift
+        found = subject(said, context, dates, lambda name, task: is_subject(name, task.title))
+    else:
+        found = subject(said, context, dates)
     if found is None:
         return None
     if said.mention and said.has(Kind.PROJECT):  # it may only be meant to leave the project
@@ -134,8 +140,15 @@ def undo(said: Said, context: Context) -> Candidate:
 
 @meaning("regret")
 def regret(said: Said, context: Context) -> Candidate | None:
-    """ "Oops" is only perhaps about the last change."""
-    return _undoing(context).doubted() if context.previous else None
+    """ "Oops" is only perhaps about the last change, and "cancel it" may be about a task."""
+    last = context.previous
+    if last is None:
+        return None
+    if last.tool in TOOLS and TOOLS[last.tool].writes:
+        return _undoing(context).doubted()
+    if said.has("cancel") and len(context.it) == 1:
+        return it(context).call("delete_task").doubted()
+    return None
 
 
 def _undoing(context: Context) -> Candidate:

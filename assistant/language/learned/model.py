@@ -37,8 +37,16 @@ HEDGES = frozenset(
 
 
 def features(shape: Sequence[str]) -> set[str]:
+    """Those of the shape, and of the same with any task named by a word of its title.
+
+    So what was learned of "trash the dentist" holds for "trash 3".
+    """
+    by_name = [Way.NAME if token in (Way.NUMBER, Way.DOING) else token for token in shape]
+    return _features(_collapsed(shape)) | _features(_collapsed(by_name))
+
+
+def _features(tokens: list[str]) -> set[str]:
     """Words, neighbouring pairs, how the sentence opens, and the whole of a short one."""
-    tokens = _collapsed(shape)
     found = {"^", *tokens, *_pairs(tokens), " ".join(["^", *tokens[:2]])}
     if len(tokens) <= _SHORT:
         found.add(" ".join(["^", *tokens, "$"]))
@@ -49,7 +57,7 @@ def features(shape: Sequence[str]) -> set[str]:
 
 def marks(shape: Sequence[str]) -> set[str]:
     """The words, and pairs of words, that could be what tells a sentence's intent."""
-    words = {token for token in shape if token.isalpha() and token not in _ARTICLES}
+    words = {token for token in shape if token.isalnum() and token not in _ARTICLES}
     pairs = {f"{first} {second}" for first, second in pairwise(shape) if {first, second} <= words}
     return words | pairs | {Way.DONE, Kind.PAST}.intersection(shape)
 
@@ -85,7 +93,7 @@ class Model:
         return [at for at in range(len(shape)) if not seen.issuperset(proofs(shape, at))]
 
     def is_cued(self, shape: Sequence[str], intent: str) -> bool:
-        """ "I want to pay the rent" has only words of "I don't want to…", but not the telling one."""
+        """A delete explains every word of "I want to pay the rent", but none calls for it."""
         return not marks(shape).isdisjoint(self.entry(f"! {intent}").split(","))
 
     def entry(self, key: str) -> str:

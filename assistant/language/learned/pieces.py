@@ -77,6 +77,8 @@ class Marker:
         first = self._words[start].plain
         if first in _BETWEEN_DATES or not (self._datelike[start] or first in _DATE_OPENERS):
             return None
+        if start and self._words[start - 1].plain == "good":
+            return None  # "good evening"
         following = self._date(start + 1, limit) if first == "by" and start + 1 < limit else None
         if following and following.token == Kind.LENGTH:
             return None  # "by two days" is not "by two"
@@ -91,6 +93,8 @@ class Marker:
         plain = [word.plain for word in self._words[start:end]]
         if not any(self._datelike[start:end]) or " ".join(plain) in _NOT_DATES:
             return False
+        if plain[-1] in ("first", "second") and plain[-2:-1] in (["on"], ["by"], ["in"]):
+            return False  # "what do I work on first"
         if "now" in plain and plain[-2:] != ["from", "now"]:
             return False  # "it is now Monday"
         if not (self._datelike[end - 1] or plain[-1] in _DATE_CLOSERS):

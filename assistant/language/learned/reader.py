@@ -1,5 +1,6 @@
 """From what was heard to a candidate, by the function that each intent has for its meaning."""
 
+import re
 from collections.abc import Callable, Collection
 
 from msgspec import Struct
@@ -20,6 +21,7 @@ PLAUSIBLE = 0.6  # enough to ask about
 _LONGEST_PLEASANTRY = 5  # words after its opener
 MOST_UNEXPLAINED = 4  # words; with more, a guess is not worth a question
 _DENIALS = frozenset("not no never if unless except or wish almost nearly half".split())
+_OBLIGED = re.compile(r"^((i|we) )?(need|have|got|have got) to ")
 
 Interpret = Callable[[Said, Context], Candidate | None]
 
@@ -83,7 +85,8 @@ def _best(text: str, context: Context, *, addressed: bool) -> Candidate | None:
 
 def _as_errand(said: Said) -> Said:
     """An errand can be about anything, so its verb and its date say more than the model can."""
-    first, second, *_ = (*said.plain(said.pieces), "", "")
+    errand = _OBLIGED.sub("", " ".join(said.plain(said.pieces)))
+    first, second, *_ = (*errand.split(), "", "")
     if (
         said.mention
         or first not in verbs.ERRANDS
