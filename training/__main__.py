@@ -102,7 +102,7 @@ def _evidence(shape: tuple[str, ...], example: Example) -> set[str]:
 
 def _cues(rows: list[Row]) -> dict[str, str]:
     """For each intent, a few marks of which every one of its sentences has at least one."""
-    intents_with = defaultdict(set)
+    intents_with: dict[str, set[str]] = defaultdict(set)
     for row in rows:
         for mark in model.marks(row.shape):
             intents_with[mark] |= {row.intent} - set(model.ASIDE)

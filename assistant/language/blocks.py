@@ -10,20 +10,18 @@ from assistant.language.new_task import read_new_task
 from assistant.tasks.task import MAX_TITLE
 from assistant.text import clip, one_line
 
-_BULLET = re.compile(r"^([-*•]|\d+[.)])\s+(\[ \]\s+)?")
-_ADD = re.compile(r"add( these| the following| some)?( tasks| todos| items| things)?:", re.I)
-_PROJECT = re.compile(
-    r"(?P<order>add (?:these )?to )?(?:my |the )?#?(?P<name>[^\W\d_][\w.-]*)(?: list)?:", re.I
-)
+_BULLET = r"^([-*•]|\d+[.)])\s+(\[ \]\s+)?"
+_ADD = r"(?i)add( these| the following| some)?( tasks| todos| items| things)?:"
+_PROJECT = r"(?i)(?P<order>add (?:these )?to )?(?:my |the )?#?(?P<name>[^\W\d_][\w.-]*)(?: list)?:"
 
 
 def read(
     lines: list[str], read_line: Callable[[str], Candidate | None], context: Context
 ) -> Candidate | None:
     heading, *items = lines
-    if _ADD.fullmatch(heading):
+    if re.fullmatch(_ADD, heading):
         return _tasks(items, context)
-    if project := _PROJECT.fullmatch(heading):
+    if project := re.fullmatch(_PROJECT, heading):
         name = project["name"]
         if name.lower() in ("list", "tasks", "todo", "todos"):
             return _tasks(items, context, Doubt.NONE if project["order"] else Doubt.UNASKED)
@@ -38,7 +36,7 @@ def read(
 
 
 def without_bullet(line: str) -> str:
-    return _BULLET.sub("", line.strip())
+    return re.sub(_BULLET, "", line.strip())
 
 
 def offer(text: str) -> Candidate:

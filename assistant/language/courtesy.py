@@ -30,14 +30,11 @@ _PHRASES = {
 }
 _OPENERS = {opener: mood for mood, openers in _PHRASES.items() for opener in openers.split("|")}
 _MOST_OPENING_WORDS = 12
-_CLOSING = re.compile(
-    r"((?<!\bsay)[ ,]+(please|pls|plz|thx)|[,.?!] (thanks|thank you|ty))[.!?]*$", re.IGNORECASE
-)
+_CLOSING = r"(?i)((?<!\bsay)[ ,]+(please|pls|plz|thx)|[,.?!] (thanks|thank you|ty))[.!?]*$"
 _LONGEST_CLOSING = 24  # characters
-_QUESTION = re.compile(
-    r"(wh(at|en|ere|o|y|ich)|how)(['’]?s)?\b|"
-    r"(do|does|did|is|are|am|can|could|should|will) (i|we|you|it|there|my)\b",
-    re.IGNORECASE,
+_QUESTION = (
+    r"(?i)(wh(at|en|ere|o|y|ich)|how)(['’]?s)?\b|"
+    r"(do|does|did|is|are|am|can|could|should|will) (i|we|you|it|there|my)\b"
 )
 
 
@@ -49,7 +46,7 @@ class Core(Struct, frozen=True):
 def core_of(text: str, dropping: Container[Mood] = tuple(Mood)) -> Core:
     """A request without its closing thanks, and without the openers of these moods."""
     head, tail = text[:-_LONGEST_CLOSING], text[-_LONGEST_CLOSING:]
-    typed = (head + _CLOSING.sub("", tail)).split()
+    typed = (head + re.sub(_CLOSING, "", tail)).split()
     words = [plain(word) for word in typed[:_MOST_OPENING_WORDS]]
     start, moods = 0, set()
     for end in range(1, len(words) + 1):
@@ -67,4 +64,4 @@ def core_of(text: str, dropping: Container[Mood] = tuple(Mood)) -> Core:
 
 
 def is_question(text: str) -> bool:
-    return text.endswith("?") or bool(_QUESTION.match(text))
+    return text.endswith("?") or bool(re.match(_QUESTION, text))

@@ -18,17 +18,15 @@ from assistant.language.sentences import plain
 from assistant.language.several import read_tasks
 from task_tools.meanings.subjects import it, subject
 
-_ALSO = re.compile(r"^(oh,? )?((and|also|plus),? )+|,? (too|as well|also)[.!]?$", re.IGNORECASE)
-_MUST = re.compile(
-    r"((i|we)(['’]?ve| have)? )?((really|still|also) )?"
+_ALSO = r"(?i)^(oh,? )?((and|also|plus),? )+|,? (too|as well|also)[.!]?$"
+_MUST = (
+    r"(?i)((i|we)(['’]?ve| have)? )?((really|still|also) )?"
     r"(need to|have to|got to|gotta|must|should|ought to|(can|mustn)['’]?t forget( to)?) "
-    r"|((i|we)(['’]?ve)? )?(have got|have|got) (?=an? )",
-    re.IGNORECASE,
+    r"|((i|we)(['’]?ve)? )?(have got|have|got) (?=an? )"
 )
-_OUT_OF = re.compile(
-    r"((i|we)(['’]?(re|m)| are| am)? )?((almost|running|ran) )?"
-    r"(out of|low on|need( more)?) (?!to |an? )",
-    re.IGNORECASE,
+_OUT_OF = (
+    r"(?i)((i|we)(['’]?(re|m)| are| am)? )?((almost|running|ran) )?"
+    r"(out of|low on|need( more)?) (?!to |an? )"
 )
 # An errand may open with one of these, but so may an order about a task that is not on the list.
 _ORDERS = frozenset(
@@ -49,8 +47,8 @@ def capture(said: Said, context: Context) -> Candidate | None:
     """An errand or an appointment with a date is added at once. Anything less is only offered."""
     if said.mention or is_question(said.text):
         return None
-    text = _ALSO.sub("", said.text)
-    must = _MUST.match(text)
+    text = re.sub(_ALSO, "", said.text)
+    must = re.match(_MUST, text)
     draft = _draft(text[must.end() :] if must else text, context)
     if draft is None:
         return None
@@ -93,12 +91,12 @@ def also(said: Said, context: Context) -> Candidate | None:
     projects = {task.project for task in it(context).tasks}
     if len(projects) == 1 and (project := projects.pop()):
         arguments = {"project": project} | arguments
-    draft = _draft(_ALSO.sub("", said.text), context)
+    draft = _draft(re.sub(_ALSO, "", said.text), context)
     return Candidate([Call("add_task", arguments)], True, draft.doubt if draft else offer.doubt)
 
 
 def _draft(text: str, context: Context) -> Draft | None:
-    if shortage := _OUT_OF.match(text):
+    if shortage := re.match(_OUT_OF, text):
         text = f"get {text[shortage.end() :]}"
     draft = read_tasks(text, context.now, joined=False)
     return draft if draft and "title" in draft.arguments else None

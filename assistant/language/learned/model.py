@@ -10,9 +10,8 @@ whole. `python -m training` writes it.
 
 import math
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -74,32 +73,37 @@ def proofs(shape: list[str], at: int) -> list[str]:
 class Model:
     def __init__(self, weights: bytes) -> None:
         self._lines = weights.splitlines()
+        self._weights = lru_cache(maxsize=4096)(self._read_weights)
+        self._set = cache(lambda key: frozenset(self.entry(key).split(",")))
         self.intents = self.entry(INTENTS).split(",")
-        self.known = frozenset(self.entry(KNOWN).split(","))
+        self.known = self._set(KNOWN)
 
     def classify(self, shape: Sequence[str]) -> tuple[str, float]:
         """The likeliest intent, and its probability."""
-        scores = Counter(dict.fromkeys(self.intents, 0))
+        scores = dict.fromkeys(self.intents, 0)
         for feature in features(shape):
-            for weight in self.entry(feature).split():
-                intent, _, tenths = weight.partition(":")
-                scores[intent] += int(tenths)
-        [(intent, best)] = scores.most_common(1)
-        return intent, 1 / sum(math.exp((score - best) / 10) for score in scores.values())
+            for intent, tenths in self._weights(feature):
+                scores[intent] += tenths
+        intent = max(scores, key=scores.__getitem__)
+        return intent, 1 / sum(math.exp((score - scores[intent]) / 10) for score in scores.values())
 
     def unexplained(self, shape: list[str], intent: str) -> list[int]:
         """The places of the tokens that the intent's sentences never had."""
-        seen = set(self.entry(f"= {intent}").split(","))
+        seen = self._set(f"= {intent}")
         return [at for at in range(len(shape)) if not seen.issuperset(proofs(shape, at))]
 
     def is_cued(self, shape: Sequence[str], intent: str) -> bool:
         """A delete explains every word of "I want to pay the rent", but none calls for it."""
-        return not marks(shape).isdisjoint(self.entry(f"! {intent}").split(","))
+        return not marks(shape).isdisjoint(self._set(f"! {intent}"))
 
     def entry(self, key: str) -> str:
         start = f"{key}\t".encode()
         line = self._lines[min(bisect_left(self._lines, start), len(self._lines) - 1)]
         return line.removeprefix(start).decode() if line.startswith(start) else ""
+
+    def _read_weights(self, feature: str) -> list[tuple[str, int]]:
+        pairs = (weight.split(":") for weight in self.entry(feature).split())
+        return [(intent, int(tenths)) for intent, tenths in pairs]
 
 
 @cache

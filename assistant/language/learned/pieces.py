@@ -1,8 +1,9 @@
 """Words as the pieces of a shape: dates, lengths and projects each become one placeholder."""
 
 from collections.abc import Callable, Container
-from datetime import datetime
+from datetime import UTC, datetime
 from enum import StrEnum
+from functools import lru_cache
 from itertools import pairwise
 
 from msgspec import Struct
@@ -12,6 +13,7 @@ from assistant.language.dates import DateError, read_duration, read_period, read
 from assistant.language.dates.tokens import tokenize
 from assistant.language.learned.words import Word, joined
 
+_ANY_TIME = datetime(2024, 1, 1, tzinfo=UTC)
 _LONGEST_DATE = 8  # words
 _DATE_OPENERS = frozenset(
     """on at in by before after since between around about roughly during within over the a an this
@@ -59,7 +61,7 @@ class Marker:
         has_project: Callable[[str], bool],
     ) -> None:
         self._words, self._now, self._known, self._has_project = words, now, known, has_project
-        self._datelike = [_is_datelike(word, now) for word in words]
+        self._datelike = [_is_datelike(date_words([word])) for word in words]
         self._pieces: dict[tuple[int, int], Piece] = {}
 
     def mark(self, start: int, end: int) -> list[Piece]:
@@ -134,11 +136,11 @@ def date_words(words: list[Word]) -> str:
     return f"{text}." if text.lower().endswith(("a.m", "p.m")) else text
 
 
-def _is_datelike(word: Word, now: datetime) -> bool:
-    text = date_words([word])
+@lru_cache(maxsize=1024)
+def _is_datelike(text: str) -> bool:
     if any(token.meanings.keys() - {"word"} for token in tokenize(text)):
         return True
-    return bool(_kind_of_date(text, now))
+    return bool(_kind_of_date(text, _ANY_TIME))
 
 
 def _kind_of_date(text: str, now: datetime) -> Kind | None:
