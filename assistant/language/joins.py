@@ -47,6 +47,9 @@ def read(
             )
         rest = _rest(tail, read_one, context, joins - 2)
         if rest is None:
+            # "Cancel the vet, she is better": what follows may be a reason, or a catch.
+            if first.changes and not first.has_free_text and not (whole and whole.changes):
+                whole = first.doubted()
             continue
         apart = bool(re.search(_NEW_REQUEST, join[0], re.IGNORECASE))
         lacks_its_task = rest.doubt == Doubt.UNRESOLVED and not first.has_free_text

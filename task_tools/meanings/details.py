@@ -1,4 +1,4 @@
-"""Facts about a task's length, project and priority."""
+"""Facts about a task's length, project, priority and reminders."""
 
 from assistant.language.candidates import Candidate
 from assistant.language.context import Context
@@ -14,6 +14,12 @@ def estimate(said: Said, context: Context) -> Candidate | None:
     if not (found and len(lengths) == 1):
         return None
     return found.call("edit_task", estimate=said.words_of(lengths[0]))
+
+
+@meaning("warn")
+def warn(said: Said, context: Context) -> Candidate | None:
+    found, length = _named_or_it(said, context), said.first(Kind.LENGTH)
+    return found.call("edit_task", remind=f"{length} before") if found and length else None
 
 
 @meaning("file")

@@ -97,6 +97,8 @@ class Marker:
             return False
         if plain[-1] in ("first", "second") and plain[-2:-1] in (["on"], ["by"], ["in"]):
             return False  # "what do I work on first"
+        if any(word.plain in ("am", "pm", "a.m", "p.m") for word in self._words[end : end + 1]):
+            return False  # "the 3 pm meeting" is not on the 3rd
         if "now" in plain and plain[-2:] != ["from", "now"]:
             return False  # "it is now Monday"
         if not (self._datelike[end - 1] or plain[-1] in _DATE_CLOSERS):
