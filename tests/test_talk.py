@@ -62,6 +62,7 @@ def test_errands_and_appointments_with_a_date_are_added_at_once(talk):
         eye test sat 11                           | eye test 01-09 11:00
         kiln class wed 6-8pm                      | kiln class 01-06 18:00 ~120
         edit photos by the 15th, about 6 hours    | edit photos 01-15 ~360
+        Siri, remind me to oil the lock           | oil the lock
         add trim the hedge 45m                    | trim the hedge ~45
         add return skates to the library          | return skates to the library
         set a reminder for standup for noon today | standup 01-04 12:00
@@ -182,6 +183,7 @@ def test_talk_about_tasks_changes_nothing(talk):
         "delete 3, no wait, 4",
         "delete everything except 3",
         "check the report",
+        "have I got a warning an hour before the dentist",
         "got the dentist tomorrow",
     ]
     assert [message for message in remarks if talk(message)["changed"]] == []

@@ -34,7 +34,7 @@ _CLOSING = r"(?i)((?<!\bsay)[ ,]+(please|pls|plz|thx)|[,.?!] (thanks|thank you|t
 _LONGEST_CLOSING = 24  # characters
 _QUESTION = (
     r"(?i)(wh(at|en|ere|o|y|ich)|how)(['’]?s)?\b|"
-    r"(do|does|did|is|are|am|can|could|should|will) (i|we|you|it|there|my)\b"
+    r"(do|did|have) (i|we|you)\b|(does|is|are|am|can|could|should|will) (i|we|you|it|there|my)\b"
 )
 
 

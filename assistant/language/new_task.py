@@ -66,7 +66,7 @@ def read_new_task(text: str, now: datetime, *, joined: bool = True) -> Draft | N
             doubt = Doubt.WORDING
         title = re.sub(_LINK, "", title)
     if vague := re.match(_VAGUE, title):
-        title, doubt = title[vague.end() :], max(doubt, Doubt.LITERAL)
+        title, doubt = title[vague.end() :], max(doubt, Doubt.LITERAL if due else Doubt.WORDING)
     if "estimate" not in arguments:
         title, length = _without_length(title, now)
         if length:

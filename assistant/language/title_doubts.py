@@ -36,7 +36,7 @@ _OUT_OF_REACH = (
     r"\b(min(ute)?|hour|hr|day|week|night)s? (before|prior|ahead|in advance)\b"  # some event
     r"|\d ?[ap]\.?m\.?($| and | or )|^in .* (hour|minute)s$"  # a time that could not be read
     r"|\binstead( of \w+day\b|$)|, (no|no wait|actually|i mean)$"  # a correction
-    r"|\b(on|to|in) (my|the) calendar"
+    r"|^(?!add |put ).*\b(on|to|in) (my|the) calendar"
 )
 # Meanings that make a word look like a piece of a date.
 _DATE_LIKE = frozenset({"dayname", "near", "half", "time", "named", "oclock", "plural"})

@@ -16,7 +16,7 @@ def estimate(said: Said, context: Context) -> Candidate | None:
     return found.call("edit_task", estimate=said.words_of(lengths[0]))
 
 
-@meaning("warn")
+@meaning("warn", needs_cue=True)
 def warn(said: Said, context: Context) -> Candidate | None:
     found, length = _named_or_it(said, context), said.first(Kind.LENGTH)
     return found.call("edit_task", remind=f"{length} before") if found and length else None

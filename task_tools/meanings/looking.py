@@ -48,7 +48,7 @@ def search(said: Said, context: Context) -> Candidate | None:
             filters.pop("due", None)  # its row says when it is instead
         if len(said.unexplained) > 1 and not _speaks_of_the_list(said):
             return None
-        found = show("list_tasks", **filters | {"search": name.words})
+        found = show("list_tasks", **filters | {"search": key_words(name.words)})
         return found.doubted() if said.unexplained else found
     if mention:
         return None

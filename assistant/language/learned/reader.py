@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from assistant.language import verbs
 from assistant.language.candidates import Candidate, Doubt
 from assistant.language.context import Context
-from assistant.language.courtesy import Mood, core_of
+from assistant.language.courtesy import Mood, core_of, is_question
 from assistant.language.dates import DateError
 from assistant.language.learned.hearing import Said, hear
 from assistant.language.learned.mentions import Way
@@ -127,6 +127,6 @@ def _candidate(said: Said, meant: Meaning, context: Context) -> Candidate | None
         candidate = meant.interpret(said, context)
     except DateError:
         return None  # its words are a date, but not of the kind that this needs
-    if candidate is None:
+    if candidate is None or (candidate.changes and is_question(said.text.removesuffix("?"))):
         return None
     return candidate.doubted() if left or said.confidence < CONFIDENT else candidate
