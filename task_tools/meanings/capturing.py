@@ -83,10 +83,12 @@ def also(said: Said, context: Context) -> Candidate | None:
             same = {name: value for name, value in last.arguments.items() if name != "task_id"}
             return found.call(last.tool, **same).doubted()
     offer = capture(said, context)
-    if not (offer and last and last.tool == "add_task") or context.unanswered:
+    if not (offer and last and last.tool in ("add_task", "edit_task")) or context.unanswered:
         return offer
     arguments = offer.calls[0].arguments
-    if not _is_errand(arguments["title"]):
+    opening = plain(arguments["title"].split()[0])
+    one_more_to_edit = last.tool == "edit_task" and opening in _DETERMINERS  # "and the haircut"
+    if one_more_to_edit or not _is_errand(arguments["title"]):
         return offer
     projects = {task.project for task in it(context).tasks}
     if len(projects) == 1 and (project := projects.pop()):
