@@ -93,6 +93,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     quiet_hours: tuple[time, time] | None  # if the user has set any
     never_quiet: bool
     calendars: tuple[str, ...]
+    hours: str  # as typed; the planner reads it
     city: str
     zone: str
     day_first: bool
@@ -162,6 +163,7 @@ def settings() -> Settings:
         quiet_hours=(_time(hush), _time(wake)) if wake else None,
         never_quiet=hush == "off",
         calendars=tuple(filter(None, map(str.strip, value("TASK_AGENT_CALENDARS").split(",")))),
+        hours=value("TASK_AGENT_HOURS"),
         city=value("TASK_AGENT_CITY"),
         zone=_zone(),
         day_first=date_order == "dmy" if date_order else territory not in _MONTH_FIRST,

@@ -36,6 +36,7 @@ from assistant.toolkit import (
     Question,
     Receipt,
     Reply,
+    Report,
     Request,
     Result,
     Text,
@@ -84,6 +85,8 @@ def run(calls: Sequence[Call], request: Request, focus: Focus, reply: Reply) -> 
         else:
             focus.follow(call, result)
             showing.tell(step, reply)
+        if isinstance(result, Report) and not rest:
+            question = result.offer
         if isinstance(result, Failure) and call.tool == "add_task":
             focus.point_at()  # "it" would be the task that was not added
         if isinstance(result, Failure) and _depends_on_it(rest):
@@ -139,7 +142,7 @@ def _carry_out(call: Call, request: Request, focus: Focus, reply: Reply) -> Resu
     database.follow_zone(request.now)
     picker = picking.Picker(call, consent, now)
     try:
-        with transaction(reply.listener.held_up) if tool.writes else nullcontext():
+        with transaction(reply.listener.held_up) if tool.is_one_transaction else nullcontext():
             arguments = _resolved(tool.function, items, picker, handed)
             channel = request.options.channel
             guard = changes.Guard(call, picker, reply.steps, now, channel) if tool.writes else None

@@ -28,6 +28,7 @@ from config import settings
 from frontends import autostart
 from frontends.setup import env_file, model_check
 from frontends.setup.talk import say
+from task_tools.plans import making
 
 Finding = tuple[Literal["ok", "note", "PROBLEM"], str]
 
@@ -90,6 +91,11 @@ def _findings(check: Callable[[], Iterator[Finding]]) -> Iterator[Finding]:
 
 def _settings(bad: Mapping[str, str]) -> Iterator[Finding]:
     problems: list[Finding] = [("PROBLEM", text) for text in bad.values()]
+    try:
+        making.hours()
+    except UserError as error:
+        if not bad:  # or it is about those
+            problems.append(("PROBLEM", str(error)))
     files = [file for file in config.env_paths() if file.is_file()]
     for file in files:
         if any(name.endswith(("_KEY", "_TOKEN", "_PASSWORD")) for name in config.read_env(file)):

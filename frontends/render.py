@@ -47,13 +47,16 @@ def json_line(reply: Reply, now: datetime) -> Iterator[str]:
         for step in reply.steps
         if not (step.call.guess and isinstance(step.result, Question) and reply.via == "none")
     ]
-    head = {
+    head: dict[str, object] = {
         "reply": plain(reply, now),
         "via": reply.via,
         "calls": calls,
         "shown": [task.exported() for task in reply.shown],
         "question": reply.question is not None,
     }
+    for part in reply.parts:
+        if isinstance(part, Text):
+            head |= part.fields
     yield as_json(head).removesuffix("}") + ',"changed":['
     changed = list({change.task.id: change.task for change in reply.changes}.values())
     for start in range(0, len(changed), _BATCH):

@@ -15,7 +15,7 @@ _HOW_TO_PAIR = 'To get this on your phone, pair Telegram: run "task-agent setup"
 @tool(
     f"[{SHOW}] [my|the|a|todays] [daily|morning] (briefing|brief|rundown) [for today|for the day]",
     f"[{SHOW}] [my|the|a] (daily summary|(summary|overview) of (my day|today))",
-    "(brief me|(start|plan) my day|good morning)",
+    "(brief me|start my day|good morning)",
     "(hows my day [looking]|(what|how) does my day look [like])",
     examples=("give me my daily briefing",),
     cues="brief|rundown|summar|overview|(to)?day|morning|phone",

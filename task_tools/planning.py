@@ -1,16 +1,23 @@
 """What to do next."""
 
 from datetime import datetime
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
+from msgspec import Raw
+from msgspec.structs import replace
+
+from assistant.errors import UserError
 from assistant.language import slots
 from assistant.language.schedule import minutes_in
 from assistant.language.selections import view_of
-from assistant.storage import shortlist
+from assistant.storage import shortlist, state
 from assistant.tasks import ranking
 from assistant.tasks.task import Task
 from assistant.tasks.view import View
 from assistant.toolkit import Caller, Context, Table, tool
+
+if TYPE_CHECKING:
+    from task_tools.plans.carrying import Carried
 
 PICKS = 5
 CANDIDATES = 10  # for a model that is asked for its judgment
@@ -40,17 +47,48 @@ def prioritize_tasks(
     tags: list[str] | None = None,
 ) -> Table:
     """Rank which task to do next."""
+    from task_tools.screens import pages
+
     view = view_of(now, project=project, tags=tags or ())
     limit = CANDIDATES if caller is Caller.MODEL else PICKS
     minutes = minutes_in(time) if time else None
-    picks = ranked(view, now, limit, minutes)
-    notes = []
+    picks, notes = _by_the_plan(view, now, limit, minutes)
+    picks = picks or ranked(view, now, limit, minutes)
     if time and not picks:
         picks = ranked(view, now, limit, minutes=0)
         notes.append('No estimate fits, so these have none. Give one with "3 takes 20 minutes".')
     reasons = {task.id: reason for task, reason in picks}
     tasks = [task for task, _ in picks]
-    return Table("tasks to do next", tasks, len(tasks), reasons, notes=notes if tasks else [])
+    table = Table("tasks to do next", tasks, len(tasks), reasons, notes=notes if tasks else [])
+    lists = pages.checklists() if view == View() else None
+    return replace(table, sections=[lists]) if lists else table
+
+
+def _by_the_plan(
+    view: View, now: datetime, limit: int, minutes: int | None
+) -> tuple[list[tuple[Task, str]], list[str]]:
+    """What the plan has next, if there is one, and what the user should know of it."""
+    if not _has_planned():
+        return [], []
+    from task_tools.plans import carrying
+
+    try:
+        return carrying.next_up(view, now, limit, minutes), []
+    except UserError as error:  # the ranking still answers
+        return [], [f"No plan: {error}"]
+
+
+def todays_plan(now: datetime) -> "Carried | None":
+    if not _has_planned():
+        return None
+    from task_tools.plans import carrying
+
+    return carrying.today(now)
+
+
+def _has_planned() -> bool:
+    """Whether a plan was ever asked for. Nobody else waits for the planner to load."""
+    return state.get("plan", Raw) is not None
 
 
 def ranked(

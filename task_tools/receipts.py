@@ -7,6 +7,7 @@ from itertools import islice
 
 from msgspec.structs import replace
 
+import database
 from assistant.policy.picking import candidates
 from assistant.storage import presence
 from assistant.tasks import names, quiet, series
@@ -19,6 +20,7 @@ from assistant.toolkit import Author, Receipt
 SMALL_HOURS = 4  # before this, "tomorrow" may mean after some sleep
 _TOMORROW = r"(?i)\bt(om+or+ow|mr)"
 _MOST_EXPLAINED = 10  # tasks
+_MOST_WEIGHED = 300  # changes, for what they do to deadlines
 _COMPARED = 8  # occurrences
 
 
@@ -43,6 +45,10 @@ def receipt(
         if change.before is None and (twin := _twin(change.task, now)):
             notes.append(f'{name(twin)} is due at the same time. "undo" takes the new one back.')
             twins.append(twin)
+    if any(map(_may_cost_a_deadline, changes[:_MOST_WEIGHED])):
+        from task_tools.plans import overload  # an ordinary add never loads the planner
+
+        notes += overload.warning(changes[:_MOST_WEIGHED], now)
     reminds = any(next_reminder(task, now) for task in tasks)
     if reminds and (warning := presence.warning(author.channel)):
         notes.append(warning)
@@ -107,6 +113,23 @@ def _times(task: Task, now: datetime) -> set[datetime]:
 
 def _is_rescheduled(change: Change) -> bool:
     return change.before is None or schedule(change.before) != schedule(change.task)
+
+
+def _may_cost_a_deadline(change: Change) -> bool:
+    """Whether it may have put work of a known length before a deadline, or in that work's time."""
+    task = change.task
+    if task.status != "pending" or (change.before and _terms(change.before) == _terms(task)):
+        return False
+    if not task.estimate:  # it may still pass a deadline on to work that has one
+        return bool(task.deadline and (change.before or task.blocked_by))
+    if task.deadline or task.due_time or task.repeat or task.parent_id:
+        return True
+    return change.before is not None and bool(database.waiting_for(task.id))
+
+
+def _terms(task: Task) -> tuple[object, ...]:
+    when = task.deadline, task.due_date, task.due_time, task.repeat, task.hidden_until
+    return *when, task.estimate, task.parent_id, task.blocked_by, task.project
 
 
 def _is_after_deadline(task: Task) -> bool:

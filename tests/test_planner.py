@@ -73,8 +73,8 @@ def test_a_day_is_planned_around_events_with_a_reason_for_each_block():
         (7, "09:30", "was due yesterday"),
         (6, "09:45", "unblocks #5, due Wednesday"),
         (5, "11:00", "deadline Wednesday"),
-        (2, "11:30", "next in the ranking"),
-        (1, "12:00", "next in the ranking"),
+        (2, "11:30", "next in line"),
+        (1, "12:00", "next in line"),
         (4, "13:00", "at its set time"),
     ]
     assert [block.task_id for block in plan.blocks if block.guess] == [1]

@@ -46,6 +46,6 @@ def test_bad_hours_name_the_cause(written, cause):
 
 
 def test_one_week_changes_and_the_others_stay():
-    hours = parse_hours("Mon 8-12; #diy Sun 10-14").updated("#choir Thu 19-21").without("DIY")
+    hours = parse_hours("Mon 8-12; #choir Sun 10-14").updated("#choir Thu 19-21")
     assert str(hours) == "Mon 08:00-12:00; #choir Thu 19:00-21:00"
     assert [hours.lane(name) for name in ("Choir.alto", "choirs", None)] == ["choir", "", ""]

@@ -50,8 +50,9 @@ def test_missed_occurrences_are_a_count_on_todays(agent):
     assert dates(today["shown"]) == ["01-06 19:00", "01-04"]
     assert "missed 2" in today["reply"]
     assert titles(agent.say("show overdue")["shown"]) == ["parcel"]
-    for message in ("list", "what should I do next?", "show task 1", "briefing", "find inhaler"):
+    for message in ("list", "show task 1", "briefing", "find inhaler"):
         assert "missed 2" in agent.say(message)["reply"]
+    assert "missed 2" in agent.at("2027-01-06 19:00").say("what should I do next?")["reply"]
     done, following = agent.say("complete 1")["changed"]
     assert dates([done, following]) == ["01-06 19:00", "01-07 19:00"]
     assert (done["missed"], following["missed"], done["series"]) == (2, 0, following["series"])

@@ -29,7 +29,12 @@ class _Drawing:
             for place, item in enumerate(section.items)
             if isinstance(item, Row | Entry)
         }
-        self._grid = Grid(list(self._cells.values()), width, paint)
+        self._grids = {timeline: self._grid(timeline) for timeline in (False, True)}
+
+    def _grid(self, timeline: bool) -> Grid:
+        sections = self._screen.sections
+        rows = [row for (n, _), row in self._cells.items() if sections[n].timeline == timeline]
+        return Grid(rows, self._width, self._paint)
 
     def lines(self) -> Iterator[str]:
         screen = self._screen
@@ -79,7 +84,7 @@ class _Drawing:
         for place, item in enumerate(section.items):
             match item:
                 case Row() | Entry():
-                    yield from self._grid.lines(self._cells[number, place])
+                    yield from self._grids[section.timeline].lines(self._cells[number, place])
                 case Bar():
                     done = filled(item, self._bar)
                     bar = self._paint("bad" if item.alarming else "good", "━" * done)

@@ -5,6 +5,7 @@ from datetime import datetime
 from itertools import zip_longest
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from assistant.drawing.chips import Chip, Chips, chips
 from assistant.drawing.pieces import safe_line
@@ -29,6 +30,7 @@ class Cells(Struct, frozen=True):
     indent: str
     title: Chip
     chips: Chips
+    lead: Chip = Chip()  # its time, in a timeline
 
     @property
     def width(self) -> int:
@@ -36,6 +38,13 @@ class Cells(Struct, frozen=True):
 
 
 def cells_of(item: Row | Entry, section: Section, now: datetime) -> Cells:
+    row = _cells(item, section, now)
+    if section.timeline:
+        return replace(row, lead=row.chips.when, chips=replace(row.chips, when=Chip()))
+    return row
+
+
+def _cells(item: Row | Entry, section: Section, now: datetime) -> Cells:
     if isinstance(item, Entry):
         when = Chips(when=Chip(item.when.removesuffix(":"), "event"))
         return Cells(Chip("│", "event"), "", Chip(safe_line(item.title), "event"), when)
@@ -49,7 +58,8 @@ class Grid:
     def __init__(self, rows: Sequence[Cells], width: int, paint: Paint) -> None:
         self._paint = paint
         self._mark = max((len(row.mark.text) for row in rows), default=0)
-        self._room = width - self._mark - 1
+        self._lead = max((len(row.lead.text) + 1 for row in rows if row.lead.text), default=0)
+        self._room = width - self._lead - self._mark - 1
         by_column = zip(*(row.chips.columns for row in rows), strict=True)
         self._columns = [_column_width(column) for column in by_column]
         self._details = sum(len(GAP) + width for width in self._columns if width)
@@ -58,9 +68,10 @@ class Grid:
     def lines(self, row: Cells) -> Iterator[str]:
         mark = self._paint(row.mark.tone, row.mark.text.rjust(self._mark))
         first, *others = self._side_by_side(row) if self._title else self._stacked(row)
-        yield f"{mark} {first}".rstrip()
+        lead = self._paint(row.lead.tone, row.lead.text.ljust(self._lead))
+        yield f"{lead}{mark} {first}".rstrip()
         for line in others:
-            yield f"{' ' * self._mark} {line}".rstrip()
+            yield f"{' ' * (self._lead + self._mark)} {line}".rstrip()
 
     def _title_width(self, rows: Sequence[Cells]) -> int:
         """Titles get all that the details leave, or 0 if that is too little for columns."""

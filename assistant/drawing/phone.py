@@ -108,6 +108,8 @@ def _item(item: Item, section: Section, now: datetime) -> Styled:
 def _row(row: Row, section: Section, now: datetime) -> Styled:
     indent = "   " * (min(row.depth, _DEEPEST) - 1) + "↳ " if row.depth else ""
     name = f"{indent}#{row.task.id} {_title(row.task)}"
+    if section.timeline:
+        name, row = f"{row.when}{BETWEEN}{name}", replace(row, when="")
     details = BETWEEN.join(chip.text for chip in chips(row, section, now).all)
     return joined([name, _quiet(details)], BETWEEN) if details else Styled(name)
 

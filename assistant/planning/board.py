@@ -104,6 +104,14 @@ class Board:
         gaps = _runs(self._open(need, day))
         return next((end - offset for start, end in gaps if start <= offset < end), 0)
 
+    def gaps(self, lanes: Iterable[str], day: int) -> list[Span]:
+        """What is free on a day, in the hours of any of these lanes."""
+        hours, midnight = 0, self.days.midnights[day]
+        for lane in lanes:
+            hours |= self.hours(lane, day)
+        runs = _runs(hours & ~self._taken[day])
+        return [(midnight + start, midnight + end) for start, end in runs]
+
     def is_free(self, need: Need, span: Span) -> bool:
         """Whether what is still to come of a span is free, and within the hours."""
         start = max(span[0], self.days.now)

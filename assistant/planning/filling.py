@@ -5,6 +5,7 @@ task can then be brought forward in its turn without any deadline being put at r
 """
 
 from assistant.planning.days import NEVER, Span, length
+from assistant.planning.hours import DAY_MINUTES
 from assistant.planning.jobs import Job
 from assistant.planning.making_room import make_room
 from assistant.planning.schedule import Schedule
@@ -32,6 +33,8 @@ def fill(schedule: Schedule, jobs: list[Job], through: int) -> None:
     for job in turns:
         if job in schedule.places and not schedule.is_on_time(job):
             _miss_by_less(schedule, job)
+        if job in schedule.places and job not in schedule.kept and schedule.is_late(job):
+            _finish_sooner(schedule, job, turns)
     for job, turn in turns.items():
         if not turn.is_pressing:
             _take_turn(schedule, job, turns, through)
@@ -72,6 +75,34 @@ def _miss_by_less(schedule: Schedule, job: Job) -> None:
         window = schedule.earliest(job), job.deadline
         if more := schedule.board.find(job.need, short, window, spend=True):
             schedule.fit(job, (0, schedule.needed_at(job)), kept=in_time + more)
+
+
+def _finish_sooner(schedule: Schedule, job: Job, turns: dict[Job, Turn]) -> None:
+    """What is late doesn't wait for days behind work that only fills time."""
+    days, place = schedule.days, schedule.places[job]
+    deadline = job.deadline if job.deadline < NEVER else days.now
+    window = deadline, min(days.start(days.of(place.end - 1)), deadline + WEEK * DAY_MINUTES)
+    if schedule.is_tired or job.is_dated or window[0] >= window[1]:
+        return
+    fillers = {
+        other: schedule.places[other].pieces
+        for other in schedule.jobs_in(window)
+        if schedule.is_kept(other) and not turns[other].is_pressing
+        if schedule.latest(other) == NEVER and not other.is_dated
+    }
+    if not fillers:
+        return
+    schedule.detours -= len(fillers)
+    mark = schedule.mark()
+    for other in fillers:
+        schedule.lift(other)
+    in_time = [piece for piece in place.pieces if piece[0] < deadline]
+    if not schedule.fit(job, (0, window[1]), kept=in_time):
+        schedule.go_back(mark)
+        return
+    for other, pieces in fillers.items():
+        if all(schedule.board.is_free(other.need, piece) for piece in pieces):
+            schedule.put(other, pieces)
 
 
 def _shift(schedule: Schedule, job: Job, window: Span, *, backward: bool = False) -> None:

@@ -41,7 +41,7 @@ class Fixed:
         for occurrence in situation.occurrences:
             occurrence = occurrence.seen_from(self._days.zone)
             self._add_occurrence(occurrence, works.get(occurrence.id))
-            if occurrence.due_date and 0 <= self._days.number(occurrence.due_date) <= 1:
+            if occurrence.due_date and self._is_soon(occurrence, occurrence.due_date):
                 back_soon.add(occurrence.id)
         for work in works.values():
             if work.task.due_time:
@@ -53,6 +53,13 @@ class Fixed:
             if work.task.repeat and not work.task.deadline:
                 self._add_open_repeat(work, works, work.task.id in back_soon)
         self._place_routines(before, works)
+
+    def _is_soon(self, task: Task, on: date) -> bool:
+        """By tomorrow, or with no working day before it."""
+        day, lane = self._days.number(on), self._hours.lane(task.project)
+        return 0 <= day <= 1 or (
+            day > 0 and all(self._board.is_day_off(lane, n) for n in range(day))
+        )
 
     def _add_occurrence(self, task: Task, work: Work | None) -> None:
         if not task.due_date or task.due_date < (task.hidden_until or date.min):
@@ -103,7 +110,7 @@ class Fixed:
 
     def _add_open_repeat(self, work: Work, works: dict[int, Work], back_soon: bool) -> None:
         """One that must wait for a task is left as ordinary work, and so is one that is overdue,
-        unless it comes round again by tomorrow.
+        unless it comes round again soon.
         """
         task = work.task
         if not task.due_date or not work.minutes:

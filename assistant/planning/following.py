@@ -1,11 +1,13 @@
 """Going by a plan as the day goes on."""
 
-from datetime import UTC, timedelta
+from datetime import UTC, date, datetime, timedelta
 
-from assistant.planning.board import shortest_piece
+from assistant.planning.board import TIDY, Board, Need, shortest_piece
+from assistant.planning.days import ROUND_START, Days, minute_of
 from assistant.planning.plan import Block, Plan, Why
 from assistant.planning.situation import Busy, Situation
 from assistant.planning.work import Work, work_of
+from assistant.tasks.task import Task
 
 
 def up_next(situation: Situation, plan: Plan, minutes: int | None = None) -> list[Block]:
@@ -26,11 +28,42 @@ def up_next(situation: Situation, plan: Plan, minutes: int | None = None) -> lis
 
 def running_late(situation: Situation, plan: Plan | None, minutes: int) -> Busy:
     """The time that is lost: from now or, before the day's work has begun, from its start."""
-    start = situation.now.astimezone(UTC)
+    start = situation.now.astimezone(UTC).replace(second=0, microsecond=0)
     today = situation.now.date()
-    if plan and (blocks := plan.on(today, today)):
+    timed = {task.id for task in situation.tasks if task.due_time}
+    if plan and (blocks := [b for b in plan.on(today, today) if b.task_id not in timed]):
         start = max(start, blocks[0].start.astimezone(UTC))
-    return Busy(start, start + timedelta(minutes=minutes))
+    end = start + timedelta(minutes=minutes)
+    return Busy(start, end + timedelta(minutes=-end.minute % ROUND_START))
+
+
+def free_time(situation: Situation, plan: Plan, day: date) -> list[tuple[datetime, datetime]]:
+    """The stretches of a day's hours that nothing takes, other than the shortest."""
+    board = _board(situation, plan.on(day, day))
+    gaps = board.gaps(situation.hours.weeks, board.days.number(day))
+    moment = board.days.moment
+    return [(moment(start), moment(end)) for start, end in gaps if end - start >= TIDY]
+
+
+def first_free(
+    situation: Situation, plan: Plan, task: Task, window: tuple[datetime, datetime]
+) -> datetime | None:
+    """When a task could start within a window, if all that can move made way for it."""
+    fixed = [block for block in plan.blocks if block.is_fixed and block.task_id != task.id]
+    board = _board(situation, fixed)
+    shortest = shortest_piece(work_of(situation)[task.id].minutes) or situation.guess
+    start, end = max(minute_of(window[0]), board.days.soon), minute_of(window[1])
+    is_one_day = board.days.of(start) == board.days.of(end - 1)
+    dated = board.days.of(start) if is_one_day else None
+    need = Need(situation.hours.lane(task.project), shortest, dated)
+    pieces = board.find(need, shortest, (start, end), spend=True)
+    return board.days.moment(pieces[0][0]) if pieces else None
+
+
+def _board(situation: Situation, blocks: list[Block]) -> Board:
+    board = Board(Days(situation.now), situation)
+    board.take((minute_of(block.start), minute_of(block.end)) for block in blocks)
+    return board
 
 
 def _ahead(situation: Situation, plan: Plan) -> list[Block]:

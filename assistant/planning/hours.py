@@ -50,11 +50,6 @@ class Hours(Struct, frozen=True):
         """With the weeks that `text` names replaced, and the others as they are."""
         return Hours({**self.weeks, **_weeks(text)})
 
-    def without(self, project: str) -> "Hours":
-        """With a project back on the general hours."""
-        kept = {lane: week for lane, week in self.weeks.items() if lane != project.casefold()}
-        return Hours({GENERAL: _OFFICE} | kept)
-
     def __str__(self) -> str:
         return "; ".join(rule for lane, week in self.weeks.items() for rule in _rules(lane, week))
 
@@ -81,16 +76,16 @@ def _weeks(text: str) -> dict[str, Week]:
             raise _unreadable(part, "has no times")
         lane = rule["quoted"] or rule["project"] or GENERAL
         week = weeks.setdefault(lane, [[] for _ in _DAY_NAMES])
-        stretches = [_stretch(times) for times in _AND.split(rule["times"])]
-        for day in _days(rule["days"]):
+        stretches = [stretch_in(times) for times in _AND.split(rule["times"])]
+        for day in days_in(rule["days"]):
             for start, end in stretches:
                 week[day].append((start, min(end, DAY_MINUTES)))
                 if end > DAY_MINUTES:  # a night shift runs on into the next day
                     week[(day + 1) % 7].append((0, end - DAY_MINUTES))
-    return {lane: tuple(map(_merged, week)) for lane, week in weeks.items()}
+    return {lane: tuple(map(merged, week)) for lane, week in weeks.items()}
 
 
-def _days(text: str) -> Iterator[int]:
+def days_in(text: str) -> Iterator[int]:
     for part in _AND.split(text.strip(" :,") or "weekdays"):
         if group := _DAY_GROUPS.get(part.strip().removesuffix("s")):
             yield from group
@@ -107,7 +102,7 @@ def _day(name: str) -> int:
     raise _unreadable(name, "is not a day of the week")
 
 
-def _stretch(text: str) -> Stretch:
+def stretch_in(text: str) -> Stretch:
     """The end is past 24:00 when it falls on the next day."""
     clocks = [_CLOCK.fullmatch(part.strip()) for part in _TO.split(text)]
     if len(clocks) != 2 or not clocks[0] or not clocks[1]:
@@ -125,6 +120,15 @@ def _stretch(text: str) -> Stretch:
     if end < start:
         end += DAY_MINUTES
     return start, end
+
+
+def clock_in(text: str, after: int) -> int:
+    """One time of day. With no am or pm, it is the first that is later than `after`."""
+    clock = _CLOCK.fullmatch(text)
+    if clock is None:
+        raise _unreadable(text, "is not a time of day")
+    minutes = _minutes(clock)
+    return minutes + NOON if _may_be_pm(clock) and minutes <= after else minutes
 
 
 def _may_be_pm(clock: re.Match[str]) -> bool:
@@ -147,7 +151,7 @@ def _unreadable(part: str, fault: str) -> UserError:
     return UserError(f'In the hours, "{clip(part.strip(), 40)}" {fault}. Write them as {_EXAMPLE}')
 
 
-def _merged(stretches: Iterable[Stretch]) -> tuple[Stretch, ...]:
+def merged(stretches: Iterable[Stretch]) -> tuple[Stretch, ...]:
     """In order, with those that touch or overlap joined."""
     joined: list[Stretch] = []
     for start, end in sorted(stretches):
@@ -162,11 +166,16 @@ def _rules(lane: str, week: Week) -> Iterator[str]:
     label = ""
     if lane:
         label = f'#"{lane}" ' if " " in lane else f"#{lane} "
-    for day in dict.fromkeys(filter(None, week)):
-        runs = _merged((number, number + 1) for number in range(7) if week[number] == day)
-        days = ",".join(_run_words(first, after - 1) for first, after in runs)
-        times = ",".join(f"{_clock_words(start)}-{_clock_words(end)}" for start, end in day)
+    for days, day in runs_of(week):
+        times = ",".join(f"{clock_words(start)}-{clock_words(end)}" for start, end in day)
         yield f"{label}{days} {times}"
+
+
+def runs_of(week: Week) -> Iterator[tuple[str, Day]]:
+    """The days that have the same hours, as "Mon-Wed,Fri", with those hours."""
+    for day in dict.fromkeys(filter(None, week)):
+        runs = merged((number, number + 1) for number in range(7) if week[number] == day)
+        yield ",".join(_run_words(first, after - 1) for first, after in runs), day
 
 
 def _run_words(first: int, last: int) -> str:
@@ -175,5 +184,5 @@ def _run_words(first: int, last: int) -> str:
     return f"{_DAY_NAMES[first][:3]}-{_DAY_NAMES[last][:3]}"
 
 
-def _clock_words(minutes: int) -> str:
+def clock_words(minutes: int) -> str:
     return f"{minutes // 60:02}:{minutes % 60:02}"

@@ -5,10 +5,13 @@ from collections import defaultdict
 from assistant.planning.board import piece_size
 from assistant.planning.days import NEVER, Span, length, minute_of
 from assistant.planning.jobs import Job
-from assistant.planning.plan import Plan, Terms, Why
+from assistant.planning.making_room import make_room
+from assistant.planning.plan import Plan, Terms
 from assistant.planning.schedule import Schedule
 
-_FIXED = (Why.TIMED, Why.PINNED, Why.REPEAT)
+DETOURS = 5_000
+ROUNDS = 3
+MOST_MOVES = 3  # of other jobs, for each that makes way for one that returns
 
 
 def former_places(previous: Plan, jobs: list[Job], schedule: Schedule) -> dict[Job, list[Span]]:
@@ -16,7 +19,7 @@ def former_places(previous: Plan, jobs: list[Job], schedule: Schedule) -> dict[J
     days = schedule.days
     spans: defaultdict[int, list[Span]] = defaultdict(list)
     for block in previous.blocks:
-        if block.reason.why not in _FIXED and block.start.date() >= days.today:
+        if not block.is_fixed and block.start.date() >= days.today:
             spans[block.task_id].append((minute_of(block.start), minute_of(block.end)))
     former = {}
     for job in jobs:
@@ -47,19 +50,55 @@ def keep(schedule: Schedule, jobs: list[Job], former: dict[Job, list[Span]]) -> 
                 schedule.fit(job, (0, schedule.latest(job)), backward=True)
 
 
-def move_back(schedule: Schedule, jobs: list[Job], former: dict[Job, list[Span]]) -> None:
-    """After planning afresh, return each job whose old place is free and still suits."""
-    for job in jobs:
-        if job not in former:
-            continue
-        mark, latest = schedule.mark(), schedule.latest(job)
-        schedule.lift(job)
-        pieces = _after(schedule, job, _surviving(schedule, job, former[job]))
-        if length(pieces) == job.minutes and pieces[-1][1] <= latest:
-            schedule.put(job, pieces)
-            schedule.kept.add(job)
-        else:
-            schedule.go_back(mark)
+def move_back(schedule: Schedule, former: dict[Job, list[Span]]) -> None:
+    """After planning afresh, return each job to its old place if what took that can make way."""
+    schedule.detours = DETOURS
+    away = sorted(former, key=former.__getitem__)
+    for _ in range(ROUNDS):  # each return leaves room that may let another happen
+        away = [job for job in away if not _return(schedule, job, former[job])]
+
+
+def _return(schedule: Schedule, job: Job, spans: list[Span]) -> bool:
+    mark, latest = schedule.mark(), schedule.latest(job)
+    if spans[-1][1] > latest:
+        return False
+    intruders = [] if schedule.is_tired else _intruders(schedule, job, spans)
+    schedule.detours -= len(intruders)
+    limits = {other: schedule.latest(other) for other in intruders}
+    for other in (job, *intruders):
+        schedule.lift(other)
+    pieces = _after(schedule, job, _surviving(schedule, job, spans))
+    if length(pieces) == job.minutes:
+        schedule.put(job, pieces)
+        schedule.kept.add(job)
+        if all(_place_elsewhere(schedule, other, limits[other]) for other in intruders):
+            return True
+        schedule.kept.remove(job)
+    schedule.go_back(mark)
+    return False
+
+
+def _intruders(schedule: Schedule, job: Job, spans: list[Span]) -> list[Job]:
+    """The jobs in a job's old place, blockers first."""
+    found = [
+        other
+        for other in schedule.jobs_in((spans[0][0], spans[-1][1]))
+        if other is not job and other not in schedule.kept
+        if any(
+            a < end and start < b for a, b in schedule.places[other].pieces for start, end in spans
+        )
+    ]
+    return sorted(found, key=lambda other: other.number)
+
+
+def _place_elsewhere(schedule: Schedule, job: Job, latest: int) -> bool:
+    def has_moved(other: Job) -> bool:
+        return other not in schedule.kept
+
+    window = 0, min(latest, schedule.needed_at(job))
+    if schedule.fit_sparingly(job, window, backward=latest < NEVER):
+        return True
+    return make_room(schedule, job, window, has_moved, spend=True, moves=MOST_MOVES)
 
 
 def _surviving(schedule: Schedule, job: Job, spans: list[Span]) -> list[Span]:

@@ -31,7 +31,7 @@ def mended(problem: Problem, previous: Plan) -> Schedule:
         if not _catch_up(schedule, fresh, goals):
             schedule = fresh
             filling.hold_late(schedule)
-            keeping.move_back(schedule, problem.jobs, former)
+            keeping.move_back(schedule, former)
 
     shown_until = problem.days.end(problem.days.number(previous.through))
     schedule.kept -= {job for job, spans in former.items() if spans[0][0] >= shown_until}

@@ -43,6 +43,11 @@ class Block(Struct, frozen=True, omit_defaults=True, gc=False):
         """Real minutes, which differ from the clock's on the night that it changes."""
         return round(self.end.timestamp() - self.start.timestamp()) // 60
 
+    @property
+    def is_fixed(self) -> bool:
+        """Whether the rest of the plan is made around it."""
+        return self.reason.why in (Why.TIMED, Why.PINNED, Why.REPEAT)
+
     def row(self) -> dict[str, int | str]:
         """As `--json` has it under `plan`."""
         day = self.start.date()

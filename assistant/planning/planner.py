@@ -30,10 +30,7 @@ def make_plan(
     hours before it. It holds only while those have not been planned.
     """
     today = situation.now.date()
-    if last < today:
-        raise UserError("That day is over, so it can't be planned.")
-    if (last - today).days > LONGEST_PERIOD:
-        raise UserError("A plan can reach two years ahead at most.")
+    check_period(today, last)
     problem = Problem(situation, previous.blocks if previous else ())
     through = problem.days.number(max(last, previous.through) if previous else last)
 
@@ -46,6 +43,13 @@ def make_plan(
     dated.place_dated(schedule, problem.jobs, through + DATES_AHEAD)
     filling.fill(schedule, problem.jobs, through)
     return report.plan_of(problem, schedule, through)
+
+
+def check_period(today: date, last: date) -> None:
+    if last < today:
+        raise UserError("That day is over, so it can't be planned.")
+    if (last - today).days > LONGEST_PERIOD:
+        raise UserError("A plan can reach two years ahead at most.")
 
 
 def look_ahead(situation: Situation, last: date) -> date:

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from assistant.planning.plan import Late, Reason, Shortfall, Why
+from assistant.planning.plan import Late, Reason, Shortfall, Slip, Why
 from assistant.tasks.wording import day_words
 from assistant.text import plural
 
@@ -15,10 +15,10 @@ _REASONS = {
     Why.SLIPPED: "didn't fit by {day}",
     Why.OVERDUE: "was due {day}",
     Why.DEADLINE: "deadline {day}",
-    Why.LATE: "late for its deadline, {day}",
+    Why.LATE: "late, deadline {day}",
     Why.UNBLOCKS: "unblocks #{task}, due {day}",
     Why.SUBTASK: "part of #{task}, due {day}",
-    Why.RANKED: "next in the ranking",
+    Why.RANKED: "next in line",
 }
 
 
@@ -31,37 +31,47 @@ def length_words(minutes: int) -> str:
 
 
 def reason_words(reason: Reason, today: date) -> str:
-    day = _day(reason.day, today) if reason.day else ""
+    day = weekday_words(reason.day, today) if reason.day else ""
     return _REASONS[reason.why].format(day=day, task=reason.for_task)
+
+
+def short_by_words(shortfall: Shortfall, today: date) -> str:
+    words = f"{length_words(shortfall.minutes)} short by {weekday_words(shortfall.by, today)}"
+    return f"{words} in the hours for #{shortfall.project}" if shortfall.project else words
 
 
 def shortfall_words(shortfall: Shortfall, today: date) -> str:
     """ "3 hours short by Thursday: 12 hours of work, and 9 hours free"."""
-    words = f"{length_words(shortfall.minutes)} short by {_day(shortfall.by, today)}"
-    if shortfall.project:
-        words += f" in the hours for #{shortfall.project}"
-    words += f": {length_words(shortfall.needed)} of work"
+    words = f"{short_by_words(shortfall, today)}: {length_words(shortfall.needed)} of work"
     if shortfall.guesses:
         words += f" ({plural(shortfall.guesses, 'task')} guessed)"
     if shortfall.since > today:
-        words += f" that can't start before {_day(shortfall.since, today)}"
+        words += f" that can't start before {weekday_words(shortfall.since, today)}"
     free = length_words(shortfall.available) if shortfall.available else "no time"
     return f"{words}, and {free} free"
 
 
 def late_words(late: Late, today: date) -> str:
     """What follows the task's name. It never says "impossible": only a shortfall proves that."""
-    deadline = _day(late.deadline, today)
+    deadline = weekday_words(late.deadline, today)
     if late.deadline < today:
         words = f"its deadline was {deadline}"
     else:
         words = f"couldn't fit {length_words(late.minutes_short)} by {deadline}"
     if late.finish:
-        return f"{words}; it would be done {_day(late.finish, today)}"
+        return f"{words}; it would be done {weekday_words(late.finish, today)}"
     return words
 
 
-def _day(day: date, today: date) -> str:
+def slip_words(slip: Slip, today: date) -> str:
+    words = f"doesn't fit by {weekday_words(slip.day, today)}"
+    return (
+        f"{words}; it would be done {weekday_words(slip.finish, today)}" if slip.finish else words
+    )
+
+
+def weekday_words(day: date, today: date) -> str:
+    """ "tomorrow", "Thursday", and the date for a day that is a week or more away."""
     ahead = (day - today).days
     if 1 < ahead < 7:
         return f"{day:%A}"

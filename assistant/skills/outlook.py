@@ -37,6 +37,12 @@ class Outlook(Struct, frozen=True):
     digest: str = ""  # for the model; it counts events and does not quote them
 
 
+class Events(Struct, frozen=True):
+    events: list[Event]
+    problems: list[str]  # a line for each calendar that could not be read whole
+    all_read: bool  # each was read, though perhaps not every item in it
+
+
 def outlook(now: datetime) -> Outlook:
     outcomes = _gather(Window(now.date(), now.date(), now), settings().city)
     weather = outcomes.pop(_WEATHER, None)
@@ -57,10 +63,11 @@ def outlook(now: datetime) -> Outlook:
     return Outlook(lines, today, problems, " ".join(digest))
 
 
-def events_between(first: date, last: date, now: datetime) -> tuple[list[Event], list[str]]:
-    """The events of those days, and a line for each calendar that could not be read whole."""
-    found, problems = _events_in(_gather(Window(first, last, now), city=""))
-    return found or [], problems
+def events_between(first: date, last: date, now: datetime, *, refetch: bool = False) -> Events:
+    """With `refetch`, a calendar on the web is fetched however lately it was."""
+    outcomes = _gather(Window(first, last, now), city="", refetch=refetch)
+    found, problems = _events_in(outcomes)
+    return Events(found or [], problems, all(isinstance(x, Agenda) for x in outcomes.values()))
 
 
 def _events_in(outcomes: _Outcomes) -> tuple[list[Event] | None, list[str]]:
@@ -70,7 +77,7 @@ def _events_in(outcomes: _Outcomes) -> tuple[list[Event] | None, list[str]]:
     return found, sources.gaps(calendars)
 
 
-def _gather(window: Window, city: str) -> _Outcomes:
+def _gather(window: Window, city: str, *, refetch: bool = False) -> _Outcomes:
     """What each source has for those days, by its name: as it was kept, or else fetched."""
     from hashlib import sha256
 
@@ -89,7 +96,10 @@ def _gather(window: Window, city: str) -> _Outcomes:
     }
     stored = state.get("outlook", dict[str, _Kept]) or {}
     kept = {key: old for key, old in stored.items() if 0 <= now.timestamp() - old.at < FRESH_FOR}
-    fetched = _fetch({name: job for name, job in jobs.items() if keys[name] not in kept})
+    due = {name for name in jobs if keys[name] not in kept}
+    if refetch:
+        due |= {calendar.name for calendar in sources.calendars() if calendar.url}
+    fetched = _fetch({name: job for name, job in jobs.items() if name in due})
     new = {
         keys[name]: _Kept(now.timestamp(), found)
         for name, found in fetched.items()

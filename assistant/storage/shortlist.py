@@ -41,10 +41,13 @@ def best(
 ) -> list[tuple[Task, int]]:
     """Tasks that can be started now, best first, each with the number that it unblocks.
 
+    One with a set time can't be started before it.
     `minutes` keeps those estimated to fit; 0 keeps those without an estimate.
     """
     behind = views.running(view, now)
     _, where, values = views.conditions(views.without(view, behind), now)
+    where += " AND (due_time IS NULL OR (due_date, due_time) <= (?, ?))"
+    values += [str(now.date()), f"{now:%H:%M}"]
     if minutes is not None:
         where += " AND estimate <= ?" if minutes else " AND estimate IS NULL"
         values += [minutes] if minutes else []
@@ -74,7 +77,8 @@ def _scored(repeats: list[Task], minutes: int | None, now: datetime) -> _Scored:
     for task in repeats:
         if task.id in ready and _fits(task, minutes):
             here, unblocks = views.standing(task, now), ready[task.id]
-            scored[task.id] = ranking.order(here, unblocks, now.date()), here, unblocks
+            if (here.due_moment(now.tzinfo) or now) <= now:
+                scored[task.id] = ranking.order(here, unblocks, now.date()), here, unblocks
     return scored
 
 

@@ -65,6 +65,7 @@ class Section(Struct, frozen=True):
     items: Sequence[Item]
     aside: str = ""  # beside the heading
     alarming: bool = False
+    timeline: bool = False  # each item's time comes first
     # What the heading says of all its rows, so that they need not.
     day: date | None = None
     project: str | None = None

@@ -1,6 +1,6 @@
 """The shapes that tools return. Front ends render shapes, and know nothing of tools."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -48,6 +48,7 @@ class Text(Struct, frozen=True):
     exposure: Exposure = Exposure.NONE  # to other people's words in the digest, beyond `tasks`
     gist: str | None = None  # all that the model is told when the user asked for it directly
     ok: bool = True
+    fields: Mapping[str, object] = {}  # that the --json line gains
 
 
 class Report(Text, frozen=True):
@@ -57,6 +58,7 @@ class Report(Text, frozen=True):
     sections: Sequence[Section] = ()
     notes: Sequence[str] = ()
     tickable: Sequence[Task] = ()  # those that the phone gives a button
+    offer: "Question | None" = None  # put to the user after it, if the request has no more to do
 
 
 class Prose(Text, frozen=True):

@@ -49,6 +49,10 @@ class Tool(Struct, frozen=True, kw_only=True):
         function = {"name": self.name, "description": self.description, "parameters": parameters}
         return {"type": "function", "function": function}
 
+    @property
+    def is_one_transaction(self) -> bool:
+        return self.writes and self.sends is None
+
     def works_on(self, channel: Channel) -> bool:
         return not (self.terminal_only and channel in ("telegram", "mcp"))
 
@@ -82,7 +86,8 @@ def tool(
     core: offered with every request to the model. It can ask for any other tool by name.
     cues: a regular expression; a word of the message that starts with it spares the asking.
     consulted: a model calls it for its own use, so what it says meanwhile is not the answer.
-    writes: it changes tasks, so it runs in one transaction and must not use the network.
+    writes: it changes what is stored, so it runs in one transaction and must not use the network.
+        One that also `sends` opens its own once it has fetched, and must not change tasks.
     asks_itself: it puts its own question, in place of the one about changing many tasks.
     terminal_only: it touches this computer's files or desktop.
     sends: it reaches a service, and these arguments, if any, go there.

@@ -35,9 +35,6 @@ def leave(said: Said, context: Context) -> Candidate | None:
 
 @meaning(*_LIMITS)
 def limit(said: Said, context: Context) -> Candidate | None:
-    waits_for_nothing = said.intent == "no_places" and not said.has(
-        "when", "if", "once", "soon", "time"
-    )
-    if said.confidence < CONFIDENT or waits_for_nothing:
+    if said.confidence < CONFIDENT:
         return None
     return show("small_talk", about=said.intent).doubted()

@@ -11,15 +11,16 @@ from assistant.tasks.view import View, before
 from assistant.tasks.wording import day_words, name
 from assistant.text import clip, plural
 from assistant.toolkit import Report
-from assistant.toolkit.layout import Entry, Item, Line, Section
+from assistant.toolkit.layout import Entry, Item, Line, Section, tasks_in
 from config import settings
-from task_tools.planning import ranked
+from task_tools.planning import ranked, todays_plan
 from task_tools.screens import pages, samples
 from task_tools.screens.samples import Sample
 
 MONDAY = 0
 MOST_REMINDERS = 30  # in a briefing; any others come in a message of their own
 _EVENTS_NAMED = 5
+_BLOCKS_NAMED = 6
 
 
 def compose(now: datetime, *, the_days: bool) -> Report:
@@ -28,8 +29,8 @@ def compose(now: datetime, *, the_days: bool) -> Report:
     Its digest leaves events out, as they are other people's words.
     """
     today, day = now.date(), timedelta(1)
-    picks = ranked(View(), now, 3)
-    first = [task for task, _ in picks]
+    opening = _opening(now)
+    first = list({task.id: task for task in tasks_in([opening])}.values())
     due = _todays(now, first)
     overdue = _sample(View(period=before(today), latest_first=True), now, 2, first)
     coming = _sample(View(period=(today + day, today + 7 * day)), now, 2, first)
@@ -38,7 +39,7 @@ def compose(now: datetime, *, the_days: bool) -> Report:
     done = _sample(View(status="completed", period=(today - day, today), with_items=False), now, 2)
     outlook, outlook_digest = _outlook(now)
     sections = [
-        Section("Start with", [samples.row(task, reason) for task, reason in picks]),
+        opening,
         replace(due.section("Due today", "today"), day=today),
         replace(overdue.section("Overdue", "overdue"), alarming=True),
         coming.section("Coming up", "upcoming"),
@@ -60,6 +61,18 @@ def compose(now: datetime, *, the_days: bool) -> Report:
         notes=notes,
         tickable=[task for task in (*first, *due.tasks) if task.day and task.day <= today],
     )
+
+
+def _opening(now: datetime) -> Section:
+    """The day's plan, or else the first few of the ranking."""
+    plan = todays_plan(now)
+    warnings = [Line(warning) for warning in plan.warnings] if plan else []
+    if not (plan and plan.work):
+        picks = [samples.row(task, reason) for task, reason in ranked(View(), now, 3)]
+        return Section("Start with", [*picks, *warnings])
+    blocks = [replace(row, task=samples.row(row.task).task) for _, row in plan.work[:_BLOCKS_NAMED]]
+    cut = 'say "plan my day" for all' if plan.work[_BLOCKS_NAMED:] else ""
+    return Section("Your plan", [*blocks, *warnings], cut, timeline=True)
 
 
 def _todays(now: datetime, named: Sequence[Task]) -> Sample:

@@ -17,6 +17,7 @@ from assistant.text import plural
 from assistant.toolkit import Options, Table
 from assistant.toolkit.layout import BETWEEN, Entry, Item, Line, Section, tasks_in
 from config import settings
+from task_tools.planning import todays_plan
 from task_tools.screens import rows
 from task_tools.screens.headings import heading
 
@@ -90,17 +91,33 @@ def _today(view: View, options: Options, now: datetime) -> Table:
     events, problems = _events(view, today, today, now)
     if view.is_later_page:
         events.clear()
+    plan = todays_plan(now) if _is_unfiltered(view) and not view.is_later_page else None
+    if plan:
+        events[today] += [Fixture(f"{at:%H:%M}", entry) for at, entry in plan.time_off]
+        events[today] += [Fixture(f"{at:%H:%M}", replace(row, note="")) for at, row in plan.work]
+    planned = tasks_in([Section("", [each.item for each in events[today]])])
+    ids = {task.id for task in planned}
+    tasks = [task for task in tasks if task.id not in ids]
     room = max(rows.room(options, headings=3) - len(events[today]), rows.FEWEST)
-    late, late_total = agenda.page(past, now, max(room - total, _OVERDUE_AT_LEAST))
-    cut = f"the latest {len(late)} of {late_total:,}" if late_total > len(late) else ""
+    late, unplanned = agenda.page(
+        views.without(past, planned), now, max(room - len(tasks), _OVERDUE_AT_LEAST)
+    )
+    late_total = views.count(past, now) if planned else unplanned
+    cut = f"the latest {len(late)} of {unplanned:,}" if unplanned > len(late) else ""
     overdue = Section(grouping.OVERDUE, rows.nested(late), cut, alarming=True)
     sections = day_sections(today, tasks[: room - len(late)], events[today], overdue)
-    table = _table(view, sections, total + late_total, problems, replace(options, lines=None), now)
+    if plan and plan.warnings:
+        sections.append(Section("Warning", [Line(line) for line in plan.warnings], alarming=True))
+    # A plan adds rows: of tasks that are not due, and of those that come in several blocks.
+    in_all = len(planned) + unplanned + total - len({t.id for t in planned if t.day == today})
+    table = _table(view, sections, in_all, problems, replace(options, lines=None), now)
     done = views.count(replace(due, status="completed", with_items=False), now)
-    load = _load(total, agenda.minutes(due, now), events[today], overdue=late_total, done=done)
+    minutes = plan.minutes if plan else agenda.minutes(due, now)
+    load = _load(total, minutes, events[today], overdue=late_total, done=done)
     if not table.tasks and _is_unfiltered(view):
         table = replace(table, notes=[*table.notes, *_after_today(now)])
-    return replace(_titled(table, view, day_title(today, today), load), tickable=table.tasks)
+    tickable = list({task.id: task for task in table.tasks}.values())
+    return replace(_titled(table, view, day_title(today, today), load), tickable=tickable)
 
 
 def _after_today(now: datetime) -> list[str]:
@@ -209,14 +226,14 @@ def _events(
     from assistant.skills import outlook
     from assistant.skills.calendar import events
 
-    found, problems = outlook.events_between(first, last, now)
+    found = outlook.events_between(first, last, now)
     for day in (first + timedelta(ahead) for ahead in range((last - first).days + 1)):
-        that_day = events.on_day(found, day)
+        that_day = events.on_day(found.events, day)
         for event, minutes in zip(that_day, events.busy_minutes(that_day, day), strict=True):
             start = "" if event.all_day or event.start.date() < day else f"{event.start:%H:%M}"
             entry = Entry(event.title, events.hours(event, day))
             by_day[day].append(Fixture(start, entry, minutes))
-    return by_day, problems
+    return by_day, found.problems
 
 
 def _is_unfiltered(view: View) -> bool:

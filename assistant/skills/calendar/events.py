@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime, time, timedelta, tzinfo
-from itertools import islice
+from itertools import islice, pairwise
 
 from msgspec import Struct
 
+from assistant.errors import UserError
 from assistant.tasks.time_words import hours_words, time_words
 from assistant.text import clip, one_line
+from config import settings
 
-WORKING_DAY = (time(9), time(18))
 SHORTEST_GAP = timedelta(minutes=30)
 ASSUMED_LENGTH = timedelta(hours=1)  # of an event with no end, when free time is worked out
 TITLE_LENGTH = 56
@@ -85,13 +86,16 @@ def clashes(events: Sequence[Event], limit: int) -> list[str]:
 
 def free_time(events: Sequence[Event], day: date, now: datetime) -> list[str]:
     """A line with the gaps in what is left of the working day, if it has busy events."""
-    start, close = (datetime.combine(day, at, now.tzinfo) for at in WORKING_DAY)
-    start = max(start, now.replace(second=0, microsecond=0))
-    busy = [(each.start, _ends(each)) for each in events if each.busy]
-    if not busy or start >= close:
+    busy = [(each.start, end_of(each)) for each in events if each.busy]
+    if not busy:
         return []
+    working = _working_hours(day, now.tzinfo)
+    start, close = max(working[0][0], now.replace(second=0, microsecond=0)), working[-1][1]
+    if start >= close:
+        return []
+    breaks = [(earlier[1], later[0]) for earlier, later in pairwise(working)]
     gaps = []
-    for begins, ends in [*busy, (close, close)]:
+    for begins, ends in [*sorted(busy + breaks), (close, close)]:
         if min(begins, close) - start >= SHORTEST_GAP:
             gaps.append(hours_words(start, min(begins, close)))
         start = max(start, ends)
@@ -111,7 +115,22 @@ def busy_minutes(events: Sequence[Event], day: date) -> Iterator[int]:
             yield 0
 
 
-def _ends(event: Event) -> datetime:
+def _working_hours(day: date, zone: tzinfo | None) -> list[tuple[datetime, datetime]]:
+    """A day off has those of a usual day."""
+    from assistant.planning.hours import GENERAL, Hours, parse_hours, usual_day
+
+    try:
+        week = parse_hours(settings().hours).weeks[GENERAL]
+    except UserError:  # plans and doctor say what is wrong with the setting
+        week = Hours().weeks[GENERAL]
+    midnight = datetime.combine(day, time(), zone)
+    return [
+        (midnight + timedelta(minutes=start), midnight + timedelta(minutes=end))
+        for start, end in week[day.weekday()] or usual_day(week)
+    ]
+
+
+def end_of(event: Event) -> datetime:
     return event.end if event.end > event.start else event.start + ASSUMED_LENGTH
 
 

@@ -1,0 +1,64 @@
+"""The stored plan, and what the user has said about it."""
+
+from datetime import date
+
+from msgspec import Struct
+
+from assistant.calls import Author
+from assistant.planning.plan import Plan
+from assistant.planning.situation import Busy
+from assistant.planning.wishes import Wishes
+from assistant.storage import revisions, state
+from assistant.text import random_key
+
+_WISHES, _CURRENT, _EARLIER = "plan: wishes", "plan", "plan: earlier"
+_KEPT_FOR_UNDO = 5  # plans; an undo that goes further back mends the latest one
+
+
+class Stored(Struct, frozen=True):
+    edition: str  # of the wishes that it was made for
+    plan: Plan | None  # None once the user has stopped planning
+    events: list[Busy] = []  # as last read, for when the calendar can't be
+    read_on: date | None = None
+
+
+def wishes() -> Wishes:
+    return state.get(_WISHES, Wishes) or Wishes()
+
+
+def keep_wishes(changed: Wishes, author: Author) -> None:
+    revisions.put(_WISHES, changed, author)
+
+
+def stored(edition: str) -> Stored:
+    """The latest plan or, after an undo or a redo, the one that was made for these wishes."""
+    current = state.get(_CURRENT, Stored) or Stored(edition, None)
+    if current.edition == edition:
+        return current
+    return next((each for each in _earlier() if each.edition == edition), current)
+
+
+def current() -> Plan | None:
+    """The plan as it was last made, if the user has one."""
+    return stored(wishes().edition).plan
+
+
+def keep(new: Stored) -> None:
+    """A plan can be made again, so it is never worth a wait for a lock."""
+    old = state.get(_CURRENT, Stored)
+    if old and old.edition != new.edition:
+        others = [each for each in _earlier() if each.edition not in (old.edition, new.edition)]
+        state.jot(_EARLIER, [old, *others][:_KEPT_FOR_UNDO])
+    if new != old:
+        state.jot(_CURRENT, new)
+
+
+def drop(author: Author) -> None:
+    """Stop planning. The work that was logged is kept."""
+    emptied = Wishes(edition=random_key(), worked=wishes().worked)
+    keep_wishes(emptied, author)
+    keep(Stored(emptied.edition, None))
+
+
+def _earlier() -> list[Stored]:
+    return state.get(_EARLIER, list[Stored]) or []

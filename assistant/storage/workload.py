@@ -1,0 +1,89 @@
+"""The tasks that take time, as the planner is given them. A checklist's items take none."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from datetime import date, datetime, timedelta
+
+from msgspec.structs import replace
+
+from assistant.storage import views
+from assistant.storage.connection import connect
+from assistant.storage.reading import select, subtasks, with_ids
+from assistant.storage.rows import encode
+from assistant.tasks import series
+from assistant.tasks.occurrences import times_of_day
+from assistant.tasks.task import Task
+
+MOST_DEADLINES = 300  # the nearest, which are all that a receipt looks at
+MOST_OCCURRENCES = 5_000  # beyond the days that must have theirs
+
+_OPEN = """status = 'pending'
+    AND (project IS NULL OR project NOT IN (SELECT name FROM projects WHERE checklist))"""
+
+
+def everything(now: datetime) -> list[Task]:
+    """The open tasks, and their completed subtasks."""
+    finished = f"parent_id IN (SELECT id FROM tasks WHERE {_OPEN}) AND +status = 'completed'"
+    return _as_planned([*select(_OPEN), *select(finished)], now)
+
+
+def around_deadlines(also: Collection[int], now: datetime) -> list[Task]:
+    """Those with the nearest deadlines, what they wait for, and what takes their time."""
+    # Those that are not blocked have an index, and the others are few.
+    query = """
+        SELECT id, deadline FROM tasks INDEXED BY ready_by_deadline
+        WHERE status = 'pending' AND blocked = 0 AND deadline >= :today UNION
+        SELECT id, deadline FROM blocks CROSS JOIN tasks ON id = task_id
+        WHERE status = 'pending' AND deadline >= :today
+        ORDER BY deadline LIMIT :most"""
+    nearest = dict(connect().execute(query, {"today": str(now.date()), "most": MOST_DEADLINES}))
+    if not nearest:
+        return []
+    fixed = f"{_OPEN} AND day BETWEEN ? AND ? AND clock < '24:00' AND estimate NOT NULL LIMIT ?"
+    found = [
+        *select(f"{_OPEN} AND id IN (SELECT value FROM json_each(?))", encode([*nearest, *also])),
+        *select(fixed, str(now.date()), max(nearest.values()), MOST_DEADLINES),
+        *select(f"{_OPEN} AND repeat NOT NULL AND estimate NOT NULL LIMIT ?", MOST_DEADLINES),
+    ]
+    return _as_planned(_with_kin(found), now)
+
+
+def occurrences(tasks: Sequence[Task], least: date, most: date, now: datetime) -> Iterator[Task]:
+    """Each series after the occurrence that it stands on: to the day `least`, and on to `most`
+    as far as their number allows.
+    """
+    running = [task for task in tasks if series.runs(task)]
+    each_day = sum(map(_times_a_day, running))
+    allowed = now.date() + timedelta(MOST_OCCURRENCES // max(each_day, 1))
+    last = max(least, min(most, allowed))
+    for task in running:
+        here = series.current(task, now)
+        for each in series.on_days(task, now.date(), last, now):
+            if here and each != here and each.start > min(here.start, now):
+                yield replace(task, due_date=each.day, due_time=each.time, due_at=None)
+
+
+def _with_kin(tasks: Iterable[Task]) -> Iterable[Task]:
+    """With their parents, subtasks and blockers, near and far."""
+    found: dict[int, Task] = {}
+    while new := {t.id: t for t in tasks if t.id not in found and t.status != "deleted"}:
+        found |= new
+        still_open = [task for task in new.values() if task.status == "pending"]
+        linked = {id_ for task in still_open for id_ in (task.parent_id, *task.blocked_by) if id_}
+        tasks = [*with_ids(linked - found.keys()), *subtasks(task.id for task in still_open)]
+    return found.values()
+
+
+def _as_planned(tasks: Iterable[Task], now: datetime) -> list[Task]:
+    return [views.standing(task, now) for task in tasks if not task.repeat or _takes_time(task)]
+
+
+def _takes_time(repeat: Task) -> bool:
+    """Half an hour is a poor guess for what comes several times a day, like a pill or a stretch."""
+    return not repeat.is_halted and bool(repeat.estimate or _times_a_day(repeat) == 1)
+
+
+def _times_a_day(repeat: Task) -> int:
+    """One that runs on elapsed time is taken to be hourly."""
+    if not repeat.due_time:
+        return 1
+    return len(times_of_day(repeat)) or 24

@@ -1,0 +1,160 @@
+"""From the list, the calendar and the stored plan to the plan as it stands now."""
+
+from collections.abc import Sequence
+from datetime import date, datetime, timedelta
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+import database
+from assistant.errors import UserError
+from assistant.planning import planner
+from assistant.planning.hours import Hours, parse_hours
+from assistant.planning.plan import Plan, Why
+from assistant.planning.situation import Busy, Situation
+from assistant.planning.wishes import Wishes
+from assistant.storage import plans, workload
+from assistant.tasks.task import Task
+from assistant.tasks.wording import near_day
+from config import settings
+
+if TYPE_CHECKING:
+    from assistant.skills.calendar.events import Event
+
+_EVENTS_AHEAD = timedelta(366)  # for a deadline further off than that, the days count as empty
+
+
+class Diary(Struct, frozen=True):
+    """What the calendars have."""
+
+    events: Sequence["Event"] = ()
+    busy: list[Busy] = []
+    read_on: date | None = None
+    problems: Sequence[str] = ()
+
+
+class Planned(Struct, frozen=True, kw_only=True):
+    """A plan with all that it was made from."""
+
+    plan: Plan
+    situation: Situation
+    wishes: Wishes
+    diary: Diary
+    tasks: dict[int, Task]
+    previous: Plan | None
+    _unwished: Situation
+
+    @property
+    def now(self) -> datetime:
+        return self.situation.now
+
+    @property
+    def today(self) -> date:
+        return self.now.date()
+
+    def with_wishes(self, wishes: Wishes) -> "Planned":
+        """The plan that is closest to this one."""
+        situation = wishes.applied_to(self._unwished)
+        plan = planner.make_plan(situation, self.plan.through, self.plan)
+        return replace(self, plan=plan, situation=situation, wishes=wishes, previous=self.plan)
+
+    def keep(self) -> None:
+        diary = self.diary
+        plans.keep(plans.Stored(self.wishes.edition, self.plan, diary.busy, diary.read_on))
+
+
+def made(
+    now: datetime,
+    last: date,
+    *,
+    since: datetime | None = None,
+    afresh: bool = False,
+    refetch: bool = False,
+) -> Planned:
+    """The plan to the day `last`. With `refetch`, a calendar on the web is read however lately it
+    was. `since` is where a period that was asked for begins.
+    """
+    planner.check_period(now.date(), last)
+    wishes = plans.wishes()
+    stored = plans.stored(wishes.edition)
+    tasks = workload.everything(now)
+    by_id = {task.id: task for task in tasks}
+    previous = None if afresh else stored.plan
+    if previous:
+        last = max(last, previous.through)
+        is_spent = _is_outdated(previous, by_id, since, now)
+        previous = None if is_spent else _handed_on(previous, by_id)
+
+    unwished = Situation(now=now, tasks=tasks, hours=hours())
+    ahead = planner.look_ahead(unwished, last)
+    diary = _diary(max(last, min(ahead, now.date() + _EVENTS_AHEAD)), stored, now, refetch)
+    occurrences = list(workload.occurrences(tasks, last, ahead, now))
+    unwished = replace(unwished, occurrences=occurrences, busy=diary.busy)
+    situation = wishes.applied_to(unwished)
+    return Planned(
+        plan=planner.make_plan(situation, last, previous, since),
+        situation=situation,
+        wishes=wishes,
+        diary=diary,
+        tasks=by_id,
+        previous=previous,
+        _unwished=unwished,
+    )
+
+
+def carried(now: datetime, last: date | None = None) -> Planned:
+    """The stored plan, brought up to date and stored again. It goes on from day to day."""
+    planned = made(now, last or now.date())
+    planned.keep()
+    return planned
+
+
+def hours() -> Hours:
+    try:
+        return parse_hours(settings().hours)
+    except UserError as error:
+        raise UserError(f"TASK_AGENT_HOURS can't be read. {error}") from None
+
+
+def _is_outdated(plan: Plan, tasks: dict[int, Task], since: datetime | None, now: datetime) -> bool:
+    """Whether holding on to a plan would keep lesser work ahead of what matters more."""
+    if since and max(since, now) < plan.since:  # the best tasks went to a later period
+        return True
+    return any(
+        block.task_id in tasks and tasks[block.task_id].status == "pending"
+        for block in plan.on(date.min, now.date() - timedelta(1))
+        if not block.is_fixed and block.reason.why is not Why.RANKED
+    )
+
+
+def _handed_on(plan: Plan, tasks: dict[int, Task]) -> Plan:
+    """A series has a new number each time that it is ticked off, and keeps its places."""
+    gone = {b.task_id for b in plan.blocks if b.reason.why is Why.REPEAT} - tasks.keys()
+    if not gone:
+        return plan
+    holders = {task.series: task.id for task in tasks.values() if task.repeat}
+    heirs = {id_: holders.get(task.series, id_) for id_, task in database.get(gone).items()}
+    blocks = [replace(b, task_id=heirs.get(b.task_id, b.task_id)) for b in plan.blocks]
+    return replace(plan, blocks=blocks)
+
+
+def _diary(last: date, stored: plans.Stored, now: datetime, refetch: bool) -> Diary:
+    if not settings().calendars:
+        return Diary()
+    from assistant.skills import outlook
+    from assistant.skills.calendar.events import end_of
+
+    # To the start of a month, so that plans for different periods share what was fetched.
+    last = (last.replace(day=1) + timedelta(31)).replace(day=1)
+    found = outlook.events_between(now.date(), last, now, refetch=refetch)
+    busy = [Busy(event.start, end_of(event)) for event in found.events if event.busy]
+    if found.all_read:
+        return Diary(found.events, busy, now.date(), found.problems)
+    if stored.read_on is None:
+        caution = "Its events are not counted, so some of this time may not be free."
+    else:
+        day = near_day(stored.read_on, now.date(), opening=False)
+        caution = f"The events that it had when last read ({day}) are kept clear."
+    busy = list(dict.fromkeys([*busy, *stored.events]))
+    return Diary(found.events, busy, stored.read_on, [*found.problems, caution])

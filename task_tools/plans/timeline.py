@@ -1,0 +1,253 @@
+"""A plan on the screen: a timeline for each day, and for several days a bar of each one's load."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime
+
+from msgspec.structs import replace
+
+from assistant.planning.following import free_time
+from assistant.planning.plan import Block, Load, Why
+from assistant.planning.wording import reason_words, weekday_words
+from assistant.tasks.task import Task
+from assistant.tasks.time_words import hours_words, short_length, time_words
+from assistant.tasks.wording import day_title, day_words, name
+from assistant.text import plural
+from assistant.toolkit import Report
+from assistant.toolkit.layout import BETWEEN, Bar, Entry, Item, Line, Row, Section, tasks_in
+from task_tools.plans import trouble
+from task_tools.plans.making import Planned
+from task_tools.plans.periods import Period, minutes_of, period_words, stretch_words
+from task_tools.screens import pages
+
+_MOST_ROWS = 60  # after the day in which they are reached, days have only their bars
+_MOST_BARS = 31
+_TOLD = 14  # blocks that a model is told of
+_NAMED = 3
+
+
+def report(planned: Planned, period: Period) -> Report:
+    plan, today = planned.plan, planned.today
+    blocks = [block for block in plan.blocks if period.touches(block.start, block.end)]
+    loads = [load for load in plan.loads if period.first <= load.day <= period.last]
+    if period.first == period.last:
+        items = _day(planned, period, blocks, with_gaps=True)
+        if not blocks:
+            items.append(Line(_why_empty(planned, period)))
+        sections = [Section("", items, timeline=True)]
+    else:
+        sections = [*_days(planned, period, blocks), bars(planned, loads)]
+    if lists := pages.checklists():
+        sections.append(lists)
+    sections += trouble.sections(planned, period)
+    summary = _summary(blocks, loads if period.is_whole else [])
+    named = {task.id: task for task in tasks_in(sections)}
+    return Report(
+        f"Plan for {period_words(period, today)}",
+        _digest(planned, period, blocks, summary),
+        [planned.tasks[task_id] for task_id in named],
+        fields=fields(planned, blocks),
+        summary=summary,
+        sections=sections,
+        notes=[*_passed(planned), *_left_out(planned, period), *_about_guesses(planned, blocks)],
+        tickable=tickable(planned, blocks),
+    )
+
+
+def fields(planned: Planned, blocks: Sequence[Block]) -> dict[str, object]:
+    """What the --json line gains."""
+    late = planned.plan.late
+    return {"plan": [block.row() for block in blocks], "late": [each.row() for each in late]}
+
+
+def rows(planned: Planned, blocks: Sequence[Block]) -> list[Row]:
+    """Each block with its hours, and why it is there."""
+    pieces: defaultdict[int, list[Block]] = defaultdict(list)
+    for block in planned.plan.blocks:
+        if block.reason.why is not Why.REPEAT:
+            pieces[block.task_id].append(block)
+    made, explained = [], set()
+    for block in blocks:
+        task, notes = planned.tasks[block.task_id], []
+        if (task.id, block.start.date(), block.reason) not in explained:  # once a day will do
+            explained.add((task.id, block.start.date(), block.reason))
+            is_picked = block.reason.why is Why.RANKED and task.priority == "high"
+            notes.append(
+                "high priority" if is_picked else reason_words(block.reason, planned.today)
+            )
+        if len(pieces[task.id]) > 1 and block.reason.why is not Why.REPEAT:
+            notes.append(f"part {pieces[task.id].index(block) + 1} of {len(pieces[task.id])}")
+        if block.guess:
+            notes.append("guessed")
+        note = BETWEEN.join(notes) or "again"
+        made.append(Row(task, when=hours_words(block.start, block.end), note=note))
+    return made
+
+
+def block_words(block: Block, today: date) -> str:
+    hours = hours_words(block.start, block.end)
+    day = block.start.date()
+    return hours if day == today else f"{weekday_words(day, today)} {hours}"
+
+
+def tickable(planned: Planned, blocks: Sequence[Block]) -> list[Task]:
+    """The tasks that these blocks finish today."""
+    later = {b.task_id for b in planned.plan.blocks if b.start.date() > planned.today}
+    todays = (planned.tasks[b.task_id] for b in blocks if b.start.date() == planned.today)
+    return list({task.id: task for task in todays if task.repeat or task.id not in later}.values())
+
+
+def bars(planned: Planned, loads: Sequence[Load]) -> Section:
+    slips, items = trouble.slipped(planned, Period(date.min, date.max)), []
+    short = {late.deadline for late in planned.plan.late} | {slip.day for slip in slips}
+    working = [load for load in loads if load.available or load.busy or load.day in short]
+    for load in working[:_MOST_BARS]:
+        note = "no time free"
+        if load.available:
+            note = f"{_length(load.planned)} of {short_length(load.available)}"
+        if load.day in short:
+            note += f"{BETWEEN}too much due"
+        label = day_words(load.day, load.day)
+        items.append(Bar(label, load.planned, load.available, note, alarming=load.day in short))
+    cut = f"the first {_MOST_BARS} days" if working[_MOST_BARS:] else ""
+    return Section("Load", items or [Line("None of these days has working hours.")], cut)
+
+
+def _days(planned: Planned, period: Period, blocks: Sequence[Block]) -> Iterator[Section]:
+    by_day: defaultdict[date, list[Block]] = defaultdict(list)
+    for block in blocks:
+        by_day[block.start.date()].append(block)
+    shown = 0
+    for day, theirs in by_day.items():
+        if shown >= _MOST_ROWS:
+            rest = plural(len(blocks) - shown, "more block")
+            see = f'{rest}: say "plan {day.day} {day:%B}" for the next day.'
+            yield Section("", [Line(see, quiet=True)])
+            return
+        one_day = replace(period, first=day, last=day)
+        yield Section(day_title(day, planned.today), _day(planned, one_day, theirs), timeline=True)
+        shown += len(theirs)
+
+
+def _day(
+    planned: Planned, period: Period, blocks: Sequence[Block], *, with_gaps: bool = False
+) -> list[Item]:
+    starts = (block.start for block in blocks)
+    timed: list[tuple[datetime, Item]] = list(zip(starts, rows(planned, blocks), strict=True))
+    others = [*_events(planned, period.first), *time_off(planned, period.first)]
+    if with_gaps:
+        gaps = free_time(planned.situation, planned.plan, period.first)
+        opens, closes = period.on(period.first, planned.now.tzinfo)
+        gaps = [(max(start, opens), min(end, closes)) for start, end in gaps]
+        others += [(start, end, Entry("Free", hours_words(start, end))) for start, end in gaps]
+    timed += [
+        (start, entry)
+        for start, end, entry in others
+        if end > planned.now and period.touches(start, end)
+    ]
+    return [item for _, item in sorted(timed, key=lambda pair: pair[0].timestamp())]
+
+
+def _events(planned: Planned, day: date) -> Iterator[tuple[datetime, datetime, Entry]]:
+    if not planned.diary.events:
+        return
+    from assistant.skills.calendar import events
+
+    midnight, _ = Period(day, day).on(day, planned.now.tzinfo)
+    for event in events.on_day(planned.diary.events, day):
+        if event.busy or event.all_day:
+            entry = Entry(event.title, events.hours(event, day))
+            yield max(event.start, midnight), events.end_of(event), entry
+
+
+def time_off(planned: Planned, day: date) -> Iterator[tuple[datetime, datetime, Entry]]:
+    zone = planned.now.tzinfo
+    opens, closes = Period(day, day).on(day, zone)
+    for span in planned.wishes.off:
+        start, end = max(span.start.astimezone(zone), opens), min(span.end.astimezone(zone), closes)
+        if start < end and end > planned.now:
+            title = "Running late" if span.is_lost else "Kept free"
+            yield start, end, Entry(title, stretch_words(start, end).capitalize())
+
+
+def _summary(blocks: Sequence[Block], loads: Sequence[Load]) -> str:
+    figures = {
+        "planned": sum(block.minutes for block in blocks),
+        "busy": sum(load.busy for load in loads),
+        "free": sum(load.free for load in loads),
+    }
+    parts = (f"{short_length(minutes)} {word}" for word, minutes in figures.items() if minutes)
+    return BETWEEN.join(parts)
+
+
+def _why_empty(planned: Planned, period: Period) -> str:
+    day, plan = period.first, planned.plan
+    weeks = planned.situation.hours.weeks.values()
+    stretches = [stretch for week in weeks for stretch in week[day.weekday()]]
+    gaps = free_time(planned.situation, plan, day)
+    opens, _ = period.on(day, planned.now.tzinfo)
+    named = weekday_words(day, planned.today)
+    if any(period.touches(*gap) for gap in gaps):
+        if not planned.tasks:
+            return "There are no open tasks to plan."
+        if any(block.start < opens for block in plan.blocks):
+            return "Nothing is left for then: the work is planned earlier."
+        return "No task is ready to be done then."
+    if not stretches:
+        return f'That is a day off, and nothing is dated for it. "I can work {named}" opens it.'
+    if day == planned.today and max(end for _, end in stretches) <= minutes_of(planned.now):
+        return 'Your hours are over for today. Say "plan tomorrow", or "I can work this evening".'
+    if not period.meets(stretches):
+        return f'That is outside your hours. "I can work {named} {period.part}" opens it.'
+    return "There is no free time then."
+
+
+def _passed(planned: Planned) -> Iterator[str]:
+    """Time that has gone by counts as unused until the user says otherwise."""
+    today, previous = planned.today, planned.previous
+    for block in previous.on(today, today) if previous else ():
+        task = planned.tasks.get(block.task_id)
+        if task and not task.repeat and block.end <= planned.now and block.minutes > 60:
+            yield (
+                f"{name(task, 40)} was planned until {time_words(block.end)}, and is still open. "
+                f'If you worked on it, say "I did {short_length(block.minutes)} on {task.id}".'
+            )
+            return
+
+
+def _left_out(planned: Planned, period: Period) -> Iterator[str]:
+    plan, today = planned.plan, planned.today
+    opens, _ = period.on(period.first, planned.now.tzinfo)
+    earlier = {b.task_id: None for b in plan.blocks if b.end <= opens and not b.is_fixed}
+    if earlier and opens <= plan.since:  # the user has not been shown those hours
+        names = ", ".join(name(planned.tasks[task_id], 30) for task_id in list(earlier)[:_NAMED])
+        more = f" and {len(earlier) - _NAMED:,} more" if len(earlier) > _NAMED else ""
+        yield f"Planned before then: {names}{more}."
+    placed = {block.task_id for block in plan.on(today, period.last)}
+    parents = {task.parent_id for task in planned.tasks.values() if task.status == "pending"}
+    waiting = sum(
+        task.status == "pending" and task.id not in placed and task.id not in parents
+        for task in planned.tasks.values()
+        if not task.parent_id or task.day
+    )
+    if waiting:
+        yield f"{plural(waiting, 'other task')} for later."
+
+
+def _about_guesses(planned: Planned, blocks: Sequence[Block]) -> Iterator[str]:
+    if guessed := next((block for block in blocks if block.guess and not block.is_fixed), None):
+        yield f'A guess is 30 minutes. To correct one, say "{guessed.task_id} takes 2 hours".'
+
+
+def _digest(planned: Planned, period: Period, blocks: Sequence[Block], summary: str) -> str:
+    """Events are left out, as they are other people's words."""
+    lines = [f"Shown. {summary or 'Nothing is planned.'}", *trouble.digest(planned, period)]
+    for block, row in zip(blocks, rows(planned, blocks[:_TOLD]), strict=False):
+        lines.append(f"{block.start:%a} {row.when} {name(row.task, 30)}: {row.note}")
+    if blocks[_TOLD:]:
+        lines.append(f"{len(blocks) - _TOLD:,} more blocks; ask for one day.")
+    return "\n".join(lines)
+
+
+def _length(minutes: int) -> str:
+    return short_length(minutes) if minutes else "0h"

@@ -1,0 +1,146 @@
+"""Working hours as people say them: "9 to 5 on weekdays", "Saturday mornings", "not Fridays"."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from assistant.errors import UserError
+from assistant.planning import hours as written
+from assistant.planning.hours import GENERAL, Day, Hours, Stretch, Week, usual_day
+from assistant.tasks.time_words import hours_words
+from assistant.text import one_line
+from task_tools.plans.periods import CLOCK, DAY
+
+How = Literal["only", "also", "never", "reset"]
+
+_PARTS = {"morning": "9-12", "lunch": "12-13", "afternoon": "12-18", "evening": "18-22"}
+_OFF_PARTS = _PARTS | {"morning": "0:00-12", "evening": "18-24"}
+_TIMES = re.compile(
+    rf"(?:from |between )?{CLOCK} ?(?:[-–—]|to|until|till?) ?{CLOCK}|between {CLOCK} and {CLOCK}"
+    rf"|(?:before|after|from|until|till?) {CLOCK}|\b(?:morning|lunch|afternoon|evening|night)s?\b"
+)
+_NOISE = re.compile(r"\b(on|the|every(?! day)|each|from|at|in|only|all day|of the week)\b|[:.]")
+_FEW_DAYS = 2  # naming no more than this changes those days, and leaves the others
+
+
+class _Rule(NamedTuple):
+    days: list[int]  # none if they were not said
+    times: list[str]
+
+
+def rules_in(words: str) -> list[_Rule]:
+    """Raises UserError if the words are not days and times."""
+    words = one_line(words.lower()).replace("everyday", "every day").replace(";", ",")
+    words = re.sub(r"(7|seven) days a week|all week", "daily", words)
+    between, times = _TIMES.split(words), _TIMES.findall(words)
+    days = [re.sub(r"^[ ,]*(and\b)?|(\band)?[ ,]*$", "", _NOISE.sub(" ", part)) for part in between]
+    named = [list(written.days_in(one_line(part))) if part.strip() else [] for part in days]
+    rules: list[_Rule] = []
+    if named[0] or not times:  # the days come before their times
+        for those, time in zip(named, [*times, None], strict=True):
+            if those:
+                rules.append(_Rule(those, []))
+            if time and rules:
+                rules[-1].times.append(time)
+    else:
+        pending = []
+        for time, those in zip(times, named[1:], strict=True):
+            pending.append(time)
+            if those:
+                rules.append(_Rule(those, pending))
+                pending = []
+        if pending:
+            rules.append(_Rule([], pending))
+    if not rules:
+        raise UserError('Say the days or the times, as in "I work Monday to Friday, 9 to 5".')
+    for rule in rules:
+        list(_stretches(rule, ((0, DAY),), off=False))
+    return rules
+
+
+def changed(hours: Hours, words: str, project: str | None, how: How | None) -> Hours:
+    lane = (project or GENERAL).lstrip("#").casefold()
+    if how == "reset":
+        kept = {name: week for name, week in hours.weeks.items() if name != lane}
+        return Hours({**Hours().weeks, **kept})
+    if "#" in words:  # as the setting is written
+        return hours.updated(words)
+    week = _week(hours, lane, rules_in(words), how)
+    if not any(week):
+        raise UserError("That would leave no hours at all.")
+    return Hours({**hours.weeks, lane: week})
+
+
+def in_words(hours: Hours, project: str | None = None) -> str:
+    """All of them, or those that a project follows."""
+    lines = []
+    for lane in [hours.lane(project)] if project else hours.weeks:
+        week = hours.weeks[lane]
+        runs = [f"{days} {_times_words(day)}" for days, day in written.runs_of(week)]
+        lines.append(f"{f'Hours for #{lane}' if lane else 'Your hours'}: {'; '.join(runs)}.")
+    return "\n".join(lines)
+
+
+def _times_words(day: Day) -> str:
+    return ", ".join(hours_words(*map(written.clock_words, stretch)) for stretch in day)
+
+
+def _week(hours: Hours, lane: str, rules: list[_Rule], how: How | None) -> Week:
+    old = hours.weeks[hours.lane(lane)]
+    working = [number for number in range(7) if old[number]]
+    named = {number for rule in rules for number in rule.days}
+    is_news = any(rule.times for rule in rules) or not named <= set(working)
+    is_amended = len(named) <= _FEW_DAYS and is_news and lane in hours.weeks
+    week: list[list[Stretch]] = [list(day) for day in old]
+    if how == "only" or (how is None and not is_amended):
+        week = [[] for _ in old]
+    elif how is None:
+        week = [[] if number in (named or working) else week[number] for number in range(7)]
+    for rule in rules:
+        for number in rule.days or working:
+            for start, end in _stretches(rule, old[number] or usual_day(old), off=how == "never"):
+                parts = [(number, start, min(end, DAY)), ((number + 1) % 7, 0, end - DAY)]
+                for day, opens, closes in (part for part in parts if part[1] < part[2]):
+                    if how == "never":
+                        week[day] = list(_less(week[day], opens, closes))
+                    else:
+                        week[day].append((opens, closes))
+    return tuple(map(written.merged, week))
+
+
+def _stretches(rule: _Rule, usual: Day, *, off: bool) -> Iterator[Stretch]:
+    """A time with one end is the usual day up to it or on from it, or for `off`, all the rest."""
+    if not rule.times:
+        yield from [(0, DAY)] if off else usual
+    for words in rule.times:
+        words = words.replace("noon", "12pm") if "afternoon" not in words else words
+        words = words.replace("midday", "12pm").replace("midnight", "24:00")
+        part = words.removesuffix("s").replace("night", "evening")
+        edge = re.fullmatch(rf"(before|until|till?)?(?:after|from)? ({CLOCK})", words)
+        if part in _PARTS:
+            yield written.stretch_in((_OFF_PARTS if off else _PARTS)[part])
+        elif edge is None:
+            words = re.sub(r"^(from|between) ", "", words)
+            yield written.stretch_in(re.sub(r" ?(and|to|until|till?) ?", "-", words))
+        else:
+            yield from _to_or_from(edge[2], usual, is_end=bool(edge[1]), off=off)
+
+
+def _to_or_from(clock: str, usual: Day, *, is_end: bool, off: bool) -> Iterator[Stretch]:
+    opens, closes = usual[0][0], usual[-1][1]
+    at = written.clock_in(clock, after=opens if is_end != off else written.DAWN)
+    if off:
+        yield (0, at) if is_end else (at, DAY)
+    elif is_end:
+        yield from _less([*usual, (closes, DAY)], at, DAY)
+    elif at < closes:
+        yield from _less([(0, opens), *usual], 0, at)
+    else:
+        yield at, max(22 * 60, min(at + 60, DAY))
+
+
+def _less(stretches: list[Stretch], opens: int, closes: int) -> Iterator[Stretch]:
+    for start, end in stretches:
+        for piece in ((start, min(end, opens)), (max(start, closes), end)):
+            if piece[0] < piece[1]:
+                yield piece

@@ -1,0 +1,58 @@
+"""Seeded lists, stored and talked to for days, with each plan read by the independent checker."""
+
+from datetime import timedelta
+from random import Random
+
+import pytest
+from msgspec.structs import replace
+
+import database
+from assistant.toolkit import Request
+from task_tools.plans import making
+from tests.support.plan_checker import check
+from tests.test_planner_properties import HOURS, random_situation
+
+pytestmark = pytest.mark.in_process
+
+SAID = (
+    "plan my week",
+    "plan tomorrow",
+    "today",
+    "what should I do next?",
+    "can I fit everything in this week?",
+    "I'm running an hour late",
+    "keep tomorrow morning free",
+    "I can work Saturday afternoon",
+    "I did 40 minutes on {id}",
+    "pin {id} tomorrow at 2pm",
+    "why is {id} there?",
+    "complete {id}",
+    "add errand tomorrow at 10am ~1h",
+    "make it fit",
+    "undo",
+)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_whatever_is_said_the_stored_plan_keeps_the_rules(agent, seed):
+    chance = Random(seed)
+    situation = random_situation(chance)
+    now, say = situation.now, agent.conversation()
+    agent.env["TASK_AGENT_HOURS"] = chance.choice(HOURS)
+    with agent.at(f"{now:%Y-%m-%d %H:%M}", now.tzinfo.key).running():
+        finished = {"completed_at": now}
+        tasks = [t if t.status == "pending" else replace(t, **finished) for t in situation.tasks]
+        database.save(tasks, Request(now=now).author())
+    say("plan my week")
+
+    for _ in range(8):
+        now += timedelta(minutes=chance.choice((1, 50, 24 * 60)))
+        agent.at(f"{now:%Y-%m-%d %H:%M}")
+        message, before = chance.choice(SAID).format(id=chance.choice(tasks).id), agent.tasks()
+        turn = say(message, "--yes") if message == "make it fit" else say(message)
+        assert turn["via"] == "local", message
+        if not message.startswith(("complete", "add", "make", "undo")):
+            assert agent.tasks() == before, message
+        with agent.running():
+            planned = making.carried(Request().now)
+        check(planned.situation, planned.plan, fresh=False)
