@@ -8,7 +8,6 @@ import hashlib
 import json
 import random
 import tempfile
-import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
@@ -25,7 +24,7 @@ from assistant.planning.plan import Plan
 from assistant.planning.planner import make_plan
 from assistant.planning.situation import Situation
 from assistant.planning.way_out import way_out
-from benchmarks import planning_peer
+from benchmarks import planning_peer, planning_program
 from benchmarks.bench import Bench
 from benchmarks.planning_lists import NOW, WEIGHTS, generate, last_deadline, read
 from benchmarks.report import row, section
@@ -34,6 +33,13 @@ from tests.support.plan_checker import check
 FIRST_SEED = 10_000  # the planner was tuned on seeds below 1,000
 LISTS = {20: 400, 50: 200}  # how many of each size
 OPTIMA = Path(tempfile.gettempdir()) / "task-agent-planning-optima.json"
+TURNS = {
+    "week": "plan my week",
+    "again": "plan my week",
+    "today": "today",
+    "add": "add water the ferns tomorrow",
+    "add a deadline": "add tender ~30h deadline friday",
+}
 
 
 class Case(NamedTuple):
@@ -55,10 +61,12 @@ def run(bench: Bench) -> None:
     else:
         print("Skipped: the optimum needs `pip install ortools`.")
     section("Plans for data/planning/lists.jsonl")
-    lists = read(bench.shared / "data" / "planning" / "lists.jsonl")
+    lists = list(read(bench.shared / "data" / "planning" / "lists.jsonl"))
     _quality([Case(situation, _plan(situation), least, True) for situation, least in lists])
+    section("The same lists through the program")
+    planning_program.run(bench, lists)
     planning_peer.run(bench)
-    _large_lists()
+    _large_lists(bench)
 
 
 def _plan(situation: Situation, previous: Plan | None = None) -> Plan:
@@ -141,23 +149,20 @@ def _tasks_moved(before: Plan, after: Plan) -> int:
     return len({task_id for task_id, *_ in times[0] - times[1]})
 
 
-def _large_lists() -> None:
-    section("The week of 10,000 tasks, in CPU seconds: planned, and planned again")
+def _large_lists(bench: Bench) -> None:
+    section("Chat turns on 10,000 tasks, in CPU seconds")
     chance, today = random.Random(0), NOW.date()
     light = generate(FIRST_SEED, 10_000, load=(0.7, 0.7))
     dated = [
         replace(task, deadline=None, due_date=today + timedelta(chance.randint(-30, 90)))
         for task in light.tasks
     ]
-    for name, situation in {
+    for kind, situation in {
         "Deadlines that fill 70% of the time": light,
         "Deadlines that fill 120%": generate(FIRST_SEED, 10_000, load=(1.2, 1.2)),
         "Deadlines that fill 2,000%": generate(FIRST_SEED, 10_000, load=(20, 20)),
         "Dates within four months": replace(light, tasks=dated),
     }.items():
-        plan, seconds = None, []
-        for _ in range(2):
-            start = time.process_time()
-            plan = make_plan(situation, today + timedelta(6), plan)
-            seconds.append(f"{time.process_time() - start:.2f}")
-        row(name, ", ".join(seconds))
+        with planning_program.chat_about(bench, situation) as say:
+            seconds = [f"{name} {say(message)['seconds']:.3f}" for name, message in TURNS.items()]
+        row(kind, ", ".join(seconds))

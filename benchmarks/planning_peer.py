@@ -1,10 +1,9 @@
-"""The CPU time of planning, beside a dry run of taskcheck with its installer's settings."""
+"""A chat turn that plans, beside a dry run of taskcheck with its installer's settings."""
 
 import json
 import resource
 import shutil
 import subprocess
-import time
 import uuid
 from datetime import date, timedelta
 from itertools import count, islice
@@ -17,6 +16,7 @@ from assistant.planning.situation import Situation
 from assistant.tasks.task import Task
 from benchmarks.bench import Bench
 from benchmarks.planning_lists import NOW, generate, last_deadline
+from benchmarks.planning_program import chat_about
 from benchmarks.report import row, section
 
 LISTS = {50: 12, 1_000: 1}  # how many of each size
@@ -24,14 +24,14 @@ PATIENCE = 60  # CPU seconds, after which taskcheck is stopped
 
 
 def run(bench: Bench) -> None:
-    section("The planner's CPU time beside taskcheck's, on feasible lists with no meetings")
+    section("A chat's first plan beside taskcheck's CPU time, on feasible lists with no meetings")
     if not (shutil.which("task") and shutil.which("taskcheck")):
         print("Skipped: this needs Taskwarrior, and `pip install taskcheck`.")
         return
     for size, wanted in LISTS.items():
         lists = (replace(generate(seed, size, load=(0.6, 1.0)), busy=[]) for seed in count(20_000))
         feasible = (each for each in lists if not make_plan(each, last_deadline(each)).late)
-        times = [(_ours(each), _theirs(bench, each)) for each in islice(feasible, wanted)]
+        times = [(_ours(bench, each), _theirs(bench, each)) for each in islice(feasible, wanted)]
         ours, theirs = (median(column) for column in zip(*times, strict=True))
         stopped = "no plan in " if theirs >= PATIENCE else ""
         worst = max(our / their for our, their in times)
@@ -41,10 +41,9 @@ def run(bench: Bench) -> None:
         )
 
 
-def _ours(situation: Situation) -> float:
-    start = time.process_time()
-    make_plan(situation, last_deadline(situation))
-    return time.process_time() - start
+def _ours(bench: Bench, situation: Situation) -> float:
+    with chat_about(bench, situation) as say:
+        return float(say(f"plan until {last_deadline(situation)}")["seconds"])
 
 
 def _theirs(bench: Bench, situation: Situation) -> float:

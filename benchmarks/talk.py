@@ -42,12 +42,7 @@ class Talk:
 
 
 def play(life: Case, case: Case) -> tuple[Outcome, Reply]:
-    """Judge one message of a set of everyday talk, which has a life on each line.
-
-    A life has a "list" of tasks (title, due, project) and "cases". A case has what to "say", any
-    messages "before" it, and what should follow: "adds", "edits" by task id, the ids that it
-    "shows", or a "reply" that is an "offer", "friendly" or "nothing".
-    """
+    """Judge one message of a set of everyday talk. docs/benchmarks.md has the format."""
     names = {"title": "title", "due": "due_date", "project": "project"}
     talk = Talk([{names[key]: value for key, value in task.items()} for task in life["list"]])
     for message in case.get("before", ()):
