@@ -82,6 +82,8 @@ def test_the_forms_that_a_model_would_guess(agent, groq, arguments, wanted):
         ("3 days later", ("2027-01-15", "10:00")),
         ("a day earlier", ("2027-01-11", "10:00")),
         ("-90 minutes", ("2027-01-12", "08:30")),
+        ("Friday +1 day", ("2027-01-09", "10:00")),
+        ("2027-01-28 - 2w", ("2027-01-14", "10:00")),
         ("2027-01-28", ("2027-01-28", "10:00")),
     ],
 )
@@ -119,6 +121,7 @@ def test_a_date_seen_in_a_list_is_kept(agent, groq, three):
     ("message", "title", "due"),
     [
         ("I should hand in the form tomorrow", "Hand in form", "2027-01-05"),
+        ("remind me to air the tent today", "Air tent", "2027-01-04"),
         ("renew the permit, due in two weeks", "Renew the permit", "2027-01-18"),
         ("buy jam, tomorrow is the fair", "Buy jam", None),
         ("I am away on Friday. Note down: pack", "Pack", None),

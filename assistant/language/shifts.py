@@ -23,6 +23,14 @@ def as_shift(words: str) -> str | None:
     return None
 
 
+def without_sum(words: str) -> str:
+    """ "Friday +2 days" as people say it."""
+    parts = re.fullmatch(r"(.+) ([+-]) ?(\d+ ?(?:days?|weeks?|months?|d|w))", words, re.I)
+    if parts is None:
+        return words
+    return f"{parts[3]} {'after' if parts[2] == '+' else 'before'} {parts[1]}"
+
+
 def for_moving(task: Task, words: str, now: datetime) -> str:
     """Words that `schedule.moved` reads. It knows only steps forward."""
     shift = as_shift(words)

@@ -8,7 +8,7 @@ from assistant.calls import Arguments, Caller, Origin
 from assistant.errors import UserError
 from assistant.language.dates import DateError, find_dates, read_when
 from assistant.language.schedule import NO_DATE
-from assistant.language.shifts import as_shift
+from assistant.language.shifts import as_shift, without_sum
 from assistant.policy.picking import has_project
 from assistant.tasks.task import END_OF_DAY
 from assistant.tasks.words import words_of
@@ -23,7 +23,7 @@ _NEVER_CLEARED = frozenset({"title", "note"})
 # A model that has lost track of the year writes dates. Only one that means the past writes this.
 _ON_PURPOSE = r"\d+ days? ago( at \d\d:\d\d)?"
 _BY_PLACE = {"parent": "under_item", "blocked_by": "after_items"}
-_SAYING_WHEN = frozenset({"due_date", "deadline", "hidden_until", "remind"})
+_SAYING_WHEN = frozenset({"due_date", "deadline", "hidden_until"})
 _RECENT = 90  # days
 
 
@@ -45,6 +45,8 @@ def _with_its_date(item: Arguments, message: str, now: datetime) -> Arguments:
     """A model may leave out the date that the user put straight after the task's own words."""
     if item.keys() & _SAYING_WHEN or "due_date" in item.get("clear", ()):
         return item
+    if find_dates(item.get("remind", ""), now):
+        return item  # it took the date for the reminder's
     title = words_of(item["title"])
     for start, end in find_dates(message, now):
         phrase, clause = message[start:end], re.split(r"[.;:!?\n]", message[:start])[-1]
@@ -109,6 +111,7 @@ def _own_words(words: str, message: str, now: datetime) -> str:
     """The words as given, unless the model worked out a past date that the user never typed."""
     if shift := as_shift(words):
         return shift
+    words = without_sum(words)
     if words.lower() == "all day" or words.lower() in message.lower():
         return words
     when = read_when(words, now)
