@@ -31,7 +31,7 @@ FORMS = (
     "(add [these|the following|two|three|four|some] (tasks|todos)|brain dump|todos) <several>",
     f"{_WANT} (a|another) [new] {A_TASK} [set [up]] [for me] <thing>",
     f"[({_CREATE}|{_WANT}) [a|an] (reminder|alert|alarm) to] {_REMIND} <recalled>",
-    f"({_REMIND} with a reminder|(remember|dont forget) to {_REMIND}) <thing>",
+    f"(({_REMIND}|alert me) with a reminder|(remember|dont forget) to {_REMIND}) <thing>",
     f"{_CREATE} [me] [a|an] <due_date:when> (reminder|reminders) [for me] <thing>",
     f"<due_date:when> [please] ({_REMIND}|{_CREATE} a {A_TASK}) <recalled>",
     f"{_PUT} <thing> {_ONTO} {MY_TASKS} [for me] [<due_date:when>|<marks>]",
@@ -40,11 +40,12 @@ FORMS = (
     f"i (need|want) <thing> (added|put) {_ONTO} {MY_TASKS}",
     "[i need to] (set [up]|create|make) [a|an] <thing> reminder [<due_date:when>]",
     f"((alert|notify) me|({_CREATE}|{_WANT}) (an alert|a notification)) <timed>",
-    f"<description:aside> [so|please|(can|could|will) you [please]] {_REMIND} <recalled>",
+    f"<description:aside> [so|please|(can|could|will) you [please]] {_REMIND} <thing>",
+    f"<:greeted> [please] {_REMIND} <recalled>",
     "add <thing> as a (task|todo|reminder)",
     "add <thing:loose>",
     "(todo|to do|task add|remember to|note to self|reminder|remind (to|that|about|of)) <thing>",
-    "(jot down|pencil in|make a note (to|that)|make sure i) <thing>",
+    "(jot down|pencil in|make a note (to|that)) <thing>",
     "(dont let me forget|i dont want to forget|dont forget) <recalled>",
     "[i need to] (be|get) (reminded|notified) <recalled>",
     "[i] (need to|have to|must|gotta) remember (to|that) <thing>",
@@ -55,7 +56,7 @@ FORMS = (
 )
 
 _QUESTIONS = frozenset("what whats when where who why how which again".split())
-_LIST_WORDS = frozenset("task tasks todo list reminder reminders".split())
+_LIST_WORDS = frozenset("task tasks todo item list reminder reminders".split())
 _LEFT_OVER = frozenset({"", *"a an the repeating recurring notification later".split()})
 _HEDGES = frozenset("if when unless once after before dont not no never".split())
 _SUM_WORDS = frozenset("and to plus together for me hundred thousand million point".split())
@@ -108,9 +109,15 @@ def several(text: str, context: Context) -> Filling:
 
 def aside(text: str, context: Context) -> Filling:
     """A sentence of background before a request, which is kept as the task's notes."""
-    if text[-1] in ".;!" and _HEDGES.isdisjoint(map(plain, text.split())):
-        return Unsure(text.rstrip(";,"), Doubt.LITERAL)
+    if text[-1] in ".;!-–—" and _HEDGES.isdisjoint(map(plain, text.split())):
+        return Unsure(text.rstrip(" ;,-–—"), Doubt.LITERAL)
     return None
+
+
+def greeted(text: str, context: Context) -> Filling:
+    """The name that someone is used to calling an assistant by: "Siri,"."""
+    is_a_name = text.endswith(",") and text[:-1].isalpha() and plain(text) not in _HEDGES
+    return text if is_a_name and not slots.when(text, context) else None
 
 
 def one_word(text: str, context: Context) -> Filling:
@@ -185,5 +192,6 @@ def _is_a_sum(words: list[str]) -> bool:
 
 
 READERS: dict[str, Reader] = {
-    reader.__name__: reader for reader in (thing, recalled, timed, several, aside, one_word, loose)
+    reader.__name__: reader
+    for reader in (thing, recalled, timed, several, aside, greeted, one_word, loose)
 }

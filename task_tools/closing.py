@@ -115,7 +115,7 @@ def reopen_task(tasks: ClosedTasks, author: Author) -> Receipt:
 
 @tool(
     "skip [[the] next] <task_id:known> [this time|once]",
-    "skip <task_id:known> [on|for] <day:when>",
+    "skip <task_id:known> [on|for] <day:one_day>",
     "skip <day:whose> <task_id:known>",
     examples=("skip 3 this time",),
     readers={"whose": whose},

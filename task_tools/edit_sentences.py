@@ -81,7 +81,7 @@ _LABELS = (
     f"untag {_KNOWN} <tags:unwanted>",
 )
 _LINKS = (
-    "<task_id:ids> takes <estimate:duration>",
+    "(<task_id:ids> takes|estimate <task_id:ids> at) <estimate:duration>",
     f"{_CLEAR} estimate {_OF} {_TASK} -> clear=estimate",
     f"(make {_KNOWN}|{_KNOWN} is) a subtask of <parent:task>",
     f"(put|move) {_KNOWN} under <parent:pointed>",

@@ -46,8 +46,8 @@ EDIT_FORMS = (
     f"{_REMIND} <remind:ahead> {_KNOWN} [is due]",
     f"{_REMIND} (about|of|for|on|to) {_KNOWN} <remind:ahead>",
     f"{_REMIND} (about|of) <task_id:open_one> <remind:repeating>",
-    f"(move|reschedule|push) <occurrence:whose> {_KNOWN} to <due_date:when>",
-    f"(move|reschedule|push) {_KNOWN} on <occurrence:when> to <due_date:when>",
+    "(move|reschedule|push) <occurrence:whose> <task_id:single> to <due_date:when>",
+    "(move|reschedule|push) <task_id:single> on <occurrence:when> to <due_date:when>",
 )
 
 

@@ -12,14 +12,16 @@ import database
 import task_tools
 from assistant import skills
 from assistant.conversation.memory import Memory
-from assistant.language import verbs
+from assistant.language import blocks, claims, verbs
 from assistant.language.candidates import Candidate, Doubt
+from assistant.language.courtesy import is_question
 from assistant.language.deciding import decide
 from assistant.language.interpreter import Readers, interpret
 from assistant.policy import picking
 from assistant.storage import views
 from assistant.toolkit import Call, Context, Question, Request, load
 
+_LONG = 200  # characters
 _MOST_LISTED = 50
 
 
@@ -27,6 +29,8 @@ def calls_for(request: Request, memory: Memory, *, has_model: bool) -> Sequence[
     """The calls to run, or none if the message is to be passed on."""
     context = _context(request.now, memory)
     candidate = interpret(request.message, _readers(), context)
+    if candidate is None and _is_worth_keeping(request):
+        candidate = blocks.offer(request.message)
     return decide(request.message, candidate, context, has_model=has_model)
 
 
@@ -39,6 +43,14 @@ def is_clear(request: Request, memory: Memory) -> bool:
     """Whether the rules alone could do it without a question."""
     candidate = read(request.message, request.now, memory)
     return candidate is not None and candidate.doubt < Doubt.WORDING
+
+
+def _is_worth_keeping(request: Request) -> bool:
+    """A thought sent from the phone, or a long one pasted, is not lost for being unclear."""
+    message = request.message
+    if is_question(message) or claims.asks_for_change(message):
+        return False
+    return request.options.channel == "telegram" or len(message) > _LONG
 
 
 def _context(now: datetime, memory: Memory | None) -> Context:
@@ -55,6 +67,7 @@ def _context(now: datetime, memory: Memory | None) -> Context:
     return replace(
         context,
         it=memory.focus.pointers.it,
+        shown=memory.focus.pointers.listed,
         previous=memory.focus.previous,
         unanswered=_asked_about(memory.question),
         model_has_asked=memory.model_has_asked,

@@ -5,6 +5,7 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from functools import cache
 
 from msgspec import Struct
 from sklearn.feature_extraction import DictVectorizer
@@ -13,11 +14,12 @@ from sklearn.linear_model import LogisticRegression
 from assistant.language.context import Context
 from assistant.language.learned import model
 from assistant.language.learned.hearing import take_apart
-from assistant.language.learned.pieces import UNKNOWN
+from assistant.language.learned.mentions import Way
+from assistant.language.learned.pieces import UNKNOWN, Kind
 from assistant.language.learned.words import split
 from assistant.tasks import names
 from assistant.tasks.task import Task
-from training.lessons import Example, Lessons
+from training.lessons import Example, Lessons, literal_words
 
 DRAWS, DRAWS_PER_CHOICE = 70, 8  # examples for each pattern
 INVERSE_PENALTY = 30
@@ -59,12 +61,17 @@ def main() -> None:
                 for shape in _shapes(example, known):
                     shapes[shape] += times
                     explained |= _evidence(shape, example)
-            rows += [Row(intent, pattern, shape, math.sqrt(n)) for shape, n in shapes.items()]
+            rows += [Row(intent, pattern, shape, _weight(shape, n)) for shape, n in shapes.items()]
         entries[f"= {intent}"] = ",".join(sorted(explained))
-    entries |= _fit(rows)
+    entries |= _cues(rows) | _fit(rows)
     weights = b"".join(sorted(f"{key}\t{value}\n".encode() for key, value in entries.items()))
     model.WEIGHTS.write_bytes(weights)
     _report(rows, model.Model(weights))
+
+
+def _weight(shape: tuple[str, ...], times_drawn: int) -> float:
+    """A short shape has few features to be known by, so it counts for more."""
+    return math.sqrt(times_drawn) * max(1, 6 / len(shape))
 
 
 def _shapes(example: Example, known: frozenset[str]) -> Iterator[tuple[str, ...]]:
@@ -89,8 +96,31 @@ def _evidence(shape: tuple[str, ...], example: Example) -> set[str]:
         proof
         for at, token in enumerate(shape)
         if token in taught or (token.startswith("<") and token not in UNKNOWN)
-        for proof in model.proofs(shape, at)
+        for proof in model.proofs(list(shape), at)
     }
+
+
+def _cues(rows: list[Row]) -> dict[str, str]:
+    """For each intent, a few marks of which every one of its sentences has at least one."""
+    intents_with: dict[str, set[str]] = defaultdict(set)
+    for row in rows:
+        for mark in model.marks(row.shape):
+            intents_with[mark] |= {row.intent} - set(model.ASIDE)
+    cues: dict[str, set[str]] = defaultdict(set)
+    for row in sorted(rows, key=lambda row: len(row.shape)):
+        own = _own_words(row.pattern)
+        marks = model.marks(row.shape)
+        telling = [mark for mark in marks if own.issuperset(mark.split())] or marks
+        if telling and cues[row.intent].isdisjoint(marks) and row.intent not in model.ASIDE:
+            rarest = min(telling, key=lambda mark: (len(intents_with[mark]), " " in mark, mark))
+            cues[row.intent].add(rarest)
+    return {f"! {intent}": ",".join(sorted(marks)) for intent, marks in cues.items()}
+
+
+@cache
+def _own_words(pattern: str) -> set[str]:
+    """Those of a pattern itself, and not of the phrases that it shares with others."""
+    return {Way.DONE, Kind.PAST, *(word.plain for word in split(literal_words(pattern)))}
 
 
 def _fit(rows: list[Row]) -> dict[str, str]:

@@ -38,7 +38,7 @@ class Lessons:
             for name in sorted(self._phrases.keys() & set(_BLANK.findall(line)) - used):
                 used.add(name)
                 lines += self._phrases[name]
-        return re.sub(r"[()\[\]|]", " ", _BLANK.sub(" ", " ".join(lines)))
+        return literal_words(" ".join(lines))
 
     def draw(self, pattern: str, chance: random.Random) -> Example:
         terseness = chance.uniform(0.3, 1)  # people mostly leave out what they can
@@ -61,6 +61,10 @@ class Lessons:
         lesson = _BLANK.sub(phrase, _chosen(pattern, chance, terseness))
         text = " ".join(_BLANK.sub(sample, lesson).split()).replace(" ?", "?")
         return Example(text, _BLANK.sub(" ", lesson), mentions[0] if mentions else "")
+
+
+def literal_words(pattern: str) -> str:
+    return re.sub(r"[()\[\]|]", " ", _BLANK.sub(" ", pattern))
 
 
 def _chosen(pattern: str, chance: random.Random, terseness: float) -> str:

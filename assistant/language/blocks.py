@@ -8,22 +8,20 @@ from assistant.language.candidates import Candidate, Doubt, together
 from assistant.language.context import Context
 from assistant.language.new_task import read_new_task
 from assistant.tasks.task import MAX_TITLE
-from assistant.text import clip
+from assistant.text import clip, one_line
 
-_BULLET = re.compile(r"^([-*•]|\d+[.)])\s+(\[ \]\s+)?")
-_ADD = re.compile(r"add( these| the following| some)?( tasks| todos| items| things)?:", re.I)
-_PROJECT = re.compile(
-    r"(?P<order>add (?:these )?to )?(?:my |the )?#?(?P<name>[^\W\d_][\w.-]*)(?: list)?:", re.I
-)
+_BULLET = r"^([-*•]|\d+[.)])\s+(\[ \]\s+)?"
+_ADD = r"(?i)add( these| the following| some)?( tasks| todos| items| things)?:"
+_PROJECT = r"(?i)(?P<order>add (?:these )?to )?(?:my |the )?#?(?P<name>[^\W\d_][\w.-]*)(?: list)?:"
 
 
 def read(
     lines: list[str], read_line: Callable[[str], Candidate | None], context: Context
 ) -> Candidate | None:
     heading, *items = lines
-    if _ADD.fullmatch(heading):
+    if re.fullmatch(_ADD, heading):
         return _tasks(items, context)
-    if project := _PROJECT.fullmatch(heading):
+    if project := re.fullmatch(_PROJECT, heading):
         name = project["name"]
         if name.lower() in ("list", "tasks", "todo", "todos"):
             return _tasks(items, context, Doubt.NONE if project["order"] else Doubt.UNASKED)
@@ -38,12 +36,14 @@ def read(
 
 
 def without_bullet(line: str) -> str:
-    return _BULLET.sub("", line.strip())
+    return re.sub(_BULLET, "", line.strip())
 
 
-def as_note(text: str) -> Candidate:
-    """An offer to keep a text that is too long to be a title."""
-    arguments = {"title": clip(" ".join(text.split()), 100), "description": text}
+def offer(text: str) -> Candidate:
+    """An offer to keep a text as it is. One that is too long for a title becomes the notes."""
+    arguments = {"title": text}
+    if "\n" in text or len(text) > MAX_TITLE:
+        arguments = {"title": clip(one_line(text), 100), "description": text}
     return Candidate([Call("add_task", arguments)], changes=True, doubt=Doubt.UNASKED)
 
 
@@ -51,7 +51,7 @@ def _tasks(
     lines: list[str], context: Context, doubt: Doubt = Doubt.NONE, project: str | None = None
 ) -> Candidate:
     if any(len(line) > MAX_TITLE for line in lines):
-        return as_note("\n".join(lines))
+        return offer("\n".join(lines))
     tasks: list[Arguments] = []
     for line in lines:
         line = without_bullet(line).removeprefix("add ")

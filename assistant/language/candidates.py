@@ -53,6 +53,11 @@ class Candidate(Struct, frozen=True):
     def sure(self) -> bool:
         return not self.doubt
 
+    @property
+    def has_free_text(self) -> bool:
+        """Whether it takes in words as they come, as a title or a note does."""
+        return not {"title", "note", "description"}.isdisjoint(self.calls[0].arguments)
+
     def doubted(self, doubt: Doubt = Doubt.WORDING) -> "Candidate":
         return replace(self, doubt=max(self.doubt, doubt))
 

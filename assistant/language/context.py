@@ -20,6 +20,7 @@ class Context(Struct, frozen=True):
     numbered: Callable[[Iterable[int]], Mapping[int, Task]] = lambda ids: {}
 
     it: tuple[int, ...] = ()
+    shown: tuple[int, ...] = ()  # the last list
     previous: Call | None = None  # the last that changed or showed tasks
     unanswered: Call | None = None  # what a yes to the open question would run
     model_has_asked: bool = False

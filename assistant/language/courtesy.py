@@ -23,17 +23,19 @@ _PHRASES = {
     Mood.ADDING: "also|and",
     Mood.ASKING: "can you|could you|would you|will you|can u|could u|can we|could we|"
     "i want you to|i need you to|id like you to|i would like you to|id like for you to|"
-    "go ahead and|do me a favor and",
+    "go ahead and|do me a favor and|actually can you",
     Mood.WISHING: "i want to|id like to|i would like to|lets|help me|be sure to|make sure to|"
     "make sure you",
     Mood.WONDERING: "can i|could i|may i",
 }
 _OPENERS = {opener: mood for mood, openers in _PHRASES.items() for opener in openers.split("|")}
 _MOST_OPENING_WORDS = 12
-_CLOSING = re.compile(
-    r"((?<!\bsay)[ ,]+(please|pls|plz|thx)|[,.?!] (thanks|thank you|ty))[.!?]*$", re.IGNORECASE
-)
+_CLOSING = r"(?i)((?<!\bsay)[ ,]+(please|pls|plz|thx)|[,.?!] (thanks|thank you|ty))[.!?]*$"
 _LONGEST_CLOSING = 24  # characters
+_QUESTION = (
+    r"(?i)(wh(at|en|ere|o|y|ich)|how)(['’]?s)?\b|"
+    r"(do|did|have) (i|we|you)\b|(does|is|are|am|can|could|should|will) (i|we|you|it|there|my)\b"
+)
 
 
 class Core(Struct, frozen=True):
@@ -44,7 +46,7 @@ class Core(Struct, frozen=True):
 def core_of(text: str, dropping: Container[Mood] = tuple(Mood)) -> Core:
     """A request without its closing thanks, and without the openers of these moods."""
     head, tail = text[:-_LONGEST_CLOSING], text[-_LONGEST_CLOSING:]
-    typed = (head + _CLOSING.sub("", tail)).split()
+    typed = (head + re.sub(_CLOSING, "", tail)).split()
     words = [plain(word) for word in typed[:_MOST_OPENING_WORDS]]
     start, moods = 0, set()
     for end in range(1, len(words) + 1):
@@ -59,3 +61,7 @@ def core_of(text: str, dropping: Container[Mood] = tuple(Mood)) -> Core:
     if text.endswith("?") and not polite:
         moods.add(Mood.WONDERING)
     return Core(typed, moods)
+
+
+def is_question(text: str) -> bool:
+    return text.endswith("?") or bool(re.match(_QUESTION, text))

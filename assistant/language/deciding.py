@@ -8,7 +8,7 @@ from assistant.calls import Call, Guess
 from assistant.language import slots
 from assistant.language.candidates import Candidate, Doubt
 from assistant.language.context import Context
-from assistant.language.references import THESE, THIS_ONE
+from assistant.language.references import THESE, THIS_ONE, read_places
 
 
 def decide(
@@ -32,6 +32,8 @@ def _doubt_from_the_conversation(message: str, candidate: Candidate, context: Co
     if context.model_has_asked and slots.period(message, context):
         return Doubt.WORDING  # "Friday" answers "Friday or Saturday?"
     target = str(candidate.calls[0].arguments.get("task_id")).lower()
+    if read_places(target) and not context.shown:
+        return Doubt.UNRESOLVED  # a model may have listed tasks in its own words
     if target not in THIS_ONE and target not in THESE:
         return Doubt.NONE
     if context.unanswered:

@@ -17,7 +17,8 @@ from assistant.language.sentences import plain
 
 MAX_WORDS = 30
 _DATE, _MARK, _UNKNOWN = "(date)", "(mark)", "(unknown)"
-_TIME = re.compile(r"\d ?[ap]\.?m|\d:\d|\bat \d", re.IGNORECASE)
+_ONE_TASK = re.compile(r"task #?\d", re.IGNORECASE)
+_TIME = re.compile(r"\d ?[ap]\.?m|\d:\d|\bat \d|\b(mins?|minutes?|hours?)\b", re.IGNORECASE)
 
 
 class _Part(Struct, frozen=True):
@@ -29,7 +30,7 @@ class _Part(Struct, frozen=True):
 def read_view(text: str, now: datetime) -> Arguments | None:
     """The arguments of `list_tasks` for a request to see tasks."""
     typed = text.split()
-    if len(typed) > MAX_WORDS:
+    if len(typed) > MAX_WORDS or _ONE_TASK.match(text):
         return None
     parts = []
     for part in _parts(typed, now):

@@ -14,23 +14,27 @@ from assistant.language.dates.finder import Found, find, find_lengths
 from assistant.language.title_doubts import PRONOUNS, doubt_about, is_out_of_reach
 from assistant.text import one_line, unquote
 
+# Patterns are compiled when first used, since start-up counts.
 # These stand between a lead-in and its title, in this order.
-_CONNECTOR = re.compile(
-    r"(for (me|myself) to|to|about|that|of|for|regarding|as|towards)( |$)", re.IGNORECASE
+_CONNECTOR = r"(?i)(for (me|myself) to|to|about|that|of|for|regarding|as|towards)( |$)"
+_OBLIGATION = (
+    r"(?i)(i|we)(['’]ve)? (have to|need to|got to|have got to|must|should|gotta|want to)( |$)"
 )
-_OBLIGATION = re.compile(
-    r"(i|we)(['’]ve)? (have to|need to|got to|have got to|must|should|gotta|want to)( |$)", re.I
-)
-_STATEMENT = re.compile(r"(i have|i['’]ve got|we have) (?=an? )|there(['’]s| is) ", re.IGNORECASE)
-_VAGUE = re.compile(r"(later( on)?|soon|sometime|in a bit) (to|about) ", re.IGNORECASE)
+_STATEMENT = r"(?i)(i have|i['’]ve got|we have) (?=an? )|there(['’]s| is) "
+_VAGUE = r"(?i)(later( on)?|soon|sometime|in a bit) (to|about) "
 # What joins a title to the date after it: "the rent is due on Friday".
-_LINK = re.compile(r"( ((that|which) is|that['’]s|is|are|and|for|at|due),?){1,3}$", re.IGNORECASE)
-_FACT = re.compile(r" (is|are|that['’]s)$", re.IGNORECASE)
-_TERSE_DAY = re.compile(r"mon|tues?|weds?|thu(rs?)?|fri|sat|the \d\d?(st|nd|rd|th)|\d\d?/\d\d")
-_SUN = re.compile(r"(?<!some)(?<!the)(?<!more) (sun)$")  # the day, or the star
-_CLOCK = re.compile(r"\d ?[ap]\.?m|\d:\d|noon")
-_AMBIGUOUS = re.compile(r"sun|(until|till|from) .*|(by|before|after) \d+|\d\d?/\d")
-_START = re.compile(r",? (start|starts|begin)$", re.IGNORECASE)
+_LINK = r"(?i)( ((that|which) is|that['’]s|is|are|and|for|at|due),?){1,3}$"
+_FACT = r"(?i) (is|are|that['’]s)$"
+_TERSE_DAY = r"mon|tues?|weds?|thu(rs?)?|fri|sat|the \d\d?(st|nd|rd|th)|\d\d?/\d\d"
+# At the end of a title, these are dates more often than not.
+_OVERLOOKED = (
+    r"(?<!some)(?<!the)(?<!more) (sun$|(mon|tues?|weds?|thu(rs?)?|fri|sat)"
+    r"( \d\d?$|(?= [\d.]+ ?(h|hrs?|m|mins?)$)))"
+)
+_ROUGHLY = r"(?i)[ ,]+(probably|maybe|like|approx\.?|for|(should|will|it['’]ll) take)$"
+_CLOCK = r"\d ?[ap]\.?m|\d:\d|noon"
+_AMBIGUOUS = r"sun|(until|till|from) .*|(by|before|after) \d+|\d\d?/\d"
+_START = r"(?i),? (start|starts|begin)$"
 
 
 class Draft(Struct, frozen=True):
@@ -45,9 +49,9 @@ def read_new_task(text: str, now: datetime, *, joined: bool = True) -> Draft | N
     """
     arguments, rest = read_attributes(one_line(text), now)
     found = list(find(rest, now))
-    if not found and (sunday := _SUN.search(rest)):
-        found = [Found(sunday.start(1), sunday.end(1), doubtful=True)]
-    if len(found) == 2 and (start := _START.search(rest[: found[1].start].rstrip())):
+    if not found and (terse := re.search(_OVERLOOKED, rest)):
+        found = [Found(terse.start(1), terse.end(1), doubtful=True)]
+    if len(found) == 2 and (start := re.search(_START, rest[: found[1].start].rstrip())):
         return _with_a_start(arguments, rest, found, start, now)
     dates, doubt = _choose(rest, found, now)
     due = [_date_words(rest, each) for each in dates]
@@ -58,11 +62,11 @@ def read_new_task(text: str, now: datetime, *, joined: bool = True) -> Draft | N
     title = _title(rest, dates, joined=joined)
     if dates and not rest[dates[-1].end :].strip(" .!?"):
         # "Remind me that the party is on Friday" may want the reminder before then.
-        if joined and _FACT.search(title):
+        if joined and re.search(_FACT, title):
             doubt = Doubt.WORDING
-        title = _LINK.sub("", title)
-    if vague := _VAGUE.match(title):
-        title, doubt = title[vague.end() :], max(doubt, Doubt.LITERAL)
+        title = re.sub(_LINK, "", title)
+    if vague := re.match(_VAGUE, title):
+        title, doubt = title[vague.end() :], max(doubt, Doubt.LITERAL if due else Doubt.WORDING)
     if "estimate" not in arguments:
         title, length = _without_length(title, now)
         if length:
@@ -105,15 +109,20 @@ def _doubt_about(date: Found, text: str) -> Doubt:
     if not date.doubtful:
         return Doubt.NONE
     before, words = text[: date.start], _date_words(text, date).lower()
-    if text[date.end :].strip(" .!?") or before.endswith((" to ", " and ", " or ")):
+    after = text[date.end :].strip(" .!?")
+    if (
+        (after and not re.fullmatch(_TERSE_DAY, words))
+        or after[:1].isalpha()
+        or before.endswith((" to ", " and ", " or "))
+    ):
         return Doubt.WORDING
-    if _TERSE_DAY.fullmatch(words):
+    if re.fullmatch(_TERSE_DAY, words):
         return Doubt.NONE
     if words.startswith("for "):
         # "Book a table for Friday" may be to do today, but "the dentist for Friday" is on Friday.
         is_errand = verbs.verb_of(_without(_CONNECTOR, before.lstrip()))
-        return Doubt.WORDING if is_errand and not _CLOCK.search(words) else Doubt.NONE
-    return Doubt.WORDING if _AMBIGUOUS.fullmatch(words) else Doubt.LITERAL
+        return Doubt.WORDING if is_errand and not re.search(_CLOCK, words) else Doubt.NONE
+    return Doubt.WORDING if re.fullmatch(_AMBIGUOUS, words) else Doubt.LITERAL
 
 
 def _date_words(text: str, found: Found) -> str:
@@ -139,8 +148,8 @@ def _title(text: str, dates: list[Found], *, joined: bool) -> str:
     return title
 
 
-def _without(opening: re.Pattern[str], title: str) -> str:
-    found = opening.match(title)
+def _without(opening: str, title: str) -> str:
+    found = re.match(opening, title)
     return title[found.end() :] if found else title
 
 
@@ -150,7 +159,8 @@ def _without_length(title: str, now: datetime) -> tuple[str, str | None]:
     if len(lengths) != 1:
         return title, None
     [length] = lengths
-    rest = without(title, [(length.start, length.end)])
+    lead_in = re.search(_ROUGHLY, title[: length.start].rstrip())
+    rest = without(title, [(lead_in.start() if lead_in else length.start, length.end)])
     words = title[length.start : length.end]
     if not rest or (
         length.doubtful and " " not in rest

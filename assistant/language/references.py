@@ -10,7 +10,7 @@ THIS_ONE = frozenset(
     f"{pointer}{noun}"
     for pointer in ("this", "that")
     for noun in ("", " one", " task", " reminder", " item")
-) | {"it"}
+) | {"it", "the reminder", "the task"}
 THESE = frozenset(
     {"them", "these", "those", "both", "them all", "all of them", "them both", "both of them"}
     | {"these tasks", "those tasks", "all of these", "all of those", "all those", "all these"}

@@ -14,17 +14,18 @@ from assistant.language.new_task import Draft, read_new_task
 MOST_TASKS = 20
 _LONGEST_ITEM = 4  # words, of one thing in a list of things
 
-_SEMICOLON = re.compile(r"; ")
-_COMMA_OR_AND = re.compile(r",? (?:and then|and also|and|then|&) |, (?:also |plus )?", re.I)
-_COMMA = re.compile(r", (?:and |then |also )?", re.IGNORECASE)
-_AGAIN = re.compile(r"(add|to|remind me to|(i )?(need|have) to) ", re.IGNORECASE)
+_SEMICOLON = r"; "
+_COMMA_OR_AND = r"(?i),? (?:and then|and also|and|then|&) |, (?:also |plus )?"
+_COMMA = r"(?i), (?:and |then |also )?"
+_AGAIN = r"(?i)^(add|to|remind me to|(i )?(need|have) to) "
 
 
 def read_tasks(text: str, now: datetime, *, joined: bool = True) -> Draft | None:
     """Several tasks if the text is made of parts that are alike, and otherwise one."""
-    for separator in (_SEMICOLON, _COMMA_OR_AND, _COMMA):
+    has_parts = any(mark in text.lower() for mark in (", ", "; ", " and ", " then ", " & "))
+    for separator in (_SEMICOLON, _COMMA_OR_AND, _COMMA) if has_parts else ():
         drafts = _parts(text, separator, now, joined=joined)
-        if drafts and (separator is _SEMICOLON or _are_alike(drafts, text)):
+        if drafts and (separator == _SEMICOLON or _are_alike(drafts, text)):
             return _as_one_call(drafts, now)
     return read_new_task(text, now, joined=joined)
 
@@ -35,11 +36,9 @@ def read_announced_tasks(text: str, now: datetime) -> Draft | None:
     return _as_one_call(drafts, now) if drafts else read_new_task(text, now)
 
 
-def _parts(
-    text: str, separator: re.Pattern[str], now: datetime, *, joined: bool = False
-) -> list[Draft]:
+def _parts(text: str, separator: str, now: datetime, *, joined: bool = False) -> list[Draft]:
     """A draft for each part. One with no title, such as "2 hours", belongs to the one before."""
-    cuts = list(separator.finditer(mask_quotes(text)))
+    cuts = list(re.finditer(separator, mask_quotes(text)))
     if not 0 < len(cuts) < MOST_TASKS or " // " in text or "note: " in text.lower():
         return []
     dates = find_dates(text, now)
@@ -55,10 +54,10 @@ def _parts(
         spans.append((start, end))
     drafts = []
     for start, end in spans:
-        again = _AGAIN.match(text, start) if start else None
-        draft = read_new_task(
-            text[again.end() if again else start : end], now, joined=joined and not start
-        )
+        if start:
+            draft = read_new_task(re.sub(_AGAIN, "", text[start:end]), now, joined=False)
+        else:
+            draft = read_new_task(text[:end], now, joined=joined)
         if draft is None or "title" not in draft.arguments:
             return []
         drafts.append(draft)
@@ -95,9 +94,9 @@ def _as_one_call(drafts: list[Draft], now: datetime) -> Draft:
         tasks = [task | {"due_date": last["due_date"]} for task in tasks]
         doubt = max(doubt, Doubt.WORDING)  # it may be meant for the last alone
     for before, task in pairwise(tasks):
-        _carry_the_day(before, task, now)
-        if _may_lean_on(before["title"], task["title"]):
+        if _may_lean_on(before, task):
             doubt = max(doubt, Doubt.WORDING)
+        _carry_the_day(before, task, now)
     return Draft(tasks[0] | {"also": tasks[1:]}, doubt)
 
 
@@ -111,10 +110,14 @@ def _carry_the_day(before: Arguments, task: Arguments, now: datetime) -> None:
         task["due_date"] = f"{earlier.day} {task['due_date']}"
 
 
-def _may_lean_on(before: str, title: str) -> bool:
+def _may_lean_on(before: Arguments, task: Arguments) -> bool:
     """Whether a title may leave out words of the one before: "dentist for Mia", and "Leo"."""
+    title: str = task["title"]
     if " " in title or verbs.verb_of(title):
         return False
+    if re.search(r" (for|with) \S+$", before["title"]):
+        return title.istitle() or str(before["title"]).split()[-1].islower()
+    is_appointment = re.search(r"\d ?[ap]\.?m|\d:\d", task.get("due_date", ""))
     return (
-        " for " in before or " with " in before or (" " in before and bool(verbs.verb_of(before)))
+        verbs.verb_of(before["title"]) in (*verbs.CONTACTING, "buy", "get") and not is_appointment
     )

@@ -93,6 +93,14 @@ def when(text: str, context: Context) -> Filling:
     return None
 
 
+def one_day(text: str, context: Context) -> Filling:
+    """Date words for a single day, unlike "this week"."""
+    words = period(text, context)
+    if words is None or len(set(read_period(words, context.now))) > 1:
+        return None
+    return when(text, context)
+
+
 def period(text: str, context: Context) -> str | None:
     return _accepted(text, lambda words: read_period(words, context.now))
 
@@ -126,6 +134,6 @@ def _accepted(text: str, read: Callable[[str], object]) -> str | None:
 
 
 _OF_TASKS = (task, known, single, pointed, introducing, ids)
-_OF_DETAILS = (as_typed, project, when, period, duration, priority, marks, view)
+_OF_DETAILS = (as_typed, project, when, one_day, period, duration, priority, marks, view)
 READERS: dict[str, Reader] = {reader.__name__: reader for reader in (*_OF_TASKS, *_OF_DETAILS)}
 COSTS = {"ids": 0, "pointed": 0} | dict.fromkeys(("task", "known", "single", "introducing"), 2)

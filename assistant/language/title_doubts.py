@@ -11,6 +11,10 @@ from assistant.language.references import read_places
 
 PRONOUNS = frozenset("it this that them these those something anything one me".split())
 
+# One that ends a sentence, unlike those of "Prof. Diaz" and "p.m. on Friday".
+_SHORTENED = "mr mrs ms dr prof st ave rd apt dept inc ltd co vs etc approx".split()
+FULL_STOP = "".join(rf"(?<!\b{word})" for word in _SHORTENED) + r"(?<!\.\w)\."
+
 # Kept in the title, these lose nothing, though a model might make a date of them.
 _LOOSE = (
     r"\b(while|after|before|until|don'?t|not|never|or|except|then|early|late|later|soon|sometime|"
@@ -23,7 +27,8 @@ _CONDITION = (
 _CORRECTION = r"\b(instead|actually|i mean|no wait|scratch that)\b"
 _REQUEST = (
     r"^and |\band (also|add|delete|remove|complete|mark|show|list|move|tell me|set|what)\b|"
-    r"\bremind(ers?| me)\b|\b(my|to-?do) list\b|\bmy calendar\b|\bplaylist\b|;|[a-z]{3}[.?!] +\w"
+    r"\bremind(ers?| me)\b|\b(my|to-?do) list\b|\bmy calendar\b|\bplaylist\b|;|"
+    rf"[a-z]{{3}}({FULL_STOP}|[?!]) +\w"
 )
 _UNREAD_DATE = r"\bevery\b|\b(at|by|on the) \d|\b(by|on|before|until) (\w+ )?(pay)?day$"
 _DOUBTFUL = f"{_CONDITION}|{_CORRECTION}|{_REQUEST}|{_UNREAD_DATE}"
@@ -31,7 +36,7 @@ _OUT_OF_REACH = (
     r"\b(min(ute)?|hour|hr|day|week|night)s? (before|prior|ahead|in advance)\b"  # some event
     r"|\d ?[ap]\.?m\.?($| and | or )|^in .* (hour|minute)s$"  # a time that could not be read
     r"|\binstead( of \w+day\b|$)|, (no|no wait|actually|i mean)$"  # a correction
-    r"|\b(on|to|in) (my|the) calendar"
+    r"|^(?!add |put ).*\b(on|to|in) (my|the) calendar"
 )
 # Meanings that make a word look like a piece of a date.
 _DATE_LIKE = frozenset({"dayname", "near", "half", "time", "named", "oclock", "plural"})

@@ -29,6 +29,12 @@ VERBS = _words(
     unsubscribe update upgrade upload vacuum verify visit vote wake walk wash watch water weed wipe
     wire wish withdraw work wrap write"""
 )
+# The rest may as well open an order to this program, or to some other.
+ERRANDS = VERBS - _words(
+    """add back calculate cancel change clear close complete delete drop edit find help leave let
+    mark move open play remove reschedule speak start stop switch tell thank translate turn
+    wish"""
+)
 _IRREGULAR = dict(
     pair.split(":")
     for pair in """began:begin brought:bring built:build bought:buy caught:catch chose:choose did:do
@@ -56,7 +62,7 @@ _ALIKE = (
     _words("go attend visit see meet have"),
     _words("take give have"),
     _words("change replace swap"),
-    _words("drop return"),
+    _words("drop return give bring"),
     _words("write draft"),
 )
 # What people do to a task that is named by a thing alone, as in "signed the permission slip".

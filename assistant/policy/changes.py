@@ -32,7 +32,7 @@ class Guard:
         self, call: Call, picker: Picker, steps: Sequence[Step], now: datetime, channel: Channel
     ) -> None:
         """Make it before the tool runs. `steps` are the request's earlier calls."""
-        self._guess, self._picker, self._steps, self._now = call.guess, picker, steps, now
+        self._call, self._picker, self._steps, self._now = call, picker, steps, now
         self._call, self._channel = call, channel
         self._suspect = call.origin.by is Caller.MODEL and call.origin.exposure > Exposure.NONE
         self._authority = None  # after a file or a page, the model has none
@@ -42,8 +42,8 @@ class Guard:
             self._authority = Authority(call, list(picker.targets.values()), now)
 
     def check(self, tool: Tool, changes: Sequence[Change], consent: Consent) -> None:
-        if self._guess and changes:
-            question = guesses.question(self._guess, changes, self._picker.targets, self._now)
+        if self._call.guess and changes:
+            question = guesses.question(self._call, changes, self._picker.targets, self._now)
             consent.insist(question)
             return
         altered = [change for change in changes if change.before]

@@ -3,31 +3,41 @@
 from collections.abc import Container, Sequence
 from datetime import datetime
 
-from assistant.calls import Guess
+from assistant.calls import Call, Guess
 from assistant.tasks import wording
 from assistant.tasks.task import Change, Task
 from assistant.text import clip, one_line, plural
 from assistant.toolkit import Question
 
 _TITLE_LENGTH = 60
+# By what they write, these would read as moves.
+_OF_A_SERIES = {"skip_task": "Skip {} once?", "pause_task": "Pause {}?"}
 _VERBS = {"deleted": "Delete", "completed": "Complete", "pending": "Reopen"}
 
 
 def question(
-    guess: Guess, changes: Sequence[Change], targets: Container[int], now: datetime
+    call: Call, changes: Sequence[Change], targets: Container[int], now: datetime
 ) -> Question:
     altered = [change for change in changes if change.before]
     if not altered:
         label = "Add as a task" if len(changes) == 1 else "Add as tasks"
-        text = _adding([change.task for change in changes], guess, now)
+        text = _adding([change.task for change in changes], call.guess, now)
         return Question(text, [], yes_label=label, offer=True)
     # What befalls a task's subtasks or its series goes without saying.
     meant = [change for change in altered if change.task.id in targets] or altered
     tasks = [change.before for change in meant if change.before]
-    return Question(_changing(meant, now), [], tasks, len(tasks), offer=True)
+    if call.tool in _OF_A_SERIES:
+        text = _OF_A_SERIES[call.tool].format(_which(tasks))
+    else:
+        text = _changing(meant, _which(tasks), now)
+    return Question(text, [], tasks, len(tasks), offer=True)
 
 
-def _adding(tasks: list[Task], guess: Guess, now: datetime) -> str:
+def _which(tasks: list[Task]) -> str:
+    return wording.name(tasks[0], _TITLE_LENGTH) if len(tasks) == 1 else f"these {len(tasks)}"
+
+
+def _adding(tasks: list[Task], guess: Guess | None, now: datetime) -> str:
     described = [_new_task(task, now) for task in tasks[:5]]
     if len(tasks) > 1:
         more = ", …" if len(tasks) > len(described) else ""
@@ -41,10 +51,9 @@ def _new_task(task: Task, now: datetime) -> str:
     return f"{title} ({details})" if details else title
 
 
-def _changing(changes: list[Change], now: datetime) -> str:
+def _changing(changes: list[Change], which: str, now: datetime) -> str:
     before, after = changes[0].before, changes[0].task
     assert before
-    which = wording.name(before, _TITLE_LENGTH) if len(changes) == 1 else f"these {len(changes)}"
     if after.status != before.status:
         return f"{_VERBS[after.status]} {which}?"
     days = {change.task.due_date for change in changes}

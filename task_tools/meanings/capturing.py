@@ -2,58 +2,72 @@
 
 import re
 
-from assistant.calls import Call
+from assistant.calls import Arguments, Call
 from assistant.language import verbs
 from assistant.language.candidates import Candidate, Doubt
 from assistant.language.context import Context
+from assistant.language.courtesy import is_question
 from assistant.language.dates import DateError, read_when
 from assistant.language.learned.hearing import Said
 from assistant.language.learned.mentions import Way
+from assistant.language.learned.pieces import Kind
 from assistant.language.learned.reader import meaning
+from assistant.language.learned.words import joined
 from assistant.language.new_task import Draft
 from assistant.language.sentences import plain
 from assistant.language.several import read_tasks
 from task_tools.meanings.subjects import it, subject
 
-_ALSO = re.compile(r"^(oh,? )?((and|also|plus),? )+|,? (too|as well|also)[.!]?$", re.IGNORECASE)
-_MUST = re.compile(
-    r"((i|we)(['’]?ve| have)? )?((really|still|also) )?"
+_ALSO = r"(?i)^(oh,? )?((and|also|plus),? )+|,? (too|as well|also)[.!]?$"
+_MUST = (
+    r"(?i)((i|we)(['’]?ve| have)? )?((really|still|also) )?"
     r"(need to|have to|got to|gotta|must|should|ought to|(can|mustn)['’]?t forget( to)?) "
-    r"|((i|we)(['’]?ve)? )?(have got|have|got) (?=an? )",
-    re.IGNORECASE,
+    r"|((i|we)(['’]?ve)? )?(have got|have|got) (?=an? )"
 )
-_OUT_OF = re.compile(
-    r"((i|we)(['’]?(re|m)| are| am)? )?((almost|running|ran) )?"
-    r"(out of|low on|need( more)?) (?!to |an? )",
-    re.IGNORECASE,
+_OUT_OF = (
+    r"(?i)((i|we)(['’]?(re|m)| are| am)? )?((almost|running|ran) )?"
+    r"(out of|low on|need( more)?) (?!to |an? )"
 )
 # An errand may open with one of these, but so may an order about a task that is not on the list.
-_ORDERS = frozenset("add delete remove cancel reschedule postpone mark complete".split())
+_ORDERS = frozenset(
+    "add delete remove cancel reschedule postpone mark complete remind search show list".split()
+)
 # With one of these, a fragment is more likely a remark, or an order for some other program.
 _OF_A_SENTENCE = frozenset(
-    """i im ill id me you your we it its he she they is are was were will would could should might
-    has had not no dont cant wont what when where why how who that this please""".split()
+    """i im ill id ive me you your we it its he she they is are was were will would could should
+    might has had not no dont cant wont isnt what when where why how who that this please so very
+    really too looks seems feels felt sounds sucks hurts""".split()
 )
+_DETERMINERS = frozenset("the my our his her their everyone everything nothing nobody".split())
 _LONGEST_THING = 7  # words
 
 
 @meaning("capture", free_text=True)
 def capture(said: Said, context: Context) -> Candidate | None:
     """An errand or an appointment with a date is added at once. Anything less is only offered."""
-    if said.mention or said.has("?"):
+    if said.mention or is_question(said.text):
         return None
-    text = _ALSO.sub("", said.text)
-    must = _MUST.match(text)
+    text = re.sub(_ALSO, "", said.text)
+    must = re.match(_MUST, text)
     draft = _draft(text[must.end() :] if must else text, context)
     if draft is None:
         return None
     tasks = [draft.arguments, *draft.arguments.get("also", ())]
     candidate = Candidate([Call("add_task", draft.arguments)], True, draft.doubt)
+    if any(context.named(task["title"]) for task in tasks):
+        candidate = candidate.doubted()  # it may be news of that task
     if not all("due_date" in task for task in tasks):
         return None if said.addressed else candidate.doubted(Doubt.UNASKED)
     if any(_has_passed(task["due_date"], context) for task in tasks):
         return None
-    plain_enough = all(_is_errand(task["title"], stated=bool(must)) for task in tasks)
+    if _has_an_afterthought(draft, said):
+        plain_enough = False
+    elif must:
+        plain_enough = not draft.arguments["title"].lower().startswith(("be ", "know ", "not "))
+    else:
+        plain_enough = all(
+            _is_errand(task["title"]) and _is_booked(task, said, context) for task in tasks
+        )
     return candidate if plain_enough and not said.addressed else candidate.doubted(Doubt.UNASKED)
 
 
@@ -69,20 +83,22 @@ def also(said: Said, context: Context) -> Candidate | None:
             same = {name: value for name, value in last.arguments.items() if name != "task_id"}
             return found.call(last.tool, **same).doubted()
     offer = capture(said, context)
-    if not (offer and last and last.tool == "add_task") or context.unanswered:
+    if not (offer and last and last.tool in ("add_task", "edit_task")) or context.unanswered:
         return offer
     arguments = offer.calls[0].arguments
-    if not _is_errand(arguments["title"], stated=False):
+    opening = plain(arguments["title"].split()[0])
+    one_more_to_edit = last.tool == "edit_task" and opening in _DETERMINERS  # "and the haircut"
+    if one_more_to_edit or not _is_errand(arguments["title"]):
         return offer
     projects = {task.project for task in it(context).tasks}
     if len(projects) == 1 and (project := projects.pop()):
         arguments = {"project": project} | arguments
-    draft = _draft(_ALSO.sub("", said.text), context)
+    draft = _draft(re.sub(_ALSO, "", said.text), context)
     return Candidate([Call("add_task", arguments)], True, draft.doubt if draft else offer.doubt)
 
 
 def _draft(text: str, context: Context) -> Draft | None:
-    if shortage := _OUT_OF.match(text):
+    if shortage := re.match(_OUT_OF, text):
         text = f"get {text[shortage.end() :]}"
     draft = read_tasks(text, context.now, joined=False)
     return draft if draft and "title" in draft.arguments else None
@@ -95,13 +111,39 @@ def _has_passed(words: str, context: Context) -> bool:
         return False  # the tool says what is wrong with it
 
 
-def _is_errand(title: str, *, stated: bool) -> bool:
-    """`stated` is whether the user said that they have to do it."""
+def _has_an_afterthought(draft: Draft, said: Said) -> bool:
+    """Whether the title ends in words that came after the date: "gym tomorrow, maybe"."""
+    afterthought = re.search(r"(?:, | [-–—] )([^,]+)$", draft.arguments["title"])
+    if afterthought is None:
+        return False
+    dates = said.all(Kind.WHEN, Kind.REPEAT)
+    following = joined(said.words[dates[-1].end :]) if dates else ""
+    return afterthought[1] in following
+
+
+def _is_errand(title: str) -> bool:
+    """Whether it reads as a title, and not as a sentence."""
     words = [plain(word) for word in title.split()]
-    if stated:
-        return words[0] not in ("be", "know", "not")
-    if words[0] in _ORDERS:
+    if words[0].removesuffix("s") in _ORDERS or words[1:2] in (["cancel"], ["delete"], ["remove"]):
+        return False
+    if any(map(verbs.is_past, words[:3])):
         return False
     if verbs.verb_of(title):
-        return _OF_A_SENTENCE.isdisjoint(words[:2]) and not {"i", "you", "not", "dont"} & {*words}
+        return _OF_A_SENTENCE.isdisjoint(words[1:3]) and {"i", "you", "not"}.isdisjoint(words)
     return len(words) <= _LONGEST_THING and _OF_A_SENTENCE.isdisjoint(words)
+
+
+def _is_booked(task: Arguments, said: Said, context: Context) -> bool:
+    """Whether its date is a plan. That of "bad traffic today" or "my knee hurts tonight" is not."""
+    title, due = task["title"], task["due_date"]
+    if verbs.verb_of(title):
+        return not (said.has("is", "are") and " the " in title)  # "make sure the party is Friday"
+    if said.has("due", Kind.REPEAT) or task.keys() > {"title", "due_date"}:
+        return True
+    if any(map(str.isdigit, due)):
+        return True
+    words = [plain(word) for word in title.split()]
+    # "The party is on Friday" is a plan, unlike "the cat sneezed" or "pretend the party is".
+    if not _DETERMINERS.isdisjoint(words[1:2] if said.has("is", "are") else words[:1]):
+        return False
+    return read_when(due, context.now).day > context.now.date()

@@ -35,6 +35,9 @@ def leave(said: Said, context: Context) -> Candidate | None:
 
 @meaning(*_LIMITS)
 def limit(said: Said, context: Context) -> Candidate | None:
-    if said.confidence < CONFIDENT:
+    waits_for_nothing = said.intent == "no_places" and not said.has(
+        "when", "if", "once", "soon", "time"
+    )
+    if said.confidence < CONFIDENT or waits_for_nothing:
         return None
     return show("small_talk", about=said.intent).doubted()

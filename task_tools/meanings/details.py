@@ -1,4 +1,4 @@
-"""Facts about a task's length, project and priority."""
+"""Facts about a task's length, project, priority and reminders."""
 
 from assistant.language.candidates import Candidate
 from assistant.language.context import Context
@@ -16,6 +16,12 @@ def estimate(said: Said, context: Context) -> Candidate | None:
     return found.call("edit_task", estimate=said.words_of(lengths[0]))
 
 
+@meaning("warn", needs_cue=True)
+def warn(said: Said, context: Context) -> Candidate | None:
+    found, length = _named_or_it(said, context), said.first(Kind.LENGTH)
+    return found.call("edit_task", remind=f"{length} before") if found and length else None
+
+
 @meaning("file")
 def file(said: Said, context: Context) -> Candidate | None:
     """A word that is no project yet is left unexplained, so it is asked about."""
@@ -26,7 +32,7 @@ def file(said: Said, context: Context) -> Candidate | None:
     return found.call("edit_task", project=project) if found and project else None
 
 
-@meaning("urgent", "not_urgent")
+@meaning("urgent", "not_urgent", needs_cue=True)
 def prioritise(said: Said, context: Context) -> Candidate | None:
     found = _named_or_it(said, context)
     priority = "high" if said.intent == "urgent" else "low"
@@ -36,4 +42,8 @@ def prioritise(said: Said, context: Context) -> Candidate | None:
 def _named_or_it(said: Said, context: Context) -> Subject | None:
     if said.mention:
         return subject(said, context)
-    return None if said.topic else it(context)
+    if said.topic:
+        return None
+    # With no "it" either, "30 min" is about a task only just after one was added or changed.
+    follows = context.previous and context.previous.tool in ("add_task", "edit_task")
+    return it(context) if follows else None

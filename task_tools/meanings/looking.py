@@ -3,16 +3,16 @@
 import re
 
 from assistant.calls import Arguments
+from assistant.language import verbs
 from assistant.language.candidates import Candidate, Doubt
 from assistant.language.context import Context
-from assistant.language.dates import DateError, read_period, read_when
+from assistant.language.dates import read_period
 from assistant.language.filters import filters_among
 from assistant.language.learned.hearing import Said
 from assistant.language.learned.mentions import Way
 from assistant.language.learned.pieces import Kind
 from assistant.language.learned.reader import CONFIDENT, meaning
 from assistant.tasks.names import key_words
-from task_tools.meanings import moving
 from task_tools.meanings.subjects import is_due, show, subject
 
 _TOOLS = {"briefing": "daily_briefing", "review": "weekly_review", "help": "show_help"}
@@ -28,8 +28,6 @@ def view(said: Said, context: Context) -> Candidate | None:
         return None
     if said.mention and said.mention.way != Way.POINTER:
         return search(said, context)
-    if said.shape == [Kind.WHEN] and _is_a_time(said.text, context):
-        return moving.correct(said, context)  # "6:45", just after an add
     hinted = len(said.unexplained) == 1 and said.has(Kind.WHEN, Kind.PROJECT)
     if said.unexplained and not (hinted or _speaks_of_the_list(said)):
         return None
@@ -50,7 +48,7 @@ def search(said: Said, context: Context) -> Candidate | None:
             filters.pop("due", None)  # its row says when it is instead
         if len(said.unexplained) > 1 and not _speaks_of_the_list(said):
             return None
-        found = show("list_tasks", **filters | {"search": name.words})
+        found = show("list_tasks", **filters | {"search": key_words(name.words)})
         return found.doubted() if said.unexplained else found
     if mention:
         return None
@@ -59,7 +57,7 @@ def search(said: Said, context: Context) -> Candidate | None:
     found = show("list_tasks", **filters)
     if _speaks_of_the_list(said):
         return found
-    plausible = filters and len(said.unexplained) <= 2 and said.confidence >= CONFIDENT
+    plausible = filters and len(said.topic.split()) <= 2 and said.confidence >= CONFIDENT
     return found.doubted() if plausible else None
 
 
@@ -133,15 +131,11 @@ def _filters(said: Said, context: Context) -> Arguments | None:
 
 
 def _is_an_order(said: Said) -> bool:
-    return said.shape[0] in ("add", "put", "set", "make", "create", "delete", "remove", "cancel")
+    first = said.pieces[0]
+    if first.token in ("add", "put", "set", "make", "create", "delete", "remove", "cancel"):
+        return True
+    return first in said.unexplained and said.words[0].plain in verbs.ERRANDS
 
 
 def _speaks_of_the_list(said: Said) -> bool:
     return bool(_OF_THE_LIST.search(" ".join(said.shape)))
-
-
-def _is_a_time(words: str, context: Context) -> bool:
-    try:
-        return read_when(words, context.now).time is not None and any(map(str.isdigit, words))
-    except DateError:
-        return False

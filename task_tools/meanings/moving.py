@@ -35,15 +35,18 @@ def happens(said: Said, context: Context) -> Candidate | None:
     if not (new and said.mention):
         return None
     found = subject(said, context, old, lambda name, task: is_subject(name, task.title))
-    if found is None:
+    candidate = _moved(found, said, new, context) if found else None
+    if not (found and candidate):
         return None
-    candidate = _moved(found, said, new, context)
-    if said.mention.way == Way.NUMBER:  # "5 tomorrow" may be a time
-        stated = said.has("is", "are", "for") or said.words[new[0].start].plain in ("by", "on")
-    else:  # the day of the flight is not the day to book it
-        deeds = {verbs.verb_of(task.title) for task in found.tasks} - _ON_THE_DAY - {None}
-        stated = not deeds or said.has("now", "actually", "instead", "not")
-    return candidate if stated or candidate is None else candidate.doubted()
+    if said.mention.way == Way.NUMBER:
+        bare = said.words[said.mention.start].plain.isdecimal() and len(said.pieces) == 2
+        may_be_a_time = bare and said.words[new[0].start].plain not in ("by", "on")  # "5 tomorrow"
+        return candidate.doubted() if may_be_a_time else candidate
+    # The day of the flight is not the day to book it.
+    prepares = any(verbs.verb_of(task.title) not in (None, *_ON_THE_DAY) for task in found.tasks)
+    if prepares and not said.has("now", "actually", "instead", "not"):
+        return candidate.doubted()
+    return candidate
 
 
 @meaning("restate")
@@ -52,38 +55,41 @@ def restate(said: Said, context: Context) -> Candidate | None:
     found = subject(said, context) if said.mention else None
     if not (found and found.tasks and said.mention):
         return None
-    named = said.mention.way != Way.NUMBER
-    if named and not any(is_subject(said.mention.names[0].words, t.title) for t in found.tasks):
+    name = said.mention.names[0].words
+    if not said.has(Way.NUMBER) and not any(is_subject(name, task.title) for task in found.tasks):
         return None
-    dates = said.all(Kind.WHEN, Kind.REPEAT)
-    if all(date.token == Kind.WHEN for date in dates) and all(
-        is_due(task, said.words_of(date), context) for task in found.tasks for date in dates
-    ):
+    days = [said.words_of(date) for date in said.all(Kind.WHEN)]
+    as_it_is = all(is_due(task, day, context) for task in found.tasks for day in days)
+    if as_it_is and not said.has(Kind.REPEAT):
         return show("show_task", task_id=[task.id for task in found.tasks]).doubted(Doubt.LITERAL)
-    candidate = _moved(found, said, dates, context)
-    return candidate and candidate.doubted()
+    candidate = _moved(found, said, said.all(Kind.WHEN, Kind.REPEAT), context)
+    return candidate.doubted() if candidate else None
 
 
 @meaning("shift")
 def shift(said: Said, context: Context) -> Candidate | None:
-    found = subject(said, context, said.all(Kind.WHEN)) if said.mention else None
-    if found is None and not said.topic:
-        found = subject(said, context, said.all(Kind.WHEN)) or it(context)
+    found = subject(said, context, said.all(Kind.WHEN))
+    if found is None and not (said.mention or said.topic):
+        found = it(context)
     length = said.first(Kind.LENGTH)
     if not (found and length):
         return None
     if not said.has("earlier", "sooner", "forward", "up", "in"):
         return found.call("edit_task", due_date=f"+{length}")
-    if len(found.tasks) != 1 or found.tasks[0].due_date is None:
+    earlier = _earlier(found.tasks[0], length) if len(found.tasks) == 1 else None
+    if earlier is None:
         return None
-    day, at = found.tasks[0].due_date, found.tasks[0].due_time
-    moment = datetime.combine(day, time.fromisoformat(at or "00:00"))
-    moment -= timedelta(minutes=read_duration(length))
-    candidate = found.call(
-        "edit_task", due_date=f"{moment:%Y-%m-%d %H:%M}" if at else str(moment.date())
-    )
+    candidate = found.call("edit_task", due_date=earlier)
     either_way = said.has("forward") and said.has("move", "push")
-    return candidate.doubted() if either_way or not (at or moment.time() == time()) else candidate
+    return candidate.doubted() if either_way else candidate
+
+
+def _earlier(task: Task, length: str) -> str | None:
+    by = timedelta(minutes=read_duration(length))
+    if task.due_date and task.due_time:
+        moment = datetime.combine(task.due_date, time.fromisoformat(task.due_time))
+        return f"{moment - by:%Y-%m-%d %H:%M}"
+    return str(task.due_date - by) if task.due_date and not by.seconds else None
 
 
 @meaning("deadline")
@@ -100,31 +106,38 @@ def correct(said: Said, context: Context) -> Candidate | None:
     """ "No, Thursday" puts right whatever was last given a date."""
     if said.mention and said.mention.way != Way.POINTER:
         return None
+    if said.unexplained and not said.has(Kind.WHEN, Kind.REPEAT):
+        return None  # any number would pass for an hour
     new, _ = _new_and_old(said)
-    last = context.unanswered or context.previous
-    target = it(context)
-    words = _other_half(said, target.tasks) or _date_words(said, new, context)
+    words = _other_half(said, it(context).tasks) or _date_words(said, new, context)
     if words is None:
         return None
-    if last and context.unanswered:
-        return _with_date(last, words)
-    if last and last.tool == "list_tasks" and not said.mention:
-        return show(last.tool, **last.arguments | {"due": words})
-    for field in ("deadline", "hidden_until"):
-        if last and last.tool == "edit_task" and field in last.arguments:
-            return target.call("edit_task", **{field: words})
-    if last and last.tool == "edit_task" and len(context.it) > 1:
-        target = Subject("them")
-    candidate = target.call("edit_task", due_date=words)
-    if not (last and context.it):
-        return candidate.doubted(Doubt.WORDING if context.it and not said.mention else Doubt.NONE)
-    if last.tool == "edit_task" and "remind" in last.arguments:
-        return target.call("edit_task", remind=words).doubted()
-    if last.tool == "edit_task" or (
-        len(context.it) == 1 and (last.tool == "add_task" or said.mention)
-    ):
+    if context.unanswered:
+        return _with_date(context.unanswered, words)
+    last = context.previous or Call("")
+    if last.tool == "edit_task":
+        return _edited_again(last, words, context)
+    candidate = it(context).call("edit_task", due_date=words)
+    if last.tool == "add_task":
+        return candidate if len(context.it) == 1 else candidate.doubted()
+    if said.mention:  # "make it Friday"
         return candidate
+    if last.tool == "list_tasks":
+        return show(last.tool, **last.arguments | {"due": words})
+    if len(said.pieces) == 1:  # with nothing to put right, a day alone asks what is on it
+        return None if read_when(words, context.now).time else show("list_tasks", due=words)
     return candidate.doubted()
+
+
+def _edited_again(last: Call, words: str, context: Context) -> Candidate:
+    """The last edit's tasks, with these words in place of its date."""
+    tasks = Subject("them" if len(context.it) > 1 else "it")
+    for field in ("deadline", "hidden_until"):
+        if field in last.arguments:
+            return tasks.call("edit_task", **{field: words})
+    if "remind" in last.arguments:  # this would be one more reminder
+        return tasks.call("edit_task", remind=words).doubted()
+    return tasks.call("edit_task", due_date=words)
 
 
 def _with_date(call: Call, words: str) -> Candidate | None:

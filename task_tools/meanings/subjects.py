@@ -1,6 +1,7 @@
 """Which tasks a sentence is about, and the candidates that are built on them."""
 
 from collections.abc import Callable, Sequence
+from datetime import date
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -56,6 +57,8 @@ def subject(
     mention = said.mention
     if mention is None:
         return _selected(said, days, context)
+    if mention.way == Way.POINTER and said.unexplained and not context.it:
+        return None  # "skip this song"
     if mention.way in (Way.POINTER, Way.NUMBER):
         found = _pointed_at(mention, days, context)
         return replace(found, doubt=Doubt.WORDING) if said.has("all", "everything") else found
@@ -128,7 +131,7 @@ def _named(
 
 def _selected(said: Said, days: list[str], context: Context) -> Subject | None:
     """Tasks by their day or project, or by a name that none has."""
-    if said.topic and not said.has(*_EVERY):
+    if said.topic and not (said.has("all", "everything") and (days or said.has(Kind.PROJECT))):
         opens_with_it = said.unexplained[0].start == 0
         if opens_with_it or said.confidence < CONFIDENT:
             return None
@@ -151,11 +154,15 @@ def _selected(said: Said, days: list[str], context: Context) -> Subject | None:
 
 def _due_then(words: str, context: Context, *, several: bool) -> Subject | None:
     """ "my 5pm reminder", or "the reminders for this morning"."""
-    that_day = context.listed(View(period=read_period(words, context.now)))
-    exactly = [task for task in that_day if is_due(task, words, context)]
-    tasks = that_day if several else exactly or that_day
+    first, last = read_period(words, context.now)
+    clock = _time_of(words, context) and any(map(str.isdigit, words))
+    if clock and not read_when(words, context.now).names_day:
+        first, last = context.now.date(), date.max
+    in_period = context.listed(View(period=(first, last)))
+    exactly = [task for task in in_period if is_due(task, words, context)]
+    tasks = exactly if clock or (exactly and not several) else in_period
     if not tasks:
-        return Subject(f"all tasks due {words}", doubt=Doubt.UNRESOLVED)
+        return None if clock else Subject(f"all tasks due {words}", doubt=Doubt.UNRESOLVED)
     doubt = Doubt.NONE if len(tasks) == len(exactly) == 1 else Doubt.WORDING
     return Subject(_reference([task.id for task in tasks]), tasks, doubt)
 

@@ -22,6 +22,7 @@ _TOKEN = re.compile(
 _PLAIN = str.maketrans({"’": "'", "–": "-", "—": "-", "×": "x", "İ": "i"})
 _LONGEST_COMPOUND = 5
 _LONGEST_FIGURES = 10
+_REST_OF_A_RANGE = re.compile(r" ?(-|to|till|until) ?\d\d?(:\d\d)? ?[ap]\.?m\b")
 _OF_A_DATE = ("day", "short_year")
 
 Meanings = dict[str, object]  # by the name of the slot that each can fill
@@ -50,6 +51,8 @@ def tokenize(text: str) -> tuple[Token, ...]:
         token = Token(word, start, end, *_look_up(word))
         if tokens:
             _fit_together(tokens[-1], token)
+            if "weekday" in tokens[-1].meanings and _REST_OF_A_RANGE.match(lowered, end):
+                _not_a_day(token)  # "Wed 6-8pm" begins at six, even on Wednesday the 6th
         tokens.append(token)
         at += size
     return tuple(tokens)
@@ -61,8 +64,12 @@ def _fit_together(before: Token, token: Token) -> None:
         token.meanings = token.meanings | {"suffix": token.meanings["letter"]}
     if "day" in before.meanings and _counts_something(token):
         # The 10 of "Friday 10 pm" is neither a day of the month nor a year.
-        meanings = before.meanings.items()
-        before.meanings = {slot: value for slot, value in meanings if slot not in _OF_A_DATE}
+        _not_a_day(before)
+
+
+def _not_a_day(token: Token) -> None:
+    meanings = token.meanings.items()
+    token.meanings = {slot: value for slot, value in meanings if slot not in _OF_A_DATE}
 
 
 def _bare(word: str) -> str:

@@ -115,7 +115,7 @@ def _growing(words: list[Word], start: int, search: Search) -> Iterator[Mention]
             return
         exact = [task for task in tasks if names.is_exactly(name, task.title)]
         way = _way(first, (exact or tasks)[0])
-        if way != Way.NAME and name in verbs.VERBS and not exact:
+        if way != Way.NAME and end == start + 1 and name in verbs.VERBS and not exact:
             if way == Way.DONE or _takes_an_object(words, start):
                 continue  # "call Dad" does not name "call Mum"
             way = Way.NAME

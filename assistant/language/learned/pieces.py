@@ -1,8 +1,9 @@
 """Words as the pieces of a shape: dates, lengths and projects each become one placeholder."""
 
 from collections.abc import Callable, Container
-from datetime import datetime
+from datetime import UTC, datetime
 from enum import StrEnum
+from functools import lru_cache
 from itertools import pairwise
 
 from msgspec import Struct
@@ -12,6 +13,7 @@ from assistant.language.dates import DateError, read_duration, read_period, read
 from assistant.language.dates.tokens import tokenize
 from assistant.language.learned.words import Word, joined
 
+_ANY_TIME = datetime(2024, 1, 1, tzinfo=UTC)
 _LONGEST_DATE = 8  # words
 _DATE_OPENERS = frozenset(
     """on at in by before after since between around about roughly during within over the a an this
@@ -59,7 +61,7 @@ class Marker:
         has_project: Callable[[str], bool],
     ) -> None:
         self._words, self._now, self._known, self._has_project = words, now, known, has_project
-        self._datelike = [_is_datelike(word, now) for word in words]
+        self._datelike = [_is_datelike(date_words([word])) for word in words]
         self._pieces: dict[tuple[int, int], Piece] = {}
 
     def mark(self, start: int, end: int) -> list[Piece]:
@@ -77,6 +79,8 @@ class Marker:
         first = self._words[start].plain
         if first in _BETWEEN_DATES or not (self._datelike[start] or first in _DATE_OPENERS):
             return None
+        if start and self._words[start - 1].plain == "good":
+            return None  # "good evening"
         following = self._date(start + 1, limit) if first == "by" and start + 1 < limit else None
         if following and following.token == Kind.LENGTH:
             return None  # "by two days" is not "by two"
@@ -91,6 +95,10 @@ class Marker:
         plain = [word.plain for word in self._words[start:end]]
         if not any(self._datelike[start:end]) or " ".join(plain) in _NOT_DATES:
             return False
+        if plain[-1] in ("first", "second") and plain[-2:-1] in (["on"], ["by"], ["in"]):
+            return False  # "what do I work on first"
+        if any(word.plain in ("am", "pm", "a.m", "p.m") for word in self._words[end : end + 1]):
+            return False  # "the 3 pm meeting" is not on the 3rd
         if "now" in plain and plain[-2:] != ["from", "now"]:
             return False  # "it is now Monday"
         if not (self._datelike[end - 1] or plain[-1] in _DATE_CLOSERS):
@@ -130,11 +138,11 @@ def date_words(words: list[Word]) -> str:
     return f"{text}." if text.lower().endswith(("a.m", "p.m")) else text
 
 
-def _is_datelike(word: Word, now: datetime) -> bool:
-    text = date_words([word])
+@lru_cache(maxsize=1024)
+def _is_datelike(text: str) -> bool:
     if any(token.meanings.keys() - {"word"} for token in tokenize(text)):
         return True
-    return bool(_kind_of_date(text, now))
+    return bool(_kind_of_date(text, _ANY_TIME))
 
 
 def _kind_of_date(text: str, now: datetime) -> Kind | None:

@@ -1,22 +1,27 @@
 """From what was heard to a candidate, by the function that each intent has for its meaning."""
 
+import re
 from collections.abc import Callable, Collection
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from assistant.language import verbs
 from assistant.language.candidates import Candidate, Doubt
 from assistant.language.context import Context
-from assistant.language.courtesy import Mood, core_of
+from assistant.language.courtesy import Mood, core_of, is_question
 from assistant.language.dates import DateError
 from assistant.language.learned.hearing import Said, hear
 from assistant.language.learned.mentions import Way
+from assistant.language.learned.model import ASIDE, shipped
 from assistant.language.learned.pieces import Kind, Piece
 
 CONFIDENT = 0.85  # enough to act on
 PLAUSIBLE = 0.6  # enough to ask about
+_LONGEST_PLEASANTRY = 5  # words after its opener
 MOST_UNEXPLAINED = 4  # words; with more, a guess is not worth a question
 _DENIALS = frozenset("not no never if unless except or wish almost nearly half".split())
-_ASIDE = ("other", "leave", "capture")  # these explain almost any word
+_OBLIGED = re.compile(r"^((i|we) )?(need|have|got|have got) to ")
 
 Interpret = Callable[[Said, Context], Candidate | None]
 
@@ -25,22 +30,24 @@ class Meaning(Struct, frozen=True):
     interpret: Interpret
     takes: Collection[str]
     free_text: bool
+    needs_cue: bool
 
 
 MEANINGS: dict[str, Meaning] = {}
 
 
 def meaning(
-    *intents: str, takes: Collection[Kind] = (), free_text: bool = False
+    *intents: str, takes: Collection[Kind] = (), free_text: bool = False, needs_cue: bool = False
 ) -> Callable[[Interpret], Interpret]:
     """Register what these intents call for. The function gives None if it can't be that after all.
 
     takes: kinds of unknown word that it accounts for itself.
     free_text: it takes every word that is left, as a title or a name.
+    needs_cue: a task's name is all that it needs, so a word must be there that calls for it.
     """
 
     def register(interpret: Interpret) -> Interpret:
-        MEANINGS.update(dict.fromkeys(intents, Meaning(interpret, takes, free_text)))
+        MEANINGS.update(dict.fromkeys(intents, Meaning(interpret, takes, free_text, needs_cue)))
         return interpret
 
     return register
@@ -49,17 +56,20 @@ def meaning(
 def read(text: str, context: Context) -> Candidate | None:
     core = core_of(text, dropping=(Mood.PLAIN, Mood.ASKING))
     request = " ".join(core.words)
-    if request != text and len(core.words) <= 5:  # "hi there" is not a greeting and then "there"
-        whole = _best(text, context, addressed=False)
-        if whole and whole.calls[0].tool == "small_talk" and whole.doubt < Doubt.WORDING:
-            return whole
-    return _best(request, context, addressed=Mood.ASKING in core.moods)
+    candidate = _best(request, context, addressed=Mood.ASKING in core.moods)
+    if request != text and len(core.words) <= _LONGEST_PLEASANTRY:
+        whole = _best(text, context, addressed=False)  # "hi there" is not "hi" and then "there"
+        if whole and whole.calls[0].tool == "small_talk":
+            idle = candidate is None or candidate.doubt == Doubt.UNASKED
+            return whole if idle or whole.doubt < Doubt.WORDING else candidate
+    return candidate
 
 
 def _best(text: str, context: Context, *, addressed: bool) -> Candidate | None:
     """The way of taking the sentence apart that explains the most words decides."""
     rival = False  # whether a better way took it as a change to a task on the list
-    for said in sorted(hear(text, context, addressed=addressed), key=_rank):
+    heard = map(_as_errand, hear(text, context, addressed=addressed))
+    for said in sorted(heard, key=_rank):
         meant = MEANINGS.get(said.intent)
         if meant is None:  # some other subject
             if not said.unexplained and said.confidence >= CONFIDENT:
@@ -73,14 +83,31 @@ def _best(text: str, context: Context, *, addressed: bool) -> Candidate | None:
     return None
 
 
+def _as_errand(said: Said) -> Said:
+    """An errand can be about anything, so its verb and its date say more than the model can."""
+    errand = _OBLIGED.sub("", " ".join(said.plain(said.pieces)))
+    first, second, *_ = (*errand.split(), "", "")
+    if (
+        said.mention
+        or first not in verbs.ERRANDS
+        or second in ("me", "you")
+        or not said.unexplained
+    ):
+        return said
+    dated = said.has(Kind.WHEN, Kind.REPEAT)
+    if said.confidence < CONFIDENT or (dated and said.intent == "other"):
+        return replace(said, intent="capture", confidence=CONFIDENT)
+    return said
+
+
 def _rank(said: Said) -> tuple[int, bool, bool]:
     """Among equals, the order stays: the longest name first."""
     meant = MEANINGS.get(said.intent)
     left = _left_over(said, meant) if meant else said.unexplained
     # "Acme" is the project before it is a word of some title.
-    as_project = said.has(Kind.PROJECT) and said.intent not in _ASIDE
+    as_project = said.has(Kind.PROJECT) and said.intent not in ASIDE
     # Any number can be taken for an id, so it says little that nothing comes of that.
-    weak = said.confidence < CONFIDENT or (said.has(Way.NUMBER) and said.intent in _ASIDE)
+    weak = said.confidence < CONFIDENT or (said.has(Way.NUMBER) and said.intent in ASIDE)
     return len(left), weak, not as_project
 
 
@@ -92,12 +119,14 @@ def _candidate(said: Said, meant: Meaning, context: Context) -> Candidate | None
     left = [] if meant.free_text else _left_over(said, meant)
     if said.confidence < PLAUSIBLE or (said.mention and len(left) > MOST_UNEXPLAINED):
         return None
-    if said.intent not in _ASIDE and not _DENIALS.isdisjoint(said.plain(left)):
+    if said.intent not in ASIDE and not _DENIALS.isdisjoint(said.plain(left)):
         return None  # a denial or a condition is not even worth a question
+    if meant.needs_cue and not shipped().is_cued(said.shape, said.intent):
+        return None
     try:
         candidate = meant.interpret(said, context)
     except DateError:
         return None  # its words are a date, but not of the kind that this needs
-    if candidate is None:
+    if candidate is None or (candidate.changes and is_question(said.text.removesuffix("?"))):
         return None
     return candidate.doubted() if left or said.confidence < CONFIDENT else candidate

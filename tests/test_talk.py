@@ -1,0 +1,234 @@
+"""Everyday talk with no key: what is done at once, what is asked about, and what is left alone."""
+
+import random
+
+import pytest
+
+from assistant.language.learned.model import shipped
+from assistant.language.learned.reader import MEANINGS
+
+pytestmark = pytest.mark.in_process
+
+LIST = (
+    "add Dentist Wednesday 3pm",
+    "add Pay the rent #home",
+    "add Write the report #harbour",
+    "add Eggs #shopping",
+    "add Coffee #shopping",
+    "add Choir every Monday at 7pm",
+    "add Call Noor",
+    "add Buy a gift for the party",
+)
+
+
+@pytest.fixture
+def talk(agent):
+    """The last turn of a chat about the list, which is left as it was."""
+    agent.chat(*LIST)
+    return lambda messages: agent.chat(*messages.split(" / "), options=["--dry-run"])[-1]
+
+
+def rows(table):
+    return [tuple(map(str.strip, line.split("|"))) for line in table.strip().splitlines()]
+
+
+def in_short(turn):
+    """Each task that was written: its id or, if it is new, its title, and what it now has."""
+    lines = []
+    for task in turn["changed"]:
+        name = task["title"] if task["id"] > len(LIST) else str(task["id"])
+        details = [
+            task["due_date"] and task["due_date"][5:],
+            task["due_time"],
+            task["estimate"] and f"~{task['estimate']}",
+            task["project"] and f"#{task['project']}",
+        ]
+        if task["status"] != "pending":
+            details = [task["status"]]
+        lines.append(" ".join(filter(None, [name, *details])))
+    return " + ".join(lines)
+
+
+def check(talk, table, judge):
+    wanted = dict(rows(table))
+    assert {messages: judge(talk(messages)) for messages in wanted} == wanted
+
+
+def test_errands_and_appointments_with_a_date_are_added_at_once(talk):
+    table = """
+        ring the plumber tmrw 11am                | ring the plumber 01-05 11:00
+        I need to return the sander on Sunday     | return the sander 01-10
+        we have a viewing friday at 5:30          | a viewing 01-08 17:30
+        eye test sat 11                           | eye test 01-09 11:00
+        kiln class wed 6-8pm                      | kiln class 01-06 18:00 ~120
+        edit photos by the 15th, about 6 hours    | edit photos 01-15 ~360
+        Siri, remind me to oil the lock           | oil the lock
+        add trim the hedge 45m                    | trim the hedge ~45
+        add return skates to the library          | return skates to the library
+        set a reminder for standup for noon today | standup 01-04 12:00
+    """
+    check(talk, table, in_short)
+
+
+def test_facts_are_edits(talk):
+    table = """
+        3 due wed                                 | 3 01-06 #harbour
+        the dentist is on Thursday                | 1 01-07 15:00
+        dentist got bumped to friday, same time   | 1 01-08 15:00
+        move the dentist an hour earlier          | 1 01-06 14:00
+        move everything on Wednesday to Thursday  | 1 01-07 15:00
+        3 is 2h                                   | 3 ~120 #harbour
+        the gift is for home                      | 8 #home
+        got the eggs and coffee                   | 4 completed + 5 completed
+        rent is paid                              | 2 completed
+        spoke to Noor                             | 7 completed
+        cancel the dentist                        | 1 deleted
+        delete my 3pm reminder                    | 1 deleted
+        choir is cancelled today                  | 6 01-11 19:00
+        cancle the dentist                        | 1 deleted
+        ad fix the gate tomorrow                  | fix the gate 01-05
+    """
+    check(talk, table, in_short)
+
+
+def test_follow_ups(talk):
+    table = """
+        add order cards tuesday / no, I meant Thursday                 | order cards 01-07
+        add order cards tuesday / not tuesday, friday                  | order cards 01-08
+        add order cards tuesday / at 3pm                               | order cards 01-05 15:00
+        add order cards tuesday / zib zab / actually thursday          | order cards 01-07
+        add swim tomorrow 7am / sorry, 6:45                            | swim 01-05 06:45
+        add order cards / it's for harbour                             | order cards #harbour
+        add jam to shopping / also honey                               | honey #shopping
+        got the eggs / and the coffee                                  | 5 completed
+        add order cards / buy stamps / yes, tomorrow                   | buy stamps 01-05
+        what's tomorrow / no, I meant Wednesday                        |
+    """
+    check(talk, table, in_short)
+
+
+def test_several_things_in_one_message(talk):
+    table = """
+        add wash car sat, mow lawn on Sunday        | wash car 01-09 + mow lawn 01-10
+        call Bo tomorrow at 3 and email Al at 5     | call Bo 01-05 15:00 + email Al 01-05 17:00
+        add rice, pasta and leeks to #home          | rice #home + pasta #home + leeks #home
+        add buy rice, pasta and leeks               | buy rice, pasta and leeks
+        add email Prof. Diaz friday                 | email Prof. Diaz 01-08
+        paid the rent, and the dentist is on friday | 2 completed + 1 01-08 15:00
+        move 7 to thursday and 8 to friday          | 7 01-07 + 8 01-08
+    """
+    check(talk, table, in_short)
+
+
+def test_questions(talk):
+    table = """
+        what's wednesday                  | 1
+        what's left for harbour           | 3
+        shopping                          | 4 5
+        what time is the dentist          | 1
+        is the gift on my to-do list?     | 8
+        what's tomorrow / and wednesday?  | 1
+        show tasks added yesterday        |
+    """
+    check(talk, table, lambda turn: " ".join(str(task["id"]) for task in turn["shown"]))
+    assert talk("add swim / what time is it")["calls"][0]["tool"] == "get_datetime"
+
+
+def test_doubt_is_a_question_about_the_best_guess(talk):
+    table = """
+        dentist thursday                     | Move #1 Dentist to Thu 7 Jan, 15:00?
+        the party is on Saturday             | Move #8 Buy a gift for the party to Sat 9 Jan?
+        finish the report                    | Complete #3 Write the report?
+        Noor finished                        | Complete #7 Call Noor?
+        cancel choir                         | Skip #6 Choir once?
+        light bulbs                          | Add "light bulbs" as a task?
+        my knee aches today                  | Add "my knee aches" (Mon 4 Jan) as a task?
+        add book a table for Friday          | Add "book a table" (Fri 8 Jan)?
+        add buy milk tomorrow, no, Friday    | Add "buy milk" (Fri 8 Jan)?
+        complete 7 / undo / oops             | Complete #7 Call Noor?
+    """
+    for messages, question in rows(table):
+        asked = talk(messages)
+        assert asked["reply"].endswith(f"{question} (yes/no)"), messages
+        assert not asked["changed"] and talk(f"{messages} / yes")["changed"]
+
+
+@pytest.mark.parametrize(
+    "message",
+    ["add jabs for Ida 1/20 at 3:15 and Tom at 3:45", "add pitch due jan 14 start jan 11"],
+)
+def test_yes_in_advance_does_not_answer_for_a_guess(agent, message):
+    turn = agent.say(message, "--yes")
+    assert turn["question"] and not agent.tasks()
+
+
+def test_pleasantries_and_limits_get_one_line_and_no_offer(talk):
+    for message in ("hi", "Thank you!", "👍", "good night", "ok cool"):
+        turn = talk(message)
+        assert turn["via"] == "local" and not turn["question"] and "\n" not in turn["reply"]
+    assert "remind me in 20 minutes" in talk("set a timer for five minutes")["reply"]
+    for message in ("do I need a visa for Peru", "tell me a joke", "take the jam off my list"):
+        assert not talk(message)["question"], message
+
+
+def test_talk_about_tasks_changes_nothing(talk):
+    remarks = [
+        "I almost finished the report",
+        "I was going to mark the rent done but it bounced",
+        "I want to pay the rent",
+        "Noor called",
+        "Ida paid the rent",
+        "stop deleting my reminders",
+        "I finished 3 tasks",
+        "delete 3, no wait, 4",
+        "delete everything except 3",
+        "check the report",
+        "have I got a warning an hour before the dentist",
+        "got the dentist tomorrow",
+    ]
+    assert [message for message in remarks if talk(message)["changed"]] == []
+
+
+def test_no_hedged_order_is_carried_out(talk):
+    orders = ["drop the dentist", "push the rent to friday", "mark 3 done", "skip choir"]
+    facts = ["the report is done", "I paid the rent", "the dentist is cancelled"]
+    before_order = ["don't", "not going to", "maybe I should", "Ida wants to", "if it snows,"]
+    before_fact = ["I wish", "once", "Ida thinks", "I doubt", "suppose"]
+    after = [", or maybe not", " if Ida agrees", "?", ", just kidding", ". no wait"]
+    hedged = [f"{hedge} {order}" for hedge in before_order for order in orders]
+    hedged += [f"{hedge} {fact}" for hedge in before_fact for fact in facts]
+    hedged += [f"{said}{hedge}" for hedge in after for said in orders + facts]
+    sample = random.Random(13).sample(hedged, 50)
+    assert [message for message in sample if talk(message)["changed"]] == []
+
+
+def test_with_a_key_doubt_goes_to_the_model(agent, groq):
+    agent.env["TASK_AGENT_FAST_PATH"] = "on"
+    agent.chat(*LIST)
+    doubtful = [
+        "add the first three",
+        "add a work task to update the roadmap",
+        "add file taxes by tax day",
+        "find duplicates",
+        "light bulbs",
+        "dentist thursday",
+    ]
+    groq.script(*["Noted."] * (len(doubtful) + 1))
+    assert {agent.say(message)["via"] for message in doubtful} == {"model"}
+    assert agent.say("complete the second one")["via"] == "model"  # no list was shown
+    assert {agent.say(message)["via"] for message in ("got the eggs", "thanks")} == {"local"}
+
+
+def test_every_intent_has_a_meaning(agent):
+    agent.say("hello there")
+    assert {*MEANINGS, "other"} == set(shipped().intents)
+
+
+def test_an_exact_form_does_not_load_the_reader(agent):
+    script = """
+import sys, task_agent
+for message in ("add milk and eggs tomorrow", "today", "complete 1", "undo", "what's on my list?"):
+    task_agent.run_agent(message, [])
+print("assistant.language.learned" in sys.modules)
+"""
+    assert agent.python(script) == "False\n"
