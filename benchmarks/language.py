@@ -141,7 +141,10 @@ def _adds(cases: list[Case]) -> None:
 
 def is_listed(case: Case) -> bool:
     reply = Talk(OTHER_TASKS).say(case["text"])
-    return reply.ok and [step.call.tool for step in reply.steps] == ["list_tasks"]
+    return reply.ok and [step.call.tool for step in reply.steps] in (
+        ["list_tasks"],
+        ["arrange_tasks"],
+    )
 
 
 def stray_change(case: Case) -> bool:
@@ -151,7 +154,9 @@ def stray_change(case: Case) -> bool:
         return False
     changes = Talk(OTHER_TASKS).say(case["text"]).changes
     Talk(OTHER_TASKS)
-    told = re.search(r"\b(add|remind me|remember to|reminder)\b", case["text"])
+    told = re.search(
+        r"\b(add|remind me|remember to|reminder)\b|\b(put|write|need) .*on .*\blist$", case["text"]
+    )
     return any(change.before or not (change.task.due_date or told) for change in changes)
 
 

@@ -43,6 +43,7 @@ _NOT_OURS = frozenset(
     friends mailing email block blocked spam call song songs""".split()
 )
 _NO_ITEMS = frozenset("it this that these those them everything something all".split())
+_OF_A_CLAUSE = frozenset("what whats you me everything".split())
 _OCCASIONS = ("christmas", "xmas", "easter", "thanksgiving", "halloween")  # names, and not dates
 _LONGEST_NAME = 3  # words
 _OFF_A_LIST = re.compile(
@@ -101,6 +102,8 @@ def items(text: str, context: Context) -> Filling:
     typed = read_items(text)
     if not 0 < len(typed) <= MOST_ITEMS or plain(typed[0].split()[0]) in _NO_ITEMS:
         return None
+    if _is_a_clause(text):
+        return None
     if slots.ids(text, context) is not None:
         return None  # "put 3 and 4 on my shopping list" moves those tasks
     drafts = [read_new_task(item, context.now, joined=False) for item in typed]
@@ -109,6 +112,12 @@ def items(text: str, context: Context) -> Filling:
         return None
     doubt = max(draft.doubt for draft in drafts if draft)
     return doubting(tasks[0] | ({"also": tasks[1:]} if tasks[1:] else {}), doubt)
+
+
+def _is_a_clause(text: str) -> bool:
+    """As in "I need to know what is on my shopping list"."""
+    words = [plain(word) for word in text.split()]
+    return words[0] in ("to", "for", "in", "i") or not _OF_A_CLAUSE.isdisjoint(words)
 
 
 def shortage(text: str, context: Context) -> Filling:

@@ -13,7 +13,7 @@ _PLEASANTRIES = {
     "leave": "OK, your list stays as it is.",
 }
 _LIMITS = {
-    "no_sharing": 'I can\'t reach other people. "task-agent export" makes a file to send them.',
+    "no_sharing": 'I can\'t write to people. With sync set up, "share #shopping" shares a project.',
     "no_places": 'I can only remind you at a time, as in "remind me at 5pm to buy stamps".',
     "no_timers": 'I have no timer or alarm. The nearest is "remind me in 20 minutes to stop".',
     "no_files": 'I can\'t keep files. A link fits in a note: "add a note to 3: https://…".',

@@ -183,6 +183,7 @@ def test_talk_about_tasks_changes_nothing(talk):
         "delete 3, no wait, 4",
         "delete everything except 3",
         "check the report",
+        "I need to know what is on my packing list",
         "have I got a warning an hour before the dentist",
         "got the dentist tomorrow",
     ]

@@ -63,7 +63,8 @@ def read_selection(text: str, now: datetime) -> Arguments | None:
 def _asks_to_see(parts: list[_Part], arguments: Arguments) -> bool:
     words = [part.word for part in parts]
     if words == [_DATE]:  # "tomorrow", though "6:45" and "Friday 3pm" may be corrections
-        return plain(parts[0].typed[0]).isalpha() and not _TIME.search(" ".join(parts[0].typed))
+        typed = " ".join(parts[0].typed)
+        return len(typed) > 1 and plain(parts[0].typed[0]).isalpha() and not _TIME.search(typed)
     if words[0] in ("is", "are", "that", "thats"):
         return False
     if _MARK in words or not (kinds.LIST_NOUNS | kinds.SELF_EVIDENT).isdisjoint(words):

@@ -134,7 +134,8 @@ def _is_an_order(said: Said) -> bool:
     first = said.pieces[0]
     if first.token in ("add", "put", "set", "make", "create", "delete", "remove", "cancel"):
         return True
-    return first in said.unexplained and said.words[0].plain in verbs.ERRANDS
+    is_an_errand = first in said.unexplained and said.words[0].plain in verbs.ERRANDS
+    return is_an_errand and said.shape[1:2] != ["me"]
 
 
 def _speaks_of_the_list(said: Said) -> bool:

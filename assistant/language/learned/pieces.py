@@ -79,7 +79,7 @@ class Marker:
         first = self._words[start].plain
         if first in _BETWEEN_DATES or not (self._datelike[start] or first in _DATE_OPENERS):
             return None
-        if start and self._words[start - 1].plain == "good":
+        if start and self._words[start - 1].plain == "good" and first.isalpha():
             return None  # "good evening"
         following = self._date(start + 1, limit) if first == "by" and start + 1 < limit else None
         if following and following.token == Kind.LENGTH:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 _COMMANDS = """add remind reminder reminders complete completed finish finished done delete remove
     cancel cancelled move push reschedule postpone rename change mark snooze skip undo redo reopen
     restore list show what whats tasks task today overdue upcoming priority urgent search find
-    briefing review help thanks projects""".split()
+    briefing review help thanks projects plan overbooked running week""".split()
 # Words of their own that are one slip away from a command. They mean what they say.
 _REAL_WORDS = frozenset(
     """ads ado aid and rebind remand reminds rewind remainder reminded compete competed completes
@@ -16,7 +16,8 @@ _REAL_WORDS = frozenset(
     red reds restored last lest lift lint lisp lists lit lost lust shed shoe shoo shop shot shown
     shows slow snow sow stow wheat tacks talks tanks tack talk tank toddy starch fend fiend fin
     finds fine fined fins fond fund reviews heap held hell helm helps hemp thank thinks project
-    protects dont""".split()
+    protects dont pan plain plane plank plans plant plat play plaza ruining weak wee weed weeks
+    weep""".split()
 )
 _MOST_WORDS = 12  # a command word comes early
 
