@@ -93,6 +93,12 @@ def test_the_learned_reader_takes_other_wordings(agent):
     assert {said: (call.tool, call.arguments) for said, call in calls.items()} == wanted
 
 
+def test_a_delay_does_not_swallow_the_request_after_it(agent):
+    agent.chat("add slides", "plan my day")
+    turn = agent.say("I'm running an hour late, plan my day")
+    assert [call["tool"] for call in turn["calls"]] == ["adjust_plan", "plan_time"]
+
+
 def test_a_question_or_a_denial_changes_no_plan(agent):
     agent.chat("add slides", "plan my day")
     sentences = ["can I keep Friday free?", "I didn't do 2 hours on the slides", "I work at a bank"]

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.groq import call, raw_call
+from tests.support.groq import call, counted, raw_call
 from tests.support.lookups import tool_result
 from tests.support.planning import blocks, event, late, use_calendar
 from tests.support.telegram import buttons
@@ -49,6 +49,16 @@ def test_the_model_makes_several_adjustments_in_one_call(agent, groq):
     groq.script(call("adjust_plan", task_id="essay", worked="5h", keep_free="today after 4"), "OK.")
     reply = agent.say("spent 5h on the essay already, and I leave at 4")["reply"]
     assert ("7 hours left" in reply, "Keeping today from 16:00 free." in reply) == (True, True)
+
+
+@pytest.mark.in_process
+def test_a_request_with_every_plan_tool_and_a_long_week_stays_small(agent, groq):
+    agent.env["TASK_AGENT_FAST_PATH"] = "on"
+    agent.chat(*(f"add job{n} {'with a long title ' * 4} ~1h deadline friday" for n in range(60)))
+    week = {"period": "this week"}
+    groq.script([call("plan_time", **week), call("check_fit", **week)], "That is a lot.")
+    agent.say("could my plan fit, with my hours, if I were to keep some time free for lunch?")
+    assert 1_000 < max(map(counted, groq.chats)) < 3_500
 
 
 def test_on_the_phone_the_way_out_and_undo_are_buttons(agent, telegram):

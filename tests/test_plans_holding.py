@@ -63,6 +63,11 @@ def test_time_that_was_kept_free_can_be_given_back(say):
     assert blocks(say("plan my week from scratch"), "2027-01-07") == ["4 12:00-13:00"]
 
 
+def test_time_that_is_gained_is_used(say):
+    assert blocks(say("keep today free")) == []
+    assert blocks(say("I can work today")) == MORNING
+
+
 def test_lost_time_warns_of_a_deadline_and_overtime_saves_it(say):
     say("add tender ~8h deadline today")
     assert "1 hour short by today" in say("keep 3-5 free")["reply"]

@@ -2,6 +2,8 @@
 
 from datetime import UTC, date, datetime, timedelta
 
+from msgspec.structs import replace
+
 from assistant.planning.board import TIDY, Board, Need, shortest_piece
 from assistant.planning.days import ROUND_START, Days, minute_of
 from assistant.planning.plan import Block, Plan, Why
@@ -35,6 +37,23 @@ def running_late(situation: Situation, plan: Plan | None, minutes: int) -> Busy:
         start = max(start, blocks[0].start.astimezone(UTC))
     end = start + timedelta(minutes=minutes)
     return Busy(start, end + timedelta(minutes=-end.minute % ROUND_START))
+
+
+def making_use_of_time(before: Plan, after: Plan) -> Plan | None:
+    """If days have gained time that stays unused, the plan without the next few tasks after them.
+
+    Planning again from that brings those forward.
+    """
+    days = zip(before.loads, after.loads, strict=True)
+    gains = {new.day: new.free - old.free for old, new in days if new.available > old.available}
+    room, freed = sum(gains.values()), set()
+    for block in after.on(min(gains) + timedelta(1), date.max) if gains else ():
+        if room > 0 and not block.is_fixed and block.reason.why is not Why.DATED:
+            freed.add(block.task_id)
+            room -= block.minutes
+    if not freed:
+        return None
+    return replace(after, blocks=[block for block in after.blocks if block.task_id not in freed])
 
 
 def free_time(situation: Situation, plan: Plan, day: date) -> list[tuple[datetime, datetime]]:

@@ -40,7 +40,7 @@ def adjust(wanted: Sequence[Wish], about: Sequence[Task], author: Author, now: d
             wishes = replace(wishes, edition=random_key())
             plans.keep_wishes(wishes, author)
     after = before.with_wishes(wishes)
-    lines += _clashes(after, [pin for pin in wishes.pins if pin not in standing.pins])
+    lines += dict.fromkeys(_clashes(after, [p for p in wishes.pins if p not in standing.pins]))
     if has_plan:
         before.keep()
         after.keep()

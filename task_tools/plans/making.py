@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 import database
 from assistant.errors import UserError
-from assistant.planning import planner
+from assistant.planning import following, planner
 from assistant.planning.hours import Hours, parse_hours
 from assistant.planning.plan import Plan, Why
 from assistant.planning.situation import Busy, Situation
@@ -57,6 +57,8 @@ class Planned(Struct, frozen=True, kw_only=True):
         """The plan that is closest to this one."""
         situation = wishes.applied_to(self._unwished)
         plan = planner.make_plan(situation, self.plan.through, self.plan)
+        if loosened := following.making_use_of_time(self.plan, plan):
+            plan = planner.make_plan(situation, plan.through, loosened)
         return replace(self, plan=plan, situation=situation, wishes=wishes, previous=self.plan)
 
     def keep(self) -> None:

@@ -198,7 +198,8 @@ def _why_empty(planned: Planned, period: Period) -> str:
     if day == planned.today and max(end for _, end in stretches) <= minutes_of(planned.now):
         return 'Your hours are over for today. Say "plan tomorrow", or "I can work this evening".'
     if not period.meets(stretches):
-        return f'That is outside your hours. "I can work {named} {period.part}" opens it.'
+        words = period_words(period, planned.today)
+        return f'That is outside your hours. "I can work {words}" opens it.'
     return "There is no free time then."
 
 

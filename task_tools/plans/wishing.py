@@ -51,6 +51,9 @@ def late_by(words: str) -> Wish:
         raise UserError('That is longer than a day\'s delay. Say "keep today free" for that.')
 
     def wish(planned: Planned, wishes: Wishes) -> tuple[Wishes, str]:
+        todays = planned.plan.on(planned.today, planned.today)
+        if all(planned.tasks[block.task_id].due_time and block.is_fixed for block in todays):
+            raise UserError("Nothing that is left in today's plan can move.")
         lost = running_late(planned.situation, planned.plan, minutes)
         start, end = (moment.astimezone(planned.now.tzinfo) for moment in (lost.start, lost.end))
         line = f"Running {length_words(minutes)} late: the plan goes on at {time_words(end)}."
