@@ -46,9 +46,7 @@ _NO_ITEMS = frozenset("it this that these those them everything something all".s
 _OF_A_CLAUSE = frozenset("what whats you me everything".split())
 _OCCASIONS = ("christmas", "xmas", "easter", "thanksgiving", "halloween")  # names, and not dates
 _LONGEST_NAME = 3  # words
-_OFF_A_LIST = re.compile(
-    r"(.+) (?:from|off|off of|on) (?:my |the |our )?#?(.+?)(?: list)?[.!]*", re.I
-)
+_OFF_A_LIST = r"(?i)(.+) (?:from|off|off of|on) (?:my |the |our )?#?(.+?)(?: list)?[.!]*"
 
 
 def list_name(text: str, context: Context) -> Filling:
@@ -139,7 +137,7 @@ def staples(text: str, context: Context) -> Filling:
 
 def listed_items(text: str, context: Context) -> Filling:
     """ "Bread from the shopping list": items that are looked for in that list alone."""
-    found = _OFF_A_LIST.fullmatch(text)
+    found = re.fullmatch(_OFF_A_LIST, text)
     name = projects.checklist_called(found[2]) if found else None
     if not (found and name):
         return None

@@ -35,8 +35,11 @@ from task_tools.details import label
 
 _MY = "[my|the|our]"
 _CALLED = "[called|named|for]"
-_PROJECT = f"(project <project>|{_MY} <project> (project|list|checklist)|<project:marked_project>)"
+_PROJECT = (
+    f"(project <project>|{_MY} <project> (project|list|checklist)|[the] <project:marked_project>)"
+)
 _LIST = f"{_MY} <project:checklist> [list|checklist]"
+_IS_OVER = "is [now] (done|finished|complete|over)"
 _BUT = "[(but|except) [for] <but:known>]"
 _ALL = "(everything|it all|them all|the lot)"
 
@@ -104,7 +107,7 @@ def start_project(project: str, author: Author, consent: Consent, checklist: boo
 
 
 @tool(
-    f"rename ({_PROJECT}|<project:only_project>) (to|as) <to:new_name>",
+    f"rename ({_PROJECT}|[the] <project:only_project>) (to|as) <to:new_name>",
     f"(change the name of {_PROJECT} to|call {_PROJECT}) <to:new_name>",
     examples=("rename #home to #house",),
     readers=_READERS,
@@ -144,7 +147,9 @@ def rename_project(project: str, to: str, author: Author, consent: Consent) -> R
 @tool(
     f"(finish|complete|close|archive|wrap up|[im|i am] done with|[i] finished) {_PROJECT}",
     "archive <project>",
-    f"{_PROJECT} (is|are) [now] (done|finished|complete|over)",
+    f"{_MY} <project> (project|list) {_IS_OVER}",
+    f"[project] <project:marked_project> {_IS_OVER}",
+    f"project <project> {_IS_OVER}",
     f"(done|finished) [with] {_LIST}",
     f"[i|we|ive|weve] (got|bought|packed) {_ALL} [(on|from) {_LIST}] {_BUT}",
     f"(tick|check|cross) (off {_ALL}|{_ALL} off) [(on|from) {_LIST}]",

@@ -1,6 +1,7 @@
 """Replies to a reminder, straight after it or a few messages on."""
 
 import re
+from datetime import datetime
 
 from msgspec.structs import replace
 
@@ -25,25 +26,33 @@ _DOSE = r"(?i)\b(pill|tablet|capsule|dose|drop|med|medicine|supplement|vitamin)s
 
 
 def calls_for(request: Request, memory: Memory) -> list[Call]:
-    answer = read(request.message, request.now)
     if request.about:
-        tasks = list(database.get(request.about).values())
-        if answer and answer.kind is Kind.THUMBS_UP:
-            return _answering(answer, tasks, memory) if len(request.occurrences) == 1 else []
-        calls = _answering(answer, tasks, memory) if answer and request.occurrences else []
-        return calls or _about_it(request, tasks, memory)
-    if answer is None or answer.kind is Kind.THUMBS_UP or memory.model_has_asked:
-        return []
+        return _straight_after(request, memory)
     is_a_person = request.options.attended or request.options.channel == "telegram"
-    return _a_few_messages_on(answer, request, memory) if is_a_person else []
+    return _a_few_messages_on(request, memory) if is_a_person else []
 
 
 def snooze(task: int | str, until: str) -> Call:
     return Call("edit_task", {"task_id": task, "remind": until})
 
 
-def _a_few_messages_on(answer: Answer, request: Request, memory: Memory) -> list[Call]:
-    waiting = _unanswered(request)
+def _straight_after(request: Request, memory: Memory) -> list[Call]:
+    """For a reply to the reminder just above, or to a message that is quoted."""
+    answer, tasks = read(request.message, request.now), list(database.get(request.about).values())
+    reminders = len(request.occurrences)
+    if answer and answer.kind is Kind.THUMBS_UP:
+        return _answering(answer, tasks, memory) if reminders == 1 else []
+    calls = _answering(answer, tasks, memory) if answer and reminders else []
+    return calls or _about_it(request, tasks, memory)
+
+
+def _a_few_messages_on(request: Request, memory: Memory) -> list[Call]:
+    now = request.now.timestamp()
+    sent = outbox.reminders_sent(now - ANSWERED_WITHIN, now + 1)
+    answer = read(request.message, request.now) if sent else None
+    if answer is None or answer.kind is Kind.THUMBS_UP or memory.model_has_asked:
+        return []
+    waiting = _unanswered(sent, request.now)
     if not waiting:
         return []
     if answer.kind is Kind.LATER:
@@ -61,10 +70,8 @@ def _a_few_messages_on(answer: Answer, request: Request, memory: Memory) -> list
     return _answering(answer, tasks, memory)
 
 
-def _unanswered(request: Request) -> list[tuple[outbox.Letter, Task]]:
+def _unanswered(sent: list[outbox.Letter], now: datetime) -> list[tuple[outbox.Letter, Task]]:
     """The last reminder of each task, if what it was for is still to be done."""
-    now = request.now
-    sent = outbox.reminders_sent(now.timestamp() - ANSWERED_WITHIN, now.timestamp() + 1)
     letters = {letter.task_id: letter for letter in sent}
     waiting = []
     for task in database.get(letters).values():

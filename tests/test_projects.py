@@ -131,7 +131,8 @@ def test_pages_of_a_sorted_view_with_or_and_not_agree_with_plain_python(agent, s
             none_of=(View(project="c"),),
             sort=sort,
         )
-        shown = []
+        shown, total = [], agenda.page(view, now, 1)[1]
+        all_but = agenda.page(View(none_of=(*view.any_of, *view.none_of)), now, 1)[1]
         while page := agenda.page(view, now, 7)[0]:
             shown += page
             view = agenda.rest(view, page)
@@ -143,4 +144,6 @@ def test_pages_of_a_sorted_view_with_or_and_not_agree_with_plain_python(agent, s
     }[sort]
     wanted = [t for t in tasks if (t.priority == "high" or t.tags) and t.project != "c"]
     wanted.sort(key=lambda task: (key(task), task.due_date, rank[task.priority], task.id))
+    assert total == len(wanted)
+    assert all_but == sum(t.priority != "high" and not t.tags and t.project != "c" for t in tasks)
     assert [task.id for task in shown] == [task.id for task in wanted]

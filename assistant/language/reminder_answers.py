@@ -27,43 +27,38 @@ class Answer(Struct, frozen=True):
     until: str = AN_HOUR
 
 
-_TICKS = re.compile("[👍👌✅✔☑][\ufe0f\U0001f3fb-\U0001f3ff👍👌✅✔☑ !]*")
-_AROUND = re.compile(r"^((ok|okay|yes|yep|yeah|oh|sorry|no|nah|please) )+| (please|thanks|thx)$")
+# None is compiled until it is needed: most messages answer no reminder.
+_TICKS = "[👍👌✅✔☑][\ufe0f\U0001f3fb-\U0001f3ff👍👌✅✔☑ !]*"
+_AROUND = r"^((ok|okay|yes|yep|yeah|oh|sorry|no|nah|please) )+| (please|thanks|thx)$"
 _WHO = r"((i|ive|we|weve|he|she|they|just|already) )*"
-_DONE = re.compile(
-    rf"{_WHO}((its|thats|all) )?(done|finished|taken|given|sorted)( it| now| already)?"
-)
-_DEED = re.compile(
-    rf"{_WHO}(?P<deed>\w+) (it|them|that|those|mine)( (to (him|her)|out|up|already|now))?"
-)
-_SKIP = re.compile(
+_DONE = rf"{_WHO}((its|thats|all) )?(done|finished|taken|given|sorted)( it| now| already)?"
+_DEED = rf"{_WHO}(?P<deed>\w+) (it|them|that|those|mine)( (to (him|her)|out|up|already|now))?"
+_SKIP = (
     r"(lets |ill |im |i )?(skip|skipping|skipped)( (it|that|this|this one|that one))?"
     r"( (today|tonight|this time|for today|this week))?|not (today|tonight|this time)"
 )
 _SNOOZE = r"snooze( it| that)?( for| until| till)?"
 _AGAIN = rf"((remind|ping|nudge|ask|tell) me( again)?|{_SNOOZE}|give me|again)"
-_LATER = re.compile(
+_LATER = (
     rf"(({_AGAIN}|(ill |will )?do it|maybe) )?(later|in a (bit|while|moment|minute|sec))"
     r"|not (right )?now|not yet|cant (right )?now|(im )?busy|snooze( it| that)?|remind me again"
 )
-_IN_A_WHILE = re.compile(
-    rf"(?P<again>{_AGAIN} )?(?P<when>(in )?(another )?(?P<length>.+?)( more)?)"
-)
+_IN_A_WHILE = rf"(?P<again>{_AGAIN} )?(?P<when>(in )?(another )?(?P<length>.+?)( more)?)"
 
 
 def read(message: str, now: datetime) -> Answer | None:
-    if _TICKS.fullmatch(message):
+    if re.fullmatch(_TICKS, message):
         return Answer(Kind.THUMBS_UP)
     if message.endswith("?") or len(message) > 60:
         return None
-    words = _AROUND.sub("", " ".join(map(plain, _TICKS.sub("", message).split())))
-    if _DONE.fullmatch(words):
+    words = re.sub(_AROUND, "", " ".join(map(plain, re.sub(_TICKS, "", message).split())))
+    if re.fullmatch(_DONE, words):
         return Answer(Kind.DONE)
-    if _SKIP.fullmatch(words):
+    if re.fullmatch(_SKIP, words):
         return Answer(Kind.SKIP)
-    if _LATER.fullmatch(words):
+    if re.fullmatch(_LATER, words):
         return Answer(Kind.LATER)
-    if (found := _DEED.fullmatch(words)) and verbs.is_past(found["deed"]):
+    if (found := re.fullmatch(_DEED, words)) and verbs.is_past(found["deed"]):
         return Answer(Kind.DONE, found["deed"])
     until = _until(words, now)
     return Answer(Kind.LATER, until=until) if until else None
@@ -71,7 +66,7 @@ def read(message: str, now: datetime) -> Answer | None:
 
 def _until(words: str, now: datetime) -> str | None:
     """ "In" some time, or any time after "snooze". A bare length may be a task's estimate."""
-    found = _IN_A_WHILE.fullmatch(words.replace(" more ", " "))
+    found = re.fullmatch(_IN_A_WHILE, words.replace(" more ", " "))
     if found is None or not (found["again"] or words.startswith("in ")):
         return None
     length = found["length"]

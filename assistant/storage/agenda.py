@@ -11,7 +11,7 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from assistant.storage import views
+from assistant.storage import counts, views
 from assistant.tasks import series
 from assistant.tasks.occurrences import Occurrence
 from assistant.tasks.task import END_OF_DAY, Task
@@ -31,7 +31,7 @@ def page(view: View, now: datetime, limit: int = -1) -> tuple[list[Task], int]:
     running = views.running(view, now)
     others = views.without(view, running)
     plain = views.as_stored(others, now, limit)
-    total = len(plain) if len(plain) != limit else views.count_as_stored(others, now)
+    total = len(plain) if len(plain) != limit else counts.count_as_stored(others, now)
     if not running:
         return [series.shown(task, now) for task in plain], total
     rows = [row for task in running for row in _rows(task, view, now)]
@@ -54,7 +54,7 @@ def minutes(view: View, now: datetime) -> int:
     """The work that a view is estimated to take."""
     running = views.running(view, now)
     repeats = sum(task.estimate * len(_rows(task, view, now)) for task in running if task.estimate)
-    return repeats + views.minutes_as_stored(views.without(view, running), now)
+    return repeats + counts.minutes_as_stored(views.without(view, running), now)
 
 
 def minutes_of(tasks: Sequence[Task]) -> int:

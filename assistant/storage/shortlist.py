@@ -7,6 +7,7 @@ are at the start of a few index walks, and a walk that can't beat those found is
 from datetime import datetime
 
 from assistant.storage import views
+from assistant.storage.conditions import conditions
 from assistant.storage.connection import connect
 from assistant.storage.rows import RANKS, TASK, decode, encode
 from assistant.tasks import ranking
@@ -45,7 +46,7 @@ def best(
     `minutes` keeps those estimated to fit; 0 keeps those without an estimate.
     """
     behind = views.running(view, now)
-    _, where, values = views.conditions(views.without(view, behind), now)
+    _, where, values = conditions(views.without(view, behind), now)
     where += " AND (due_time IS NULL OR (due_date, due_time) <= (?, ?))"
     values += [str(now.date()), f"{now:%H:%M}"]
     if minutes is not None:

@@ -86,7 +86,8 @@ def glance(now: datetime) -> str:
 
 def _today(view: View, options: Options, now: datetime) -> Table:
     today = now.date()
-    due, past = replace(view, period=(today, today)), replace(view, period=before(today))
+    due = replace(view, period=(today, today), latest_first=False)
+    past = replace(view, period=before(today))
     tasks, total = agenda.page(due, now, options.page_size)
     events, problems = _events(view, today, today, now)
     if view.is_later_page:

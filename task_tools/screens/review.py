@@ -6,6 +6,7 @@ from datetime import date, datetime, timedelta
 from msgspec import Struct
 
 from assistant.storage import agenda, projects, tallies, views
+from assistant.storage.conditions import midnight
 from assistant.tasks.task import Task
 from assistant.tasks.time_words import short_length
 from assistant.tasks.view import View, before
@@ -121,13 +122,13 @@ def _called(task: Task) -> str:
 
 def _projects(since: date, now: datetime) -> Section:
     """Those that moved most come first."""
-    moved = tallies.by_project(done_since=views.midnight(since, now))
+    moved = tallies.by_project(done_since=midnight(since, now))
     names = [name for name in moved if not projects.is_checklist(name)]
     names.sort(key=lambda name: -moved[name].done)
     bars = []
     for name in names[:_PROJECTS]:
         whole = tallies.project(name, alone=True)
-        added = tallies.added(name, views.midnight(since, now))
+        added = tallies.added(name, midnight(since, now))
         counts = ((moved[name].done, "done"), (added, "added"))
         news = ", ".join(f"{count:,} {what}" for count, what in counts if count) or "no movement"
         left = f"{whole.open:,} left" if whole.open else "finished"

@@ -28,6 +28,9 @@ ALTER TABLE tasks ADD COLUMN nag INTEGER;
 ALTER TABLE tasks ADD COLUMN "foreign" INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX by_series ON tasks (series, completed_at) WHERE series IS NOT NULL;
 CREATE INDEX open_repeats ON tasks (day, slot_date) WHERE status = 'pending' AND repeat NOT NULL;
+DROP INDEX open_hidden;
+CREATE INDEX open_hidden ON tasks (hidden_until, day, project)
+    WHERE status = 'pending' AND hidden_until IS NOT NULL;
 DROP INDEX open_by_project;
 CREATE INDEX open_by_project ON tasks (project, day, clock, rank, hidden_until)
     WHERE status = 'pending' AND project NOT NULL;

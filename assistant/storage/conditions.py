@@ -1,0 +1,138 @@
+"""A view as SQL."""
+
+from datetime import date, datetime, time, timedelta
+from typing import Any
+
+from msgspec.structs import replace
+
+from assistant import clock
+from assistant.storage import projects
+from assistant.storage.rows import RANKS, UNDATED, encode, words_table
+from assistant.tasks import words
+from assistant.tasks.view import View
+
+_AN_ITEM = "project IN (SELECT name FROM projects WHERE checklist)"
+
+
+def conditions(view: View, now: datetime) -> tuple[str, str, list[Any]]:
+    """The view as FROM, WHERE and their values."""
+    source = _source(view)
+    # The status is spelled out, or SQLite could not use the partial indexes.
+    clauses: list[tuple[Any, ...]] = [(f"status = '{view.status}'",), *_dates(view, now)]
+    if is_indexed(view.words):
+        table = words_table(view.status)
+        source = f"{table} AS words CROSS JOIN tasks ON tasks.id = words.rowid"
+        clauses.append((f"words.{table} MATCH ?", match(view)))
+    elif view.words:
+        text = "tasks.title" if view.words_in == "title" else "tasks.title || ' ' || description"
+        clauses += [(f"instr(lower({text}), lower(?))", word) for word in view.words.split()]
+    clauses += _labels(view)
+    if view.parents:
+        clauses.append(("parent_id IN (SELECT value FROM json_each(?))", encode(view.parents)))
+    if not view.has_items and projects.checklists():
+        clauses.append((f"(project IS NULL OR NOT {_AN_ITEM})",))
+    if view.any_of:
+        clauses.append(_either(view.any_of, "", view, now))
+    if view.none_of:
+        clauses.append(_either(view.none_of, "NOT ", view, now))
+    if view.with_alerts:
+        clauses.append(("alerts != '[]'",))
+    if view.min_postponed:
+        clauses.append(("postponed > 0 AND postponed >= ?", view.min_postponed))
+    if view.without:
+        clauses.append(("tasks.id NOT IN (SELECT value FROM json_each(?))", encode(view.without)))
+    where = " AND ".join(clause[0] for clause in clauses)
+    return source, where, [value for clause in clauses for value in clause[1:]]
+
+
+def as_condition(other: View, view: View) -> View:
+    """One of a view's `any_of` or `none_of`, which itself hides nothing."""
+    return replace(other, status=view.status, with_hidden=True, with_items=True)
+
+
+def hides(view: View) -> bool:
+    """Hidden tasks stay out of lists, but a search finds them."""
+    wanted = view.with_hidden or view.words or view.only == "hidden"
+    return view.status == "pending" and not wanted
+
+
+def is_indexed(search: str) -> bool:
+    """The index has letters and digits, but no emoji or signs."""
+    return any(map(str.isalnum, search))
+
+
+def match(view: View) -> str:
+    """Each word quoted, so that nothing the user types is query syntax."""
+    star = "*" if view.words_in == "beginnings" else ""
+    typed = view.words.replace('"', " ").split()
+    terms = " ".join(f'"{words.indexed(word)}"{star}' for word in typed if is_indexed(word))
+    return f"title: ({terms})" if view.words_in == "title" else terms
+
+
+def midnight(day: date, now: datetime) -> str:
+    """The start of a local day, as instants are stored."""
+    return f"{clock.utc(datetime.combine(day, time(), now.tzinfo)):%Y-%m-%dT%H:%M:%SZ}"
+
+
+def _source(view: View) -> str:
+    """SQLite can't know how few tasks these indexes hold, and would walk a large one in order."""
+    if view.parents:
+        return "tasks INDEXED BY subtasks"
+    if view.status != "pending":
+        return "tasks"
+    if view.only == "hidden":
+        return "tasks INDEXED BY open_hidden"
+    if view.only == "repeating":
+        return "tasks INDEXED BY open_repeats"
+    return "tasks INDEXED BY open_postponed" if view.min_postponed else "tasks"
+
+
+def _labels(view: View) -> list[tuple[Any, ...]]:
+    clauses: list[tuple[Any, ...]] = []
+    if view.priority:
+        clauses.append(("tasks.rank = ?", RANKS[view.priority]))
+    if view.inbox:
+        clauses.append(("project IS NULL",))
+    if view.project:  # "home" takes in "home.garden"
+        clauses.append(("project >= ? AND project < ? || '/'", view.project, view.project))
+        clauses.append(("substr(project, length(?) + 1, 1) IN ('', '.')", view.project))
+    for tag in view.tags:
+        clauses.append(("tasks.id IN (SELECT task_id FROM tags WHERE tag = ?)", tag.casefold()))
+    return clauses
+
+
+def _dates(view: View, now: datetime) -> list[tuple[Any, ...]]:
+    today = str(now.date())
+    only: dict[str, tuple[Any, ...]] = {
+        "overdue": ("(day, clock) < (?, ?)", today, f"{now:%H:%M}"),
+        "undated": ("day = ?", UNDATED),
+        "hidden": ("hidden_until > ?", today),
+        "blocked": ("blocked",),
+        "repeating": ("repeat IS NOT NULL",),
+    }
+    clauses = [only[view.only]] if view.only else []
+    if hides(view):
+        clauses.append(("ifnull(hidden_until, '') <= ?", today))
+    if view.period and view.status == "pending":
+        clauses.append(("day BETWEEN ? AND ?", *map(str, view.period)))
+    elif view.period:
+        first, last = max(view.period[0], date(1971, 1, 1)), min(view.period[1], now.date())
+        bounds = midnight(first, now), midnight(last + timedelta(days=1), now)
+        clauses.append((f"{view.status}_at >= ? AND {view.status}_at < ?", *bounds))
+    if view.created_before:
+        clauses.append(("created_at < ?", midnight(view.created_before, now)))
+    if view.created_since:
+        clauses.append(("created_at >= ?", midnight(view.created_since, now)))
+    return clauses
+
+
+def _either(others: tuple[View, ...], sign: str, view: View, now: datetime) -> tuple[Any, ...]:
+    """The clause that holds for a task in any of the other views, with its values."""
+    clauses, values = [], []
+    for other in others:
+        source, where, theirs = conditions(as_condition(other, view), now)
+        if is_indexed(other.words):
+            where = f"tasks.id IN (SELECT tasks.id FROM {source} WHERE {where})"
+        clauses.append(f"({where})")
+        values += theirs
+    return (f"{sign}ifnull({' OR '.join(clauses)}, 0)", *values)

@@ -1,0 +1,81 @@
+"""How many tasks have stored dates that fit a view, and how long they take."""
+
+from datetime import datetime
+
+from msgspec.structs import replace
+
+from assistant.storage import projects
+from assistant.storage.conditions import as_condition, conditions, hides, is_indexed, match
+from assistant.storage.connection import connect
+from assistant.storage.rows import encode
+from assistant.tasks.view import View
+
+
+def count_as_stored(view: View, now: datetime) -> int:
+    # Several counts that each stay within an index beat one that visits every row.
+    if not view.has_items and (checklists := projects.checklists()):
+        whole = replace(view, with_items=True)
+        items = sum(_count_items(whole, name, now) for name in checklists)
+        return count_as_stored(whole, now) - items
+    if view.without and not (view.words or view.any_of or view.none_of):
+        whole = replace(view, without=())
+        return count_as_stored(whole, now) - _count_among(whole, view.without, now)
+    if view.none_of and not view.any_of:
+        whole = replace(view, none_of=(), with_items=view.has_items)
+        unwanted = replace(whole, any_of=view.none_of)
+        return count_as_stored(whole, now) - count_as_stored(unwanted, now)
+    if hides(view):
+        every = count_as_stored(replace(view, with_hidden=True), now)
+        return every - _count(view, now, hidden=True)
+    if view.any_of and not any(part.words for part in (view, *view.any_of)):
+        return _count_any(view, now)
+    if is_indexed(view.words) and view == View(words=view.words, words_in=view.words_in):
+        query = "SELECT count(*) FROM open_words(?)"
+        return int(connect().execute(query, (match(view),)).fetchone()[0])
+    return _count(view, now)
+
+
+def minutes_as_stored(view: View, now: datetime) -> int:
+    """The sum of the estimates. That of a parent takes in its subtasks of the same day."""
+    source, where, values = conditions(view, now)
+    covered = """SELECT 1 FROM tasks AS parent
+        WHERE parent.id = tasks.parent_id AND parent.estimate AND parent.day = tasks.day"""
+    query = f"SELECT total(estimate) FROM {source} WHERE {where} AND estimate NOT NULL"
+    return int(connect().execute(f"{query} AND NOT EXISTS ({covered})", values).fetchone()[0])
+
+
+def _count(view: View, now: datetime, *, hidden: bool = False) -> int:
+    source, where, values = conditions(replace(view, with_hidden=True), now)
+    if hidden:
+        source, where = "tasks INDEXED BY open_hidden", f"{where} AND hidden_until > ?"
+        values.append(str(now.date()))
+    return int(
+        connect().execute(f"SELECT count(*) FROM {source} WHERE {where}", values).fetchone()[0]
+    )
+
+
+def _count_among(view: View, ids: tuple[int, ...], now: datetime) -> int:
+    _, where, values = conditions(view, now)
+    among = "(SELECT DISTINCT value FROM json_each(?)) CROSS JOIN tasks ON tasks.id = value"
+    query = f"SELECT count(*) FROM {among} WHERE {where}"
+    return int(connect().execute(query, (encode(ids), *values)).fetchone()[0])
+
+
+def _count_items(view: View, checklist: str, now: datetime) -> int:
+    source, where, values = conditions(view, now)
+    if view.status == "pending" and not view.words:
+        source = "tasks INDEXED BY open_by_project"
+    query = f"SELECT count(*) FROM {source} WHERE {where} AND project = ?"
+    return int(connect().execute(query, (*values, checklist)).fetchone()[0])
+
+
+def _count_any(view: View, now: datetime) -> int:
+    """Each alternative is looked up by itself, so that it can use its own index."""
+    _, shared, our_values = conditions(replace(view, any_of=(), with_items=view.has_items), now)
+    selects, values = [], []
+    for other in view.any_of:
+        source, where, theirs = conditions(as_condition(other, view), now)
+        selects.append(f"SELECT id FROM {source} WHERE {shared} AND {where}")
+        values += [*our_values, *theirs]
+    query = f"SELECT count(*) FROM ({' UNION '.join(selects)})"
+    return int(connect().execute(query, values).fetchone()[0])
