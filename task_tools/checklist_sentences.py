@@ -26,6 +26,7 @@ ADD_FORMS = (
     f"(i|we) (need|want) <items> [added|put] {_ONTO} {_A_LIST}",
     f"(start|make|create|new) {_A_LIST} (with|of) <items>",
     "<project:headed_list> <items>",
+    "<project:checklist> list add <items>",
     "([were|we are|im|i am] [almost|nearly|running|all] (out of|low on)|we ran out of) <shortage>",
     "(we|i) need [more|some] <staples>",
 )
@@ -34,7 +35,10 @@ VIEW_FORMS = (
     "[(show|read) [me]|(whats|what is) (on|in)] (my|the|our) <project:missing_list> list",
 )
 DELETE_FORMS = ("(remove|delete|take|drop|scratch) <listed_items>",)
-COMPLETE_FORMS = ("((tick|check|cross) [off]|got|bought|packed) <listed_items>",)
+COMPLETE_FORMS = (
+    "((tick|check|cross) [off]|got|bought|packed) <listed_items>",
+    "[i] packed <task_id:known>",
+)
 
 # A list of this name is the main one, or is some other program's.
 _NOT_OURS = frozenset(

@@ -35,9 +35,8 @@ from task_tools.details import label
 
 _MY = "[my|the|our]"
 _CALLED = "[called|named|for]"
-_PROJECT = (
-    f"(project <project>|{_MY} <project> (project|list|checklist)|[the] <project:marked_project>)"
-)
+_NAMED = f"[the] project <project>|{_MY} <project> (project|list|checklist)"
+_PROJECT = f"({_NAMED}|[the] <project:marked_project>)"
 _LIST = f"{_MY} <project:checklist> [list|checklist]"
 _IS_OVER = "is [now] (done|finished|complete|over)"
 _BUT = "[(but|except) [for] <but:known>]"
@@ -108,7 +107,7 @@ def start_project(project: str, author: Author, consent: Consent, checklist: boo
 
 @tool(
     f"rename ({_PROJECT}|[the] <project:only_project>) (to|as) <to:new_name>",
-    f"(change the name of {_PROJECT} to|call {_PROJECT}) <to:new_name>",
+    f"change the name of {_PROJECT} to <to:new_name>",
     examples=("rename #home to #house",),
     readers=_READERS,
     cues="renam",
@@ -150,8 +149,9 @@ def rename_project(project: str, to: str, author: Author, consent: Consent) -> R
     f"{_MY} <project> (project|list) {_IS_OVER}",
     f"[project] <project:marked_project> {_IS_OVER}",
     f"project <project> {_IS_OVER}",
-    f"(done|finished) [with] {_LIST}",
-    f"[i|we|ive|weve] (got|bought|packed) {_ALL} [(on|from) {_LIST}] {_BUT}",
+    f"[im|i am|were] [all] (done|finished) [with] {_LIST}",
+    f"[i|we|ive|weve] (got|bought) {_ALL} [(on|from) {_LIST}] {_BUT}",
+    f"[i|we|ive|weve] packed {_ALL} [(on|from) {_LIST}] {_BUT} -> packed=true",
     f"(tick|check|cross) (off {_ALL}|{_ALL} off) [(on|from) {_LIST}]",
     examples=("finish project home", "got everything"),
     readers=_READERS,
@@ -160,10 +160,15 @@ def rename_project(project: str, to: str, author: Author, consent: Consent) -> R
     asks_itself=True,
 )
 def finish_project(
-    author: Author, consent: Consent, focus: Focus, project: str | None = None, but: Spared = ()
+    author: Author,
+    consent: Consent,
+    focus: Focus,
+    project: str | None = None,
+    but: Spared = (),
+    packed: Annotated[bool, UNLISTED] = False,
 ) -> Receipt | Text:
     """Complete all that is left in a project or a checklist."""
-    name = _known(project) if project else _checklist_at_hand(focus)
+    name = _known(project) if project else _checklist_at_hand(focus, packed=packed)
     spared = {task.id for task in but}
     tasks = [task for task in _open_tasks(name, author.now) if task.id not in spared]
     if projects.is_checklist(name):
@@ -244,17 +249,18 @@ def _open_tasks(name: str, now: datetime) -> list[Task]:
     return views.page(View(project=name, with_hidden=True), now)
 
 
-def _checklist_at_hand(focus: Focus) -> str:
+def _checklist_at_hand(focus: Focus, *, packed: bool) -> str:
     """The one that was last spoken of, or else the only one that has items."""
     from assistant.storage import tallies
 
-    spoken_of = {task.project for task in database.get(focus.pointers.it).values()}
     filled = list(tallies.checklists())
-    for name in filled:
-        if name.casefold() in {(project or "").casefold() for project in spoken_of}:
-            return name
-    if len(filled) == 1:
-        return filled[0]
+    if packed:
+        filled = [name for name in filled if name.lower() not in projects.SHOPPING]
+        filled = [name for name in filled if "pack" in name.lower()] or filled
+    spoken_of = {(t.project or "").casefold() for t in database.get(focus.pointers.it).values()}
+    filled = [name for name in filled if name.casefold() in spoken_of] or filled
     if not filled:
-        raise UserError("No checklist has anything on it.")
-    raise UserError(f'Which list? Say "got everything on the {filled[0]} list".')
+        raise UserError(f"No list has anything to {'pack' if packed else 'tick off'}.")
+    if len(filled) > 1:
+        raise UserError(f'Which list? Say "got everything on the {filled[0]} list".')
+    return filled[0]

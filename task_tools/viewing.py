@@ -75,6 +75,7 @@ def marked_ids(text: str, context: Context) -> Filling:
     f"search {MY_TASKS} for <search:topic>",
     "(find|search for) (tasks|a task|the task|anything) (about|with|for) <search:topic>",
     f"({SHOW}|(whats|what is) (on|in)) [my|the] [project] <project> [list|tasks]",
+    "[show [me]] [the] (progress|status) (on|of|for) [the|my] [project] <project> [project]",
     "waiting -> due=hidden",
     examples=(
         "today",

@@ -121,6 +121,11 @@ def test_talk_about_a_list_changes_nothing(agent, message):
     assert agent.chat(STOCK, message)[-1]["changed"] == []
 
 
+def test_what_was_packed_is_not_the_shopping(agent):
+    agent.chat("add socks and a torch to my packing list", STOCK, "packed everything")
+    assert agent.open_titles() == ["oats", "tea", "tinfoil"]
+
+
 def test_an_item_is_looked_for_in_the_list_that_is_named(agent):
     agent.chat("add tea with Ann on Friday", STOCK, "remove tea from the shopping list")
     assert agent.open_titles() == ["tea with Ann", "oats", "tinfoil"]

@@ -192,6 +192,14 @@ def test_a_setting_is_said_kept_and_undone(agent, message, line):
     assert path.read_text() == ""
 
 
+@pytest.mark.parametrize(
+    "message", ["send the briefing to Tom at 6", "don't send my briefing on Sunday"]
+)
+def test_what_only_sounds_like_a_setting_sets_nothing(agent, message):
+    agent.say(message)
+    assert not (agent.config / ".env").exists()
+
+
 def test_the_environment_overrides_what_is_said_and_that_is_told(agent):
     agent.env["TASK_AGENT_BRIEFING_TIME"] = "09:00"
     reply = agent.say("send my briefing at 7")["reply"]

@@ -19,8 +19,8 @@ _END = re.compile(r"(?:before|until|till|earlier than|(?:ending|end) at) (.+)")
 def time_of_day(words: str, now: datetime, *, evening: bool = False) -> time:
     """A bare "7" is in the morning, or else in the `evening`."""
     words = re.sub(r"^(at|to|for) ", "", words.lower().strip(" .!"))
-    when = read_when(f"tomorrow at {words}", now)
-    if when.time is None or when.repeat or when.minutes:
+    when = read_when(f"at {words}", now)
+    if when.time is None or when.repeat or when.minutes or when.names_day:
         raise DateError(f'"{clip(words, 40)}" is not a time of day. Say it like "7:30am".')
     at = time.fromisoformat(when.time)
     if _SAYS_WHICH_HALF.search(words):

@@ -45,7 +45,7 @@ _NOT = re.compile(
 _MINUS_TAG = re.compile(r"(?:^| )-(?=[^\W\d_])")
 _OR = re.compile(r",? or |, ")
 _NOR = re.compile(r",? (?:or|nor|and) |, ")
-_IDLE = ("ls", "anything", "stuff", "do", "i", "have")
+_IDLE = ("ls", "anything", "stuff", "do", "i", "have", "left")
 _OPENINGS = {*list_words.ASKING, *list_words.EVERY, *list_words.LIST_NOUNS, "ls", "my", "anything"}
 
 

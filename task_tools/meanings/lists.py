@@ -16,7 +16,11 @@ def got_all(said: Said, context: Context) -> Candidate | None:
         return None
     if name := _project(said):
         return _change("finish_project", project=name)
-    return _change("finish_project") if tallies.checklists() else None
+    if not tallies.checklists():
+        return None
+    return (
+        _change("finish_project", packed=True) if said.has("packed") else _change("finish_project")
+    )
 
 
 @meaning("wind_up")
@@ -41,5 +45,5 @@ def _project(said: Said) -> str:
     return (said.first(Kind.PROJECT) or "").lstrip("#")
 
 
-def _change(tool: str, **arguments: str) -> Candidate:
+def _change(tool: str, **arguments: str | bool) -> Candidate:
     return Candidate([Call(tool, dict(arguments))], changes=True)

@@ -28,7 +28,9 @@ def briefing_time(said: Said, context: Context) -> Candidate | None:
 
 @meaning("no_briefing")
 def no_briefing(said: Said, context: Context) -> Candidate | None:
-    return None if said.unexplained else _setting("set_briefing_time", at="off")
+    if said.unexplained or said.has(Kind.WHEN, Kind.NUMBER, Kind.REPEAT):
+        return None  # only some briefings are unwanted
+    return _setting("set_briefing_time", at="off")
 
 
 @meaning("quiet")
