@@ -37,7 +37,6 @@ _STYLES |= {"repeat": "35", "event": "3"}
 _PREVIEW_LINES = 10
 _REDRAW_AFTER = 0.05  # seconds; drawing a long reply afresh for each word would fall behind
 _AROUND_A_LIST = 6  # lines: the message, the title, a note and the next prompt
-_NARROW = 60  # columns; with fewer, most rows take two lines
 
 
 class Terminal(Listener):
@@ -155,7 +154,7 @@ class Terminal(Listener):
         if not self.live:
             return options
         columns, lines = self._size()
-        rows = (lines - _AROUND_A_LIST) // (2 if columns < _NARROW else 1)
+        rows = int((lines - _AROUND_A_LIST) / _lines_a_row(columns))
         return replace(options, page_size=max(5, rows), lines=rows)
 
     def _write(self, text: str) -> None:
@@ -204,6 +203,13 @@ class Terminal(Listener):
     def _size(self) -> os.terminal_size:
         size = os.get_terminal_size(sys.stdout.fileno())
         return size if size.columns else os.terminal_size((80, 24))
+
+
+def _lines_a_row(columns: int) -> float:
+    """About how many a row takes, since some of them wrap."""
+    if columns < 60:
+        return 1.8
+    return 1.25 if columns < 100 else 1.1
 
 
 def _in_words(call: Call) -> str:
