@@ -14,7 +14,7 @@ _GROUPS = (
     ("Reminders", "reminding habits preferences", "daily_briefing set_quiet_hours"),
 )
 _EXAMPLES = 3  # under a heading
-_SKILLS = "calculator, time, words, research, weather, calendar"
+_SKILLS = "sums, time, words, research, weather, calendar"
 _AT_THE_COMPUTER = "files, desktop, Instagram"
 
 
@@ -31,7 +31,7 @@ def show_help(options: Options, everything: bool = False) -> Report:
     else:
         sections = [Section(heading, _first(names.split())) for heading, _, names in _GROUPS]
         others = _SKILLS if is_phone else f"{_SKILLS}, {_AT_THE_COMPUTER}"
-        notes = [f'Also: {others}. "help more" has it all.', *notes]
+        notes = [f"Also: {others}.", '"help more" has every example.', *notes]
     return Report("Say things like:", "Help was shown.", sections=sections, notes=notes)
 
 

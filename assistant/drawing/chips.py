@@ -98,8 +98,6 @@ def _remarks(row: Row, section: Section, now: datetime) -> list[Chip]:
     for fact in wording.facts(rest, now):
         if fact.startswith("missed"):
             found.append(Chip(fact, "bad"))
-        elif fact.startswith("deadline"):
-            found.append(Chip(fact))
         elif fact not in ("overdue", repeat):
             found.append(Chip(fact, "dim"))
     if task.is_overdue(now) and not section.alarming:
