@@ -167,3 +167,31 @@ def test_the_user_is_told_if_it_could_not_go_on(agent, groq, asked):
     turn = agent.say("yes")
     assert len(turn["changed"]) == 12
     assert turn["reply"].endswith("Only what is shown above was done.")
+
+
+@pytest.mark.parametrize(
+    "message, reference, done",
+    [
+        ("number 2 has been seen to", [""], ["Bravo"]),
+        ("task 2 stays, but 3 has been seen to", [""], []),
+        ("that has been seen to", ["the_alpha"], ["Alpha"]),
+    ],
+)
+def test_a_botched_reference_is_mended_if_it_is_certain(
+    agent, groq, three, message, reference, done
+):
+    groq.script(call("complete_task", task_id=reference))
+    assert titles(agent.say(message)["changed"]) == done
+
+
+@pytest.mark.parametrize(
+    "title, stored", [("Ring Bo Friday", "Ring Bo"), ("Cake for Friday", "Cake for Friday")]
+)
+def test_a_date_does_not_stay_in_the_title_too(agent, groq, title, stored):
+    groq.script(call("add_task", title=title, due_date="friday"))
+    assert titles(agent.say("one more thing, friend")["changed"]) == [stored]
+
+
+def test_a_receipt_is_not_added_as_a_task(agent, groq):
+    groq.script(call("add_task", title="Rake"), call("add_task", title="Added #1 Rake"))
+    assert titles(agent.say("one more thing, friend")["changed"]) == ["Rake"]
