@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 
 ROOT = Path(__file__).parents[2]
 LAUNCH = [sys.executable, str(Path(__file__).with_name("launch.py"))]
-_INHERITED = ("PATH", "SYSTEMROOT", "TEMP", "TMP")
+_INHERITED = ("PATH", "SYSTEMROOT", "TEMP", "TMP", "USERNAME", "PATHEXT", "COMSPEC")
 
 
 class Agent:
