@@ -17,6 +17,7 @@ THESE = frozenset(
 )
 
 _ID_WORDS = frozenset("task tasks item items todo number numbers id ids reminder and &".split())
+_MARKED_ID = r"(?i)(?:\b(?:task|number|item) #?|#)([0-9]{1,9})\b"
 _PLACE_WORDS = frozenset("the one ones task tasks item items and".split())
 
 
@@ -37,6 +38,11 @@ def read_ids(text: str) -> list[int] | None:
         elif word not in _ID_WORDS and (ids or word not in ("no", "no.")):  # but "3, no, 4"
             return None
     return ids or None
+
+
+def ids_in(message: str) -> list[int]:
+    """Those that a sentence plainly gives as ids: "task 3", "number 4", "#5"."""
+    return [int(found) for found in re.findall(_MARKED_ID, message)]
 
 
 def read_places(text: str) -> list[int] | None:

@@ -18,7 +18,7 @@ _EXAMPLES = {
     "why is the sky blue?": "Air scatters blue light most.",
     "what is left?": _calling("list_tasks"),
     "I did the taxes": _calling("complete_task", task_id=["taxes"]),
-    "remind me to feed Rex": _calling("add_task", title="Feed Rex"),
+    "remind me to oil the gate": _calling("add_task", title="Oil the gate"),
 }
 
 

@@ -7,6 +7,7 @@ from datetime import datetime
 from assistant.calls import Arguments, Caller, Origin
 from assistant.errors import UserError
 from assistant.language.dates import DateError, find_dates, read_when
+from assistant.language.references import ids_in
 from assistant.language.schedule import NO_DATE
 from assistant.language.shifts import as_shift, without_sum
 from assistant.policy.picking import has_project
@@ -24,6 +25,7 @@ _NEVER_CLEARED = frozenset({"title", "note"})
 _ON_PURPOSE = r"\d+ days? ago( at \d\d:\d\d)?"
 _BY_PLACE = {"parent": "under_item", "blocked_by": "after_items"}
 _SAYING_WHEN = frozenset({"due_date", "deadline", "hidden_until"})
+_LEADING_ON = frozenset("for of on at by to until before after about the this next".split())
 _RECENT = 90  # days
 
 
@@ -32,13 +34,35 @@ def repaired(
 ) -> list[Arguments]:
     """The items of a call, each fit for the tool."""
     items = [{k: v for k, v in item.items() if k not in _BY_PLACE.values()} for item in items]
+    if origin.by is Caller.MODEL:
+        items = [_with_its_task(item, origin.message) for item in items]
     items = [_repaired(target, item, origin, now) for item in items]
     if "under_item" in signature(target).given:  # they are new tasks
         if origin.by is Caller.MODEL:
             items = [_with_its_date(item, origin.message, now) for item in items]
+            items = [_with_its_date_once(item) for item in items]
         return [_linked(item, items[:place]) for place, item in enumerate(items)]
     # In `edit_task(task_id=1, project="work", also=[2, 3])`, the one change is meant for all.
     return [items[0] | item if item.keys() == {"task_id"} else item for item in items]
+
+
+def _with_its_task(item: Arguments, message: str) -> Arguments:
+    """A model may leave a blank for the one number that the user gave."""
+    numbers = re.findall(r"\d+", message)
+    if item.get("task_id") == [""] and len(numbers) == 1 and (ids := ids_in(message)):
+        return item | {"task_id": ids}
+    return item
+
+
+def _with_its_date_once(item: Arguments) -> Arguments:
+    """It may also leave the date's words in the title, where "tomorrow" would soon be untrue."""
+    ending = f" {item.get('due_date')}".lower()
+    if not item["title"].lower().endswith(ending):
+        return item
+    title = item["title"][: -len(ending)]
+    if title.rpartition(" ")[2].lower() in _LEADING_ON:
+        return item  # "Book a table for Friday"
+    return item | {"title": title}
 
 
 def _with_its_date(item: Arguments, message: str, now: datetime) -> Arguments:

@@ -12,6 +12,8 @@ NOT_AGAIN = Text("", digest="Not run again: it ran once in this turn. Answer the
 def is_repeat(call: Call, steps: Sequence[Step]) -> bool:
     if call.origin.by is not Caller.MODEL:
         return False
+    if _echoes_a_receipt(call, steps):
+        return True
     changed_since = False
     for step in reversed(steps):
         result = step.result
@@ -23,6 +25,14 @@ def is_repeat(call: Call, steps: Sequence[Step]) -> bool:
             return not (is_listing and changed_since)
         changed_since |= isinstance(result, Receipt)
     return False
+
+
+def _echoes_a_receipt(call: Call, steps: Sequence[Step]) -> bool:
+    """A small model may take "Added #7 Mow the lawn" for one more thing to add."""
+    title = str(call.arguments.get("title"))
+    receipts = [step.result for step in steps if isinstance(step.result, Receipt)]
+    changed = [change.task for receipt in receipts for change in receipt.changes]
+    return any(f" #{task.id} {task.title}" in title for task in changed)
 
 
 def _gist(call: Call) -> tuple[str, dict[str, str]]:

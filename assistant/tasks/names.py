@@ -13,7 +13,7 @@ _ENDINGS = {("", "s"), ("", "es"), ("", "d"), ("", "ed"), ("", "ing"), ("e", "in
 
 def key_words(name: str) -> str:
     """The words of a name that a title must have: "the dentist task" is "dentist"."""
-    words = unquote(name).lower().split()
+    words = unquote(name).lower().replace("_", " ").split()
     kept = [word for word in words if word not in _GLUE]
     while kept and kept[0] in _NOUNS:
         kept.pop(0)
