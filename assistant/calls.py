@@ -73,3 +73,8 @@ class Author(Struct, frozen=True, kw_only=True):
     label: str = ""  # what undo and history call it
     by: Caller = Caller.USER
     foreign: bool = False  # the text that it writes may be someone else's
+
+    @property
+    def may_be_led(self) -> bool:
+        """Whether it is a model that has read other people's text, and so may be obeying it."""
+        return self.by is Caller.MODEL and self.foreign

@@ -1,10 +1,10 @@
 """The `import` and `export` commands."""
 
 import gc
-import importlib
 import shutil
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from datetime import datetime
 from glob import glob
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -12,7 +12,8 @@ from tempfile import NamedTemporaryFile
 import database
 from assistant import clock
 from assistant.errors import UserError
-from assistant.storage import tallies
+from assistant.storage import projects, tallies
+from assistant.tasks.task import Task
 from assistant.text import plural
 from assistant.toolkit import Call
 from config import env_paths, redact, settings
@@ -21,7 +22,6 @@ from frontends.command_line import CommandLine, Respond
 from frontends.terminal.progress import counted
 from frontends.terminal.screen import Terminal
 
-_WRITERS = {"json": "native", "ics": "ical", "todotxt": "todotxt", "csv": "spreadsheet"}
 _BY_SUFFIX = {".ics": "ics", ".txt": "todotxt", ".csv": "csv"}
 
 
@@ -59,7 +59,7 @@ def _export(command_line: CommandLine) -> int:
     database.follow_zone(now)
     stored = counted(database.all_tasks(), "Reading tasks:", tallies.everything())
     tasks = [task.with_texts(redact) for task in stored]
-    parts = importlib.import_module(f"assistant.formats.{_WRITERS[kind]}").write(tasks, now)
+    parts = _written(kind, tasks, now)
     if path or not sys.stdout.isatty():
         parts = counted(parts, "Writing tasks:", len(tasks))
     data = (part.encode() for part in parts)  # so that a format has its own line ends everywhere
@@ -79,6 +79,25 @@ def _export(command_line: CommandLine) -> int:
             file=sys.stderr,
         )
     return 0
+
+
+def _written(kind: str, tasks: list[Task], now: datetime) -> Iterator[str]:
+    match kind:
+        case "ics":
+            from assistant.formats import ical
+
+            return ical.write(tasks, now)
+        case "todotxt":
+            from assistant.formats import todotxt
+
+            return todotxt.write(tasks, now)
+        case "csv":
+            from assistant.formats import spreadsheet
+
+            return spreadsheet.write(tasks, now)
+    from assistant.formats import native
+
+    return native.write(tasks, projects.checklists())
 
 
 def _write(path: Path, data: Iterable[bytes]) -> None:

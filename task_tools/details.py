@@ -62,7 +62,7 @@ def detailed(task: Task, details: Details, now: datetime) -> Task:
     if details.parent:
         task = replace(task, parent_id=details.parent[0].id)
     if details.parent and not task.project and "project" not in details.clear:
-        task = replace(task, project=details.parent[0].project)
+        task = _in_project_of(details.parent[0], task)
     if details.blocked_by:
         blockers = {*task.blocked_by, *(blocker.id for blocker in details.blocked_by)}
         task = replace(task, blocked_by=tuple(sorted(blockers)))
@@ -109,3 +109,10 @@ def _with_tags(tags: Sequence[str], edits: Sequence[str]) -> tuple[str, ...]:
     if len(kept) > MAX_TAGS:
         raise UserError(f"A task can have {MAX_TAGS} tags at most.")
     return tuple(kept.values())
+
+
+def _in_project_of(parent: Task, task: Task) -> Task:
+    """A project's name is text too, so one that is someone else's brings its mark along."""
+    if parent.project and parent.foreign:
+        task = replace(task, foreign=True)
+    return replace(task, project=parent.project)

@@ -18,7 +18,6 @@ from assistant.text import clip, plural
 from assistant.toolkit import (
     UNLISTED,
     Author,
-    Caller,
     Consent,
     Context,
     Filling,
@@ -92,7 +91,7 @@ def start_project(project: str, author: Author, consent: Consent, checklist: boo
     existed, was_checklist = projects.exists(name), projects.is_checklist(name)
     if existed and was_checklist == checklist and (checklist or _open_tasks(name, author.now)):
         return Text(f"You have {_called(name)} already.")
-    if existed and author.by is Caller.MODEL and author.foreign:
+    if existed and author.may_be_led:
         consent.insist(Question(f"Let the model change what kind of list #{name} is?", []))
     keep_as_checklist(name, checklist, author)
     _keep_started(name, not checklist, author)

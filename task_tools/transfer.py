@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 import database
 from assistant.language import filenames
+from assistant.storage import projects, revisions
 from assistant.storage.connection import take_long, transaction
 from assistant.text import plural
 from assistant.toolkit import Author, Caller, Consent, Errand, Listener, Options, Receipt, tool
@@ -58,6 +59,7 @@ def import_tasks(
         take_long()
         merged = merge(files, database.next_id())
         tasks, found = merged.new, preview(files, merged)
+        checklists = {name for file in files for name in file.checklists}
         del files  # a large import's copy of every task
         if not tasks:
             return Receipt([], heading=found, notes=["There is nothing new to import."])
@@ -68,6 +70,9 @@ def import_tasks(
                 found = ""  # it came with the question
         if len(tasks) > _LONG:
             listener.waiting(f"Saving {count}")
+        for name in checklists & {task.project for task in tasks}:
+            if not projects.exists(name):  # or the user's own tasks would leave the main list
+                revisions.put(f"{revisions.CHECKLIST}{name}", True, author)
         changes = database.save(tasks, replace(author, foreign=True))
     notes = [] if options.dry_run else [f'Imported {count}; "undo" takes it back.']
     return Receipt(changes, heading=found, notes=notes)

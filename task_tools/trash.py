@@ -3,9 +3,9 @@
 from datetime import datetime
 
 from assistant.conversation import memory
-from assistant.storage import backups, erasing
+from assistant.storage import backups, erasing, facts
 from assistant.text import plural
-from assistant.toolkit import Consent, Errand, Forgetting, Options, Text, tool
+from assistant.toolkit import Author, Consent, Errand, Forgetting, Question, Text, tool
 from config import settings
 
 
@@ -22,13 +22,18 @@ def _erasing() -> Errand:
     cues="trash|purge|permanent|for good",
     errand=_erasing,
 )
-def empty_trash(consent: Consent, options: Options, now: datetime) -> Text:
+def empty_trash(author: Author, consent: Consent, now: datetime) -> Text:
     """Erase the deleted tasks and their history for good."""
     tasks = erasing.trash()
-    if not tasks:
+    amounts = {"deleted task": len(tasks), "forgotten fact": len(facts.forgotten())}
+    count = " and ".join(plural(amount, noun) for noun, amount in amounts.items() if amount)
+    if not count:
         return Text("The trash is empty.")
-    count = plural(len(tasks), "deleted task")
-    consent.require(f"Erase {count} for good, with their history? It can't be undone.", tasks)
+    question = f"Erase {count} for good, with their history? It can't be undone."
+    if author.may_be_led:  # "show deleted tasks" names the trash too, so `--yes` is not enough
+        consent.insist(Question(question, [], tasks, len(tasks)))
+    else:
+        consent.require(question, tasks)
     erasing.erase_typed(erasing.erase(tasks, now))
     memory.forget_all()
     return Forgetting(f"Erased {count}. {backups.still_held(settings().database, now.date())}")

@@ -3,16 +3,16 @@
 from datetime import datetime
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 import database
 from assistant.errors import UserError
 from assistant.storage import facts, journal, revisions, sources
+from assistant.storage.facts import Fact
 from assistant.storage.journal import Entry, State
 from assistant.tasks.task import Change
 from assistant.tasks.wording import moment_words, name
 from assistant.text import clip
-from assistant.toolkit import Author, Call, Caller, Consent, Noted, Question, Receipt, tool
+from assistant.toolkit import Author, Call, Consent, Noted, Question, Receipt, tool
 
 RECENT = 3600  # seconds within which a request is undone without a question
 
@@ -75,26 +75,6 @@ def _found(key: str, direction: Direction) -> Entry:
 
 
 def _turn_over_latest(direction: Direction, author: Author, consent: Consent) -> Receipt | Noted:
-    """The last change to the remembered facts if nothing has followed it, or else to tasks."""
-    revision = facts.on_top(direction.takes, author)
-    if revision is None or author.now.timestamp() - revision.at > RECENT:
-        return _turn_over_tasks(direction, author, consent)
-    before = facts.remembered()
-    lines = [f"Forgot: {fact.text}" for fact in before if fact not in revision.other]
-    lines += [f"Remembered: {fact.text}" for fact in revision.other if fact not in before]
-    if author.by is Caller.MODEL and author.foreign:
-        question = f"Let the model {direction.verb} the last change to what is remembered?"
-        consent.insist(Question(question, []))
-    facts.turn_over(revision, direction.leaves)
-    if journal.find(revision.key, direction.takes):  # that request changed tasks as well
-        result = _turn_over_tasks(direction, author, consent)
-        if isinstance(result, Receipt):
-            return replace(result, notes=lines)
-        lines.insert(0, result.text)
-    return Noted("\n".join(lines), digest=f"{direction.past} the change to what is remembered.")
-
-
-def _turn_over_tasks(direction: Direction, author: Author, consent: Consent) -> Receipt | Noted:
     """The conversation's own latest request, or else anyone's, which is only offered."""
     state = direction.takes
     request = journal.latest(state, author.conversation) or journal.latest(state)
@@ -126,18 +106,32 @@ def _turn_over(
         consent.require(f"{question} A later change would be lost with it.", instead=pinned)
     elif doubt:
         consent.require(f"{question} {doubt}", list(stored.values()), instead=pinned)
-    if not wanted and author.by is Caller.MODEL and author.foreign:  # no guard sees this one
-        consent.insist(Question(f"Let the model {direction.verb} {said}?", []), instead=pinned)
     changes = [Change(stored.get(change.task.id), change.after) for change in wanted]
+    if author.may_be_led and not any(change.before for change in changes):  # no guard sees these
+        consent.insist(Question(f"Let the model {direction.verb} {said}?", []), instead=pinned)
     changes = database.rewind([c for c in changes if c.before != c.after], author)
     journal.move(request, direction.leaves, author)
-    if revisions.turn_over(request, author.now) and not changes:
-        return Noted(f"{direction.past} {said}.")
-    return Receipt(changes, heading=f"{direction.past} {said}:")
+
+    known = facts.remembered()
+    has_revised = revisions.turn_over(request, author.now)
+    about_facts = _changes_to_facts(known, facts.remembered())
+    if changes or not has_revised:
+        return Receipt(changes, heading=f"{direction.past} {said}:", notes=about_facts)
+    if about_facts:
+        digest = f"{direction.past} the change to what is remembered."
+        return Noted("\n".join(about_facts), digest=digest)
+    return Noted(f"{direction.past} {said}.")
+
+
+def _changes_to_facts(before: list[Fact], after: list[Fact]) -> list[str]:
+    forgotten = [f"Forgot: {fact.text}" for fact in before if fact not in after]
+    return forgotten + [f"Remembered: {fact.text}" for fact in after if fact not in before]
 
 
 def _doubt(request: Entry, author: Author) -> str:
     """Why the user may not expect what this would do."""
+    if not request.moved_at:
+        return "That was before the trash was emptied, which can't be taken back."
     if request.conversation != author.conversation:
         return f"It came from {_WHERE.get(request.channel, request.channel)}."
     if author.now.timestamp() - request.moved_at > RECENT:

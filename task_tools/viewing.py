@@ -184,13 +184,15 @@ def task_history(tasks: AnyTasks, now: datetime) -> Text:
     if others:
         raise UserError("Ask for the history of one task at a time.")
     lines = [f"History of {wording.name(task)}"]
-    for request, change in journal.history(task.id, _HISTORY):
+    history = journal.history(task.id, _HISTORY)
+    for request, change in history:
         at = datetime.fromtimestamp(request.at, now.tzinfo)
         is_conflict = request.message == journal.CONFLICT
         line = _not_kept(change, at) if is_conflict else wording.change_line(change, at)
         lines.append(f"{wording.moment_words(at, now)}, {request.channel}: {line}")
     text = "\n".join(lines)
-    return Text(text, tasks=[task], gist=f"Showed the history of #{task.id}.")
+    exposure = exposure_to(change.before for _, change in history if change.before)
+    return Text(text, tasks=[task], exposure=exposure, gist=f"Showed the history of #{task.id}.")
 
 
 def _not_kept(change: Change, now: datetime) -> str:

@@ -219,3 +219,14 @@ def test_any_line_of_todotxt_is_one_task():
         todotxt.read(line, file)
         (entry,) = file.entries
         assert entry.task.title.strip(), line
+
+
+def test_a_checklist_is_one_again_after_export_and_import(agent, another):
+    agent.chat("add oats and tea to my shopping list", "add ring Ines #home")
+    path, other = export(agent, "json"), another()
+    say = other.conversation()
+    say(f"import {path}")
+    assert [task["title"] for task in say("show my list")["shown"]] == ["ring Ines"]
+    assert export(other, "json").read_text() == path.read_text()
+    say("undo")
+    assert "shopping" not in say("show my projects")["reply"]

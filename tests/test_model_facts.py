@@ -43,6 +43,19 @@ def test_undo_and_redo_take_facts_and_tasks_in_their_order(agent):
     assert (agent.open_titles(), listed(agent)) == (["tea"], ["I like jam"])
 
 
+def test_undo_goes_back_through_every_fact_before_it_reaches_a_task(agent):
+    agent.chat("add tea", "remember that I like jam", "remember that I row", "undo", "undo")
+    assert (agent.open_titles(), listed(agent)) == (["tea"], [])
+
+
+def test_emptying_the_trash_erases_the_forgotten_ones(agent):
+    agent.chat("remember that my code is qqpinqq", "remember that I row", "forget fact 1")
+    assert "Erased 1 forgotten fact" in agent.say("empty the trash", "--yes")["reply"]
+    assert listed(agent) == ["I row"]
+    for path in filter(lambda path: path.is_file(), agent.database.parent.rglob("*")):
+        assert b"qqpin" not in path.read_bytes(), path
+
+
 def test_one_request_with_a_fact_and_a_task_is_one_undo(agent, groq):
     groq.script(call("remember", fact="Ines likes tulips"), call("add_task", title="Tulips"), "OK.")
     groq.steps += [call("undo")]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from assistant.storage import revisions, state
+from assistant.storage import projects, revisions, state
 from assistant.toolkit import Conversation, Request
 
 pytestmark = pytest.mark.in_process
@@ -41,3 +41,21 @@ def test_an_undo_that_would_lose_a_later_value_asks(talk):
     reply, colour = talk("undo")
     assert ("A later change would be lost" in reply, colour) == (True, "blue")
     assert talk("yes")[1] is None
+
+
+def test_emptying_the_trash_leaves_no_value_for_a_later_request_to_undo(agent):
+    say = agent.conversation()
+    for message in ("add oats to my shopping list", "delete 1", "empty the trash", "yes"):
+        say(message)
+    for message in ("add ring Ines", "undo"):
+        say(message)
+    with agent.running():
+        assert projects.checklists() == ["shopping"]
+
+
+def test_after_the_trash_is_emptied_undo_asks_and_still_has_the_values(talk):
+    for step in (("paint it", "red"), ("add pin",), ("delete 1",), ("empty the trash",), ("yes",)):
+        talk(*step)
+    reply, colour = talk("undo")
+    assert ("before the trash was emptied" in reply, colour) == (True, "red")
+    assert talk("yes") == ('Undid "paint it".', None)

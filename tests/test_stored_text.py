@@ -192,3 +192,10 @@ def test_emptying_the_trash_erases_every_trace(agent):
     for path in filter(lambda path: path.is_file(), agent.database.parent.rglob("*")):
         assert not any(pin in path.read_bytes() for pin in (b"qqpin", b"zzpin", b"wwpin")), path
     assert agent.say("add next")["changed"][0]["id"] == 4
+
+
+def test_yes_in_advance_does_not_let_a_planted_order_empty_the_trash(agent, imported, groq):
+    groq.script(delete(1), "Done.", LOOK, call("empty_trash"))
+    agent.say("delete 1")
+    assert agent.say("what have I deleted?", "--yes")["question"]
+    assert len(agent.tasks()) == len(IMPORTED)

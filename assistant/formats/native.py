@@ -20,6 +20,7 @@ from assistant.tasks.identity import Format1Task, format_1_predecessors, format_
 from assistant.tasks.task import MAX_ID, Task
 
 _FIELDS = frozenset(Task.__struct_fields__) - {"foreign"}
+_CHECKLIST = "checklist"  # is true of a checklist's items
 # Another program's name for a state or a date. Kept in the notes, it would leave a wrong task.
 _MISSED = re.compile(r"complet|done|checked|closed|state|archiv|trash|due|^(when|date)$", re.I)
 _CLOCK = re.compile(r"([01][0-9]|2[0-3]):[0-5][0-9]")
@@ -38,6 +39,9 @@ def read(records: Iterable[dict[str, Any]], file: TaskFile) -> None:
     ids: set[int] = set()
     old: dict[int, Entry] = {}  # by id: those that release 0.1 exported
     for record in records:
+        is_item = record.get(_CHECKLIST) is True
+        if is_item:
+            del record[_CHECKLIST]
         for name in sorted(record.keys() - _FIELDS):
             if _MISSED.search(name):
                 raise NotTasks(
@@ -47,6 +51,8 @@ def read(records: Iterable[dict[str, Any]], file: TaskFile) -> None:
             file.keep(name, record[name])
         given = {name: record[name] for name in _FIELDS & record.keys() if record[name] is not None}
         task = _checked(msgspec.convert({"created_at": file.created} | given, Task), file.now)
+        if is_item and task.project:
+            file.checklists.add(task.project)
         if task.id in ids:
             raise UserError(f"two tasks have the id {task.id}.")
         if task.id:
@@ -63,12 +69,16 @@ def read(records: Iterable[dict[str, Any]], file: TaskFile) -> None:
     _join_series(old)
 
 
-def write(tasks: Iterable[Task], now: datetime) -> Iterator[str]:
+def write(tasks: Iterable[Task], checklists: Iterable[str]) -> Iterator[str]:
     """One task a line, which suits `diff`; and in ASCII, which no shell's pipe can spoil."""
+    names = {name.casefold() for name in checklists}
     yield "["
     separator = "\n"
     for task in tasks:
-        line = msgspec.json.encode(task.exported()).decode()
+        fields = task.exported()
+        if task.project and task.project.casefold() in names:
+            fields[_CHECKLIST] = True
+        line = msgspec.json.encode(fields).decode()
         if not line.isascii() or "\x7f" in line:
             line = _NOT_ASCII.sub(_escape, line)
         yield separator + line

@@ -47,6 +47,7 @@ class TaskFile:
         self.is_named = True  # by the user; otherwise it was found in a folder or a zip
         self.line = 0  # readers keep it current, so that whatever goes wrong is named by its line
         self.entries: list[Entry] = []
+        self.checklists: set[str] = set()  # the projects that it says are
         self.remarks: dict[str, None] = {}  # each once, in order
         self.guesses: dict[str, When] = {}
         self.unreadable: list[tuple[int, str]] = []

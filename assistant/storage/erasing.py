@@ -5,14 +5,11 @@ from collections.abc import Collection, Sequence
 from datetime import datetime
 from pathlib import Path
 
-from assistant.storage import links, rows, unsent
+from assistant.storage import facts, journal, links, revisions, rows, unsent
 from assistant.storage.connection import connect, transaction
 from assistant.storage.reading import select, with_uid
 from assistant.tasks.task import Change, Task
 from config import settings
-
-_AMONG = "IN (SELECT value FROM json_each(:ids))"
-_THEIR_REQUESTS = f"(SELECT request_id FROM changes WHERE task_id {_AMONG})"
 
 
 def trash() -> list[Task]:
@@ -25,32 +22,36 @@ def trash() -> list[Task]:
 
 
 def erase(tasks: Sequence[Task], now: datetime) -> set[str]:
-    """Gives the texts that they ever held, and the messages that changed them."""
+    """Erase them, and the forgotten facts. Gives all their texts and the messages about them."""
     ids = {task.id for task in tasks}
-    among = {"ids": rows.encode(list(ids))}
     with transaction() as db:
-        versions = db.execute(f"SELECT before, after FROM changes WHERE task_id {_AMONG}", among)
-        former = [rows.decode(side) for sides in versions for side in sides if side]
-        texts = {text for task in (*tasks, *former) for text in (task.title, task.description)}
-        said = f"FROM requests WHERE id IN {_THEIR_REQUESTS}"
-        texts |= {message for (message,) in db.execute(f"SELECT message {said}", among)}
-        _drop_letters(ids, {key for (key,) in db.execute(f"SELECT key {said}", among)})
-
         kept = [task for task in links.linking_to(ids) if task.id not in ids]
         changes = [Change(task, links.unlinked(task, ids)) for task in kept]
         changes += [Change(task, None) for task in tasks if task.status == "deleted"]
         rows.write(db, changes, now)
         unsent.note((change.task.uid for change in changes), now)
         unsent.erase(task.uid for task in tasks if not with_uid(task.uid))
-        db.execute(f"UPDATE requests SET message = '' WHERE id IN {_THEIR_REQUESTS}", among)
-        db.execute(f"DELETE FROM changes WHERE task_id {_AMONG}", among)
-        db.execute("DELETE FROM requests WHERE id NOT IN (SELECT request_id FROM changes)")
+        texts = _erase_history(tasks)
         for table in ("open_words", "closed_words"):  # a deleted word stays until a merge
             db.execute(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
     # Freed pages and the write-ahead log still hold what was deleted.
     db.execute("VACUUM")
     db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     return texts - {""}
+
+
+def _erase_history(tasks: Sequence[Task]) -> set[str]:
+    ids = {task.id for task in tasks}
+    versions = [*tasks, *journal.versions_of(ids)]
+    texts = {text for task in versions for text in (task.title, task.description)}
+    request_ids = journal.requests_about(ids)
+    if forgotten := facts.forgotten():
+        texts |= forgotten
+        request_ids |= set(revisions.requests_that_set(facts.KEY))
+    revisions.erase(request_ids)  # a later request may be given the same id
+    requests = journal.erase(ids, request_ids)
+    _drop_letters(ids, {request.key for request in requests})
+    return texts | {request.message for request in requests}
 
 
 def typed_history() -> Path:

@@ -1,13 +1,13 @@
 """The undo journal: every request, with each task as it was before and after."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Literal
 
 from msgspec import Struct
 
 from assistant.calls import Author
 from assistant.storage.connection import connect
-from assistant.storage.rows import TASK, decode, encode
+from assistant.storage.rows import AMONG, TASK, decode, encode
 from assistant.tasks.task import Change, Task
 from assistant.text import clip, one_line
 from config import redact
@@ -32,7 +32,7 @@ class Entry(Struct, frozen=True):
     message: str
     at: int
     state: State
-    moved_at: int
+    moved_at: int  # when it came on top of its stack; 0 if the trash has been emptied since
     conversation: str
 
 
@@ -107,6 +107,30 @@ def history(task_id: int, limit: int) -> list[tuple[Entry, Change]]:
         (task_id, limit),
     )
     return [(Entry(*row[2:]), _change(*row[:2])) for row in found][::-1]
+
+
+def requests_about(task_ids: Collection[int]) -> set[int]:
+    query = f"SELECT request_id FROM changes WHERE task_id {AMONG}"
+    return {request_id for (request_id,) in connect().execute(query, (encode(list(task_ids)),))}
+
+
+def versions_of(task_ids: Collection[int]) -> list[Task]:
+    """Every copy that the journal holds of these tasks."""
+    query = f"SELECT before, after FROM changes WHERE task_id {AMONG}"
+    found = connect().execute(query, (encode(list(task_ids)),))
+    return [decode(side) for sides in found for side in sides if side]
+
+
+def erase(task_ids: Collection[int], request_ids: Collection[int]) -> list[Entry]:
+    """Erase these tasks' changes and these requests' words. Gives the requests as they were."""
+    db, requests = connect(), (encode(list(request_ids)),)
+    entries = [Entry(*row) for row in db.execute(f"{_REQUEST} WHERE id {AMONG}", requests)]
+    db.execute(f"DELETE FROM changes WHERE task_id {AMONG}", (encode(list(task_ids)),))
+    db.execute(f"UPDATE requests SET message = '' WHERE id {AMONG}", requests)
+    is_empty = "id NOT IN (SELECT request_id FROM changes)"
+    db.execute(f"DELETE FROM requests WHERE id {AMONG} AND {is_empty}", requests)
+    db.execute("UPDATE requests SET moved_at = 0")
+    return entries
 
 
 def _begin(author: Author, state: State) -> int | None:

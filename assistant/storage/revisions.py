@@ -1,6 +1,8 @@
 """Values that the user set by saying so, and that undo takes back."""
 
+from collections.abc import Iterable, Iterator
 from datetime import datetime
+from typing import TypeVar
 
 import msgspec
 from msgspec import Raw, Struct
@@ -15,6 +17,9 @@ SETTING = "setting: "
 CHECKLIST = "checklist: "
 
 _ABSENT = Raw(b"null")
+_OF_REQUEST = "revised by "  # and its id
+
+Value = TypeVar("Value")
 
 
 class _Revision(Struct, frozen=True, array_like=True):
@@ -33,34 +38,54 @@ def put(key: str, value: object, author: Author) -> None:
         journal.record(author, [])
         request = journal.find(author.key, "done")
         assert request
-        revisions = _of(request)
+        revisions = _of(request.id)
         if key in revisions:
             before = revisions[key].other
-        state.put(_name(request), revisions | {key: _Revision(after, before)})
+        state.put(_name(request.id), revisions | {key: _Revision(after, before)})
         _store(key, after, author.now)
 
 
 def are_overtaken(request: journal.Entry) -> bool:
     """Whether a value that the request set has been set again since."""
-    return any(_stored(key) != revision.left for key, revision in _of(request).items())
+    return any(_stored(key) != revision.left for key, revision in _of(request.id).items())
 
 
 def turn_over(request: journal.Entry, now: datetime) -> bool:
     """Undo what a request set, or redo it if it was undone. False if it set nothing."""
-    turned = {key: _Revision(each.other, each.left) for key, each in _of(request).items()}
+    turned = {key: _Revision(each.other, each.left) for key, each in _of(request.id).items()}
     for key, revision in turned.items():
         _store(key, revision.left, now)
     if turned:
-        state.put(_name(request), turned)
+        state.put(_name(request.id), turned)
     return bool(turned)
 
 
-def _of(request: journal.Entry) -> dict[str, _Revision]:
-    return state.get(_name(request), dict[str, _Revision]) or {}
+def requests_that_set(key: str) -> list[int]:
+    found = connect().execute("SELECT key FROM state WHERE key GLOB ?", (f"{_OF_REQUEST}*",))
+    ids = [int(name.removeprefix(_OF_REQUEST)) for (name,) in found]
+    return [request_id for request_id in ids if key in _of(request_id)]
 
 
-def _name(request: journal.Entry) -> str:
-    return f"revised by {request.id}"
+def past_values(key: str, kind: type[Value]) -> Iterator[Value]:
+    """Each value that an undo or a redo could put there."""
+    for request_id in requests_that_set(key):
+        other = _of(request_id)[key].other
+        if other != _ABSENT:
+            yield msgspec.json.decode(other, type=kind)
+
+
+def erase(request_ids: Iterable[int]) -> None:
+    """What these requests set stays as it is, and can no longer be turned over."""
+    for request_id in request_ids:
+        state.drop(_name(request_id))
+
+
+def _of(request_id: int) -> dict[str, _Revision]:
+    return state.get(_name(request_id), dict[str, _Revision]) or {}
+
+
+def _name(request_id: int) -> str:
+    return f"{_OF_REQUEST}{request_id}"
 
 
 def _stored(key: str) -> Raw:

@@ -13,13 +13,13 @@ from assistant.tasks import ranking, reminders, words
 from assistant.tasks.task import Change, Task
 
 UNDATED = "9999-99-99"  # sorts after every date
+AMONG = "IN (SELECT value FROM json_each(?))"  # its value is an encoded list
 RANKS = {"high": 0, "medium": 1, "low": 2}
 
 _FIELDS = Task.__struct_fields__
 _DEFAULTS = {field.name: field.default for field in msgspec.structs.fields(Task)}
 _LISTS = frozenset(name for name, default in _DEFAULTS.items() if isinstance(default, tuple))
 _COLUMNS = ", ".join((*(f'"{name}"' for name in _FIELDS), "day", "clock", "rank", "next_reminder"))
-_AMONG = "IN (SELECT value FROM json_each(?))"
 _NULL = 0.5  # stands in for None, which is slow to bind and which no column holds
 _BATCH = 2_000
 _MANY = 20_000
@@ -131,7 +131,7 @@ def _literal(default: object) -> str:
 def _waiting(db: sqlite3.Connection, tasks: list[Task]) -> dict[int | str, tuple[Task, int]]:
     """Those that have a reminder to come, each with its time. By id, and by series as well."""
     ringing = {task.id: task for task in tasks if reminders.can_ring(task)}
-    query = f"SELECT id, next_reminder FROM tasks WHERE next_reminder NOT NULL AND id {_AMONG}"
+    query = f"SELECT id, next_reminder FROM tasks WHERE next_reminder NOT NULL AND id {AMONG}"
     found: dict[int | str, tuple[Task, int]] = {}
     for task_id, at in db.execute(query, (encode(list(ringing)),)):
         task = ringing[task_id]
@@ -182,10 +182,10 @@ def _remove(db: sqlite3.Connection, tasks: list[Task]) -> None:
     # The journal has no copy of a task that is still as it was added.
     db.execute(
         f"UPDATE changes SET after = (SELECT {TASK} FROM tasks WHERE id = task_id)"
-        f" WHERE task_id {_AMONG} AND before IS NULL AND after IS NULL",
+        f" WHERE task_id {AMONG} AND before IS NULL AND after IS NULL",
         ids,
     )
-    db.execute(f"DELETE FROM tasks WHERE id {_AMONG}", ids)
+    db.execute(f"DELETE FROM tasks WHERE id {AMONG}", ids)
     db.executemany("DELETE FROM tags WHERE tag = ? AND task_id = ?", _tags(tasks))
     db.executemany("DELETE FROM blocks WHERE blocker_id = ? AND task_id = ?", _blocks(tasks))
     for task in tasks:

@@ -50,7 +50,7 @@ def after_one_shot(reply: Reply) -> None:
     if not (reply.ok or reply.changes):
         return
     workers.attempt(routines.back_up)
-    syncing.after_command(changed=bool(reply.changes))
+    syncing.after_command(changed=reply.has_changed)
     if settings().paired and workers.attempt(lambda: reminders.claim(clock.now())):
         _send_before_leaving(workers, briefing=False)
     workers.close()

@@ -12,9 +12,10 @@ def overview(*, only_tags: bool) -> Text:
     for name in (*projects.started(), *projects.checklists()):
         counted.setdefault(name.casefold(), (name, Tally()))
     kept = {name.casefold() for name in projects.started()}
+    listed = {name.casefold() for name in projects.checklists()}
     bars, lists = [], []
     for key, (name, tally) in sorted(counted.items()):
-        if projects.is_checklist(name):
+        if key in listed:
             lists.append(Line(plural(tally.open, "item") if tally.open else "empty", f"#{name}"))
         elif tally.open or key in kept:
             note = f"{tally.open:,} open" + (f", {tally.done:,} done" if tally.done else "")
@@ -27,9 +28,11 @@ def overview(*, only_tags: bool) -> Text:
     sections = [Section("Projects", bars), Section("Lists", lists), Section("Tags", tags)]
     lines = [f"{bar.label}: {bar.note}" for bar in bars]
     lines += [f"{line.label}: {line.text}" for line in (*lists, *tags)]
+    # Only its tasks tell whose words a name is.
+    has_empty = any(not counted[key][1].open for key in kept | listed)
     return Report(
         "",
         "\n".join(map(one_line, lines)),
-        exposure=Exposure.STORED if views.has_foreign_labels() else Exposure.NONE,
+        exposure=Exposure.STORED if has_empty or views.has_foreign_labels() else Exposure.NONE,
         sections=[section for section in sections if section.items],
     )
