@@ -38,6 +38,7 @@ FORMS = (
     f"{_PUT} <thing> {_ONTO} [my|the] <project> (list|project)",
     f"({_PUT} {_ONTO} {MY_TASKS}|{_ONTO} {MY_TASKS} [please] (add|put)) <thing>",
     f"i (need|want) <thing> (added|put) {_ONTO} {MY_TASKS}",
+    f"(add|put) {_ONTO} [my|the] <project:heading> <several>",
     "[i need to] (set [up]|create|make) [a|an] <thing> reminder [<due_date:when>]",
     f"((alert|notify) me|({_CREATE}|{_WANT}) (an alert|a notification)) <timed>",
     f"<description:aside> [so|please|(can|could|will) you [please]] {_REMIND} <thing>",
@@ -105,6 +106,12 @@ def several(text: str, context: Context) -> Filling:
     if draft is None or "title" not in draft.arguments:
         return None
     return Unsure(draft.arguments, max(draft.doubt, Doubt.LITERAL))  # a title may hold an "and"
+
+
+def heading(text: str, context: Context) -> Filling:
+    """The "acme:" of "add to acme: fix the footer"."""
+    name = text.removesuffix(":").removesuffix(" project")
+    return slots.project(name, context) if text.endswith(":") else None
 
 
 def aside(text: str, context: Context) -> Filling:
@@ -193,5 +200,5 @@ def _is_a_sum(words: list[str]) -> bool:
 
 READERS: dict[str, Reader] = {
     reader.__name__: reader
-    for reader in (thing, recalled, timed, several, aside, greeted, one_word, loose)
+    for reader in (thing, recalled, timed, several, heading, aside, greeted, one_word, loose)
 }

@@ -28,11 +28,12 @@ ADD_FORMS = (
     "<project:headed_list> <items>",
     "<project:checklist> list add <items>",
     "([were|we are|im|i am] [almost|nearly|running|all] (out of|low on)|we ran out of) <shortage>",
-    "(we|i) need [more|some] <staples>",
+    "[we|i] need [more|some] <staples>",
 )
 VIEW_FORMS = (
     f"[{SHOW}|open|(whats|what is) [left|still] (on|in)] {_KNOWN_LIST}",
     "[(show|read) [me]|(whats|what is) (on|in)] (my|the|our) <project:missing_list> list",
+    "<project:shop> list",
 )
 DELETE_FORMS = ("(remove|delete|take|drop|scratch) <listed_items>",)
 COMPLETE_FORMS = (
@@ -77,6 +78,11 @@ def checklist_or_shop(text: str, context: Context) -> Filling:
     return (
         list_name(name, context) if name.lower() in projects.SHOPPING else checklist(name, context)
     )
+
+
+def shop(text: str, context: Context) -> str | None:
+    """The shopping list, also before there is one."""
+    return text if text.lower() in projects.SHOPPING else None
 
 
 def marked_checklist(text: str, context: Context) -> str | None:
@@ -160,5 +166,5 @@ def listed_items(text: str, context: Context) -> Filling:
 
 _OF_LISTS = (list_name, checklist, checklist_or_shop, marked_checklist, headed_list, missing_list)
 READERS: dict[str, Reader] = {
-    reader.__name__: reader for reader in (*_OF_LISTS, items, shortage, staples, listed_items)
+    reader.__name__: reader for reader in (*_OF_LISTS, shop, items, shortage, staples, listed_items)
 }

@@ -20,6 +20,7 @@ from assistant.language.interpreter import Readers, interpret
 from assistant.policy import picking
 from assistant.storage import views
 from assistant.toolkit import Call, Context, Question, Request, load
+from task_tools.filing import filed
 
 _LONG = 200  # characters
 _MOST_LISTED = 50
@@ -31,7 +32,8 @@ def calls_for(request: Request, memory: Memory, *, has_model: bool) -> Sequence[
     candidate = interpret(request.message, _readers(), context)
     if candidate is None and _is_worth_keeping(request):
         candidate = blocks.offer(request.message)
-    return decide(request.message, candidate, context, has_model=has_model)
+    calls = decide(request.message, candidate, context, has_model=has_model)
+    return [filed(call, request.message, context) for call in calls]
 
 
 def read(message: str, now: datetime, memory: Memory | None = None) -> Candidate | None:

@@ -140,3 +140,19 @@ def test_through_the_model(agent, groq, project):
     groq.script(call("finish_project", project="hardware"), "Ok.")
     agent.say("got everything at the hardware place")
     assert agent.open_titles() == []
+
+
+@pytest.mark.parametrize(
+    ("before", "message", "project"),
+    [
+        ("start a camping list", "add stove, mat and torch", "camping"),
+        ("start a camping list", "add ring the campsite", None),
+        ("add rice to my shopping list", "add lemons", "shopping"),
+        ("add rice to my shopping list", "need lemons", "shopping"),
+        ("add rice to my shopping list", "add taxes", None),
+        ("add rice to my shopping list", "add coffee tomorrow", None),
+    ],
+)
+def test_an_add_follows_on_from_the_list_at_hand(agent, before, message, project):
+    _, added = agent.chat(before, message)
+    assert {task["project"] for task in added["changed"]} == {project}

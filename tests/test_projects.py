@@ -147,3 +147,42 @@ def test_pages_of_a_sorted_view_with_or_and_not_agree_with_plain_python(agent, s
     assert total == len(wanted)
     assert all_but == sum(t.priority != "high" and not t.tags and t.project != "c" for t in tasks)
     assert [task.id for task in shown] == [task.id for task in wanted]
+
+
+@pytest.mark.parametrize(
+    ("message", "added"),
+    [
+        ("loft: order boards by Friday", [("order boards", "loft")]),
+        ("add lamp for loft", [("lamp for loft", "loft")]),
+        ("add lamp for the loft project", [("lamp", "loft")]),
+        ("add to loft: sand, prime", [("sand", "loft"), ("prime", "loft")]),
+        ("add lamp for loft #shed", [("lamp for loft", "shed")]),
+        ("add cellar: lamp", [("cellar: lamp", None)]),
+        ('add "loft: a novel"', [("loft: a novel", None)]),
+        ("add find the tent for camping", [("find the tent for camping", None)]),
+    ],
+)
+def test_a_project_is_known_by_its_name_alone(agent, message, added):
+    agent.chat("start a camping list", "new project loft")
+    assert [(task["title"], task["project"]) for task in agent.say(message)["changed"]] == added
+
+
+@pytest.mark.parametrize(
+    ("words", "minutes"),
+    [
+        ("deadline Friday 3h", 180),
+        ("deadline 15 Jan 45m urgent", 45),
+        ("wait:fri 2h", 120),
+        ("takes 3 days", 24 * 60),
+        ("~half a day", 4 * 60),
+        ("takes a week", 40 * 60),
+    ],
+)
+def test_an_estimate_is_kept_beside_any_date_and_counts_working_days(agent, words, minutes):
+    [task] = agent.say(f"add survey {words}")["changed"]
+    assert (task["title"], task["estimate"]) == ("survey", minutes)
+
+
+def test_steps_are_planned_in_their_order(agent):
+    agent.chat("add shelf deadline Friday", "break shelf into measure, cut, paint")
+    assert [block["task_id"] for block in agent.say("plan my day")["plan"]] == [2, 3, 4]

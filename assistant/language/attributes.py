@@ -191,7 +191,9 @@ def _value(name: str, text: str, now: datetime) -> Any:
         if name == "estimate":
             read_duration(text)
         elif name != "project" and not (name == "remind" and lead_time(text)):
-            read_when(text, now)
+            when = read_when(text, now)
+            if when.minutes and name != "due_date":
+                return None  # the "3h" of "deadline Friday 3h" is the task's estimate
     except DateError:
         return None
     return text

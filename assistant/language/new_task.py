@@ -162,8 +162,8 @@ def _without_length(title: str, now: datetime) -> tuple[str, str | None]:
     lead_in = re.search(_ROUGHLY, title[: length.start].rstrip())
     rest = without(title, [(lead_in.start() if lead_in else length.start, length.end)])
     words = title[length.start : length.end]
-    if not rest or (
-        length.doubtful and " " not in rest
-    ):  # "walk for an hour" says more than "walk"
-        return title, words
+    if not rest:
+        return title, None  # "half day" is the name of the thing
+    if length.doubtful and " " not in rest:
+        return title, words  # "walk for an hour" says more than "walk"
     return rest, words

@@ -14,6 +14,7 @@ from assistant.tasks.task import Task
 from assistant.tasks.wording import due_words
 
 # What people write for a date, a repeat or a reminder when they mean that there is none.
+_UNIT = r"(?<![a-z])(?:work)?(d|days?|w|wks?|weeks?|h|hrs?|hours?|m|mins?|minutes?)(?![a-z])"
 NO_DATE = frozenset({"none", "no", "never", "no date", "someday", "clear", "off", "n/a"})
 
 _BARE_TIME = re.compile(r"(at )?([1-9]|1[0-2])(:[0-5]\d)?", re.IGNORECASE)
@@ -73,8 +74,14 @@ def muted(task: Task) -> Task:
 
 
 def minutes_in(words: str) -> int:
-    """A length of time, where a bare number is minutes."""
-    return read_duration(f"{words} minutes" if words.isdecimal() else words)
+    """A length of work. A bare number is minutes, a day is 8 hours, and a week is five of those."""
+    minutes = read_duration(f"{words} minutes" if words.isdecimal() else words)
+    units = {unit[0] for unit in re.findall(_UNIT, words.lower())}
+    if units == {"d"}:
+        return minutes * 8 // 24
+    if units == {"w"}:
+        return minutes * 40 // (7 * 24)
+    return minutes
 
 
 def _on(task: Task, when: When) -> Task:

@@ -28,7 +28,7 @@ def blockers_first(
     while ready or unmet:
         if ready:
             order.append(ready.pop())
-            for task in freed_by.get(order[-1], ()):
+            for task in reversed(freed_by.get(order[-1], ())):  # so the first is taken first
                 meet(task, order[-1])
         else:
             task, blocker = min(_circle(unmet), key=lambda link: is_firm(*link))

@@ -8,7 +8,7 @@ from datetime import date, datetime
 
 from assistant.tasks.task import END_OF_DAY, Priority, Task
 from assistant.tasks.time_words import time_words
-from assistant.tasks.wording import minutes_words
+from assistant.tasks.wording import work_words
 from assistant.text import plural
 
 IMPORTANCE: dict[Priority, float] = {"high": 6, "medium": 3, "low": 0}
@@ -66,7 +66,7 @@ def reason(task: Task, unblocks: int, today: date) -> str:
         age = _age(task, today)
         reasons.append(f"on the list for {plural(age, 'day')}" if age else "new on the list")
     if task.estimate:
-        reasons.append(f"takes {minutes_words(task.estimate)}")
+        reasons.append(f"takes {work_words(task.estimate)}")
     return ", ".join(reasons)
 
 

@@ -67,6 +67,11 @@ def minutes_words(minutes: int) -> str:
     return plural(minutes, "minute")
 
 
+def work_words(minutes: int) -> str:
+    """Never in days, since a day of work is not 24 hours."""
+    return plural(minutes, "minute") if minutes % 60 else plural(minutes // 60, "hour")
+
+
 def facts(task: Task, now: datetime) -> Iterator[str]:
     """All that sets a task apart from a plain one, except its title and due date."""
     today = now.date()
@@ -85,7 +90,7 @@ def facts(task: Task, now: datetime) -> Iterator[str]:
         labels = [f"#{task.project}"] if task.project else []
         yield one_line(" ".join(labels + [f"@{tag}" for tag in task.tags]))
     if task.estimate:
-        yield f"takes {minutes_words(task.estimate)}"
+        yield f"takes {work_words(task.estimate)}"
     if task.parent_id:
         yield f"under #{task.parent_id}"
     if task.blocked_by:

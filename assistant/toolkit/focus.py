@@ -7,7 +7,7 @@ from assistant.calls import Call, Pointers
 from assistant.tasks import series
 from assistant.tasks.task import Change
 from assistant.tasks.view import View
-from assistant.toolkit.results import Receipt, Result, Table, Text
+from assistant.toolkit.results import Noted, Receipt, Result, Table, Text
 
 
 class Bookmark(Struct, frozen=True):
@@ -37,7 +37,9 @@ class Focus(Struct):
         elif isinstance(result, Receipt):
             for change in result.changes:
                 self.occurrences.pop(change.task.id, None)
-        if isinstance(result, Receipt | Table) or (isinstance(result, Text) and result.tasks):
+        has_started_a_list = isinstance(result, Noted) and "checklist" in call.arguments
+        names_tasks = isinstance(result, Text) and result.tasks
+        if isinstance(result, Receipt | Table) or names_tasks or has_started_a_list:
             self.previous = Call(call.tool, call.arguments)
         match result:
             case Receipt(changes=[_, *_]):

@@ -1,0 +1,68 @@
+"""Which project a new task goes into, when that is said without a "#"."""
+
+import re
+
+from msgspec.structs import replace
+
+from assistant.calls import Arguments
+from assistant.language import verbs
+from assistant.storage import projects
+from assistant.toolkit import Call, Context
+from config import settings
+
+_HEADED = r"(?P<name>[^:]{1,40}): +(?P<title>.+)"
+_FOR_THE_PROJECT = r"(?i)(?P<title>.+) (for|in|under) (the |my |our )?(?P<name>.{1,40}) project"
+_FOR = r"(?i).+ for (?P<name>.{1,40})"
+
+
+def filed(call: Call, message: str, context: Context) -> Call:
+    """An add with the project that its title names, or the checklist that is being filled."""
+    first = call.arguments
+    if call.tool != "add_task" or "title" not in first or first.keys() & {"project", "parent"}:
+        return call
+    if re.search('["“]', message):  # a title in quotes is taken as it is
+        return call
+    others = first.get("also", [])
+    if checklist := _checklist_at_hand([first, *others], context):
+        return replace(call, arguments=first | {"project": checklist})
+    if found := _in_the_title(first["title"], context, alone=not others):
+        return replace(call, arguments=first | found)
+    return call
+
+
+def _in_the_title(title: str, context: Context, *, alone: bool) -> Arguments:
+    """ "acme: pricing page" and "mockups for acme". Only a heading holds for tasks that follow."""
+    for pattern in (_HEADED, _FOR_THE_PROJECT) if alone else (_HEADED,):
+        found = re.fullmatch(pattern, title)
+        if found and context.has_project(found["name"]):
+            return {"title": found["title"], "project": found["name"]}
+    found = re.fullmatch(_FOR, title) if alone else None
+    name = found["name"] if found else ""
+    if not context.has_project(name) or projects.is_checklist(name) or _is_shared(name):
+        return {}
+    return {"project": name}  # the title stays whole, as "leave for work" needs
+
+
+def _is_shared(project: str) -> bool:
+    """A guess must not show a task to other people."""
+    if not settings().caldav:
+        return False
+    from assistant.sync import ledger
+
+    return any(place.takes(project) for place in ledger.places())
+
+
+def _checklist_at_hand(tasks: list[Arguments], context: Context) -> str | None:
+    """Bare things go on the list that was just started, and groceries follow groceries."""
+    last = context.previous
+    name = projects.checklist_called(str(last.arguments.get("project"))) if last else None
+    if not (last and name) or any(task.keys() - {"title", "also"} for task in tasks):
+        return None
+    from assistant.language.items import are_staples
+
+    titles = [task["title"] for task in tasks]
+    if name.lower() in projects.SHOPPING and are_staples(titles):
+        return name
+    if last.tool != "start_project":
+        return None
+    return None if any(" " in title and verbs.verb_of(title) for title in titles) else name
