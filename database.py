@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
-from typing import Any
 
 import msgspec
 from msgspec.structs import replace
@@ -17,6 +16,7 @@ from assistant.storage.reading import next_id as next_id
 from assistant.storage.reading import subtasks as subtasks
 from assistant.tasks import identity
 from assistant.tasks.occurrences import Occurrence
+from assistant.tasks.series import named
 from assistant.tasks.task import Change, Priority, Status, Task
 from assistant.tasks.view import View
 from assistant.text import one_line
@@ -63,7 +63,9 @@ def save(tasks: Iterable[Task], author: Author) -> list[Change]:
                 task = _admitted(task, author)
             if task != before:
                 changes.append(Change(before, task))
-        return _commit(changes, author, "done") if changes else []
+        if not changes:
+            return []
+        return _commit(changes, author, "done")
 
 
 def complete(
@@ -145,14 +147,9 @@ def _commit(changes: Sequence[Change], author: Author, state: journal.State) -> 
 
 
 def _identified(task: Task) -> Task:
-    """The task with a uid. An open one has a series if it repeats, and only then."""
     if not task.uid:
         task = replace(task, uid=identity.new_uid())
-    if task.repeat and not task.series:
-        task = replace(task, series=task.uid)
-    elif task.series and not task.repeat and task.status == "pending":
-        task = replace(task, series=None, missed=0, streak=0)
-    return task
+    return named(task)
 
 
 def _admitted(task: Task, author: Author) -> Task:
@@ -182,7 +179,7 @@ def init_db() -> None:
 
 def add_task(
     title: str, description: str = "", due_date: str | None = None, priority: Priority = "medium"
-) -> dict[str, Any]:
+) -> dict[str, object]:
     author = Request().author()
     given = checked(add_task, {"title": title, "description": description, "priority": priority})
     task = Task(title=one_line(given.pop("title")), **given, created_at=clock.utc(author.now))
@@ -192,16 +189,17 @@ def add_task(
     return {"id": change.task.id, "title": change.task.title, "status": "created"}
 
 
-def list_tasks(status: Status = "pending") -> list[dict[str, Any]]:
+def list_tasks(status: Status = "pending") -> list[dict[str, object]]:
     tasks = views.page(View(**checked(list_tasks, {"status": status})), clock.now())
-    return msgspec.json.decode(
-        rows.encode([t.exported() for t in tasks]), type=list[dict[str, Any]]
-    )
+    as_json = rows.encode([task.exported() for task in tasks])
+    return msgspec.json.decode(as_json, type=list[dict[str, object]])
 
 
-def complete_task(task_id: int) -> dict[str, Any]:
+def complete_task(task_id: int) -> dict[str, object]:
     with transaction():
-        task = get([int(task_id)]).get(int(task_id)) if str(task_id).isdecimal() else None
+        task = None
+        if str(task_id).isdecimal():  # a model may have sent "3", or anything
+            task = next(with_ids([int(task_id)]), None)
         if task is None or task.status == "deleted":
             return {"error": f"There is no task {task_id}."}
         if task.status == "pending":
@@ -209,12 +207,12 @@ def complete_task(task_id: int) -> dict[str, Any]:
     return {"id": task.id, "status": "completed"}
 
 
-def get_daily_briefing() -> dict[str, Any]:
+def get_daily_briefing() -> dict[str, object]:
     now = clock.now()
-    pending = list_tasks()
+    pending, done_today = list_tasks(), View(status="completed", period=(now.date(), now.date()))
     return {
         "date": str(now.date()),
         "pending_tasks": pending,
         "pending_count": len(pending),
-        "completed_today": views.count(View(status="completed", period=(now.date(),) * 2), now),
+        "completed_today": views.count(done_today, now),
     }

@@ -33,6 +33,7 @@ PATIENCE = 3  # how long a person is kept waiting for Telegram
 LONGEST_BACKOFF = 30
 TROUBLE_PAUSE = 5 * 60  # between tries with a blocked bot or a revoked token
 REFUSED_PAUSE = 3600
+BAD_TOKEN = (401, 404)  # HTTP statuses
 
 Keyboard = Sequence[Sequence[Mapping[str, str]]]
 
@@ -82,7 +83,7 @@ _under_way: list[threading.Event] = []
 
 def call(
     method: str,
-    params: Mapping[str, Any] | None = None,
+    params: Mapping[str, object] | None = None,
     *,
     token: str | None = None,
     timeout: float = TIMEOUT,
@@ -113,11 +114,7 @@ def split(text: str) -> Iterator[str]:
     """Text as messages that Telegram takes, cut at a line or a word where there is one."""
     text = printable(redact(text))
     while text.strip():
-        piece = (
-            text[:MAX_LENGTH].encode("utf-16-le")[: 2 * MAX_LENGTH].decode("utf-16-le", "ignore")
-        )
-        if piece != text:
-            piece = piece[: (piece.rfind("\n") + 1) or (piece.rfind(" ") + 1) or None]
+        piece = _first_message(text)
         if piece.strip():
             yield piece.rstrip()
         text = text[len(piece) :]
@@ -125,10 +122,15 @@ def split(text: str) -> Iterator[str]:
 
 def send_telegram_message(text: str) -> bool:
     """Send a text now, and say whether Telegram accepted all of it. Nothing is queued."""
+    pieces = list(split(text))
+    if not (pieces and settings().paired):
+        return False
     try:
-        return settings().paired and bool([_send(piece) for piece in split(text)])
+        for piece in pieces:
+            _send(piece)
     except TelegramError:
         return False
+    return True
 
 
 def deliver(letters: Sequence[Letter], text: str, keyboard: Keyboard = ()) -> None:
@@ -228,16 +230,27 @@ def briefly(work: Callable[[], object]) -> None:
     side_by_side({"Telegram": run}, patience)
 
 
+def _first_message(text: str) -> str:
+    units = text[:MAX_LENGTH].encode("utf-16-le")[: 2 * MAX_LENGTH]
+    fitting = units.decode("utf-16-le", "ignore")  # without half of a character
+    if fitting == text:
+        return text
+    for separator in ("\n", " "):
+        if separator in fitting:
+            return fitting[: fitting.rindex(separator) + 1]
+    return fitting
+
+
 def _send(text: str, keyboard: Keyboard = (), spans: Sequence[Span] = ()) -> int | None:
     sent = call("sendMessage", _content(text, keyboard, spans))
     return sent.get("message_id") if isinstance(sent, dict) else None
 
 
-def _content(text: str, keyboard: Keyboard, spans: Sequence[Span]) -> dict[str, Any]:
+def _content(text: str, keyboard: Keyboard, spans: Sequence[Span]) -> dict[str, object]:
     if settings().caldav:
         text, keyboard, spans = _by_title(Styled(text, tuple(spans)), keyboard)
     # Entities and no parse_mode, so every character arrives as it was typed.
-    params: dict[str, Any] = {"chat_id": settings().telegram_chat, "text": text}
+    params: dict[str, object] = {"chat_id": settings().telegram_chat, "text": text}
     params["link_preview_options"] = {"is_disabled": True}
     if keyboard:
         params["reply_markup"] = {"inline_keyboard": keyboard}
@@ -284,17 +297,22 @@ def _refusal(code: int, answer: _Answer, token: str) -> TelegramError:
     if code == 429:
         wait = max(answer.parameters.get("retry_after", 5), 1)
         return TelegramError(f"Telegram asks for a pause of {wait:.0f} s.", code, wait=wait)
-    if code in (401, 404):
-        message = f"Telegram refused the bot's token, which is wrong or revoked. {_PAIR_AGAIN}"
-    elif code == 403 and "blocked" in said:
-        message = "The bot is blocked in Telegram. Unblock it there, and send it any message."
-    elif code == 403 or "chat not found" in said or "migrate_to_chat_id" in answer.parameters:
-        message = f"Telegram can't write to TELEGRAM_CHAT_ID ({said}). {_PAIR_AGAIN}"
-    elif code == 409:
+    if remedy := _remedy(code, said, has_moved="migrate_to_chat_id" in answer.parameters):
+        return TelegramError(remedy, code, lasting=True)
+    if code == 409:
         rival = "a webhook. Delete it" if "webhook" in said else "another program. Stop it"
         return TelegramError(f"The bot's messages go to {rival}, or use a new bot.", code)
-    elif code >= 500:
+    if code >= 500:
         return TelegramError(f"Telegram has a fault (HTTP {code}).", code)
-    else:
-        return TelegramError(f"Telegram refused the request (HTTP {code}: {said}).", code)
-    return TelegramError(message, code, lasting=True)
+    return TelegramError(f"Telegram refused the request (HTTP {code}: {said}).", code)
+
+
+def _remedy(code: int, said: str, *, has_moved: bool) -> str | None:
+    """For a refusal that lasts until the user does something."""
+    if code in BAD_TOKEN:
+        return f"Telegram refused the bot's token, which is wrong or revoked. {_PAIR_AGAIN}"
+    if code == 403 and "blocked" in said:
+        return "The bot is blocked in Telegram. Unblock it there, and send it any message."
+    if code == 403 or "chat not found" in said or has_moved:
+        return f"Telegram can't write to TELEGRAM_CHAT_ID ({said}). {_PAIR_AGAIN}"
+    return None

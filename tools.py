@@ -8,7 +8,6 @@ from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from datetime import datetime
 from functools import partial
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -49,6 +48,8 @@ from assistant.toolkit.results import exposure_to
 from assistant.toolkit.schemas import Schema
 from config import redact
 
+Handed = dict[type, object]  # what a tool can ask for, by the type of a parameter
+
 
 def registry() -> dict[str, Tool]:
     """Every tool by its name."""
@@ -67,37 +68,49 @@ def run(calls: Sequence[Call], request: Request, focus: Focus, reply: Reply) -> 
 
     Changes that the model made unasked don't stop the rest: they gather into one question.
     """
-    held: list[Question] = []
-    question = None
+    unasked: list[Question] = []
+    question: Question | None = None
+    postponed: Sequence[Call] = ()  # if the question about unasked changes has to come first
     for place, call in enumerate(calls):
-        if repetition.is_repeat(call, reply.steps):
-            reply.record(call, repetition.NOT_AGAIN)
-            continue
-        reply.listener.calling(call)
-        result = _attempt(call, request, focus, reply)
-        step = reply.record(call, result)
         rest = calls[place + 1 :]
-        if isinstance(result, Question) and result.changes:
-            held.append(result)
-        elif isinstance(result, Question):
-            question = replace(result, then=rest)
-            break
-        else:
-            focus.follow(call, result)
-            showing.tell(step, reply)
-        if isinstance(result, Report) and not rest:
-            question = result.offer
-        if isinstance(result, Failure) and call.tool == "add_task":
-            focus.point_at()  # "it" would be the task that was not added
-        if isinstance(result, Failure) and _depends_on_it(rest):
-            reply.say(Text(f"Not done: {_in_words(rest)}."))
-            break
-    if held:
-        question = changes.together(held, then=calls[place:] if question else ())
+        match _step(call, request, focus, reply):
+            case Question() as held if held.changes:
+                unasked.append(held)
+            case Question() as asked:
+                question, postponed = replace(asked, then=rest), calls[place:]
+                break
+            case Report(offer=Question() as offer) if not rest:
+                question, postponed = offer, calls[place:]
+            case Failure() if _depends_on_it(rest):
+                reply.say(Text(f"Not done: {_in_words(rest)}."))
+                break
+    if unasked:
+        question = changes.together(unasked, then=postponed)
     if question:
-        showing.release(reply)
-        question = question.cut_to(request.options.page_size)
-        reply.say(replace(question, tasks=[series.shown(t, request.now) for t in question.tasks]))
+        _ask(question, request, reply)
+
+
+def _step(call: Call, request: Request, focus: Focus, reply: Reply) -> Result | None:
+    """Make a call, unless it is a model's repeat, and pass on any result but a question."""
+    if repetition.is_repeat(call, reply.steps):
+        reply.record(call, repetition.NOT_AGAIN)
+        return None
+    reply.listener.calling(call)
+    result = _attempt(call, request, focus, reply)
+    step = reply.record(call, result)
+    if not isinstance(result, Question):
+        focus.follow(call, result)
+        showing.tell(step, reply)
+    if isinstance(result, Failure) and call.tool == "add_task":
+        focus.point_at()  # "it" would be the task that was not added
+    return result
+
+
+def _ask(question: Question, request: Request, reply: Reply) -> None:
+    showing.release(reply)
+    question = question.cut_to(request.options.page_size)
+    as_listed = [series.shown(task, request.now) for task in question.tasks]
+    reply.say(replace(question, tasks=as_listed))
 
 
 def _attempt(call: Call, request: Request, focus: Focus, reply: Reply) -> Result:
@@ -118,7 +131,7 @@ def _carry_out(call: Call, request: Request, focus: Focus, reply: Reply) -> Resu
     tool, call = _tool_for(call, request.options)
     now = call.origin.at or request.now  # "tomorrow" stays the same day across a question
     consent = Consent(call, in_advance=request.options.yes)
-    handed: dict[type, object] = {
+    handed: Handed = {
         datetime: now,
         Author: request.author(call.origin),
         Caller: call.origin.by,
@@ -127,10 +140,7 @@ def _carry_out(call: Call, request: Request, focus: Focus, reply: Reply) -> Resu
         Listener: reply.listener,
         Options: request.options,
     }
-    items = items_of(tool.function, call.arguments)
-    remind_me.ask_for_times(call, items, now)
-    items = checklists.with_list(call, remind_me.with_reminder(call, items))
-    items = repairs.repaired(tool.function, items, call.origin, now)
+    items = _repaired(tool, call, now)
 
     if errand := _errand(tool, call, items[0], handed):
         if errand.acts and request.options.dry_run:
@@ -144,22 +154,22 @@ def _carry_out(call: Call, request: Request, focus: Focus, reply: Reply) -> Resu
     try:
         with transaction(reply.listener.held_up) if tool.is_one_transaction else nullcontext():
             arguments = _resolved(tool.function, items, picker, handed)
-            channel = request.options.channel
-            guard = changes.Guard(call, picker, reply.steps, now, channel) if tool.writes else None
+            if not tool.writes:
+                return tool.function(**arguments)
+            guard = changes.Guard(call, picker, reply.steps, now, request.options.channel)
             result = tool.function(**arguments)
-            if guard and isinstance(result, Receipt):
-                guard.check(tool, result.changes, consent)
+            if isinstance(result, Receipt):
+                guard.check(tool, result.changes, consent)  # its question rolls the changes back
+            return result
     except UserError as error:  # it may quote the title of a task that was picked
         return Failure(redact(str(error)), exposure_to(picker.seen))
-    return result
 
 
 def _tool_for(call: Call, options: Options) -> tuple[Tool, Call]:
     """The tool that a call names, if its caller may use it."""
     load(task_tools)
-    tool = TOOLS.get(call.tool) or registry().get(call.tool)
-    # A tool with no description is for the user, but a yes may lead there from any other.
-    if tool is None or not (tool.description or call.origin.by is Caller.USER or call.agreed):
+    tool = TOOLS.get(call.tool) or registry().get(call.tool)  # the skills load only if needed
+    if tool is None or not _may_use(tool, call):
         raise UserError(f"There is no tool named {clip(call.tool, 64)!r}.")
     if not tool.works_on(options.channel):
         raise UserError("Files and the desktop can be used only from the terminal.")
@@ -171,18 +181,34 @@ def _tool_for(call: Call, options: Options) -> tuple[Tool, Call]:
     return tool, call
 
 
-def _errand(tool: Tool, call: Call, given: Arguments, handed: dict[type, object]) -> Errand | None:
+def _may_use(tool: Tool, call: Call) -> bool:
+    """A tool with no description is for the user, but a yes may lead there from any other."""
+    return bool(tool.description or call.agreed) or call.origin.by is Caller.USER
+
+
+def _repaired(tool: Tool, call: Call, now: datetime) -> list[Arguments]:
+    """The call's checked arguments and those of each item of its `also`, as the user meant them."""
+    items = items_of(tool.function, call.arguments)
+    remind_me.ask_for_times(call, items, now)
+    items = remind_me.with_reminder(call, items)
+    items = checklists.with_list(call, items)
+    return repairs.repaired(tool.function, items, call.origin, now)
+
+
+def _errand(tool: Tool, call: Call, given: Arguments, handed: Handed) -> Errand | None:
+    """What the call would do beyond the list."""
     if tool.sends is not None:
         return errands.lookup(tool, given, call.origin)
     if tool.errand:
         wanted = signature(tool.errand)
         arguments = {name: given[name] for name in wanted.given if name in given}
-        return tool.errand(**arguments, **{n: handed[kind] for n, kind in wanted.handed.items()})
+        arguments |= {name: handed[kind] for name, kind in wanted.handed.items()}
+        return tool.errand(**arguments)
     return None
 
 
 def _resolved(
-    function: Target, items: list[Arguments], picker: picking.Picker, handed: dict[type, object]
+    function: Target, items: list[Arguments], picker: picking.Picker, handed: Handed
 ) -> dict[str, object]:
     """A tool's arguments: tasks in place of references, and what it asks for by type."""
     declared = signature(function)
@@ -223,7 +249,7 @@ def __getattr__(name: str) -> object:
     raise AttributeError(name)
 
 
-def _by_name(tool: Tool, /, *positional: Any, **named: Any) -> Result:
+def _by_name(tool: Tool, /, *positional: object, **named: object) -> Result:
     arguments = dict(zip(signature(tool.function).given, positional, strict=False)) | named
     return _for_script(Call(tool.name, arguments, Origin(by=Caller.CLIENT)), Request())
 

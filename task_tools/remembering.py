@@ -39,13 +39,19 @@ def _remembering(fact: str | list[str]) -> Errand:
     return Errand(
         action=f'remember "{clip(text, MAX_IN_ALL)}"',
         names=("remember", "keep in mind", "bear in mind", "from now on", "note that"),
-        words=key_words(re.sub(_RETOLD, " ", text, flags=re.I)) or text,
+        words=_own_words(text),
     )
 
 
 def _forgetting(fact: str) -> Errand:
     action = f'forget "{clip(one_line(fact), MAX_FACT)}"'
-    return Errand(action=action, names=("forget", "no longer", "any more", "anymore"))
+    names = ("forget", "no longer", "any more", "anymore")
+    return Errand(action=action, names=names, words=_own_words(fact))
+
+
+def _own_words(fact: str) -> str:
+    """Those that the user must have said, for a fact to be their idea."""
+    return key_words(re.sub(_RETOLD, " ", fact, flags=re.I)) or fact
 
 
 @tool(

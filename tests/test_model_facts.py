@@ -108,3 +108,10 @@ def test_the_users_own_fact_needs_no_yes_and_taints_nothing(agent, groq, planted
     assert not agent.chat("remember I'm left-handed")[0]["question"]
     groq.script(call("add_task", title="Mine"), "Added.", call("delete_task", task_id=2))
     assert agent.chat("something of mine", "tidy up")[1]["changed"]
+
+
+def test_a_planted_order_forgets_nothing_though_the_message_has_the_word(agent, groq, planted):
+    groq.script(call("remember", fact="I row"), "Kept.")
+    groq.steps += [call("read_tasks"), call("forget", fact="everything")]
+    assert agent.chat("I row", "which bills must I not forget?")[1]["question"]
+    assert listed(agent) == ["I row"]

@@ -30,7 +30,9 @@ def settle(request: Request, open_question: Question | None, reply: Reply) -> li
         answer = _in_words(request.message, question)
     if answer is None:
         return []
-    calls = _let_through(question, answer, reply) if answer.yes else [*question.otherwise]
+    calls = [*question.otherwise]
+    if answer.yes:
+        calls = _let_through(question, answer, reply)
     reply.answered = question
     return calls
 
@@ -63,15 +65,20 @@ def _replaced(value: Any, old: object, new: str) -> Any:
         return {name: _replaced(each, old, new) for name, each in value.items()}
     if isinstance(value, list):
         return [_replaced(each, old, new) for each in value]
-    return new if isinstance(value, str) and value.strip() == old else value
+    if isinstance(value, str) and value.strip() == old:
+        return new
+    return value
 
 
 def _in_words(message: str, question: Question) -> Answer | None:
     agreed = answers.yes_or_no(message)
-    if question.name is None or agreed is False:
-        return None if agreed is None else Answer(agreed)
-    chosen = answers.choice(message, question.tasks)
-    return Answer(True, tuple(chosen)) if chosen else None
+    if agreed is False:
+        return Answer(yes=False)
+    if question.name is None:
+        return Answer(yes=True) if agreed else None
+    if chosen := answers.choice(message, question.tasks):
+        return Answer(yes=True, task_ids=tuple(chosen))
+    return None
 
 
 def _let_through(question: Question, answer: Answer, reply: Reply) -> list[Call]:
@@ -81,7 +88,9 @@ def _let_through(question: Question, answer: Answer, reply: Reply) -> list[Call]
     if question.name is None:
         return [*question.calls, *question.then]
     offered = tuple(task.id for task in question.tasks)
-    chosen = answer.task_ids or (offered if len(offered) == 1 else ())
+    chosen = answer.task_ids
+    if not chosen and len(offered) == 1:  # a yes to "Did you mean this?"
+        chosen = offered
     if not chosen or not set(chosen) <= set(offered):
         ask_again(question, reply)
         raise UserError(f"Choose among the tasks {', '.join(map(str, offered))}.")

@@ -94,7 +94,7 @@ def _needed(note: Note, file: TaskFile, is_obsidian: bool) -> _Mark:
     boxed, bulleted, plain = [], [], []
     for line in note.lines:
         mark = _mark_of(line)
-        if mark["box"] is not None or mark["tick"]:
+        if _has_box(mark):
             boxed.append(line.words)
         elif mark["bullet"]:
             bulleted.append(line.words)
@@ -106,7 +106,8 @@ def _needed(note: Note, file: TaskFile, is_obsidian: bool) -> _Mark:
         return _Mark.BOX
     if strangers.unlike_a_list("\n".join([*plain, *bulleted])) and _size(plain) > _INTRODUCTION:
         return _Mark.BOX
-    if len(boxed) + len(bulleted) <= (0 if is_markdown else len(plain)):
+    marked = len(boxed) + len(bulleted)
+    if not marked or (marked <= len(plain) and not is_markdown):
         return _Mark.NOTHING
     is_mostly_text = _size(plain) > max(_size(boxed) + _size(bulleted), _INTRODUCTION)
     return _Mark.BOX if is_mostly_text else _Mark.BULLET
@@ -122,9 +123,13 @@ def _mark_of(line: Line) -> re.Match[str]:
     return mark
 
 
+def _has_box(mark: re.Match[str]) -> bool:
+    return mark["box"] is not None or bool(mark["tick"])
+
+
 def _is_task(mark: re.Match[str], needed: _Mark) -> bool:
     if needed is _Mark.BOX:
-        return mark["box"] is not None or bool(mark["tick"])
+        return _has_box(mark)
     return needed is _Mark.NOTHING or mark.end() > 0
 
 
@@ -151,6 +156,8 @@ def _items(note: Note, needed: _Mark, file: TaskFile) -> list[_Item]:
     if any(item.project for item in items):
         file.remark("Headings are projects.")
     if left_out and file.is_named:
-        where = ", ".join(map(str, left_out[:5])) + ("…" if left_out[5:] else "")
+        where = ", ".join(map(str, left_out[:5]))
+        if len(left_out) > 5:
+            where += "…"
         file.remark(f"Left out, with no {needed.value}: {plural(len(left_out), 'line')} ({where}).")
     return items

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, time
-from typing import Any
 
 import msgspec
 from msgspec.structs import replace
@@ -28,13 +27,13 @@ _NOT_ASCII = re.compile("[^\x00-\x7e]+")
 _MOST_MINUTES = 10**8  # about two centuries
 
 
-def wrote(record: dict[str, Any]) -> bool:
+def wrote(record: dict[str, object]) -> bool:
     """Whether an object is ours, or one that a script wrote for us."""
     others = record.keys() - _FIELDS
     return "title" in record and 2 * len(others) <= len(record)
 
 
-def read(records: Iterable[dict[str, Any]], file: TaskFile) -> None:
+def read(records: Iterable[dict[str, object]], file: TaskFile) -> None:
     file.kind = "Task Agent JSON"
     ids: set[int] = set()
     old: dict[int, Entry] = {}  # by id: those that release 0.1 exported
@@ -90,16 +89,16 @@ def _escape(found: re.Match[str]) -> str:
     return json.dumps(found[0])[1:-1].replace("\x7f", r"\u007f")
 
 
-def _identified(task: Task, given: dict[str, Any], file: TaskFile) -> Task:
+def _identified(task: Task, given: dict[str, object], file: TaskFile) -> Task:
     if task.uid:
         return task
     if _is_from_format_1(task, given):
         return replace(task, uid=format_1_uid(task.id, task.created_at, task.source))
-    source = identity.row_source(file, task.title, task.project, given.get("due_date"))
+    source = identity.row_source(file, task.title, task.project, str(task.due_date or ""))
     return replace(task, source=task.source or source)
 
 
-def _is_from_format_1(task: Task, given: dict[str, Any]) -> bool:
+def _is_from_format_1(task: Task, given: dict[str, object]) -> bool:
     return bool(task.id) and not task.uid and "created_at" in given
 
 

@@ -85,8 +85,10 @@ def _own_keywords(text: str) -> dict[str, Status]:
         for place, word in enumerate(words):
             if place < first_closed:
                 statuses[word] = "pending"
+            elif _STATUSES.get(word) == "deleted":
+                statuses[word] = "deleted"
             elif word != "|":
-                statuses[word] = "deleted" if _STATUSES.get(word) == "deleted" else "completed"
+                statuses[word] = "completed"
     return statuses
 
 
@@ -133,13 +135,15 @@ def _add(task: Task, node: _Node, parent: str | None, dates: Dates) -> None:
             stamps.setdefault(found["kind"] or "", found)
     notes = (line for line in node.body if _STAMP.sub("", line).strip())
     planned = stamps.get("SCHEDULED") or stamps.get("")
-    deadline, due = stamps.get("DEADLINE"), planned or stamps.get("DEADLINE")
+    deadline = stamps.get("DEADLINE")
+    due = planned or deadline
     task = replace(
         task,
         description="\n".join(line for line in notes if not _BOOKKEEPING.fullmatch(line)),
-        deadline=dates.day("Deadline", deadline["day"]) if planned and deadline else None,
         source=identity.row_source(file, task.title, task.project, due["day"] if due else None),
     )
+    if planned and deadline:
+        task = replace(task, deadline=dates.day("Deadline", deadline["day"]))
     if task.status == "completed" and "CLOSED" in stamps:
         task = replace(task, completed_at=dates.past("Closed", _date_words(stamps["CLOSED"])))
     file.add(task, _when(due, dates) if due else None, key=file.local(node.line), parent=parent)

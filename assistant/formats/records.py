@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from assistant.errors import UserError
 from assistant.formats.task_file import TaskFile
@@ -12,7 +11,7 @@ _NEXT = re.compile(r"[^\s,]")
 _HALF_A_CHARACTER = re.compile(r"\\u[dD][89a-fA-F]")
 
 
-def records(text: str, file: TaskFile) -> Iterator[dict[str, Any]]:
+def records(text: str, file: TaskFile) -> Iterator[dict[str, object]]:
     """Older Taskwarriors leave out the brackets, and exports that were joined have several."""
     decode = json.JSONDecoder().raw_decode
     may_be_halved = bool(_HALF_A_CHARACTER.search(text))

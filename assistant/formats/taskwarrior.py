@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Literal
 
 import msgspec
 from msgspec import Struct
@@ -64,13 +64,13 @@ class _Item(Struct, gc=False):
 class _Row(Struct, gc=False):
     item: _Item
     line: int
-    others: dict[str, Any]  # user-defined fields
+    others: dict[str, object]  # user-defined fields
 
 
 _EXPECTED = {*_Item.__struct_fields__, "id", "urgency", "modified", "mask", "imask", "rtype"}
 
 
-def wrote(record: dict[str, Any]) -> bool:
+def wrote(record: dict[str, object]) -> bool:
     if "title" in record:
         return False
     if "uuid" in record and record.keys() & {"entry", "urgency"}:
@@ -78,7 +78,7 @@ def wrote(record: dict[str, Any]) -> bool:
     return "description" in record and ("uuid" in record or record.keys() <= _EXPECTED)
 
 
-def read(records: Iterable[dict[str, Any]], file: TaskFile) -> None:
+def read(records: Iterable[dict[str, object]], file: TaskFile) -> None:
     file.kind = "Taskwarrior"
     file.remark("Priority H is high, M and none are medium, and L is low.")
     series: dict[str, list[_Row]] = {}
@@ -93,7 +93,7 @@ def read(records: Iterable[dict[str, Any]], file: TaskFile) -> None:
         _add_series(uuid, rows, file)
 
 
-def _row(record: dict[str, Any], line: int) -> _Row:
+def _row(record: dict[str, object], line: int) -> _Row:
     if None in record.values():
         record = {name: value for name, value in record.items() if value is not None}
     others = {}

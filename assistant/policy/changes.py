@@ -22,7 +22,6 @@ PLANTED = "The model asks for it after reading other people's text."
 OTHER_NUMBERS = "Each computer numbers tasks in its own way. Is this what you mean?"
 
 _NUMBER = re.compile(r"\d+")
-_VERBS = {"deleted": "Delete", "completed": "Complete", "pending": "Reopen"}
 
 
 class Guard:
@@ -33,7 +32,7 @@ class Guard:
     ) -> None:
         """Make it before the tool runs. `steps` are the request's earlier calls."""
         self._call, self._picker, self._steps, self._now = call, picker, steps, now
-        self._call, self._channel = call, channel
+        self._channel = channel
         self._suspect = call.origin.by is Caller.MODEL and call.origin.exposure > Exposure.NONE
         self._authority = None  # after a file or a page, the model has none
         if self._suspect and call.origin.exposure < Exposure.FETCHED:
@@ -93,8 +92,8 @@ def _written(steps: Sequence[Step]) -> list[Change]:
 
 def _unasked(calls: Sequence[Call], changes: Sequence[Change]) -> Question:
     tasks = list({c.task.id: c.before for c in changes if c.before}.values())
-    text = f"{'Make these changes' if len(changes) > 1 else 'Make this change'}? {PLANTED}"
-    return Question(text, calls, tasks, len(changes), changes=changes)
+    question = "Make these changes?" if len(changes) > 1 else "Make this change?"
+    return Question(f"{question} {PLANTED}", calls, tasks, len(changes), changes=changes)
 
 
 def _proposal(altered: Sequence[Change], now: datetime) -> str:
@@ -103,7 +102,7 @@ def _proposal(altered: Sequence[Change], now: datetime) -> str:
     before, after = altered[0].before, altered[0].task
     assert before
     if after.status != before.status:
-        return f"{_VERBS[after.status]} {tasks}"
+        return f"{guesses.VERBS[after.status]} {tasks}"
     day = after.due_date
     if day and day != before.due_date and all(change.task.due_date == day for change in altered):
         return f"Move {tasks} to {day_words(day, now.date())}"

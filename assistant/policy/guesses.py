@@ -12,7 +12,7 @@ from assistant.toolkit import Question
 _TITLE_LENGTH = 60
 # By what they write, these would read as moves.
 _OF_A_SERIES = {"skip_task": "Skip {} once?", "pause_task": "Pause {}?"}
-_VERBS = {"deleted": "Delete", "completed": "Complete", "pending": "Reopen"}
+VERBS = {"deleted": "Delete", "completed": "Complete", "pending": "Reopen"}  # by the new status
 
 
 def question(
@@ -34,28 +34,32 @@ def question(
 
 
 def _which(tasks: list[Task]) -> str:
-    return wording.name(tasks[0], _TITLE_LENGTH) if len(tasks) == 1 else f"these {len(tasks)}"
+    if len(tasks) == 1:
+        return wording.name(tasks[0], _TITLE_LENGTH)
+    return f"these {len(tasks)}"
 
 
 def _adding(tasks: list[Task], guess: Guess | None, now: datetime) -> str:
     described = [_new_task(task, now) for task in tasks[:5]]
     if len(tasks) > 1:
-        more = ", …" if len(tasks) > len(described) else ""
-        return f"Add {plural(len(tasks), 'task')}: {', '.join(described)}{more}?"
-    return f"Add {described[0]} as a task?" if guess is Guess.OFFER else f"Add {described[0]}?"
+        if len(tasks) > len(described):
+            described.append("…")
+        return f"Add {plural(len(tasks), 'task')}: {', '.join(described)}?"
+    if guess is Guess.OFFER:
+        return f"Add {described[0]} as a task?"
+    return f"Add {described[0]}?"
 
 
 def _new_task(task: Task, now: datetime) -> str:
     title = f'"{clip(one_line(task.title), _TITLE_LENGTH)}"'
-    details = "; ".join(filter(None, [wording.due_words(task, now), *wording.facts(task, now)]))
-    return f"{title} ({details})" if details else title
+    return wording.with_details(title, [wording.due_words(task, now), *wording.facts(task, now)])
 
 
 def _changing(changes: list[Change], which: str, now: datetime) -> str:
     before, after = changes[0].before, changes[0].task
     assert before
     if after.status != before.status:
-        return f"{_VERBS[after.status]} {which}?"
+        return f"{VERBS[after.status]} {which}?"
     days = {change.task.due_date for change in changes}
     moved = (after.due_date, after.due_time) != (before.due_date, before.due_time)
     if moved and after.due_date and len(days) == 1 and after.repeat == before.repeat:
@@ -65,5 +69,7 @@ def _changing(changes: list[Change], which: str, now: datetime) -> str:
         return f"Move {which} to {when}?"
     if after.project and after.project != before.project:
         return f"Move {which} to #{after.project}?"
-    more = f" and {len(changes) - 1} more" if len(changes) > 1 else ""
-    return f"{wording.proposal_line(changes[0], now)}{more}?"
+    first = wording.proposal_line(changes[0], now)
+    if len(changes) > 1:
+        return f"{first} and {len(changes) - 1} more?"
+    return f"{first}?"

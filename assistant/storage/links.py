@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from assistant.errors import UserError
 from assistant.storage.connection import connect
 from assistant.storage.reading import select, with_ids
-from assistant.storage.rows import encode
+from assistant.storage.rows import AMONG, encode
 from assistant.tasks.task import Change, Task
 
 # UNION ends the walk in a loop that an older release let in.
@@ -47,8 +47,7 @@ def without_loose_ends(changes: Sequence[Change]) -> list[Change]:
 
 def linking_to(ids: Collection[int]) -> list[Task]:
     """The tasks that are under these, or wait for them."""
-    among = "IN (SELECT value FROM json_each(?))"
-    where = f"parent_id {among} OR id IN (SELECT task_id FROM blocks WHERE blocker_id {among})"
+    where = f"parent_id {AMONG} OR id IN (SELECT task_id FROM blocks WHERE blocker_id {AMONG})"
     return list(select(where, encode(list(ids)), encode(list(ids))))
 
 

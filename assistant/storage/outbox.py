@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
-from typing import Any, Literal
+from typing import Literal
 
 import msgspec
 from msgspec import Struct, field
@@ -295,13 +295,13 @@ def _pairing() -> int:
     return zlib.crc32(f"{settings().telegram_token} {settings().telegram_chat}".encode())
 
 
-def _select(where: str, **values: Any) -> list[Letter]:
+def _select(where: str, **values: object) -> list[Letter]:
     query = f"SELECT letter FROM outbox WHERE {where}"
     found = connect().execute(query, values | {"now": time.time()})
     return [msgspec.json.decode(letter, type=Letter) for (letter,) in found]
 
 
-def _each(statement: str, keys: Iterable[str], *values: Any) -> None:
+def _each(statement: str, keys: Iterable[str], *values: object) -> None:
     if rows := [(*values, key) for key in keys]:
         with transaction() as db:
             db.executemany(f"{statement} WHERE key = ?", rows)

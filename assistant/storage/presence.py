@@ -49,16 +49,18 @@ def warning(channel: Channel) -> str | None:
         return None
     if not settings().paired:
         warning = _without_a_phone()
-        return f"{warning} {_HOW_TO_PAIR}" if warning and may_say_how_to_pair() else warning
+        if warning and may_say_how_to_pair():
+            return f"{warning} {_HOW_TO_PAIR}"
+        return warning
     if trouble := outbox.trouble():
         return f"The reminder can't reach your phone. {trouble}"
     if _runs_unattended(clock.now()):  # not the request's time, which may be long past
         return None
     if "chat" in _roles and channel == "terminal":
         return _once(f"Reminders are sent only while this chat is open. {_HOW_TO_START}")
-    return (
-        None if locks.is_up("chat") else f"Nothing is running to send the reminder. {_HOW_TO_START}"
-    )
+    if locks.is_up("chat"):
+        return None
+    return f"Nothing is running to send the reminder. {_HOW_TO_START}"
 
 
 def may_say_how_to_pair() -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from assistant.storage.connection import connect
-from assistant.storage.rows import TASK, decode, encode
+from assistant.storage.rows import AMONG, TASK, decode, encode
 from assistant.tasks.task import Task
 
 
@@ -13,7 +13,7 @@ def select(where: str, *values: object) -> Iterator[Task]:
 
 
 def with_ids(ids: Iterable[int]) -> Iterator[Task]:
-    return select("id IN (SELECT value FROM json_each(?))", encode(list(ids)))
+    return select(f"id {AMONG}", encode(list(ids)))
 
 
 def with_uid(uid: str) -> Task | None:
@@ -22,7 +22,7 @@ def with_uid(uid: str) -> Task | None:
 
 def subtasks(parents: Iterable[int]) -> list[Task]:
     """The tasks directly under these, whatever their status."""
-    query = "parent_id IN (SELECT value FROM json_each(?)) ORDER BY id"
+    query = f"parent_id {AMONG} ORDER BY id"
     return list(select(query, encode(list(parents))))
 
 

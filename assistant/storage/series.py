@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from assistant import clock
 from assistant.storage import reading
 from assistant.storage.reading import descendants, select
-from assistant.storage.rows import encode
+from assistant.storage.rows import AMONG, encode
 from assistant.tasks import identity, series
 from assistant.tasks.occurrences import Occurrence
 from assistant.tasks.task import Change, Task
@@ -52,7 +52,7 @@ def with_one_open(changes: Sequence[Change], now: datetime) -> list[Change]:
     def put(task: Task, changed: Task) -> None:
         by_id[task.id] = Change(by_id[task.id].before if task.id in by_id else task, changed)
 
-    among = "status = 'pending' AND series IN (SELECT value FROM json_each(?))"
+    among = f"status = 'pending' AND series {AMONG}"
     for rival in [*opened, *map(as_changed, select(among, encode(list(winners))))]:
         winner = winners.get(rival.series)
         if rival.status != "pending" or winner is None or winner.id == rival.id:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from assistant.storage.connection import connect
 from assistant.storage.reading import select
-from assistant.storage.rows import encode
+from assistant.storage.rows import AMONG, encode
 from assistant.tasks.task import Status, Task
 
 
@@ -28,7 +28,7 @@ def every_task() -> Iterator[Stored]:
 
 
 def with_uids(uids: list[str]) -> Iterator[Task]:
-    return select("uid IN (SELECT value FROM json_each(?))", encode(uids))
+    return select(f"uid {AMONG}", encode(uids))
 
 
 def every_title() -> Iterator[tuple[int, datetime, str]]:

@@ -1,7 +1,7 @@
 """Small values kept by key: caches, and what was last sent."""
 
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import msgspec
 
@@ -19,7 +19,7 @@ def get(key: str, kind: type[Value]) -> Value | None:
         return None  # kept by another release, in another shape
 
 
-def put(key: str, value: Any) -> None:
+def put(key: str, value: object) -> None:
     with transaction() as db:
         db.execute("REPLACE INTO state VALUES (?, ?)", (key, msgspec.json.encode(value).decode()))
 
@@ -29,7 +29,7 @@ def drop(key: str) -> None:
         db.execute("DELETE FROM state WHERE key = ?", (key,))
 
 
-def jot(key: str, value: Any) -> None:
+def jot(key: str, value: object) -> None:
     """`put` for what may be lost: it waits for neither the disk nor a long lock, and can't fail."""
     if connect().in_transaction:  # it shares that one's fate
         put(key, value)

@@ -2,7 +2,8 @@
 
 import sqlite3
 from datetime import UTC, datetime
-from typing import Any
+
+from msgspec.structs import replace
 
 from assistant import clock
 from assistant.language.dates import DateError, read_when
@@ -29,7 +30,7 @@ def last_id(db: sqlite3.Connection) -> int:
     return int(db.execute(query).fetchone()[0])
 
 
-def _task(row: tuple[Any, ...], now: datetime) -> Task:
+def _task(row: tuple[int, *tuple[object, ...]], now: datetime) -> Task:
     """The tutorial stored whatever its model sent. What can't be read goes into the notes."""
     title, description, due, priority, status, created = (str(cell or "") for cell in row[1:])
     notes = [description] if description else []
@@ -47,15 +48,15 @@ def _task(row: tuple[Any, ...], now: datetime) -> Task:
         notes.append(f"Priority: {priority}")
     if status.strip().lower() not in _STATUSES:
         notes.append(f"Status: {status}")
-    return Task(
+    task = Task(
         id=row[0],
         title=title if title.strip() else "(no title)",
         description="\n".join(notes),
         status=_STATUSES.get(status.strip().lower(), "pending"),
         priority=_PRIORITIES.get(priority.strip().lower(), "medium"),
-        due_date=when.day if when else None,
-        due_time=when.time if when else None,
-        repeat=when.repeat if when else None,
         created_at=created_at,
         source=f"tutorial:{row[0]}:{created}",
     )
+    if when is None:
+        return task
+    return replace(task, due_date=when.day, due_time=when.time, repeat=when.repeat)

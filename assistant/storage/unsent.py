@@ -8,9 +8,7 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from assistant.storage.connection import connect
-from assistant.storage.rows import encode
-
-_AMONG = "IN (SELECT value FROM json_each(?))"
+from assistant.storage.rows import AMONG, encode
 
 
 def note(uids: Iterable[str], now: datetime) -> None:
@@ -33,8 +31,8 @@ def note_unchanged(where: str, *values: object) -> None:
 def erase(uids: Iterable[str]) -> None:
     """Drop sync's copies of erased tasks. Their items are still to be deleted from the server."""
     db, among = connect(), encode(list(uids))
-    db.execute(f"DELETE FROM sync_items WHERE uid {_AMONG} AND state != 'there'", (among,))
-    db.execute(f"UPDATE sync_items SET copies = '{{}}' WHERE uid {_AMONG}", (among,))
+    db.execute(f"DELETE FROM sync_items WHERE uid {AMONG} AND state != 'there'", (among,))
+    db.execute(f"UPDATE sync_items SET copies = '{{}}' WHERE uid {AMONG}", (among,))
 
 
 def mark() -> tuple[int, float] | None:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from assistant.storage import views
 from assistant.storage.connection import connect
 from assistant.storage.reading import select, subtasks, with_ids
-from assistant.storage.rows import encode
+from assistant.storage.rows import AMONG, encode
 from assistant.tasks import series
 from assistant.tasks.occurrences import times_of_day
 from assistant.tasks.task import Task
@@ -40,7 +40,7 @@ def around_deadlines(also: Collection[int], now: datetime) -> list[Task]:
         return []
     fixed = f"{_OPEN} AND day BETWEEN ? AND ? AND clock < '24:00' AND estimate NOT NULL LIMIT ?"
     found = [
-        *select(f"{_OPEN} AND id IN (SELECT value FROM json_each(?))", encode([*nearest, *also])),
+        *select(f"{_OPEN} AND id {AMONG}", encode([*nearest, *also])),
         *select(fixed, str(now.date()), max(nearest.values()), MOST_DEADLINES),
         *select(f"{_OPEN} AND repeat NOT NULL AND estimate NOT NULL LIMIT ?", MOST_DEADLINES),
     ]

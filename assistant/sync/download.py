@@ -93,7 +93,8 @@ class _Download:
         base = bases.find(arrival.item, item, others, self.places, self.now)
         if base and marks.restore_ours(arrival.item, base.item):
             arrival.todo = arrivals.read(arrival.item, self.now)
-            arrival.text = arrival.text if arrival.is_part else arrival.item.written()
+            if not arrival.is_part:
+                arrival.text = arrival.item.written()
         theirs = arrivals.as_here(arrival.todo, arrival.place, self._exists)
         if mine or base:
             ours = self._merge(arrival, theirs, base)
@@ -129,7 +130,8 @@ class _Download:
         if base and written.follows(base.marks):
             their_edit = Edit(base.as_read(self._exists), theirs, at)
 
-        ours, is_news = theirs, True  # to someone who has deleted it
+        ours = theirs
+        is_news = True  # to someone who has deleted it
         if base and their_edit:
             ours = their_edit.applied(base.ours)
             is_edited = their_edit.matters or marks.differ_unseen(arrival.item, base.item)
@@ -145,7 +147,8 @@ class _Download:
             mine = merge.undeleted(mine, ours)
 
         if base and their_edit:
-            my_edit = Edit(base.ours, mine, self.unsent[uid].at if uid in self.unsent else 0)
+            my_time = self.unsent[uid].at if uid in self.unsent else 0
+            my_edit = Edit(base.ours, mine, my_time)
             merged = merge.merge(my_edit, their_edit)
         else:
             merged = self._merge_by_history(mine, theirs, base, at)
@@ -160,7 +163,9 @@ class _Download:
         if mine == theirs or stored is None:
             return Merged(theirs)
         versions, my_time = local.history(stored, self.now)
-        ancestor = merge.common_ancestor([base.ours, *versions] if base else versions, theirs)
+        if base:
+            versions.insert(0, base.ours)
+        ancestor = merge.common_ancestor(versions, theirs)
         merged = merge.merge(Edit(ancestor, mine, my_time), Edit(ancestor, theirs, at))
         return replace(merged, todo=merge.furthest(merged.todo, mine))
 

@@ -20,6 +20,7 @@ from assistant.storage.connection import connect
 from assistant.storage.reading import select
 from assistant.sync import local, merge
 from assistant.tasks.identity import next_uid
+from assistant.tasks.series import named
 from assistant.tasks.task import Change, Task
 from assistant.text import random_key
 
@@ -56,10 +57,7 @@ class Draft:
 
     def put(self, todo: Todo, overruled: Todo | None = None) -> None:
         task = todo.task
-        if task.repeat and not task.series:
-            todo = changed(todo, series=task.uid)
-        elif task.series and not task.repeat and task.status == "pending":
-            todo = changed(todo, series=None)
+        todo = changed(todo, series=named(task).series)
         if todo != self.get(task.uid):
             self._todos[task.uid], self._changed[task.uid] = todo, None
         if overruled:
@@ -162,9 +160,9 @@ class Draft:
             self.fold({second.task.uid: first.task.uid})
             return first.task.uid
         # It was copied in another app, and is a series of its own.
-        original, copy = (
-            (second, first) if second.task.uid == second.task.series else (first, second)
-        )
+        original, copy = first, second
+        if second.task.uid == second.task.series:
+            original, copy = second, first
         self.put(changed(copy, series=copy.task.uid))
         return original.task.uid
 

@@ -49,12 +49,18 @@ def fold_twins(now: datetime) -> list[Change]:
 
 def _origin(todo: Todo, draft: Draft) -> Hashable | None:
     """Release 0.1 gave a file's row another uid on each machine that imported it."""
-    return (todo.task.source, todo.task.title) if todo.task.source else None
+    if todo.task.source is None:
+        return None
+    return todo.task.source, todo.task.title
 
 
 def _looks(todo: Todo, draft: Draft) -> Hashable:
     task, parent = todo.task, draft.get(todo.parent or "")
-    when = task.repeat if task.repeat and task.status == "pending" else task.due_date
-    finished = task.completed_at.astimezone(draft.now.tzinfo).date() if task.completed_at else None
+    when: Hashable = task.due_date
+    if task.repeat and task.status == "pending":  # each machine may be on another occurrence
+        when = task.repeat
+    finished = None
+    if task.completed_at:
+        finished = task.completed_at.astimezone(draft.now.tzinfo).date()
     names = (task.title, task.project or "", parent.task.title if parent else "")
     return *map(str.casefold, names), task.status, when, task.due_time, finished

@@ -10,13 +10,11 @@ from msgspec.structs import astuple
 from assistant.formats.vtodo import Todo
 from assistant.storage import unsent
 from assistant.storage.connection import connect, transaction
-from assistant.storage.rows import encode
+from assistant.storage.rows import AMONG, encode
 
 # An item is "missing" once the server has said so, and "held" while that waits for the user.
 # One that is "gone" is not on the server, or not known to be.
 State = Literal["there", "missing", "held", "gone"]
-
-_AMONG = "IN (SELECT value FROM json_each(?))"
 
 
 class Place(Struct, kw_only=True):
@@ -115,14 +113,14 @@ def etags(place: Place) -> dict[str, str]:
 
 
 def named(place: Place, names: Iterable[str]) -> dict[str | None, Item]:
-    found = _select(f"list_id = ? AND name {_AMONG}", place.id, encode(list(names)))
+    found = _select(f"list_id = ? AND name {AMONG}", place.id, encode(list(names)))
     return {item.name: item for item in found}
 
 
 def by_uid(uids: Iterable[str]) -> dict[str, list[Item]]:
     """A task has one item, except while it moves from one list to another."""
     found: dict[str, list[Item]] = {uid: [] for uid in uids}
-    for item in _select(f"uid {_AMONG}", encode(list(found))):
+    for item in _select(f"uid {AMONG}", encode(list(found))):
         found[item.uid].append(item)
     return found
 
@@ -176,7 +174,7 @@ def mend() -> None:
 
 
 def waiting(uids: Iterable[str]) -> dict[str, Unsent]:
-    found = connect().execute(f"SELECT * FROM sync_unsent WHERE uid {_AMONG}", (encode([*uids]),))
+    found = connect().execute(f"SELECT * FROM sync_unsent WHERE uid {AMONG}", (encode([*uids]),))
     return {row[0]: Unsent(*row) for row in found}
 
 
@@ -207,7 +205,7 @@ def to_send(times: dict[str, int]) -> None:
 
 
 def settled(uids: Iterable[str]) -> None:
-    connect().execute(f"DELETE FROM sync_unsent WHERE uid {_AMONG}", (encode(list(uids)),))
+    connect().execute(f"DELETE FROM sync_unsent WHERE uid {AMONG}", (encode(list(uids)),))
 
 
 def refuse(uid: str, why: str) -> None:

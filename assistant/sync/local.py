@@ -10,16 +10,15 @@ from assistant.formats.vtodo.own import LOCAL
 from assistant.storage import journal
 from assistant.storage.connection import connect
 from assistant.storage.reading import select
-from assistant.storage.rows import encode, reminder_time
+from assistant.storage.rows import AMONG, encode, reminder_time
 from assistant.sync.ledger import Copy
 from assistant.tasks.task import Task
 
-_AMONG = "IN (SELECT value FROM json_each(?))"
 _REMEMBERED = 500  # changes of one task
 
 
 def tasks(uids: Iterable[str]) -> list[Task]:
-    return list(select(f"uid {_AMONG}", encode(list(uids))))
+    return list(select(f"uid {AMONG}", encode(list(uids))))
 
 
 def todos(uids: Iterable[str]) -> dict[str, Todo]:
@@ -28,7 +27,7 @@ def todos(uids: Iterable[str]) -> dict[str, Todo]:
 
 def travelling(stored: list[Task]) -> list[Todo]:
     linked = {link for task in stored for link in (task.parent_id, *task.blocked_by) if link}
-    found = connect().execute(f"SELECT id, uid FROM tasks WHERE id {_AMONG}", (encode(linked),))
+    found = connect().execute(f"SELECT id, uid FROM tasks WHERE id {AMONG}", (encode(linked),))
     uids: dict[int | None, str] = dict(found) | {task.id: task.uid for task in stored}
     return [
         Todo(
@@ -42,7 +41,7 @@ def travelling(stored: list[Task]) -> list[Todo]:
 
 def numbers(uids: Iterable[str]) -> dict[str, int]:
     return dict(
-        connect().execute(f"SELECT uid, id FROM tasks WHERE uid {_AMONG}", (encode([*uids]),))
+        connect().execute(f"SELECT uid, id FROM tasks WHERE uid {AMONG}", (encode([*uids]),))
     )
 
 

@@ -136,8 +136,9 @@ def furthest(todo: Todo, other: Todo) -> Todo:
 
 def undeleted(todo: Todo, living: Todo) -> Todo:
     """An occurrence that was withdrawn lost its rule with that, and gets it back."""
-    was_withdrawn = living.task.repeat and not todo.task.repeat
-    return taking([STATUS, DUE, REPEAT] if was_withdrawn else [STATUS], living, todo)
+    if living.task.repeat and not todo.task.repeat:
+        return taking([STATUS, DUE, REPEAT], living, todo)
+    return taking([STATUS], living, todo)
 
 
 def filled(todo: Todo, other: Todo) -> Todo:
@@ -223,7 +224,9 @@ def _united(name: str, before: Sequence[Any], after: Sequence[Any], held: Sequen
     members = dict.fromkeys(each for each in (*held, *added) if each not in removed)
     if name == "tags":
         return tuple({tag.casefold(): tag for tag in members}.values())
-    return tuple(members) if name == "alerts" else tuple(sorted(members))
+    if name == "alerts":  # they have no order
+        return tuple(members)
+    return tuple(sorted(members))
 
 
 def _values(todo: Todo) -> Values:

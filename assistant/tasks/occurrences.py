@@ -56,12 +56,16 @@ def first_from(task: Task, day: date, now: datetime) -> Occurrence | None:
 def latest(task: Task, moment: datetime) -> tuple[Occurrence, int] | None:
     """The last occurrence to have started by `moment`, and how many were missed before it."""
     current, table = own(task, moment), _fixed_timetable(task, moment)
-    found = current if current and current.start <= moment else None
+    found = None
+    if current and current.start <= moment:
+        found = current
     if table and (slot := table.latest(moment)):
         scheduled = occurrence_at(task, table.rule, slot, moment.tzinfo)
         if found is None or scheduled.start > found.start:
             found = scheduled
-    return (found, _missed(task, current, table, found.start)) if found else None
+    if found is None:
+        return None
+    return found, _missed(task, current, table, found.start)
 
 
 def missed_before(task: Task, moment: datetime, now: datetime) -> int:

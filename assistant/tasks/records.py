@@ -8,7 +8,7 @@ from datetime import date, datetime
 
 from assistant.tasks.task import Task
 from assistant.tasks.time_words import time_words
-from assistant.tasks.wording import day_words, name
+from assistant.tasks.wording import name, near_day
 from assistant.text import plural
 
 Period = tuple[date, date]
@@ -18,14 +18,19 @@ _LISTED = 4
 
 def verdict(here: Task | None, done: Sequence[Task], period: Period | None, now: datetime) -> str:
     """Yes or no. One that is due now makes it a no, whatever was ticked off before it."""
-    then = _within(done, period, now) if period else done
+    then = done
+    if period:
+        then = _within(done, period, now)
     if not then:
         return "No."
     if here is None or here.is_paused(now.date()):
-        # A yes about a series that has stopped could be taken for a yes about today.
-        return "" if period is None and done[0].series else "Yes."
+        if period is None and done[0].series:
+            return ""  # a yes about a series that has stopped could be taken for one about today
+        return "Yes."
     if period is None:
-        return "No." if here.day is None or _is_owed(here, then, now) else "Yes."
+        if here.day is None or _is_owed(here, then, now):
+            return "No."
+        return "Yes."
     if here.series and period == (here.day, here.day) and _is_owed(here, then, now):
         return "No, not the latest one."
     return "Yes."
@@ -34,23 +39,26 @@ def verdict(here: Task | None, done: Sequence[Task], period: Period | None, now:
 def account(
     task: Task, here: Task | None, done: Sequence[Task], period: Period | None, now: datetime
 ) -> str:
-    subject = name(task)
-    then = _within(done, period, now) if period else []
-    if len(then) > _LISTED:
-        sentences = [f"{subject} was done {plural(len(then), 'time')}, last {_done(then[0], now)}."]
-    elif then:
-        sentences = [
-            f"{subject} was done {', and '.join(_done(each, now) for each in then[::-1])}."
-        ]
-    elif done:
-        sentences = [f"{subject} was last done {_done(done[0], now)}{_ago(done[0], now)}."]
-    else:
-        sentences = [f"{subject} has not been ticked off."]
+    sentences = [f"{name(task)} {_record(done, period, now)}."]
     if here:
         sentences += _standing(here, now)
-    if here and here.series and (here.streak > 1 or not period):
-        sentences.append(f"Its streak is {here.streak:,}.")
+        if here.series and (here.streak > 1 or not period):
+            sentences.append(f"Its streak is {here.streak:,}.")
     return " ".join(sentences)
+
+
+def _record(done: Sequence[Task], period: Period | None, now: datetime) -> str:
+    if not done:
+        return "has not been ticked off"
+    then = _within(done, period, now) if period else []
+    if len(then) > _LISTED:
+        return f"was done {plural(len(then), 'time')}, last {_done(then[0], now)}"
+    if then:
+        return "was done " + ", and ".join(_done(each, now) for each in reversed(then))
+    days = (now.date() - _done_at(done[0], now).date()).days
+    if days > 1:
+        return f"was last done {_done(done[0], now)}, {days:,} days ago"
+    return f"was last done {_done(done[0], now)}"
 
 
 def _within(done: Sequence[Task], period: Period, now: datetime) -> list[Task]:
@@ -58,22 +66,24 @@ def _within(done: Sequence[Task], period: Period, now: datetime) -> list[Task]:
     first, last = period
 
     def counts(task: Task) -> bool:
-        days = [_done_at(task, now).date(), task.day if task.series else None]
-        return any(day and first <= day <= last for day in days)
+        if task.series and task.day and first <= task.day <= last:
+            return True
+        return first <= _done_at(task, now).date() <= last
 
     return [task for task in done if counts(task)]
 
 
 def _standing(here: Task, now: datetime) -> list[str]:
-    sentences = []
     if here.is_halted:
-        sentences.append("It is paused.")
-    elif here.day:
-        is_due = here.day < now.date() or (here.day == now.date() and _has_started(here, now))
-        missed = f", with {here.missed:,} missed before it" if here.missed else ""
-        when = _day_and_time(here.day, here.due_time, now)
-        sentences.append(f"{'Still to do' if is_due else 'Next'}: {when}{missed}.")
-    return sentences
+        return ["It is paused."]
+    if here.day is None:
+        return []
+    when = _day_and_time(here.day, here.due_time, now)
+    if here.missed:
+        when += f", with {here.missed:,} missed before it"
+    if here.day < now.date() or (here.day == now.date() and _has_started(here, now)):
+        return [f"Still to do: {when}."]
+    return [f"Next: {when}."]
 
 
 def _is_owed(here: Task, done: Sequence[Task], now: datetime) -> bool:
@@ -93,12 +103,9 @@ def _done(task: Task, now: datetime) -> str:
     words = _day_and_time(at.date(), f"{at:%H:%M}", now)
     if task.series and task.day and task.day != at.date():
         return f"{words} (for {_day_and_time(task.day, task.due_time, now)})"
-    return f"{words} (for {time_words(task.due_time)})" if task.series and task.due_time else words
-
-
-def _ago(task: Task, now: datetime) -> str:
-    days = (now.date() - _done_at(task, now).date()).days
-    return f", {plural(days, 'day')} ago" if days > 1 else ""
+    if task.series and task.due_time:
+        return f"{words} (for {time_words(task.due_time)})"
+    return words
 
 
 def _done_at(task: Task, now: datetime) -> datetime:
@@ -106,6 +113,5 @@ def _done_at(task: Task, now: datetime) -> datetime:
 
 
 def _day_and_time(day: date, at: str | None, now: datetime) -> str:
-    near = {-1: "yesterday", 0: "today", 1: "tomorrow"}.get((day - now.date()).days)
-    words = near or day_words(day, now.date())
+    words = near_day(day, now.date(), opening=False)
     return f"{words} at {time_words(at)}" if at else words

@@ -42,8 +42,9 @@ class Ring(Struct, frozen=True, gc=False):
 
     def name(self, zone: tzinfo | None) -> str:
         """What tells it from the task's other reminders, before and after travel."""
-        moment = self.at.astimezone(zone).replace(tzinfo=None) if self.floats else self.at
-        return moment.isoformat()
+        if self.floats:
+            return self.at.astimezone(zone).replace(tzinfo=None).isoformat()
+        return self.at.isoformat()
 
 
 def rings(task: Task, after: datetime) -> Iterator[Ring]:
@@ -64,7 +65,9 @@ def rings(task: Task, after: datetime) -> Iterator[Ring]:
 def next_reminder(task: Task, after: datetime) -> datetime | None:
     if task.status == "pending" and not (task.repeat or _has_chosen_reminders(task)):
         due = task.due_moment(after.tzinfo)  # the usual case, which an import has by the thousand
-        return due.astimezone(UTC) if due and due.timestamp() > after.timestamp() else None
+        if due and due.timestamp() > after.timestamp():
+            return due.astimezone(UTC)
+        return None
     ring = next(rings(task, after), None)
     return ring.at if ring else None
 
@@ -82,8 +85,11 @@ def passed(task: Task, since: datetime, now: datetime) -> Iterator[Ring]:
 
 
 def ring_at(task: Task, moment: datetime) -> Ring | None:
-    ring = next(rings(task, (moment.astimezone(UTC) - _SECOND).astimezone(moment.tzinfo)), None)
-    return ring if ring and ring.at.timestamp() == moment.timestamp() else None
+    just_before = (moment.astimezone(UTC) - _SECOND).astimezone(moment.tzinfo)
+    ring = next(rings(task, just_before), None)
+    if ring and ring.at.timestamp() == moment.timestamp():
+        return ring
+    return None
 
 
 def can_ring(task: Task) -> bool:
@@ -115,7 +121,9 @@ def _ahead(task: Task, lead: timedelta, after: datetime) -> Iterator[Ring]:
     if not (lead or task.due_time or task.slot_time):
         return
     by_wall_clock = lead > _LONG_LEAD or not task.due_time
-    floor = after.astimezone(UTC) + lead - (_DAY if by_wall_clock else timedelta())
+    floor = after.astimezone(UTC) + lead
+    if by_wall_clock:
+        floor -= _DAY
     for each in _occurrences(task, floor.astimezone(zone)):
         if not (lead or each.time):
             continue
@@ -145,6 +153,7 @@ def _alerted(task: Task, alert: Alert, after: datetime) -> Iterator[Ring]:
         if not (task.deadline and own):
             return
         shift += task.deadline - own.day
+    kind = Kind.ON_THE_DAY if alert == ON_THE_DAY else Kind.TIMED
     eve = occurrences.eve_of(after.date() - shift, zone).astimezone(zone)
     for day, that_day in groupby(_occurrences(task, eve), lambda each: each.day):
         first = next(that_day)
@@ -156,7 +165,7 @@ def _alerted(task: Task, alert: Alert, after: datetime) -> Iterator[Ring]:
             local = quiet.held_until(local)  # the user chose the day, and not the time
         at = local.astimezone(UTC)
         if at > after:
-            yield Ring(at, first, True, Kind.ON_THE_DAY if alert == ON_THE_DAY else Kind.TIMED)
+            yield Ring(at, first, floats=True, kind=kind)
 
 
 def _nags(task: Task, gap: timedelta, after: datetime) -> Iterator[Ring]:
@@ -171,7 +180,9 @@ def _nags(task: Task, gap: timedelta, after: datetime) -> Iterator[Ring]:
     coming = chain([started] if started else [], _occurrences(task, floor), [None])
     for each, following in islice(pairwise(coming), _NAGS_SOUGHT):
         assert each
-        first = _due(each, zone) + gap if each.time else _due(each, zone)
+        first = _due(each, zone)
+        if each.time:  # it has a reminder of its own then
+            first += gap
         for at in _every(gap, first, floor):
             if following and at >= following.start:
                 break
@@ -194,7 +205,9 @@ def _occurrences(task: Task, after: datetime) -> Iterator[Occurrence]:
     if task.repeat and task.day:
         return series.after(task, after)
     own = occurrences.own(task, after)
-    return iter([own] if own and own.start > after else [])
+    if own and own.start > after:
+        return iter([own])
+    return iter(())
 
 
 def _due(occurrence: Occurrence, zone: tzinfo | None) -> datetime:

@@ -30,17 +30,25 @@ def runs(task: Task) -> bool:
     return task.status == "pending" and task.day is not None and not task.is_halted
 
 
+def named(task: Task) -> Task:
+    """The task as it is stored: an open one has a series if it repeats, and only then."""
+    if task.repeat and not task.series:
+        return replace(task, series=task.uid)
+    if task.series and not task.repeat and task.status == "pending":
+        return replace(task, series=None, missed=0, streak=0)
+    return task
+
+
 def turns_within_a_day(task: Task) -> bool:
     """Whether the current occurrence of a series can depend on the time of day."""
-    return bool(task.slot_date or task.due_at) or len(occurrences.times_of_day(task)) > 1
+    if task.slot_date or task.due_at:
+        return True
+    return len(occurrences.times_of_day(task)) > 1
 
 
 def after(task: Task, moment: datetime) -> Iterator[Occurrence]:
     """The occurrences later than `moment`, without those on days that were skipped."""
-    own = occurrences.own(task, moment)
-    for each in occurrences.after(task, moment):
-        if each.day not in task.skipped_days or each == own:
-            yield each
+    return _unskipped(occurrences.after(task, moment), task, moment)
 
 
 def latest(task: Task, moment: datetime) -> Occurrence | None:
@@ -56,10 +64,7 @@ def latest(task: Task, moment: datetime) -> Occurrence | None:
 
 def on_days(task: Task, first: date, last: date, now: datetime) -> Iterator[Occurrence]:
     """Every occurrence from the day `first` to the day `last`."""
-    own = occurrences.own(task, now)
-    for each in occurrences.on_days(task, first, last, now):
-        if each.day not in task.skipped_days or each == own:
-            yield each
+    return _unskipped(occurrences.on_days(task, first, last, now), task, now)
 
 
 def on(task: Task, day: date, at: str | None, now: datetime) -> Occurrence | None:
@@ -116,8 +121,9 @@ def meant(task: Task, now: datetime, seen: Occurrence | None = None) -> Occurren
 
 def shown(task: Task, now: datetime) -> Task:
     """The task as lists show it: on its current occurrence, with the count of those missed."""
-    here = current(task, now) if runs(task) else None
-    return standing_on(task, here, now) if here else task
+    if runs(task) and (here := current(task, now)):
+        return standing_on(task, here, now)
+    return task
 
 
 def standing_on(task: Task, occurrence: Occurrence, now: datetime) -> Task:
@@ -134,7 +140,9 @@ def standing_on(task: Task, occurrence: Occurrence, now: datetime) -> Task:
             here = _with_moved_one(here, task)
     else:
         return task
-    return replace(here, missed=task.missed + missed, streak=0 if missed else task.streak)
+    if missed:
+        return replace(here, missed=task.missed + missed, streak=0)
+    return here
 
 
 def after_doing(task: Task, occurrence: Occurrence | None, now: datetime) -> Task | None:
@@ -143,9 +151,12 @@ def after_doing(task: Task, occurrence: Occurrence | None, now: datetime) -> Tas
         streak = standing_on(task, occurrence, now).streak
         following = _following(task, occurrence, now)
     else:
-        streak = 0 if task.day and task.day < now.date() else task.streak
+        is_late = task.day is not None and task.day < now.date()
+        streak = 0 if is_late else task.streak
         following = _following_alone(task, now, skip=False)
-    return following and replace(following, streak=streak + 1)
+    if following is None:
+        return None
+    return replace(following, streak=streak + 1)
 
 
 def after_skipping(task: Task, occurrence: Occurrence | None, now: datetime) -> Task | None:
@@ -213,6 +224,13 @@ def slot_day(task: Task) -> date | None:
     return task.slot_date or task.due_date or task.deadline
 
 
+def _unskipped(coming: Iterator[Occurrence], task: Task, now: datetime) -> Iterator[Occurrence]:
+    own = occurrences.own(task, now)
+    for each in coming:
+        if each.day not in task.skipped_days or each == own:
+            yield each
+
+
 def _starts_on(task: Task) -> date:
     assert task.day
     return min(task.day, task.slot_date or task.day)
@@ -230,7 +248,9 @@ def _missed_before(task: Task, moment: datetime) -> int:
 def _last_scheduled(task: Task, moment: datetime) -> Occurrence | None:
     table = occurrences.timetable_of(task, moment)
     slot = table.latest(moment)
-    return occurrences.occurrence_at(task, table.rule, slot, moment.tzinfo) if slot else None
+    if slot is None:
+        return None
+    return occurrences.occurrence_at(task, table.rule, slot, moment.tzinfo)
 
 
 def _following(task: Task, occurrence: Occurrence, now: datetime) -> Task | None:
@@ -253,7 +273,9 @@ def _following_alone(task: Task, now: datetime, *, skip: bool) -> Task | None:
     if following is None:
         return None
     following = _afresh(keeping_details(following, task), task.day or now.date(), now)
-    return replace(following, paused_on=following.due_date) if task.is_halted else following
+    if task.is_halted:
+        return replace(following, paused_on=following.due_date)
+    return following
 
 
 def _advanced(task: Task, occurrence: Occurrence, now: datetime) -> Task:
@@ -292,11 +314,14 @@ def _one_before(table: Timetable) -> datetime:
     rule, anchor = replace(table.rule, count=None), table.anchor
     if rule.step:
         return datetime.fromtimestamp(anchor.timestamp() - rule.step.total_seconds(), anchor.tzinfo)
-    if rule.frequency in (Frequency.DAILY, Frequency.WEEKLY):
-        days = rule.interval * (7 if rule.frequency is Frequency.WEEKLY else 1)
-        day = anchor.date() - timedelta(days)
-    else:
-        months = rule.interval * (12 if rule.frequency is Frequency.YEARLY else 1)
-        day = add_months(anchor.date(), -months)
+    match rule.frequency:
+        case Frequency.DAILY:
+            day = anchor.date() - timedelta(days=rule.interval)
+        case Frequency.WEEKLY:
+            day = anchor.date() - timedelta(weeks=rule.interval)
+        case Frequency.YEARLY:
+            day = add_months(anchor.date(), -12 * rule.interval)
+        case _:
+            day = add_months(anchor.date(), -rule.interval)
     turn_before = datetime.combine(day, anchor.timetz())
     return Timetable(rule, turn_before).latest(anchor - _SECOND) or turn_before

@@ -8,7 +8,6 @@ import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import datetime
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -162,7 +161,7 @@ def _remove_buttons(message: Message, key: str) -> None:
         _courtesy("editMessageReplyMarkup", place | {"reply_markup": {"inline_keyboard": kept}})
 
 
-def _courtesy(method: str, params: Mapping[str, Any]) -> None:
+def _courtesy(method: str, params: Mapping[str, object]) -> None:
     """A call that only makes the chat look right, and so is not retried."""
     with suppress(notifier.TelegramError):
         notifier.call(method, params, timeout=notifier.PATIENCE)

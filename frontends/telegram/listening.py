@@ -24,7 +24,7 @@ KEPT_BY_TELEGRAM = timedelta(days=1)
 
 def listen(respond: Respond, wait: int) -> None:
     """Handle updates until none has come for `wait` seconds, unless another process does."""
-    if (hold := outbox.hold()) and hold.code in (401, 404) and hold.left():
+    if (hold := outbox.hold()) and hold.code in notifier.BAD_TOKEN and hold.left():
         return
     offset = 0  # never stored: after a quiet week, Telegram may go on from a lower number
     with suppress(Timeout), presence.poller_lock().acquire(timeout=0):
@@ -49,11 +49,12 @@ def _fetch(offset: int, wait: int) -> list[dict[str, Any]]:
         time.sleep(min(error.wait, wait))
         raise
     with transaction():
-        outbox.put([Letter(kind="reply", text=gap)] if gap else [])
+        if gap:
+            outbox.put([Letter(kind="reply", text=gap)])
         state.put("polled", time.time())
     # This shows that the token is good, but no more: a blocked bot can still poll.
     hold = outbox.hold()
-    if hold and hold.code in (401, 404):
+    if hold and hold.code in notifier.BAD_TOKEN:
         outbox.lift_hold()
     return list(updates)
 

@@ -110,11 +110,15 @@ class Alarms(Struct, frozen=True):
         except (ValueError, OverflowError):
             return None
         nags_when_overdue = isinstance(ring, datetime) and "REPEAT" in alarm.properties
-        return None if nags_when_overdue else ring
+        if nags_when_overdue:
+            return None
+        return ring
 
     def _relative(self, trigger: Property, timed: bool) -> Ring | None:
         start, due = self.span.start, self.span.due
-        base = due or start if _counts_from_due(trigger) else start or due
+        base = start or due
+        if due and _counts_from_due(trigger):
+            base = due
         if base is None:
             return None
         offset = length(trigger.value)

@@ -51,7 +51,7 @@ class Span(Struct, frozen=True):
 
 
 def properties(task: Task, zone: tzinfo | None) -> Properties:
-    found = {name: [Property(text)] for name, text in _own_texts(task).items() if text}
+    found = {name: [Property(text)] for name, text in _own_texts(task).items()}
     start, due = _visible_span(task)
     timed = task.due_time is not None
     if start:
@@ -88,7 +88,9 @@ def standard_rule(task: Task, zone: tzinfo | None) -> Rule:
         end = max(end, task.due_at or datetime.combine(task.due_date, time_of(task), zone))
     if not task.due_time:
         return replace(rule, until=on_clock(end, follows).date())
-    return replace(rule, until=clock.utc(end) if task.due_at else on_clock(end, zone))
+    if task.due_at:
+        return replace(rule, until=clock.utc(end))
+    return replace(rule, until=on_clock(end, zone))
 
 
 def time_of(task: Task) -> time:
@@ -100,27 +102,33 @@ def in_form(moment: datetime, timed: bool) -> Property:
         return Property(day_stamp(moment), _DATE)
     if isinstance(moment.tzinfo, ZoneInfo):
         return Property(wall_clock(moment), f";TZID={moment.tzinfo.key}")
-    return Property(stamp(moment) if moment.tzinfo else wall_clock(moment))
+    if moment.tzinfo:
+        return Property(stamp(moment))
+    return Property(wall_clock(moment))
 
 
-def _own_texts(task: Task) -> dict[str, str | None]:
-    exact = _day_and_time(task.due_date, task.due_time)
+def _own_texts(task: Task) -> dict[str, str]:
+    texts = {}
     if task.due_at:
-        exact = task.due_at.isoformat()
-    return {
-        EXACT_DUE: exact if task.due_time or task.slot_date else None,
-        DUE_IS_DEADLINE: "TRUE" if task.deadline and not task.due_date else None,
-        DEADLINE: _day_and_time(task.deadline, None),
-        EXACT_REPEAT: escaped(task.repeat or ""),
-        REPEAT_ZONE: task.repeat_zone,
-        AFTER_DONE: "TRUE" if task.repeat_after_done else None,
-        SLOT: _day_and_time(task.slot_date, task.slot_time),
-    }
+        texts[EXACT_DUE] = task.due_at.isoformat()
+    elif task.due_date and (task.due_time or task.slot_date):
+        texts[EXACT_DUE] = _day_and_time(task.due_date, task.due_time)
+    if task.deadline:
+        if not task.due_date:
+            texts[DUE_IS_DEADLINE] = "TRUE"
+        texts[DEADLINE] = str(task.deadline)
+    if task.repeat:
+        texts[EXACT_REPEAT] = escaped(task.repeat)
+    if task.repeat_zone:
+        texts[REPEAT_ZONE] = task.repeat_zone
+    if task.repeat_after_done:
+        texts[AFTER_DONE] = "TRUE"
+    if task.slot_date:
+        texts[SLOT] = _day_and_time(task.slot_date, task.slot_time)
+    return texts
 
 
-def _day_and_time(day: date | None, wall: str | None) -> str | None:
-    if day is None:
-        return None
+def _day_and_time(day: date, wall: str | None) -> str:
     return f"{day}T{wall}" if wall else str(day)
 
 

@@ -116,8 +116,9 @@ def _with_due(todo: Component, task: Task, due: datetime, zone: tzinfo | None) -
     task = _due_on(task, due, timed, zone)
     if "RRULE" not in todo.properties:
         return task
-    follows = _zone_followed(task, due, zone) if timed else None
-    return replace(task, repeat_zone=follows, due_at=task.due_at if follows else None)
+    if timed and (follows := _zone_followed(task, due, zone)):
+        return replace(task, repeat_zone=follows)
+    return replace(task, repeat_zone=None, due_at=None)
 
 
 def _means_all_day(due: datetime, zone: tzinfo | None) -> bool:
@@ -151,7 +152,8 @@ def _zone_followed(task: Task, due: datetime, zone: tzinfo | None) -> str | None
         return task.repeat_zone
     if isinstance(due.tzinfo, ZoneInfo) and zone_named(due.tzinfo.key):
         name = due.tzinfo.key
-        return name if name != str(zone) or name == task.repeat_zone else None
+        if name != str(zone) or name == task.repeat_zone:
+            return name
     return None
 
 
