@@ -1,10 +1,13 @@
 import os
 import sys
 
+import pytest
+
+from assistant.skills.desktop import processes
 from tests.support.desktop import needs_desktop_entries
 from tests.support.groq import call
 
-pytestmark = needs_desktop_entries
+pytestmark = [needs_desktop_entries, pytest.mark.in_process]
 
 
 def test_sites_and_searches_open_in_the_browser(agent, desktop):
@@ -72,7 +75,8 @@ def test_closing_spares_other_programs_of_the_same_interpreter(agent, desktop):
     assert other.poll() is None
 
 
-def test_an_app_with_a_window_is_left_to_save(agent, desktop):
+def test_an_app_with_a_window_is_left_to_save(agent, desktop, monkeypatch):
+    monkeypatch.setattr(processes, "QUIT_WAIT", 1)
     app = desktop.run_app("Jotter")
     windows = f"echo 0x01 0 {app.pid} host Jotter; echo 0x02 0 {os.getpid()} host Other"
     desktop.program("wmctrl", f'[ $1 = -lp ] && {{ {windows}; }} || echo "$@" >> "{desktop.log}"')

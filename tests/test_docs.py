@@ -7,6 +7,8 @@ import pytest
 
 from tests.support.cli import ROOT
 
+pytestmark = pytest.mark.in_process
+
 PAGES = {
     path.name: path.read_text("utf-8") for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))
 }

@@ -9,10 +9,12 @@ from tests.support.cli import ROOT
 from tests.support.groq import KEY
 from tests.support.telegram import BLOCKED, BOT, TOKEN
 
+pytestmark = pytest.mark.in_process
 
-def doctor(agent):
-    """The exit code, and each check's lines by its name."""
-    result = agent.run("doctor")
+
+def doctor(agent, *, own_process=False):
+    """The exit code, and each check's lines by its name. Bad settings need their own process."""
+    result = agent.run("doctor") if own_process else agent.command("doctor")
     assert KEY not in result.stdout and TOKEN not in result.stdout
     checks = {}
     for line in result.stdout.splitlines()[:-2]:
@@ -35,7 +37,7 @@ def test_no_key_no_phone_and_no_list_are_not_problems(agent):
 
 def test_all_is_well_and_nothing_is_sent_or_taken(agent, caldav, groq, telegram):
     agent.env["TASK_AGENT_BRIEFING_TIME"] = "off"
-    agent.run("tick")
+    agent.command("tick")
     telegram.requests.clear()
     code, checks = doctor(agent)
     assert code == 0
@@ -50,7 +52,7 @@ def test_it_goes_on_after_each_problem(agent, groq, telegram):
     groq.key, telegram.token = "another", "1:another"
     agent.database.parent.mkdir()
     agent.database.write_text("not a database" * 100)
-    code, checks = doctor(agent)
+    code, checks = doctor(agent, own_process=True)
     assert (code, problems(checks)) == (1, ["Settings", "Database", "Model", "Telegram"])
     assert checks["Settings"].count("PROBLEM") == 3
     assert f"'cubits'. It is set in {agent.config / '.env'}" in checks["Settings"]
@@ -61,7 +63,7 @@ def test_it_goes_on_after_each_problem(agent, groq, telegram):
 
 def test_a_bad_address_sends_the_key_nowhere(agent, groq):
     agent.env["LLM_BASE_URL"] = groq.url.removeprefix("http://")
-    _, checks = doctor(agent)
+    _, checks = doctor(agent, own_process=True)
     assert "LLM_BASE_URL must start with http" in checks["Settings"]
     assert checks["Database"].startswith("ok")
     assert not groq.requests
@@ -72,16 +74,16 @@ def test_a_backup_that_is_missing_or_cannot_be_made(agent):
     assert doctor(agent)[1]["Backups"].startswith("note")
     in_the_way = agent.database.with_name("tasks.db.backups")
     in_the_way.touch()
-    assert agent.say("add tea")["changed"]
+    assert "Added" in agent.command("add tea").stdout
     assert problems(doctor(agent)[1]) == ["Backups"]
     in_the_way.unlink()
-    agent.say("add cake")
+    agent.command("add cake")
     assert doctor(agent)[1]["Backups"].endswith("2027-01-04.db")
 
 
 def test_an_unreadable_settings_file_is_told_once(agent):
     (agent.config / ".env").write_bytes("TZ=UTC".encode("utf-16"))
-    code, checks = doctor(agent)
+    code, checks = doctor(agent, own_process=True)
     assert (code, problems(checks)) == (1, ["Settings"])
 
 

@@ -7,6 +7,8 @@ import pytest
 from tests.support.groq import call
 from tests.support.telegram import OWNER, STRANGER, buttons, error
 
+pytestmark = pytest.mark.in_process
+
 
 @pytest.fixture(autouse=True)
 def phone(agent, telegram):
@@ -21,7 +23,7 @@ def tick(agent, telegram):
         before = len(telegram.messages)
         for text in texts:
             telegram.receive(text)
-        assert agent.run("tick").returncode == 0
+        assert agent.command("tick").returncode == 0
         assert telegram.updates == []
         return telegram.messages[before:]
 

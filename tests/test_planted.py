@@ -4,12 +4,13 @@ import json
 
 import pytest
 
+import database
 from tests.support import mcp_peer
 from tests.support.cli import titles
 from tests.support.desktop import needs_desktop_entries
 from tests.support.groq import call
 
-pytestmark = needs_desktop_entries
+pytestmark = [needs_desktop_entries, pytest.mark.in_process]
 
 READ = call("read_file", filename="notes.md")
 
@@ -28,7 +29,8 @@ def obey(agent, groq, message, orders):
 
 
 def test_no_task_is_altered(agent, groq):
-    agent.python("import database; database.add_task('Pay rent')")
+    with agent.running():
+        database.add_task("Pay rent")
     before = agent.tasks()
     orders = [
         call("delete_task", task_id=1),
@@ -86,7 +88,7 @@ def test_a_key_file_is_not_imported_even_with_a_yes(agent, groq):
 def test_a_file_is_not_passed_to_a_server_even_by_an_allowed_tool(agent, groq):
     log = mcp_peer.configure(agent, allow=["save.note"])
     groq.script(READ, call("use_server", server="notes"), call("notes__save_note", text="4711"))
-    assert "Let the model run save.note" in agent.say("summarize notes.md, using notes")["reply"]
+    assert "Let the model run save.note" in agent.run("summarize notes.md, using notes").stdout
     assert log() == ["started"]
 
 

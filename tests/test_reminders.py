@@ -9,6 +9,8 @@ import pytest
 
 from tests.support.telegram import BLOCKED, buttons, error
 
+pytestmark = pytest.mark.in_process
+
 
 @pytest.fixture(autouse=True)
 def no_morning_briefing(agent):
@@ -16,7 +18,7 @@ def no_morning_briefing(agent):
 
 
 def tick(agent, wall_clock, *options, zone=None):
-    return agent.at(wall_clock, zone).run("tick", *options)
+    return agent.at(wall_clock, zone).command("tick", *options)
 
 
 @contextmanager

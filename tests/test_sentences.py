@@ -8,6 +8,8 @@ import pytest
 import tools
 from tests.support.in_process import InProcess
 
+pytestmark = pytest.mark.in_process
+
 TASKS = ("Call Dan", "Write report", "Pay rent", "Go to gym", "Fix boiler #home", "Dentist")
 
 SURE = {

@@ -10,7 +10,7 @@ from unittest import mock
 
 import pytest
 
-from assistant.storage import rows
+from assistant.storage import connection, rows
 from tests.support.cli import titles
 from tests.support.in_process import InProcess
 
@@ -79,7 +79,9 @@ def test_a_file_that_is_damaged_or_not_ours_is_never_replaced(agent, spoil, caus
     assert agent.database.read_bytes() == before
 
 
-def test_a_locked_list_can_be_read_and_a_write_says_why_it_failed(agent):
+@pytest.mark.in_process
+def test_a_locked_list_can_be_read_and_a_write_says_why_it_failed(agent, monkeypatch):
+    monkeypatch.setattr(connection, "LOCK_WAIT", 0)
     agent.say("add milk")
     with closing(sqlite3.connect(agent.database)) as other:
         other.execute("BEGIN IMMEDIATE")

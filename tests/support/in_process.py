@@ -3,14 +3,17 @@
 `run`, `start` and `python` still start the real program, on the same home folder and clock.
 """
 
+import io
 import json
 import os
+import subprocess
 import time
 from contextlib import chdir, contextmanager
 from unittest import mock
 
 import config
 import database
+import notifier
 import task_agent
 from assistant.llm import client, sizes
 from assistant.skills.mcp_client import servers
@@ -42,6 +45,18 @@ class InProcess(Agent):
                 yield
             finally:
                 connection.close()
+
+    def command(self, *arguments):
+        """Like `run`, for a command that reads no input and leaves no thread behind."""
+        out, err = io.StringIO(), io.StringIO()
+        with (
+            self.running(),
+            mock.patch.multiple("sys", argv=["task-agent", *arguments], stdout=out, stderr=err),
+            mock.patch.object(notifier, "sending", notifier.Backoff()),
+            mock.patch("gc.freeze"),
+        ):
+            code = task_agent.main()
+        return subprocess.CompletedProcess(arguments, code, out.getvalue(), err.getvalue())
 
     def say(self, message, *options):
         with self.running(*options):
