@@ -16,6 +16,7 @@ _THINGS = (
 )
 _PROJECTS = "home work home.garden money health travel".split()
 _TAGS = "phone errand computer waiting".split()
+_REPEATS = ("FREQ=DAILY", "FREQ=WEEKLY", "FREQ=WEEKLY;BYDAY=MO,WE,FR", "FREQ=MONTHLY")
 
 
 def write(path: Path, size: int, *, stale: bool = False) -> Path:
@@ -29,13 +30,14 @@ def write(path: Path, size: int, *, stale: bool = False) -> Path:
     for number in range(size):
         task: dict[str, Any] = {
             "uuid": str(uuid.UUID(int=chance.getrandbits(128), version=4)),
-            "description": f"{chance.choice(_VERBS)} the {chance.choice(_THINGS)} {number}",
+            "description": _title(chance, number),
             "status": "pending",
             "entry": stamp(-chance.uniform(1, 700)),
         }
         overdue = stale and chance.random() < 0.9
         day = chance.randint(-700, -20) if overdue else chance.randint(-30, 90)
-        sometimes = (
+        task |= _some_of(
+            chance,
             (0.75, "due", stamp(day + chance.choice((0, 0, 0, 0.625)))),
             (0.4, "priority", chance.choice("HML")),
             (0.5, "project", chance.choice(_PROJECTS)),
@@ -44,11 +46,65 @@ def write(path: Path, size: int, *, stale: bool = False) -> Path:
             (0.02, "depends", [chance.choice(tasks)["uuid"]] if tasks else []),
             (0.1, "annotations", [{"entry": stamp(-1), "description": "Ask about the price"}]),
         )
-        tasks.append(
-            task | {key: value for share, key, value in sometimes if chance.random() < share}
-        )
+        tasks.append(task)
     path.write_text(json.dumps(tasks))
     return path
+
+
+def write_lived_in(path: Path, size: int) -> Path:
+    """In our own format, which has repeats, subtasks, lengths and deadlines. A fifth more is done."""
+    chance, now = random.Random(size), datetime.now(UTC).replace(microsecond=0)
+
+    def day(earliest: int, latest: int) -> str:
+        return str(now.date() + timedelta(chance.randint(earliest, latest)))
+
+    def instant(most_days_ago: int) -> str:
+        return (now - timedelta(hours=chance.randint(1, 24 * most_days_ago))).isoformat()
+
+    tasks = []
+    for number in range(1, size + size // 5 + 1):
+        task: dict[str, Any] = {
+            "id": number,
+            "title": _title(chance, number),
+            "status": "pending",
+            "created_at": instant(700),
+        }
+        task |= _some_of(
+            chance,
+            (0.7, "due_date", day(-30, 90)),
+            (0.4, "priority", chance.choice(("high", "low"))),
+            (0.5, "project", chance.choice(_PROJECTS)),
+            (0.3, "tags", [chance.choice(_TAGS)]),
+            (0.3, "estimate", chance.choice((10, 15, 30, 60, 120))),
+            (0.1, "description", "Ask about the price"),
+        )
+        if number > size:
+            task |= {"status": "completed", "completed_at": instant(365)}
+        elif number % 50 == 0:
+            task |= {"due_date": day(-10, 6), "repeat": chance.choice(_REPEATS)}
+        elif number % 10 == 3:
+            task["parent_id"] = number - chance.randint(1, 2)
+        else:
+            task |= _some_of(
+                chance,
+                (0.04, "deadline", day(0, 120)),
+                (0.03, "hidden_until", day(1, 60)),
+                (0.02, "blocked_by", [chance.randrange(10, number, 10) - 1] if number > 10 else []),
+            )
+        if "due_date" in task and chance.random() < 0.2:
+            task["due_time"] = f"{chance.randint(7, 20):02}:{chance.choice(('00', '30'))}"
+        tasks.append(task)
+    path.write_text(json.dumps(tasks))
+    return path
+
+
+def _title(chance: random.Random, number: int) -> str:
+    return f"{chance.choice(_VERBS)} the {chance.choice(_THINGS)} {number}"
+
+
+def _some_of(chance: random.Random, *fields: tuple[float, str, object]) -> dict[str, object]:
+    """Each field comes with the share of tasks that have it."""
+    return {key: value for share, key, value in fields if chance.random() < share}
 
 
 def ours(bench: Bench, size: int, *, stale: bool = False) -> dict[str, str]:
