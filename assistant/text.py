@@ -4,12 +4,14 @@ import os
 import re
 
 # Control characters, the bidirectional overrides that reorder a line, and lone surrogates.
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 def printable(text: str) -> str:
     """Text that a terminal shows and does not obey."""
-    return _UNSAFE.sub("\ufffd", text.replace("\r\n", "\n"))
+    if text.replace("\n", "").isprintable():  # spares most texts the pattern
+        return text
+    return re.sub(_UNSAFE, "\ufffd", text.replace("\r\n", "\n"))
 
 
 def one_line(text: str) -> str:

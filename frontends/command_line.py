@@ -1,15 +1,18 @@
 """The command line: which command, or which message, and with what options."""
 
-import argparse
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
 from assistant.calls import Channel
 from assistant.toolkit import Listener, Options, Reply, Request
 from config import VERSION
+
+if TYPE_CHECKING:
+    from argparse import ArgumentParser
 
 Respond = Callable[[Request, Listener | None], Reply]
 
@@ -41,15 +44,47 @@ class CommandLine(Struct, frozen=True, kw_only=True):
     dry_run: bool
     yes: bool
     verbose: bool
-    format: str | None
-    output: str | None
-    encoding: str | None
+    format: str | None = None
+    output: str | None = None
+    encoding: str | None = None
 
     def options(self, channel: Channel) -> Options:
         return Options(channel=channel, yes=self.yes, dry_run=self.dry_run)
 
 
 def parse(argv: Sequence[str]) -> CommandLine:
+    given = _given(argv)
+    words = given.pop("words")
+    command = _command(words)
+    for option, its_command in _GOES_WITH.items():
+        if given.get(option) is not None and command != its_command:
+            _parser().error(f"--{option} goes with {its_command}")
+    if words == ["import"]:
+        _parser().error("import needs a file")
+    if words and not "".join(words).strip():
+        _parser().error("the message is empty")
+    if given["dry_run"] and command in ("setup", "serve"):
+        _parser().error(f"{command} has no --dry-run")
+    return CommandLine(command=command, words=words if command == "message" else words[1:], **given)
+
+
+def _given(argv: Sequence[str]) -> dict[str, Any]:
+    """The words and the options. Words and switches alone are spared the loading of argparse."""
+    words = [word for word in argv if word not in _SWITCHES]
+    if not any(word.startswith("-") for word in words):
+        return {"words": words} | {name[2:].replace("-", "_"): name in argv for name in _SWITCHES}
+    # In a message, "-home" is a word. argparse takes anything with a space in it for one.
+    spaced = [
+        f"{w} " if place and re.match(r"-(?!h$)[^-]", w) else w for place, w in enumerate(argv)
+    ]
+    given = vars(_parser().parse_intermixed_args(spaced))
+    given["words"] = [w.removesuffix(" ") if w.startswith("-") else w for w in given["words"]]
+    return given
+
+
+def _parser() -> "ArgumentParser":
+    import argparse
+
     parser = argparse.ArgumentParser(
         prog="task-agent",
         usage="%(prog)s [options] [MESSAGE... | COMMAND]",
@@ -65,23 +100,7 @@ def parse(argv: Sequence[str]) -> CommandLine:
     parser.add_argument("--output", metavar="FILE", help="for export; its ending gives the format")
     parser.add_argument("--encoding", metavar="NAME", help="for import, e.g. windows-1251")
     parser.add_argument("--version", action="version", version=f"task-agent {VERSION}")
-    # In a message, "-home" is a word. argparse takes anything with a space in it for one.
-    spaced = [
-        f"{w} " if place and re.match(r"-(?!h$)[^-]", w) else w for place, w in enumerate(argv)
-    ]
-    given = vars(parser.parse_intermixed_args(spaced))
-    words = [word.removesuffix(" ") if word[:1] == "-" else word for word in given.pop("words")]
-    command = _command(words)
-    for option, its_command in _GOES_WITH.items():
-        if given[option] is not None and command != its_command:
-            parser.error(f"--{option} goes with {its_command}")
-    if words == ["import"]:
-        parser.error("import needs a file")
-    if words and not "".join(words).strip():
-        parser.error("the message is empty")
-    if given["dry_run"] and command in ("setup", "serve"):
-        parser.error(f"{command} has no --dry-run")
-    return CommandLine(command=command, words=words if command == "message" else words[1:], **given)
+    return parser
 
 
 def _command(words: list[str]) -> str:

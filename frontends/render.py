@@ -16,7 +16,6 @@ from assistant.tasks.task import Change, Task
 from assistant.toolkit import Failure, Prose, Question, Receipt, Reply, Report, Result, Table, Text
 from assistant.toolkit.layout import Row, Section
 from config import redact
-from frontends import markdown
 
 RECEIPT_LINES = 20
 
@@ -120,6 +119,8 @@ def styled(result: Result, now: datetime) -> Styled:
         return phone.draw(result, now)
     if not isinstance(result, Prose):
         return Styled(text_of(result, now))
+    from frontends import markdown
+
     read = markdown.read(safe(result.text))
     # Markup in the middle of a key would have hidden it until now.
     return read if safe(read.text) == read.text else Styled(safe(read.text))

@@ -157,9 +157,7 @@ SHOW_HOURS = (f"[{slots.SHOW}|what are] ({_MY_HOURS}|{_ITS_HOURS})", "when do i 
 
 _NEAR = timedelta(14)
 _DAY_NAME = r"(mon|tues|wednes|thurs|fri|satur|sun|week)day|weekend"
-_HABITUAL = re.compile(
-    rf"\b(({_DAY_NAME}|morning|afternoon|evening|night)s|every|each|daily|weekday)\b", re.I
-)
+_HABITUAL = rf"(?i)\b(({_DAY_NAME}|morning|afternoon|evening|night)s|every|each|daily|weekday)\b"
 
 
 def span(text: str, context: Context) -> str | None:
@@ -186,7 +184,7 @@ def own(text: str, context: Context) -> str | None:
 def spans(text: str, context: Context) -> str | None:
     from task_tools.plans.periods import periods
 
-    if _HABITUAL.search(text) or re.fullmatch(r"(?i)from [a-z]+( on)?\W*", text):  # until when?
+    if re.search(_HABITUAL, text) or re.fullmatch(r"(?i)from [a-z]+( on)?\W*", text):  # until when?
         return None
     try:
         periods(text, context.now)
@@ -255,7 +253,7 @@ def week(text: str, context: Context) -> str | None:
         first, *others = rules_in(words)
     except UserError:
         return None
-    is_one_day = len(first.days) == 1 and not (others or first.times or _HABITUAL.search(words))
+    is_one_day = len(first.days) == 1 and not (others or first.times or re.search(_HABITUAL, words))
     return None if is_one_day else words
 
 
@@ -265,7 +263,7 @@ def daily(text: str, context: Context) -> str | None:
 
 def weekly(text: str, context: Context) -> str | None:
     """Hours for every week: "Fridays", and not just "Friday"."""
-    return week(text, context) if _HABITUAL.search(text) else None
+    return week(text, context) if re.search(_HABITUAL, text) else None
 
 
 def starting(text: str, context: Context) -> str | None:

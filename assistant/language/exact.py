@@ -4,7 +4,7 @@ from itertools import groupby
 
 from assistant.calls import Arguments, Call
 from assistant.language import slots
-from assistant.language.candidates import Candidate, Doubt, Unsure
+from assistant.language.candidates import Candidate, Doubt, Filling, Unsure
 from assistant.language.context import Context
 from assistant.language.courtesy import Mood, core_of
 from assistant.language.sentences import Phrasebook, Sentence, Span, fixed_arguments, plain
@@ -46,13 +46,17 @@ def _is_meant(candidate: Candidate, moods: set[Mood]) -> bool:
 
 def _filled(fit: Fit, typed: list[str], context: Context) -> Candidate | None:
     sentence, spans = fit
-    arguments: Arguments = {}
-    doubt = Doubt.NONE
+    values: dict[int, Filling] = {}
     # Cheap checks first: most fits fail, and a name costs a query.
     for slot, start, end in sorted(spans, key=lambda span: slots.COSTS.get(span[0].reader, 1)):
         value = sentence.readers[slot.reader](" ".join(typed[start:end]), context)
         if value is None:
             return None
+        values[start] = value
+    arguments: Arguments = {}
+    doubt = Doubt.NONE
+    for slot, start, _ in spans:
+        value = values[start]
         if isinstance(value, Unsure):
             doubt = max(doubt, value.doubt)
             value = value.value

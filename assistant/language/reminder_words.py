@@ -18,19 +18,19 @@ MAX_REMINDERS = 10
 ON_TIME = "on time"
 USUAL_GAP = "1 hour"
 
+# Patterns are compiled when first used, since start-up counts.
 _PART = "morning|afternoon|evening|night"
 _BEFORE = r"before(?:hand)?|earl(?:y|ier)|ahead(?: of)?|in advance(?: of)?|prior(?: to)?"
 _WHAT = r"(?P<deadline>(?:the|its) deadline)|it|that|it[’']?s due|it is due|the due date"
 _AT = r"(?:(?P<first>(?:at )?\d\S*(?: [ap]\.?m\.?)?|at noon),? (?=the |on |an? |\d))?"
 _THEN = rf"(?:,? (?P<time>(?:at|around|in the) .+|\d\S*(?: [ap]\.?m\.?)?|{_PART}))?"
-_EARLIER = re.compile(rf"{_AT}(?:on )?(?P<lead>.+?) (?:{_BEFORE})(?: (?:{_WHAT}))?{_THEN}", re.I)
-_SAME_DAY = re.compile(
-    rf"{_AT}(?:(?:on )?(?:the|that) (?:same )?(?P<part>day|{_PART}) of|on the (?:same )?day"
-    rf"|that (?P<that>day|{_PART}))(?: (?:{_WHAT}))?{_THEN}",
-    re.I,
+_EARLIER = rf"(?i){_AT}(?:on )?(?P<lead>.+?) (?:{_BEFORE})(?: (?:{_WHAT}))?{_THEN}"
+_SAME_DAY = (
+    rf"(?i){_AT}(?:(?:on )?(?:the|that) (?:same )?(?P<part>day|{_PART}) of|on the (?:same )?day"
+    rf"|that (?P<that>day|{_PART}))(?: (?:{_WHAT}))?{_THEN}"
 )
-_UNTIL_DONE = re.compile(r"(?:every (?P<gap>.+) |hourly )?until (?:it[’']?s |it is )?done", re.I)
-_THE_EVE = re.compile(rf"the ({_PART})", re.I)
+_UNTIL_DONE = r"(?i)(?:every (?P<gap>.+) |hourly )?until (?:it[’']?s |it is )?done"
+_THE_EVE = rf"(?i)the ({_PART})"
 
 _A_DAY = 24 * 60  # minutes
 _LATE_CALLS = time(12), time(15), time(18), time(20)
@@ -48,7 +48,7 @@ def reminding(task: Task, words: str, now: datetime) -> Task:
     coming = [moment for moment in task.remind_at if moment > now]
     if len(task.reminders) + len(task.alerts) + len(coming) >= MAX_REMINDERS:
         raise UserError(f"A task can have {MAX_REMINDERS} reminders at most.")
-    if until_done := _UNTIL_DONE.fullmatch(words):
+    if until_done := re.fullmatch(_UNTIL_DONE, words):
         return nagging(task, until_done["gap"] or USUAL_GAP)
     if ahead := read_ahead(words, now):
         return _reminding_ahead(task, ahead)
@@ -81,13 +81,13 @@ def nagging(task: Task, gap: str) -> Task:
 
 def read_ahead(words: str, now: datetime) -> int | Alert | None:
     """Words that count back from a task's date, as minutes or else by the calendar."""
-    if same_day := _SAME_DAY.fullmatch(words):
+    if same_day := re.fullmatch(_SAME_DAY, words):
         part = (same_day["part"] or same_day["that"] or "day").lower().replace("day", "")
         return _by_calendar(0, part, same_day, now)
-    earlier = _EARLIER.fullmatch(words)
+    earlier = re.fullmatch(_EARLIER, words)
     if earlier is None:
         return None
-    if eve := _THE_EVE.fullmatch(earlier["lead"]):
+    if eve := re.fullmatch(_THE_EVE, earlier["lead"]):
         return _by_calendar(1, eve[1], earlier, now)
     minutes = _minutes(earlier["lead"])
     if not (earlier["first"] or earlier["time"] or earlier["deadline"]):

@@ -136,4 +136,5 @@ def _accepted(text: str, read: Callable[[str], object]) -> str | None:
 _OF_TASKS = (task, known, single, pointed, introducing, ids)
 _OF_DETAILS = (as_typed, project, when, one_day, period, duration, priority, marks, view)
 READERS: dict[str, Reader] = {reader.__name__: reader for reader in (*_OF_TASKS, *_OF_DETAILS)}
-COSTS = {"ids": 0, "pointed": 0} | dict.fromkeys(("task", "known", "single", "introducing"), 2)
+_DEAR = ("task", "known", "single", "introducing", "items")
+COSTS = {"ids": 0, "pointed": 0} | dict.fromkeys(_DEAR, 2)

@@ -6,12 +6,9 @@ from pathlib import Path
 from assistant import clock
 from assistant.errors import UserError
 from assistant.storage import backups, losses, rows, tutorial
-from assistant.storage.migrations import to_1, to_2
 
 APPLICATION_ID = 0x5441534B  # "TASK"
-
-_MIGRATIONS = (to_1.migrate, to_2.migrate)
-VERSION = len(_MIGRATIONS)
+VERSION = 2
 
 
 def version(db: sqlite3.Connection, path: Path) -> int:
@@ -35,10 +32,12 @@ def upgrade(db: sqlite3.Connection, path: Path, *, back_up: bool) -> None:
     found = version(db, path)  # another process may have done it while we waited for the lock
     if found == VERSION:
         return
+    from assistant.storage.migrations import to_1, to_2
+
     is_new = not (found or tutorial.wrote(db))
     if back_up and not is_new:
         backups.copy(path, path.with_name(f"{path.name}.v{found}.bak"))
-    for migrate in _MIGRATIONS[found:]:
+    for migrate in (to_1.migrate, to_2.migrate)[found:]:
         migrate(db)
     rows.rederive(db, clock.now())
     if back_up and is_new:

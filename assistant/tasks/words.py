@@ -5,7 +5,7 @@ import unicodedata
 
 # Marks that people leave out when they type: accents, and Hebrew and Arabic vowel points. The vowel
 # signs of Indic scripts and Thai are letters like any other.
-_OPTIONAL_MARKS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f\ufe0f]")
+_OPTIONAL_MARKS = "[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f\ufe0f]"
 # Letters that Unicode does not take apart into a base and an accent.
 _PLAIN_LETTERS = str.maketrans(
     {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
@@ -21,7 +21,7 @@ def folded(text: str) -> str:
     if text.isascii():
         return text.lower()
     letters = unicodedata.normalize("NFKD", text).casefold()
-    bare = _OPTIONAL_MARKS.sub("", letters).translate(_PLAIN_LETTERS)
+    bare = re.sub(_OPTIONAL_MARKS, "", letters).translate(_PLAIN_LETTERS)
     return unicodedata.normalize("NFC", bare)
 
 
