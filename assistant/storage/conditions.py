@@ -84,6 +84,8 @@ def _source(view: View) -> str:
         return "tasks INDEXED BY open_hidden"
     if view.only == "repeating":
         return "tasks INDEXED BY open_repeats"
+    if view.with_alerts:
+        return "tasks INDEXED BY open_alerts"
     return "tasks INDEXED BY open_postponed" if view.min_postponed else "tasks"
 
 

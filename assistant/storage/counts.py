@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from assistant.storage import projects
 from assistant.storage.conditions import as_condition, conditions, hides, is_indexed, match
 from assistant.storage.connection import connect
-from assistant.storage.rows import encode
+from assistant.storage.rows import UNDATED, encode
 from assistant.tasks.view import View
 
 
@@ -32,6 +32,8 @@ def count_as_stored(view: View, now: datetime) -> int:
     if is_indexed(view.words) and view == View(words=view.words, words_in=view.words_in):
         query = "SELECT count(*) FROM open_words(?)"
         return int(connect().execute(query, (match(view),)).fetchone()[0])
+    if _is_about_days_alone(view):
+        return _count_by_days(view)
     return _count(view, now)
 
 
@@ -42,6 +44,17 @@ def minutes_as_stored(view: View, now: datetime) -> int:
         WHERE parent.id = tasks.parent_id AND parent.estimate AND parent.day = tasks.day"""
     query = f"SELECT total(estimate) FROM {source} WHERE {where} AND estimate NOT NULL"
     return int(connect().execute(f"{query} AND NOT EXISTS ({covered})", values).fetchone()[0])
+
+
+def _is_about_days_alone(view: View) -> bool:
+    unarranged = replace(view, group=None, sort=None, latest_first=False, without_days=())
+    return replace(unarranged, period=None, with_items=None) == View(with_hidden=True)
+
+
+def _count_by_days(view: View) -> int:
+    first, last = view.period or ("", UNDATED)
+    query = "SELECT total(tasks) FROM open_days WHERE day BETWEEN ? AND ?"
+    return int(connect().execute(query, (str(first), str(last))).fetchone()[0])
 
 
 def _count(view: View, now: datetime, *, hidden: bool = False) -> int:

@@ -1,10 +1,10 @@
 """Tasks to rows and back, with the columns and tables that are derived from them."""
 
 import sqlite3
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
 import msgspec
 from msgspec.structs import astuple
@@ -54,13 +54,14 @@ def write(db: sqlite3.Connection, changes: Sequence[Change], now: datetime) -> N
             _insert(db, tasks, _next_reminders(batch, waiting, now))
             _index(db, tasks)
     _settle_blocks(db, changes)
+    _count_days(db, changes)
 
 
 def rederive(db: sqlite3.Connection, now: datetime) -> None:
     """Work out all that is derived, after a migration. Reminders that wait go on waiting."""
     tasks = [decode(row) for (row,) in db.execute(f"SELECT {TASK} FROM tasks")]
     waiting = db.execute("SELECT next_reminder, id FROM tasks WHERE next_reminder").fetchall()
-    for table in ("tasks", "tags", "blocks", "open_words", "closed_words"):
+    for table in ("tasks", "tags", "blocks", "open_days", "open_words", "closed_words"):
         db.execute(f"DELETE FROM {table}")
     write(db, [Change(None, task) for task in tasks], now.replace(second=0) + timedelta(minutes=1))
     sooner = "UPDATE tasks SET next_reminder = min(?1, ifnull(next_reminder, ?1)) WHERE id = ?2"
@@ -202,6 +203,20 @@ def _index(db: sqlite3.Connection, tasks: list[Task]) -> None:
     for status, texts in entries.items():
         statement = f"INSERT INTO {words_table(status)} (rowid, title, rest) VALUES (?, ?, ?)"
         db.executemany(statement, texts)
+
+
+def _count_days(db: sqlite3.Connection, changes: Sequence[Change]) -> None:
+    """How many tasks are open on each day is kept, since nearly every screen has such a total."""
+
+    def by_day(tasks: Iterable[Task | None]) -> Counter[date | None]:
+        return Counter(task.day for task in tasks if task and task.status == "pending")
+
+    gained = by_day(change.after for change in changes)
+    gained.subtract(by_day(change.before for change in changes))
+    db.executemany(
+        "INSERT INTO open_days VALUES (?1, ?2) ON CONFLICT (day) DO UPDATE SET tasks = tasks + ?2",
+        [(str(day or UNDATED), count) for day, count in gained.items() if count],
+    )
 
 
 def _settle_blocks(db: sqlite3.Connection, changes: Sequence[Change]) -> None:

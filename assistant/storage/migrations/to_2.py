@@ -39,8 +39,11 @@ CREATE INDEX open_by_length ON tasks (estimate, day, clock, rank)
     WHERE status = 'pending' AND estimate NOT NULL;
 CREATE INDEX open_postponed ON tasks (postponed) WHERE status = 'pending' AND postponed > 0;
 CREATE INDEX open_deadlines ON tasks (deadline) WHERE status = 'pending' AND deadline NOT NULL;
+CREATE INDEX open_alerts ON tasks (day, clock, rank) WHERE status = 'pending' AND alerts != '[]';
 CREATE INDEX done_by_project ON tasks (project, completed_at)
     WHERE status = 'completed' AND project NOT NULL AND series IS NULL;
+
+CREATE TABLE open_days (day TEXT PRIMARY KEY, tasks INTEGER NOT NULL) WITHOUT ROWID;
 
 DROP TABLE open_words;
 DROP TABLE closed_words;
