@@ -52,7 +52,7 @@ def write(path: Path, size: int, *, stale: bool = False) -> Path:
 
 
 def write_lived_in(path: Path, size: int) -> Path:
-    """In our own format, which has repeats, subtasks, lengths and deadlines. A fifth more is done."""
+    """With repeats, subtasks, lengths and deadlines, and a fifth as many tasks that are done."""
     chance, now = random.Random(size), datetime.now(UTC).replace(microsecond=0)
 
     def day(earliest: int, latest: int) -> str:

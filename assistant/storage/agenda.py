@@ -4,7 +4,7 @@ A row for an occurrence is a copy of the open task, with its id, on that occurre
 for showing and planning. To change a task, take it from `views` or `database`.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta, tzinfo
 from functools import lru_cache
 from itertools import groupby
@@ -12,6 +12,7 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from assistant.storage import counts, views
+from assistant.storage.editions import kept_for_series
 from assistant.tasks import series
 from assistant.tasks.occurrences import Occurrence
 from assistant.tasks.task import END_OF_DAY, Task
@@ -28,17 +29,15 @@ _Row = tuple[Task, Occurrence | None]
 
 def page(view: View, now: datetime, limit: int = -1) -> tuple[list[Task], int]:
     """The first rows of a view, in the order of `views.page`, and how many there are in all."""
-    running = views.running(view, now)
-    others = views.without(view, running)
+    others = views.without_running(view, now)
     plain = views.as_stored(others, now, limit)
     total = len(plain) if len(plain) != limit else counts.count_as_stored(others, now)
-    if not running:
+    if others == view:
         return [series.shown(task, now) for task in plain], total
-    rows = [row for task in running for row in _rows(task, view, now)]
-    total += len(rows)
-    rows += [(task, None) for task in plain]
-    rows.sort(key=lambda row: views.place(view, row[0], *_when(row)))
-    return [_as_task(row, now) for row in (rows[:limit] if limit >= 0 else rows)], total
+    end = limit if limit >= 0 else None
+    of_series = _rows_of_series(view, now)
+    rows = _in_order([*of_series[:end], *((task, None) for task in plain)], view)
+    return [_as_task(row, now) for row in rows[:end]], total + len(of_series)
 
 
 def rest(view: View, rows: list[Task]) -> View:
@@ -52,9 +51,8 @@ def rest(view: View, rows: list[Task]) -> View:
 
 def minutes(view: View, now: datetime) -> int:
     """The work that a view is estimated to take."""
-    running = views.running(view, now)
-    repeats = sum(task.estimate * len(_rows(task, view, now)) for task in running if task.estimate)
-    return repeats + counts.minutes_as_stored(views.without(view, running), now)
+    repeats = sum(task.estimate or 0 for task, _ in _rows_of_series(view, now))
+    return repeats + counts.minutes_as_stored(views.without_running(view, now), now)
 
 
 def minutes_of(tasks: Sequence[Task]) -> int:
@@ -63,13 +61,14 @@ def minutes_of(tasks: Sequence[Task]) -> int:
     return sum(task.estimate or 0 for task in tasks if task.parent_id not in estimated)
 
 
-def later_occurrences(first: date, last: date, now: datetime) -> Iterator[Task]:
-    """For plans: each series at each of its times in a period, after the one that it stands on."""
-    for task in views.running(View(period=(first, last)), now):
-        here = series.current(task, now)
-        for each in series.on_days(task, max(first, now.date()), last, now):
-            if here and each != here and each.start > min(here.start, now):
-                yield _as_task((task, each), now)
+@kept_for_series
+def _rows_of_series(view: View, now: datetime) -> Sequence[_Row]:
+    running = views.running(view, now)
+    return _in_order([row for task in running for row in _rows(task, view, now)], view)
+
+
+def _in_order(rows: list[_Row], view: View) -> list[_Row]:
+    return sorted(rows, key=lambda row: views.place(view, row[0], *_when(row)))
 
 
 def _rows(task: Task, view: View, now: datetime) -> list[_Row]:

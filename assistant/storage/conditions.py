@@ -12,6 +12,9 @@ from assistant.tasks import words
 from assistant.tasks.view import View
 
 _AN_ITEM = "project IN (SELECT name FROM projects WHERE checklist)"
+# A series whose occurrences come by the calendar, and have begun by a day.
+_RUNS_BY = f"""(repeat NOT NULL AND NOT repeat_after_done AND day < '{UNDATED}'
+    AND min(day, ifnull(slot_date, day)) <= ?)"""
 
 
 def conditions(view: View, now: datetime) -> tuple[str, str, list[Any]]:
@@ -41,8 +44,18 @@ def conditions(view: View, now: datetime) -> tuple[str, str, list[Any]]:
         clauses.append(("postponed > 0 AND postponed >= ?", view.min_postponed))
     if view.without:
         clauses.append(("tasks.id NOT IN (SELECT value FROM json_each(?))", encode(view.without)))
+    if view.without_series_by:
+        clauses.append((f"NOT {_RUNS_BY}", str(view.without_series_by)))
     where = " AND ".join(clause[0] for clause in clauses)
     return source, where, [value for clause in clauses for value in clause[1:]]
+
+
+def series_in(view: View, by: date, now: datetime) -> tuple[str, list[Any]]:
+    """The view's series that run by a day, as what follows FROM, and its values."""
+    source, where, values = conditions(view, now)
+    if not is_indexed(view.words):
+        source = "tasks INDEXED BY open_repeats"
+    return f"{source} WHERE {where} AND {_RUNS_BY}", [*values, str(by)]
 
 
 def as_condition(other: View, view: View) -> View:

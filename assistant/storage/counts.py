@@ -1,18 +1,29 @@
 """How many tasks have stored dates that fit a view, and how long they take."""
 
-from datetime import datetime
+from datetime import date, datetime
 
 from msgspec.structs import replace
 
 from assistant.storage import projects
-from assistant.storage.conditions import as_condition, conditions, hides, is_indexed, match
+from assistant.storage.conditions import (
+    as_condition,
+    conditions,
+    hides,
+    is_indexed,
+    match,
+    series_in,
+)
 from assistant.storage.connection import connect
+from assistant.storage.editions import kept_for_series
 from assistant.storage.rows import UNDATED, encode
 from assistant.tasks.view import View
 
 
 def count_as_stored(view: View, now: datetime) -> int:
     # Several counts that each stay within an index beat one that visits every row.
+    if view.without_series_by:
+        whole = replace(view, without_series_by=None)
+        return count_as_stored(whole, now) - _count_series(whole, now, view.without_series_by)
     if not view.has_items and (checklists := projects.checklists()):
         whole = replace(view, with_items=True)
         items = sum(_count_items(whole, name, now) for name in checklists)
@@ -65,6 +76,12 @@ def _count(view: View, now: datetime, *, hidden: bool = False) -> int:
     return int(
         connect().execute(f"SELECT count(*) FROM {source} WHERE {where}", values).fetchone()[0]
     )
+
+
+@kept_for_series
+def _count_series(view: View, now: datetime, by: date) -> int:
+    source, values = series_in(view, by, now)
+    return int(connect().execute(f"SELECT count(*) FROM {source}", values).fetchone()[0])
 
 
 def _count_among(view: View, ids: tuple[int, ...], now: datetime) -> int:

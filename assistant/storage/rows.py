@@ -15,6 +15,7 @@ from assistant.tasks.task import Change, Task
 UNDATED = "9999-99-99"  # sorts after every date
 AMONG = "IN (SELECT value FROM json_each(?))"  # its value is an encoded list
 RANKS = {"high": 0, "medium": 1, "low": 2}
+EDITS, SERIES = "edition: edits", "edition: series"  # see editions.py
 
 _FIELDS = Task.__struct_fields__
 _DEFAULTS = {field.name: field.default for field in msgspec.structs.fields(Task)}
@@ -53,8 +54,12 @@ def write(db: sqlite3.Connection, changes: Sequence[Change], now: datetime) -> N
             tasks = [change.task for change in batch]
             _insert(db, tasks, _next_reminders(batch, waiting, now))
             _index(db, tasks)
-    _settle_blocks(db, changes)
+    linked = _settle_blocks(db, changes)
     _count_days(db, changes)
+    if altered:
+        _renew(db, EDITS)
+    if linked or any(task.repeat for task in (*altered, *(change.task for change in written))):
+        _renew(db, SERIES)
 
 
 def rederive(db: sqlite3.Connection, now: datetime) -> None:
@@ -219,8 +224,8 @@ def _count_days(db: sqlite3.Connection, changes: Sequence[Change]) -> None:
     )
 
 
-def _settle_blocks(db: sqlite3.Connection, changes: Sequence[Change]) -> None:
-    """Recount `blocked` and `unblocks` on the changed tasks and on those linked to them."""
+def _settle_blocks(db: sqlite3.Connection, changes: Sequence[Change]) -> bool:
+    """Recount `blocked` and `unblocks` around the changed tasks. False if none has a link."""
     # A new task can be waited for only by one that has changed with it.
     ids = encode([change.task.id for change in changes if change.before or change.task.blocked_by])
     links = db.execute(
@@ -242,3 +247,8 @@ def _settle_blocks(db: sqlite3.Connection, changes: Sequence[Change]) -> None:
         WHERE id = ?""",
         [(task_id,) for task_id in {task_id for link in links for task_id in link}],
     )
+    return bool(links)
+
+
+def _renew(db: sqlite3.Connection, edition: str) -> None:
+    db.execute("REPLACE INTO state VALUES (?, json_quote(hex(randomblob(8))))", (edition,))

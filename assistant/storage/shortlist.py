@@ -9,6 +9,7 @@ from datetime import datetime
 from assistant.storage import views
 from assistant.storage.conditions import conditions
 from assistant.storage.connection import connect
+from assistant.storage.editions import kept_for_series
 from assistant.storage.rows import RANKS, TASK, decode, encode
 from assistant.tasks import ranking
 from assistant.tasks.task import Task
@@ -45,15 +46,14 @@ def best(
     One with a set time can't be started before it.
     `minutes` keeps those estimated to fit; 0 keeps those without an estimate.
     """
-    behind = views.running(view, now)
-    _, where, values = conditions(views.without(view, behind), now)
+    _, where, values = conditions(views.without_running(view, now), now)
     where += " AND (due_time IS NULL OR (due_date, due_time) <= (?, ?))"
     values += [str(now.date()), f"{now:%H:%M}"]
     if minutes is not None:
         where += " AND estimate <= ?" if minutes else " AND estimate IS NULL"
         values += [minutes] if minutes else []
     today = now.date()
-    found = _best_of(_scored(behind, minutes, now), limit)
+    found = dict(_best_series(view, now, limit, minutes))
     for ceiling, rank, unblocks, index, rows, order in _WALKS:
         if len(found) == limit and ceiling < min(-key[0] for key, _, _ in found.values()):
             break
@@ -69,8 +69,10 @@ def best(
     return [(task, unblocks) for _, task, unblocks in found.values()]
 
 
-def _scored(repeats: list[Task], minutes: int | None, now: datetime) -> _Scored:
+@kept_for_series
+def _best_series(view: View, now: datetime, limit: int, minutes: int | None) -> _Scored:
     """Series are scored by their current occurrence, which no index has."""
+    repeats = views.running(view, now)
     ids = encode([task.id for task in repeats])
     query = "SELECT tasks.id, unblocks FROM json_each(?) JOIN tasks ON tasks.id = value"
     ready = dict(connect().execute(f"{query} WHERE NOT blocked", (ids,)))
@@ -80,7 +82,7 @@ def _scored(repeats: list[Task], minutes: int | None, now: datetime) -> _Scored:
             here, unblocks = views.standing(task, now), ready[task.id]
             if (here.due_moment(now.tzinfo) or now) <= now:
                 scored[task.id] = ranking.order(here, unblocks, now.date()), here, unblocks
-    return scored
+    return _best_of(scored, limit)
 
 
 def _fits(task: Task, minutes: int | None) -> bool:

@@ -4,16 +4,17 @@ A series counts as being on its current occurrence, once. `agenda` has a row for
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from functools import lru_cache
 
 from msgspec.structs import replace
 
-from assistant.storage.conditions import conditions, is_indexed
+from assistant.storage.conditions import conditions, is_indexed, series_in
 from assistant.storage.connection import connect
 from assistant.storage.counts import count_as_stored
-from assistant.storage.rows import RANKS, TASK, UNDATED, decode
+from assistant.storage.editions import kept_for_series
+from assistant.storage.rows import RANKS, TASK, decode
 from assistant.tasks import series
 from assistant.tasks.task import Task
 from assistant.tasks.view import Key, View
@@ -30,7 +31,6 @@ _COLUMNS: dict[Key, str] = {
     "length": "estimate",
 }
 _MAY_BE_NULL = ("project", "length")
-_RUNS = f"repeat NOT NULL AND NOT repeat_after_done AND day < '{UNDATED}'"
 
 Place = tuple[float | str, ...]
 
@@ -64,19 +64,20 @@ def count(view: View, now: datetime) -> int:
     return count_as_stored(others, now) + len(behind)
 
 
-def running(view: View, now: datetime) -> list[Task]:
+@kept_for_series
+def running(view: View, now: datetime) -> Sequence[Task]:
     """The series that a view may have on another day than the one that they are stored under."""
     if view.status != "pending" or view.only == "undated":
         return []
     if view.words and not view.is_by_date:  # a search is not in the order of dates
         return []
-    last = max(view.span[1], now.date()) if view.span else now.date()
-    source, where, values = conditions(_on_any_date(view), now)
-    if not is_indexed(view.words):
-        source = "tasks INDEXED BY open_repeats"
-    begun = "min(day, ifnull(slot_date, day)) <= ?"
-    query = f"SELECT {TASK} FROM {source} WHERE {where} AND {_RUNS} AND {begun}"
-    return [decode(row) for (row,) in connect().execute(query, (*values, str(last)))]
+    source, values = series_in(_on_any_date(view), _last_day(view, now), now)
+    return [decode(row) for (row,) in connect().execute(f"SELECT {TASK} FROM {source}", values)]
+
+
+def without_running(view: View, now: datetime) -> View:
+    """A view of the other tasks, whose stored dates hold."""
+    return replace(view, without_series_by=_last_day(view, now)) if running(view, now) else view
 
 
 def standing(task: Task, now: datetime) -> Task:
@@ -157,11 +158,16 @@ def labels() -> dict[str, int]:
     return dict(connect().execute(query))
 
 
+@kept_for_series
 def _parted(view: View, now: datetime) -> tuple[View, list[Task]]:
     """A view of the tasks whose stored dates hold, and the series that fit by their current one."""
     repeats = running(view, now)
     fitting = [task for task in repeats if is_dated_within(standing(task, now), view, now)]
-    return without(view, repeats), fitting
+    return without_running(view, now), fitting
+
+
+def _last_day(view: View, now: datetime) -> date:
+    return max(view.span[1], now.date()) if view.span else now.date()
 
 
 @lru_cache(maxsize=4096)

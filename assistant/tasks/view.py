@@ -36,6 +36,7 @@ class View(Struct, frozen=True, kw_only=True):
     sort: Key | None = None  # within each group; after that, by date
     without: tuple[int, ...] = ()  # ids already shown; unlike an offset, this survives changes
     without_days: tuple[tuple[int, date], ...] = ()  # the same for the rows of a series
+    without_series_by: date | None = None  # those that run by then, which are looked at apart
     latest_first: bool = False  # by day; each day is still in the order of the clock
 
     @property
