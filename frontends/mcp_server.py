@@ -23,6 +23,7 @@ INSTRUCTIONS = (
     'of the title. When a result has "question": true, that call has changed nothing yet: put the '
     "question to the user, then call answer_question."
 )
+_PRIVATE = ("remember", "forget", "set_briefing_time", "set_quiet_hours", "set_hours")
 
 
 class Desk:
@@ -61,9 +62,7 @@ class Desk:
 
 def _is_shared(tool: Tool) -> bool:
     """The list is shared with other assistants. Settings and remembered facts are not."""
-    module = tool.function.__module__
-    private = ("task_tools.remembering", "task_tools.preferences")
-    return module.startswith("task_tools.") and module not in private
+    return tool.function.__module__.startswith("task_tools.") and tool.name not in _PRIVATE
 
 
 def _answer(yes: bool, task_ids: list[int] | None = None) -> Answer:

@@ -15,7 +15,7 @@ from assistant.language.reminder_words import without_snoozes
 from assistant.language.shifts import day_from
 from assistant.policy.picking import candidates
 from assistant.storage import series as stored
-from assistant.tasks import names, pauses, records, series
+from assistant.tasks import names, pauses, series, track_record
 from assistant.tasks.occurrences import times_of_day
 from assistant.tasks.task import MAX_ID, Task
 from assistant.tasks.wording import day_words, name
@@ -126,8 +126,8 @@ def when_done(
         if part and len(times_of_day(subject)) > 1:  # "this morning" is about the morning's alone
             done = [task for task in done if is_in(part, task.due_time)]
             here = here if is_in(part, subject.due_time) else None
-        verdict = records.verdict(here, done, days, now) if days or whether else ""
-        lines.append(f"{verdict} {records.account(subject, here, done, days, now)}".strip())
+        verdict = track_record.verdict(here, done, days, now) if days or whether else ""
+        lines.append(f"{verdict} {track_record.account(subject, here, done, days, now)}".strip())
         told.append(subject)
     return Text("\n".join(lines), tasks=told)
 

@@ -23,6 +23,7 @@ def test_another_assistant_works_the_list_with_undo(agent, groq):
     with assistant(agent) as (tools, use):
         assert {"add_task", "list_tasks", "complete_task", "undo"} <= tools.keys()
         assert not {"read_file", "open_website", "load_tools", "calculate"} & tools.keys()
+        assert not [name for name in tools if name.startswith(("set_", "remember", "forget"))]
         assert "project" in tools["add_task"].input_schema["properties"]
 
         added = use("add_task", title="Pay rent", due_date="tomorrow")

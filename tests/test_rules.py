@@ -91,7 +91,8 @@ def test_occurrences_agree_with_dateutil():
             stamp = now.timestamp()
             past = [each for each in instants if each.timestamp() <= stamp]
             month = [each for each in instants if 0 < each.timestamp() - stamp <= 30 * 86_400]
-            found = occurrences.between(task, now, now.astimezone(UTC) + timedelta(30))
+            end = now.astimezone(UTC) + timedelta(30)
+            found = takewhile(lambda each, end=end: each.start <= end, occurrences.after(task, now))
             assert [each.start for each in found] == month, task
             latest = occurrences.latest(task, now)
             expected = (past[-1], len(past) - 1) if past else None

@@ -15,7 +15,7 @@ from assistant.language.dates.grammar import Look
 from assistant.tables import date_order
 from assistant.tasks import occurrences
 from assistant.tasks.months import add_months
-from assistant.tasks.task import Task
+from assistant.tasks.task import Task, time_or_midnight
 from config import settings
 
 _HAS_YEAR = re.compile(r"\d{4}|\d\d?[/.-]\w+[/.-]\d\d")
@@ -162,4 +162,4 @@ class Dates:
 
 
 def _moment(when: When, zone: tzinfo | None) -> datetime:
-    return datetime.combine(when.day, time.fromisoformat(when.time or "00:00"), zone)
+    return datetime.combine(when.day, time_or_midnight(when.time), zone)

@@ -10,11 +10,10 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from assistant import clock
 from assistant.formats import identity
 from assistant.formats.dates import on_or_after, when_at
 from assistant.formats.task_file import TaskFile
-from assistant.formats.zones import on_clock, time_of_day, zone_named
+from assistant.formats.zones import instant, on_clock, time_of_day, zone_named
 from assistant.language.dates import When
 from assistant.tasks.task import Task
 
@@ -87,7 +86,9 @@ def read(record: dict[str, Any], file: TaskFile) -> None:
     file.kind, file.line = "Google Tasks", 0  # an error names its place in the JSON instead
     file.remark("Lists are projects, and starred tasks are high priority.")
     record = _without_nulls(record)
-    given = record.get("items", []) if record["kind"] == "tasks#taskLists" else [record]
+    given = [record]
+    if record["kind"] == "tasks#taskLists":
+        given = record.get("items", [])
     for each in msgspec.convert(given, list[_List], strict=False):
         _read_list(each, file)
 
@@ -95,7 +96,9 @@ def read(record: dict[str, Any], file: TaskFile) -> None:
 def _without_nulls(value: Any) -> Any:
     if isinstance(value, dict):
         return {name: _without_nulls(each) for name, each in value.items() if each is not None}
-    return list(map(_without_nulls, value)) if isinstance(value, list) else value
+    if isinstance(value, list):
+        return [_without_nulls(each) for each in value]
+    return value
 
 
 def _read_list(tasks: _List, file: TaskFile) -> None:
@@ -187,7 +190,8 @@ def _rule(interval: dict[str, Any], day: date) -> str | None:
     if frequency == "weekly" and weekdays:
         return f"{rule};BYDAY={weekdays}"
     if frequency == "monthly" and weekdays:
-        return f"{rule};BYDAY={-1 if is_last else (day.day + 6) // 7}{weekdays}"
+        week_of_month = -1 if is_last else (day.day + 6) // 7
+        return f"{rule};BYDAY={week_of_month}{weekdays}"
     if frequency == "monthly" and is_last:
         return f"{rule};BYMONTHDAY=-1"
     return rule
@@ -231,6 +235,4 @@ def _add(item: _Item, when: When | None, file: TaskFile, series: str | None = No
 
 
 def _instant(moment: datetime | None) -> datetime | None:
-    if moment is None:
-        return None
-    return clock.utc(moment if moment.tzinfo else moment.replace(tzinfo=UTC))
+    return instant(moment) if moment else None

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from assistant.errors import UserError
 from assistant.formats import (
-    checklist,
     google_tasks,
     ical,
     native,
@@ -17,12 +16,13 @@ from assistant.formats import (
     spreadsheet,
     strangers,
     taskwarrior,
+    text_lists,
     ticktick,
     todoist,
     todotxt,
 )
 from assistant.formats.encoding import decoded, encoding_named
-from assistant.formats.records import records
+from assistant.formats.json_objects import records
 from assistant.formats.task_file import NotTasks, TaskFile
 from assistant.storage import tutorial
 from assistant.tables import NO_BREAK_SPACE
@@ -119,16 +119,16 @@ def _read_lines(text: str, file: TaskFile) -> None:
         outline.read(text, file, is_org=True)
     elif outline.is_logseq(head):
         outline.read(text, file, is_org=False)
-    elif checklist.BOXES.search(text):
-        checklist.read(text, file)
+    elif text_lists.BOXES.search(text):
+        text_lists.read(text, file)
     elif _NOTION_PAGE.search(file.path.stem):
         raise NotTasks("it is one page from Notion. Export the database as CSV, and import that.")
     elif is_todotxt:
         todotxt.read(text, file)
     elif why := strangers.unlike_a_list(head):
         raise NotTasks(why)
-    elif suffix in _NOTES or checklist.SIGNS.search(head):
-        checklist.read(text, file)
+    elif suffix in _NOTES or text_lists.SIGNS.search(head):
+        text_lists.read(text, file)
     else:
         todotxt.read(text, file)
 
@@ -138,7 +138,7 @@ def _is_table(head: str) -> bool:
     found = spreadsheet.sheet(head)
     if found is None or len(found.columns) < 2:
         return False
-    return found.separator != "|" or not checklist.BOXES.search(head)
+    return found.separator != "|" or not text_lists.BOXES.search(head)
 
 
 def _read_database(data: bytes, file: TaskFile) -> None:

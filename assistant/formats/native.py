@@ -3,20 +3,19 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime, time
+from datetime import datetime
 
 import msgspec
 from msgspec.structs import replace
 
-from assistant import clock
 from assistant.errors import UserError
 from assistant.formats import identity
 from assistant.formats.task_file import Entry, NotTasks, TaskFile
-from assistant.formats.zones import zone_named
+from assistant.formats.zones import instant, zone_named
 from assistant.language.reminder_words import MAX_REMINDERS
 from assistant.tasks import repeats
 from assistant.tasks.identity import Format1Task, format_1_predecessors, format_1_uid
-from assistant.tasks.task import MAX_ID, Task
+from assistant.tasks.task import MAX_ID, Task, time_or_midnight
 
 _FIELDS = frozenset(Task.__struct_fields__) - {"foreign"}
 _CHECKLIST = "checklist"  # is true of a checklist's items
@@ -108,7 +107,7 @@ def _join_series(entries: dict[int, Entry]) -> None:
         Format1Task(
             id=task.id,
             titles=(task.title,),
-            time=task.slot_time if task.slot_date else task.due_time,
+            time=task.usual_time,
             created=task.created_at,
             completed=task.completed_at,
             repeats=task.repeat is not None,
@@ -134,23 +133,19 @@ def _checked(task: Task, now: datetime) -> Task:
         raise UserError(f"a task can have {MAX_REMINDERS} reminders at most.")
     if task.repeat:
         day = task.slot_date or task.due_date or now.date()
-        repeats.settle(task.repeat, day, time.fromisoformat(task.due_time or "00:00"))
+        repeats.settle(task.repeat, day, time_or_midnight(task.due_time))
     if task.repeat_zone and not zone_named(task.repeat_zone):
         raise UserError(f'the time zone "{task.repeat_zone}" is unknown.')
     return replace(
         task,
-        created_at=_instant(task.created_at),
-        completed_at=task.completed_at and _instant(task.completed_at),
-        deleted_at=task.deleted_at and _instant(task.deleted_at),
-        due_at=task.due_at and _instant(task.due_at),
-        remind_at=tuple(map(_instant, task.remind_at)),
+        created_at=instant(task.created_at),
+        completed_at=task.completed_at and instant(task.completed_at),
+        deleted_at=task.deleted_at and instant(task.deleted_at),
+        due_at=task.due_at and instant(task.due_at),
+        remind_at=tuple(map(instant, task.remind_at)),
     ).seen_from(now.tzinfo)
 
 
 def _check_range(name: str, numbers: tuple[int, ...], most: int) -> None:
     if min(numbers) < 0 or max(numbers) > most:
         raise UserError(f"{name} must be from 0 to {most:,}.")
-
-
-def _instant(moment: datetime) -> datetime:
-    return clock.utc(moment if moment.tzinfo else moment.replace(tzinfo=UTC))

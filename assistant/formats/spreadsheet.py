@@ -194,7 +194,8 @@ def _link_by_title(file: TaskFile) -> None:
         return keys.get(_PAGE_ADDRESS.sub("", name)) or name
 
     for entry in file.entries:
-        entry.parent = key_for(entry.parent) if entry.parent else None
+        if entry.parent:
+            entry.parent = key_for(entry.parent)
         entry.blockers = tuple(map(key_for, entry.blockers))
 
 
@@ -209,7 +210,7 @@ def _when(cells: dict[str, str], dates: Dates) -> When | None:
     if repeat.lower() in _NO.split(", "):
         return when
     if "FREQ=" in repeat.upper():
-        after_done = _STATUSES.get(cells.get("repeat_after_done", "").lower()) == "completed"
+        after_done = _is_ticked(cells.get("repeat_after_done", ""))
         return dates.file.repeating(when, repeat, after_done)
     return dates.repeating(when, repeat)
 
@@ -225,11 +226,18 @@ def _status(cells: dict[str, str], dates: Dates) -> tuple[Status, datetime | Non
     stated = _STATUSES.get(said.lower()) or _STATUSES.get(words)
     if not stated:
         dates.file.keep("Status", said)  # "In progress", "Waiting for Sam"
-    status = stated or ticked or ("completed" if moment else "pending")
-    if status != "pending":
+    status = stated or ticked
+    if status is None and moment:
+        return "completed", moment
+    if status in ("completed", "deleted"):
         return status, moment
-    is_archived = _STATUSES.get(cells.get("archived", "").lower()) == "completed"
-    return "deleted" if is_archived else "pending", None
+    if _is_ticked(cells.get("archived", "")):
+        return "deleted", None
+    return "pending", None
+
+
+def _is_ticked(cell: str) -> bool:
+    return _STATUSES.get(cell.lower()) == "completed"
 
 
 def _priority(text: str, file: TaskFile) -> Priority:

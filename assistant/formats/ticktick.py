@@ -18,7 +18,7 @@ from assistant.language.dates import When
 from assistant.language.reminder_words import MAX_REMINDERS
 from assistant.tables import Row, Sheet, read_sheet
 from assistant.tasks.reminders import ALL_DAY_TIME
-from assistant.tasks.task import Priority, Status, Task
+from assistant.tasks.task import Priority, Status, Task, time_or_midnight
 
 _NAMES = """folder_name list_name title kind tags content is_check_list start_date due_date reminder
     repeat priority status created_time completed_time order timezone is_all_day is_floating
@@ -152,7 +152,9 @@ def _scheduled(task: Task, row: Row, dates: Dates) -> tuple[Task, When | None]:
     """A span of hours is an appointment, and a span of days is due on its last."""
     file, cells = dates.file, row.cells
     due = _stated("Due", cells.get("due_date") or cells.get("start_date"), row, dates)
-    start = _stated("Start", cells.get("start_date"), row, dates) if "due_date" in cells else None
+    start = None
+    if "due_date" in cells:
+        start = _stated("Start", cells.get("start_date"), row, dates)
     if due is None:
         return task, None
     if cells.get("is_all_day", "").lower() in _YES:
@@ -161,7 +163,8 @@ def _scheduled(task: Task, row: Row, dates: Dates) -> tuple[Task, When | None]:
             return task, When(due.date() - timedelta(1))  # it ends at the midnight after
         return task, When(due.date())
     if start and timedelta() < due - start < timedelta(1):
-        task, due = replace(task, estimate=(due - start) // _MINUTE or None), start
+        task = replace(task, estimate=(due - start) // _MINUTE or None)
+        due = start
     elif start and start < due:
         file.keep("Start", when_at(start, file.now.tzinfo).day)
     if cells.get("is_floating", "").lower() in _YES:
@@ -180,7 +183,7 @@ def _stated(label: str, text: str | None, row: Row, dates: Dates) -> datetime | 
         when = dates.when(label, text)
         if when is None:
             return None
-        return datetime.combine(when.day, time.fromisoformat(when.time or "00:00"), zone)
+        return datetime.combine(when.day, time_or_midnight(when.time), zone)
     local = moment.astimezone(zone)
     is_all_day = row.cells.get("is_all_day", "").lower() in _YES
     if is_all_day and local.time() != time() and moment.time() == time():
@@ -203,7 +206,7 @@ def _instant(label: str, text: str | None, dates: Dates) -> datetime | None:
 
 def _with_reminders(task: Task, when: When, triggers: str, file: TaskFile) -> Task:
     """A trigger counts from the task's time, or from the midnight that starts its day."""
-    start = datetime.combine(when.day, time.fromisoformat(when.time or "00:00"))
+    start = datetime.combine(when.day, time_or_midnight(when.time))
     counted_from = start if when.time else datetime.combine(when.day, ALL_DAY_TIME)
     leads, moments = {0}, set()
     for trigger in _TRIGGER.findall(triggers.upper())[: MAX_REMINDERS - 1]:

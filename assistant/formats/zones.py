@@ -1,8 +1,10 @@
 """Zones and moments as files give them."""
 
-from datetime import date, datetime, time, tzinfo
+from datetime import UTC, date, datetime, time, tzinfo
 from functools import lru_cache
 from zoneinfo import ZoneInfo
+
+from assistant import clock
 
 _MIDNIGHT = time()
 _FIRST_DAY, _LAST_DAY = date(1000, 1, 1), date(9999, 12, 30)
@@ -19,6 +21,13 @@ def zone_named(name: str) -> ZoneInfo | None:
 def is_in_range(day: date) -> bool:
     """Reminders and zones need room around a date."""
     return _FIRST_DAY <= day <= _LAST_DAY
+
+
+def instant(moment: datetime) -> datetime:
+    """A moment as it is stored. One with no zone is taken to be in UTC."""
+    if moment.tzinfo is None:
+        moment = moment.replace(tzinfo=UTC)
+    return clock.utc(moment)
 
 
 def on_clock(moment: datetime, zone: tzinfo | None) -> datetime:

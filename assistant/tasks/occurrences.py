@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from assistant.tasks.rrule import read_rule, write_rule
 from assistant.tasks.rule import Rule
-from assistant.tasks.task import Task
+from assistant.tasks.task import Task, time_or_midnight
 from assistant.tasks.timetable import Timetable, timetable
 
 _DAY = timedelta(1)
@@ -36,11 +36,6 @@ def on_days(task: Task, first: date, last: date, now: datetime) -> Iterator[Occu
     # A series on another zone's clock may be on its next day by then.
     coming = _after(task, eve, now, min(last, _LAST_DAY) + _DAY)
     return takewhile(lambda each: each.day <= last, coming)
-
-
-def between(task: Task, start: datetime, end: datetime) -> Iterator[Occurrence]:
-    """The occurrences later than `start`, up to and at `end`, in order."""
-    return takewhile(lambda each: each.start <= end, after(task, start))
 
 
 def after(task: Task, moment: datetime) -> Iterator[Occurrence]:
@@ -110,9 +105,9 @@ def times_of_day(task: Task) -> tuple[str, ...]:
 
     There are none if it is all day, or if it runs on elapsed time ("every 5 hours").
     """
-    usual = _slot_time(task)
+    usual = task.usual_time
     if task.repeat:
-        rule = read_rule(task.repeat, time.fromisoformat(usual or "00:00"))
+        rule = read_rule(task.repeat, time_or_midnight(usual))
         if rule.times or rule.step:
             return tuple(each.isoformat("minutes") for each in rule.times)
     return (usual,) if usual else ()
@@ -125,18 +120,18 @@ def own(task: Task, now: datetime) -> Occurrence | None:
     day = task.due_date or task.deadline
     if day is None:
         return None
-    start = datetime.combine(day, time.fromisoformat(task.due_time or "00:00"), now.tzinfo)
+    start = datetime.combine(day, time_or_midnight(task.due_time), now.tzinfo)
     return Occurrence(day, task.due_time, start.astimezone(UTC))
 
 
 def timetable_of(task: Task, now: datetime) -> Timetable:
     """A repeat's timetable, from where the series has the current occurrence."""
     assert task.repeat
-    usual = _slot_time(task)
+    usual = task.usual_time
     if task.due_at and not task.slot_date:
         anchor = task.due_at.astimezone(now.tzinfo)
     else:
-        wall_clock = time.fromisoformat(usual or "00:00")
+        wall_clock = time_or_midnight(usual)
         anchor = datetime.combine(_slot_day(task, now), wall_clock, now.tzinfo)
     if task.repeat_zone and usual:
         anchor = anchor.astimezone(ZoneInfo(task.repeat_zone))
@@ -151,7 +146,7 @@ def occurrence_at(task: Task, rule: Rule, moment: datetime, zone: tzinfo | None)
 
 
 def is_timed(task: Task, rule: Rule) -> bool:
-    return bool(_slot_time(task) or rule.times or rule.step)
+    return bool(task.usual_time or rule.times or rule.step)
 
 
 @lru_cache(maxsize=16)
@@ -207,7 +202,3 @@ def _timed(local: datetime) -> Occurrence:
 
 def _slot_day(task: Task, now: datetime) -> date:
     return task.slot_date or task.due_date or task.deadline or now.date()
-
-
-def _slot_time(task: Task) -> str | None:
-    return task.slot_time if task.slot_date else task.due_time

@@ -20,8 +20,9 @@ def paused(task: Task, until: date | None, now: datetime) -> Task | None:
 
 def resumed(task: Task, now: datetime) -> Task | None:
     """A paused series on its next occurrence. None if it has ended meanwhile."""
-    restarted = _restarted(task, now.date(), now)
-    return restarted and replace(restarted, paused_on=None)
+    if restarted := _restarted(task, now.date(), now):
+        return replace(restarted, paused_on=None)
+    return None
 
 
 def _restarted(task: Task, day: date, now: datetime) -> Task | None:
@@ -29,7 +30,6 @@ def _restarted(task: Task, day: date, now: datetime) -> Task | None:
     if task.is_halted:
         task = replace(task, hidden_until=None)
     assert task.paused_on
-    usual_time = task.slot_time if task.slot_date else task.due_time
     if task.repeat_after_done:
         return replace(task, due_date=max(task.paused_on, day), due_at=None)
     rule = replace(occurrences.timetable_of(task, now).rule, count=None)
@@ -37,13 +37,15 @@ def _restarted(task: Task, day: date, now: datetime) -> Task | None:
         task,
         repeat=write_rule(rule),
         due_date=task.paused_on,
-        due_time=usual_time,
+        due_time=task.usual_time,
         due_at=None,
         slot_date=None,
         slot_time=None,
     )
     floor = occurrences.eve_of(day, now.tzinfo).astimezone(now.tzinfo)
-    first = next(series.after(endless, max(floor, now) if usual_time else floor), None)
+    if task.usual_time:
+        floor = max(floor, now)
+    first = next(series.after(endless, floor), None)
     if first is None:
         return None
     unhidden = replace(task, hidden_until=None)

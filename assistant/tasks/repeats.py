@@ -69,12 +69,13 @@ def _counted_from_completion(task: Task, table: Timetable, now: datetime) -> Tas
 def _day_after_completion(rule: Rule, done: date) -> date | None:
     """Four weeks on Sunday is the fourth Sunday after it was done."""
     if not rule.weekdays:
-        return _turns_later(done, rule.frequency, rule.interval)
-    start = _turns_later(done, rule.frequency, rule.interval - 1) + timedelta(1)
+        return turns_later(done, rule.frequency, rule.interval)
+    start = turns_later(done, rule.frequency, rule.interval - 1) + timedelta(1)
     return next(RuleDays(replace(rule, interval=1), start).between(start), None)
 
 
-def _turns_later(day: date, frequency: Frequency, turns: int) -> date:
+def turns_later(day: date, frequency: Frequency, turns: int) -> date:
+    """So many days, weeks, months or years on, or back."""
     if frequency is Frequency.DAILY:
         return day + timedelta(turns)
     if frequency is Frequency.WEEKLY:

@@ -10,10 +10,9 @@ from datetime import date, datetime, timedelta
 from msgspec.structs import replace
 
 from assistant.tasks import occurrences, repeats
-from assistant.tasks.months import add_months
 from assistant.tasks.occurrences import Occurrence
 from assistant.tasks.rrule import write_rule
-from assistant.tasks.rule import Frequency, Rule
+from assistant.tasks.rule import Rule
 from assistant.tasks.task import Task
 from assistant.tasks.timetable import Timetable
 
@@ -314,14 +313,6 @@ def _one_before(table: Timetable) -> datetime:
     rule, anchor = replace(table.rule, count=None), table.anchor
     if rule.step:
         return datetime.fromtimestamp(anchor.timestamp() - rule.step.total_seconds(), anchor.tzinfo)
-    match rule.frequency:
-        case Frequency.DAILY:
-            day = anchor.date() - timedelta(days=rule.interval)
-        case Frequency.WEEKLY:
-            day = anchor.date() - timedelta(weeks=rule.interval)
-        case Frequency.YEARLY:
-            day = add_months(anchor.date(), -12 * rule.interval)
-        case _:
-            day = add_months(anchor.date(), -rule.interval)
+    day = repeats.turns_later(anchor.date(), rule.frequency, -rule.interval)
     turn_before = datetime.combine(day, anchor.timetz())
     return Timetable(rule, turn_before).latest(anchor - _SECOND) or turn_before

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
@@ -35,6 +35,11 @@ _Clock = Annotated[str, Meta(pattern=r"^([01][0-9]|2[0-3]):[0-5][0-9]\Z")]
 _Instant = Annotated[datetime, Meta(tz=True)]
 _Count = Annotated[int, Meta(ge=0, le=MAX_ID)]
 _Gap = Annotated[int, Meta(ge=NAG_LIMITS[0], le=NAG_LIMITS[1])]
+
+
+def time_or_midnight(wall_clock: str | None) -> time:
+    """When something with this HH:MM begins. Without one, it begins with its day."""
+    return time.fromisoformat(wall_clock or "00:00")
 
 
 class Alert(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
@@ -103,6 +108,11 @@ class Task(Struct, frozen=True, kw_only=True, gc=False):
         return END_OF_DAY
 
     @property
+    def usual_time(self) -> str | None:
+        """The time of day of its series, also when this occurrence was moved to another."""
+        return self.slot_time if self.slot_date else self.due_time
+
+    @property
     def is_halted(self) -> bool:
         """Whether it is a series that is paused until the user says otherwise."""
         return self.paused_on is not None and self.hidden_until == SOMEDAY
@@ -162,7 +172,7 @@ class Task(Struct, frozen=True, kw_only=True, gc=False):
             snoozes=(),
         )
 
-    def exported(self) -> dict[str, Any]:
+    def exported(self) -> dict[str, object]:
         """The object that `--json` and `export` print. Whose text it is holds only in this list."""
         fields = asdict(self)
         del fields["foreign"]

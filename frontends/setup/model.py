@@ -20,7 +20,9 @@ class Provider(Struct, frozen=True):
     key_name: str = ""  # where its key is usually kept
 
 
-GROQ = Provider("Groq", "free at https://console.groq.com/keys", "", "", "gsk_", "GROQ_API_KEY")
+GROQ = Provider(
+    "Groq", "free at https://console.groq.com/keys", prefix="gsk_", key_name="GROQ_API_KEY"
+)
 PROVIDERS = [
     GROQ,
     Provider("Grok", "from xAI", "https://api.x.ai/v1", "grok-latest", "xai-", "XAI_API_KEY"),
@@ -37,6 +39,7 @@ PROVIDERS = [
     Provider("Other", "any OpenAI-compatible server"),
 ]
 _NO_SERVER = dict.fromkeys(("LLM_BASE_URL", "LLM_API_KEY", "LLM_MODEL"), "")
+_NAMED = 12  # of a server's models
 _KEY = re.compile(r"[\w.~+/=-]{8,}", re.ASCII)  # with no colon, it is not a bot's token
 
 
@@ -94,7 +97,8 @@ def _own_server(provider: Provider) -> None:
     if not re.fullmatch(r"https?://[^/\s]\S*", url):
         raise UserError("An address looks like http://localhost:8080/v1.")
     url = url.rstrip("/")
-    url += "/v1" if url.count("/") == 2 else ""
+    if url.count("/") == 2:  # it has no path
+        url += "/v1"
     key = "" if provider.url else ask("Key, if it needs one", secret=True)
     with config.trying({"LLM_BASE_URL": url, "LLM_API_KEY": key}):
         try:
@@ -105,10 +109,17 @@ def _own_server(provider: Provider) -> None:
             names = []  # not every server has a list
     if provider.url and not names:
         raise UserError(f"{provider.name} has no model yet. Give it one that can use tools.")
-    if len(names) > 1:
-        say(f"It has {', '.join(names[:12])}{' and more' * (len(names) > 12)}.")
-    model = (ask(f"Model [{names[0]}]") or names[0]) if names else ask("Model")
+    model = _ask_model(names)
     _adopt_server(provider.name if provider.url else "the server", url, key, model)
+
+
+def _ask_model(names: list[str]) -> str:
+    if not names:
+        return ask("Model")
+    if len(names) > 1:
+        more = " and more" if len(names) > _NAMED else ""
+        say(f"It has {', '.join(names[:_NAMED])}{more}.")
+    return ask(f"Model [{names[0]}]") or names[0]
 
 
 def _adopt_server(name: str, url: str, key: str, model: str) -> None:

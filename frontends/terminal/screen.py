@@ -42,9 +42,10 @@ _AROUND_A_LIST = 6  # lines: the message, the title, a note and the next prompt
 class Terminal(Listener):
     def __init__(self, respond: Respond, command_line: CommandLine) -> None:
         self.respond, self.command_line = respond, command_line
-        chatting = command_line.command == "chat"
-        self.conversation = Conversation.new() if chatting else identity.of_this_terminal()
-        self.label = "Agent:" if chatting else ""
+        if command_line.command == "chat":
+            self.conversation, self.label = Conversation.new(), "Agent:"
+        else:
+            self.conversation, self.label = identity.of_this_terminal(), ""
         # What has been shown since the last message, which the next one may reply to.
         self.reminded: dict[int, str] = {}  # tasks, each with its occurrence
         self.offered: Question | None = None
@@ -160,10 +161,15 @@ class Terminal(Listener):
     def _write(self, text: str) -> None:
         if self._unlabelled:
             # A table or a wrapped line starts below the label, so that its columns stay true.
-            one = "\n" not in text.rstrip() and len(text) + len(self.label) < (self._width() or 999)
-            text = self._paint("bold", self.label) + (" " if one or not self.live else "\n") + text
+            gap = " " if self._fits_beside_label(text) else "\n"
+            text = self._paint("bold", self.label) + gap + text
         self._unlabelled = False
         print(text, end="", flush=True)
+
+    def _fits_beside_label(self, text: str) -> bool:
+        if not self.live:
+            return True
+        return "\n" not in text.rstrip() and len(self.label) + len(text) < self._size().columns
 
     def _pass_by(self, lines: list[str]) -> None:
         """Show lines until the next thing is heard. None may wrap, or it could not be erased."""
@@ -209,7 +215,9 @@ def _lines_a_row(columns: int) -> float:
     """About how many a row takes, since some of them wrap."""
     if columns < 60:
         return 1.8
-    return 1.25 if columns < 100 else 1.1
+    if columns < 100:
+        return 1.25
+    return 1.1
 
 
 def _in_words(call: Call) -> str:

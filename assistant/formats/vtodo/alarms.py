@@ -11,7 +11,7 @@ from assistant import clock
 from assistant.formats.contentlines import Component, Property
 from assistant.formats.ical_times import Times, length, stamp
 from assistant.formats.vtodo.own import OURS
-from assistant.formats.vtodo.schedule import Span, time_of
+from assistant.formats.vtodo.write_dates import Span, time_of
 from assistant.formats.zones import on_clock
 from assistant.tasks.reminders import ALL_DAY_TIME
 from assistant.tasks.task import Task

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from assistant.formats import rules
 from assistant.formats.contentlines import Component
 from assistant.formats.ical_times import Times
-from assistant.formats.vtodo.schedule import in_form, time_of
-from assistant.formats.vtodo.scheduled import span_of
+from assistant.formats.vtodo.read_dates import span_of
+from assistant.formats.vtodo.write_dates import in_form, time_of
 from assistant.formats.zones import on_clock
 from assistant.tasks.rrule import read_rule
 from assistant.tasks.task import Task

@@ -9,7 +9,7 @@ from assistant import clock
 from assistant.formats.contentlines import Component, Properties, Property, escaped
 from assistant.formats.ical_times import Times, length, stamp
 from assistant.formats.tags import unique
-from assistant.formats.vtodo import exceptions, own, schedule, scheduled
+from assistant.formats.vtodo import exceptions, own, read_dates, write_dates
 from assistant.formats.vtodo.alarms import Alarms, alert_offsets
 from assistant.formats.vtodo.own import OURS
 from assistant.tasks.task import MAX_NOTES, MAX_TITLE, Priority, Status, Task
@@ -62,8 +62,8 @@ def read(component: Component, times: Times) -> Todo:
     if status == "deleted":
         at = _first_instant(component, times, _DELETED_AT, "LAST-MODIFIED", "DTSTAMP")
         task = replace(task, deleted_at=at or task.created_at)
-    span = scheduled.span_of(component, times)
-    task = scheduled.read(component, task, span, times)
+    span = read_dates.span_of(component, times)
+    task = read_dates.read(component, task, span, times)
     task = Alarms(component, span, times).read(task)
     if task.repeat:
         task = _first_open_occurrence(component, task, times)
@@ -93,7 +93,7 @@ def edit(component: Component, todo: Todo, times: Times) -> bool:
     if old == wanted and same_links and _reminders(stored.task) == _reminders(task):
         return False
     before = component.copy()
-    for name in dict.fromkeys([*old, *wanted, *schedule.OWN_NAMES, _DELETED_AT]):
+    for name in dict.fromkeys([*old, *wanted, *write_dates.OWN_NAMES, _DELETED_AT]):
         is_missing = name == "CREATED" and name not in component.properties
         if old.get(name) != wanted.get(name) or name.startswith(OURS) or is_missing:
             component.put(name, *wanted.get(name, ()))
@@ -109,9 +109,9 @@ def edit(component: Component, todo: Todo, times: Times) -> bool:
 
 def reschedule(component: Component, task: Task, gone: set[datetime], times: Times) -> None:
     """Write the dates, the repeat with the occurrences that are `gone`, and the alarms afresh."""
-    for name in (*_SCHEDULE, *schedule.OWN_NAMES):
+    for name in (*_SCHEDULE, *write_dates.OWN_NAMES):
         component.put(name)
-    component.properties |= schedule.properties(task, times.local)
+    component.properties |= write_dates.properties(task, times.local)
     exceptions.write(component, gone, task, times)
     _write_alarms(component, task, times)
 
@@ -126,8 +126,10 @@ def _settle_times(
     if is_moved or was.skipped_days != task.skipped_days:
         exceptions.write(component, gone, task, times)
     result = read(component, times).task
-    as_wanted = schedule.properties(result, times.local) == schedule.properties(task, times.local)
-    if not (as_wanted and result.status == task.status and scheduled.is_sound(component, times)):
+    as_wanted = write_dates.properties(result, times.local) == write_dates.properties(
+        task, times.local
+    )
+    if not (as_wanted and result.status == task.status and read_dates.is_sound(component, times)):
         reschedule(component, task, gone, times)
     elif _reminders(result) != _reminders(task) or _alarm_basis(was) != _alarm_basis(task):
         _write_alarms(component, task, times)
@@ -139,7 +141,7 @@ def _alarm_basis(task: Task) -> tuple[bool, bool, set[int]]:
 
 
 def _write_alarms(component: Component, task: Task, times: Times) -> None:
-    Alarms(component, scheduled.span_of(component, times), times).write(task)
+    Alarms(component, read_dates.span_of(component, times), times).write(task)
 
 
 def _keep_what_was_not_read(component: Component, before: Component, task: Task) -> None:
@@ -173,7 +175,7 @@ def _properties(task: Task, zone: tzinfo | None) -> Properties:
     if task.estimate:
         values["ESTIMATED-DURATION"] = f"PT{task.estimate}M"
     found = {name: [Property(value)] for name, value in values.items() if value}
-    return found | schedule.properties(task, zone) | own.properties(task)
+    return found | write_dates.properties(task, zone) | own.properties(task)
 
 
 def _reminders(task: Task) -> tuple[set[int], set[datetime]]:

@@ -19,7 +19,7 @@ from assistant.formats.vtodo.own import OURS
 from assistant.formats.zones import on_clock, time_of_day
 from assistant.tasks.rrule import read_rule, write_rule
 from assistant.tasks.rule import Frequency, Rule
-from assistant.tasks.task import Task
+from assistant.tasks.task import Task, time_or_midnight
 
 EXACT_DUE = f"{OURS}DUE"
 DUE_IS_DEADLINE = f"{OURS}DUE-IS-DEADLINE"
@@ -94,7 +94,7 @@ def standard_rule(task: Task, zone: tzinfo | None) -> Rule:
 
 
 def time_of(task: Task) -> time:
-    return time.fromisoformat(task.due_time or "00:00")
+    return time_or_midnight(task.due_time)
 
 
 def in_form(moment: datetime, timed: bool) -> Property:

@@ -11,7 +11,7 @@ from assistant.errors import UserError
 from assistant.formats import rules
 from assistant.formats.contentlines import Component, Property
 from assistant.formats.ical_times import Times, is_date, length
-from assistant.formats.vtodo.schedule import (
+from assistant.formats.vtodo.write_dates import (
     AFTER_DONE,
     DEADLINE,
     DUE_IS_DEADLINE,
