@@ -3,6 +3,7 @@
 Each is loaded only when those before it are not sure.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -13,6 +14,8 @@ from assistant.language.candidates import Candidate
 from assistant.language.context import Context
 from assistant.language.sentences import Phrasebook
 from assistant.text import one_line
+
+_FIGURES = r"(?i)(^|\bwhat( is|['’]?s) )\d+ ?[-/] ?\d+\??$"
 
 
 class Readers(Struct, frozen=True):
@@ -48,11 +51,11 @@ def _request(readers: Readers, text: str, context: Context) -> Candidate | None:
 
 
 def _candidates(text: str, readers: Readers, context: Context) -> Iterator[Candidate | None]:
-    by_form = exact.read(text, readers.forms, context)
+    by_form = _unless_a_sum(text, exact.read(text, readers.forms, context))
     if by_form and (by_form.sure or by_form.has_free_text):
         yield by_form  # titles stay with the rules
         return
-    learned = readers.learned(text, context)
+    learned = _unless_a_sum(text, readers.learned(text, context))
     # A title or a search can take in any words, so a skill's exact form comes before it.
     open_ended = learned and (learned.has_free_text or "search" in learned.calls[0].arguments)
     if learned and not open_ended and (learned.sure or learned.changes):
@@ -63,6 +66,12 @@ def _candidates(text: str, readers: Readers, context: Context) -> Iterator[Candi
     yield from _respelled(text, readers, context)
     yield by_form
     yield learned
+
+
+def _unless_a_sum(text: str, candidate: Candidate | None) -> Candidate | None:
+    """With no word such as "on" or "due", "what is 10/4" does not ask for a day's list."""
+    is_a_list = candidate and candidate.calls[0].tool == "list_tasks"
+    return None if is_a_list and re.search(_FIGURES, text) else candidate
 
 
 def _respelled(text: str, readers: Readers, context: Context) -> Iterator[Candidate]:
