@@ -45,13 +45,11 @@ def choose(request: Request, memory: Memory, reply: Reply) -> None:
         reply.via = "local"
         accounting.declined(reply.answered, reply)
     elif calls := shortcuts.calls_for(request, memory):
-        run_locally(_made(calls, origin), request, memory, reply)
+        run_locally(_from(origin, calls), request, memory, reply)
     elif not settings().has_model:
         by_rules(origin, request, memory, reply)
-    elif settings().fast_path and (
-        calls := understanding.calls_for(request, memory, has_model=True)
-    ):
-        run_locally(_made(calls, origin), request, memory, reply)
+    elif calls := _plain_to_the_rules(request, memory):
+        run_locally(_from(origin, calls), request, memory, reply)
     else:
         ask_model(replace(origin, by=Caller.MODEL), request, memory, reply)
 
@@ -59,7 +57,7 @@ def choose(request: Request, memory: Memory, reply: Reply) -> None:
 def by_rules(origin: Origin, request: Request, memory: Memory, reply: Reply) -> None:
     """With no model to pass a doubt on to, the user is asked about the best guess."""
     if calls := understanding.calls_for(request, memory, has_model=False):
-        run_locally(_made(calls, origin), request, memory, reply)
+        run_locally(_from(origin, calls), request, memory, reply)
         if calls[0].guess is Guess.OFFER:
             reply.via = "none"  # so that a script knows that its message did nothing
         return
@@ -69,9 +67,10 @@ def by_rules(origin: Origin, request: Request, memory: Memory, reply: Reply) -> 
 
 
 def run_locally(calls: Sequence[Call], request: Request, memory: Memory, reply: Reply) -> None:
-    reply.via, done = "local", len(reply.steps)
-    tools.run(calls, request, memory.focus, reply)
-    memory.exchange.add_steps(reply.steps[done:], request.now)
+    """Run calls that no model is waiting for."""
+    reply.via = "local"
+    steps = tools.run(calls, request, memory.focus, reply)
+    memory.exchange.add_steps(steps, request.now)  # so that a model knows of them later
 
 
 def go_on(settled: Sequence[Call], request: Request, memory: Memory, reply: Reply) -> None:
@@ -120,6 +119,7 @@ def agent_loop(
         patient = bool(reply.steps) or not understanding.is_clear(request, memory)
         asked = prompt.Prompt(known, exchange.messages, offered)
         completion = client.complete(asked, reply, patient=patient)
+        # Its calls are judged by how much of other people's text it has read so far.
         origin = replace(origin, exposure=max(origin.exposure, known.exposure, exchange.exposure))
         exchange.add_completion(completion, origin.exposure)
         if not completion.calls:
@@ -131,14 +131,21 @@ def agent_loop(
 
 
 def run_for_model(calls: Sequence[Call], request: Request, memory: Memory, reply: Reply) -> None:
-    done = len(reply.steps)
-    tools.run(calls, request, memory.focus, reply)
-    memory.exchange.add_results(reply.steps[done:], request.now)
+    """Run a model's calls, and put their results where its next round finds them."""
+    steps = tools.run(calls, request, memory.focus, reply)
+    memory.exchange.add_results(steps, request.now)
 
 
-def _made(calls: Sequence[Call], origin: Origin) -> list[Call]:
+def _plain_to_the_rules(request: Request, memory: Memory) -> Sequence[Call]:
+    """What the rules are sure of, which spares a request to the model."""
+    if not settings().fast_path:
+        return ()
+    return understanding.calls_for(request, memory, has_model=True)
+
+
+def _from(origin: Origin, calls: Sequence[Call]) -> list[Call]:
     """Calls as the user's own, unless a front end has said whose they are."""
-    return [call if call.origin != Origin() else replace(call, origin=origin) for call in calls]
+    return [replace(call, origin=origin) if call.origin == Origin() else call for call in calls]
 
 
 def run_agent(user_message: str, conversation_history: History) -> str:
@@ -154,6 +161,7 @@ def run_agent(user_message: str, conversation_history: History) -> str:
 
 
 def chat(command_line: CommandLine) -> int:
+    """The REPL. Reminders and sync go on beside it."""
     from frontends.terminal import keyboard, sending
 
     terminal = Terminal(respond, command_line)

@@ -44,6 +44,7 @@ from assistant.toolkit import (
 )
 from assistant.toolkit.arguments import items_of
 from assistant.toolkit.parameters import Target, signature
+from assistant.toolkit.reply import Step
 from assistant.toolkit.results import exposure_to
 from assistant.toolkit.schemas import Schema
 from config import redact
@@ -63,11 +64,12 @@ def offered_on(channel: Channel) -> list[Tool]:
     return [tool for tool in registry().values() if tool.description and tool.works_on(channel)]
 
 
-def run(calls: Sequence[Call], request: Request, focus: Focus, reply: Reply) -> None:
-    """Run calls in order, adding each result to the reply, until one needs an answer.
+def run(calls: Sequence[Call], request: Request, focus: Focus, reply: Reply) -> list[Step]:
+    """Run calls in order until one needs an answer. Gives the steps that the reply has gained.
 
     Changes that the model made unasked don't stop the rest: they gather into one question.
     """
+    earlier = len(reply.steps)
     unasked: list[Question] = []
     question: Question | None = None
     postponed: Sequence[Call] = ()  # if the question about unasked changes has to come first
@@ -88,6 +90,7 @@ def run(calls: Sequence[Call], request: Request, focus: Focus, reply: Reply) -> 
         question = changes.together(unasked, then=postponed)
     if question:
         _ask(question, request, reply)
+    return reply.steps[earlier:]
 
 
 def _step(call: Call, request: Request, focus: Focus, reply: Reply) -> Result | None:
@@ -101,8 +104,6 @@ def _step(call: Call, request: Request, focus: Focus, reply: Reply) -> Result | 
     if not isinstance(result, Question):
         focus.follow(call, result)
         showing.tell(step, reply)
-    if isinstance(result, Failure) and call.tool == "add_task":
-        focus.point_at()  # "it" would be the task that was not added
     return result
 
 
@@ -257,5 +258,5 @@ def _by_name(tool: Tool, /, *positional: object, **named: object) -> Result:
 def _for_script(call: Call, request: Request) -> Result:
     reply = Reply()
     with memory.remembering(request, reply) as remembered:
-        run([call], request, remembered.focus, reply)
-    return reply.steps[0].result
+        (step,) = run([call], request, remembered.focus, reply)
+    return step.result

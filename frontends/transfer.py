@@ -12,7 +12,7 @@ from tempfile import NamedTemporaryFile
 import database
 from assistant import clock
 from assistant.errors import UserError
-from assistant.storage import projects, tallies
+from assistant.storage import backups, projects, tallies
 from assistant.tasks.task import Task
 from assistant.text import plural
 from assistant.toolkit import Call
@@ -103,8 +103,8 @@ def _written(kind: str, tasks: list[Task], now: datetime) -> Iterator[str]:
 def _write(path: Path, data: Iterable[bytes]) -> None:
     try:
         target = path.resolve()
-        if target in _own_files():
-            raise UserError(f"{path} holds your list or your settings. Name another file.")
+        if target in _own_files() or target.parent == _backups():
+            raise UserError(f"{path} holds your list, a backup or settings. Name another file.")
         if path.exists() and not path.is_file():  # a pipe or a device
             with path.open("wb") as stream:
                 stream.writelines(data)
@@ -112,6 +112,10 @@ def _write(path: Path, data: Iterable[bytes]) -> None:
             _replace(target, data)
     except OSError as error:
         raise UserError(f"{path} can't be written: {error.strerror}.") from None
+
+
+def _backups() -> Path:
+    return backups.folder(settings().database).resolve()
 
 
 def _own_files() -> set[Path]:

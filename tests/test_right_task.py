@@ -122,3 +122,12 @@ def test_a_jotted_value_does_not_commit_the_transaction_around_it(agent):
             state.jot("note", 2)
             db.execute("SELECT * FROM nowhere")
         assert state.get("half", int) is None
+
+
+def test_all_is_the_last_list_only_while_the_talk_is_about_it(agent):
+    say = agent.conversation()
+    for message in ("add rake #yard", "add hoe #yard", "add iron", "show #yard", "rename 1 to mow"):
+        say(message)
+    assert len(say("move all to Friday")["changed"]) == 2
+    say("add fold towels")
+    assert say("delete all")["question"]

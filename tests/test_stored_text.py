@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from assistant.toolkit import Call, Conversation
 from tests.support.cli import ids
 from tests.support.groq import KEY, call
 
@@ -199,3 +200,11 @@ def test_yes_in_advance_does_not_let_a_planted_order_empty_the_trash(agent, impo
     agent.say("delete 1")
     assert agent.say("what have I deleted?", "--yes")["question"]
     assert len(agent.tasks()) == len(IMPORTED)
+
+
+def test_a_key_is_not_stored_as_a_fact_or_a_lists_name(agent):
+    key = "gsk_" + "a1b2" * 10
+    calls = [Call("remember", {"fact": key}), Call("start_project", {"project": key})]
+    with agent.running():
+        agent.turn("a client's calls", Conversation.new(), calls=calls)
+    assert key.encode() not in agent.database.read_bytes()

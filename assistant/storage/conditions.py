@@ -1,13 +1,12 @@
 """A view as SQL."""
 
 from datetime import date, datetime, time, timedelta
-from typing import Any
 
 from msgspec.structs import replace
 
 from assistant import clock
 from assistant.storage import projects
-from assistant.storage.rows import RANKS, UNDATED, encode, words_table
+from assistant.storage.rows import AMONG, RANKS, UNDATED, encode, words_table
 from assistant.tasks import words
 from assistant.tasks.view import View
 
@@ -16,12 +15,14 @@ _AN_ITEM = "project IN (SELECT name FROM projects WHERE checklist)"
 _RUNS_BY = f"""(repeat NOT NULL AND NOT repeat_after_done AND day < '{UNDATED}'
     AND min(day, ifnull(slot_date, day)) <= ?)"""
 
+Clause = tuple[str, *tuple[object, ...]]  # its SQL, and then its values
 
-def conditions(view: View, now: datetime) -> tuple[str, str, list[Any]]:
+
+def conditions(view: View, now: datetime) -> tuple[str, str, list[object]]:
     """The view as FROM, WHERE and their values."""
     source = _source(view)
     # The status is spelled out, or SQLite could not use the partial indexes.
-    clauses: list[tuple[Any, ...]] = [(f"status = '{view.status}'",), *_dates(view, now)]
+    clauses: list[Clause] = [(f"status = '{view.status}'",), *_dates(view, now)]
     if is_indexed(view.words):
         table = words_table(view.status)
         source = f"{table} AS words CROSS JOIN tasks ON tasks.id = words.rowid"
@@ -31,7 +32,7 @@ def conditions(view: View, now: datetime) -> tuple[str, str, list[Any]]:
         clauses += [(f"instr(lower({text}), lower(?))", word) for word in view.words.split()]
     clauses += _labels(view)
     if view.parents:
-        clauses.append(("parent_id IN (SELECT value FROM json_each(?))", encode(view.parents)))
+        clauses.append((f"parent_id {AMONG}", encode(view.parents)))
     if not view.has_items and projects.checklists():
         clauses.append((f"(project IS NULL OR NOT {_AN_ITEM})",))
     if view.any_of:
@@ -43,14 +44,14 @@ def conditions(view: View, now: datetime) -> tuple[str, str, list[Any]]:
     if view.min_postponed:
         clauses.append(("postponed > 0 AND postponed >= ?", view.min_postponed))
     if view.without:
-        clauses.append(("tasks.id NOT IN (SELECT value FROM json_each(?))", encode(view.without)))
+        clauses.append((f"tasks.id NOT {AMONG}", encode(view.without)))
     if view.without_series_by:
         clauses.append((f"NOT {_RUNS_BY}", str(view.without_series_by)))
     where = " AND ".join(clause[0] for clause in clauses)
     return source, where, [value for clause in clauses for value in clause[1:]]
 
 
-def series_in(view: View, by: date, now: datetime) -> tuple[str, list[Any]]:
+def series_in(view: View, by: date, now: datetime) -> tuple[str, list[object]]:
     """The view's series that run by a day, as what follows FROM, and its values."""
     source, where, values = conditions(view, now)
     if not is_indexed(view.words):
@@ -99,11 +100,13 @@ def _source(view: View) -> str:
         return "tasks INDEXED BY open_repeats"
     if view.with_alerts:
         return "tasks INDEXED BY open_alerts"
-    return "tasks INDEXED BY open_postponed" if view.min_postponed else "tasks"
+    if view.min_postponed:
+        return "tasks INDEXED BY open_postponed"
+    return "tasks"
 
 
-def _labels(view: View) -> list[tuple[Any, ...]]:
-    clauses: list[tuple[Any, ...]] = []
+def _labels(view: View) -> list[Clause]:
+    clauses: list[Clause] = []
     if view.priority:
         clauses.append(("tasks.rank = ?", RANKS[view.priority]))
     if view.inbox:
@@ -116,9 +119,9 @@ def _labels(view: View) -> list[tuple[Any, ...]]:
     return clauses
 
 
-def _dates(view: View, now: datetime) -> list[tuple[Any, ...]]:
+def _dates(view: View, now: datetime) -> list[Clause]:
     today = str(now.date())
-    only: dict[str, tuple[Any, ...]] = {
+    only: dict[str, Clause] = {
         "overdue": ("(day, clock) < (?, ?)", today, f"{now:%H:%M}"),
         "undated": ("day = ?", UNDATED),
         "hidden": ("hidden_until > ?", today),
@@ -141,7 +144,7 @@ def _dates(view: View, now: datetime) -> list[tuple[Any, ...]]:
     return clauses
 
 
-def _either(others: tuple[View, ...], sign: str, view: View, now: datetime) -> tuple[Any, ...]:
+def _either(others: tuple[View, ...], sign: str, view: View, now: datetime) -> Clause:
     """The clause that holds for a task in any of the other views, with its values."""
     clauses, values = [], []
     for other in others:

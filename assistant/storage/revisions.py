@@ -11,6 +11,7 @@ import config
 from assistant.calls import Author
 from assistant.storage import connection, journal, projects, state
 from assistant.storage.connection import connect, transaction
+from assistant.storage.rows import encode
 
 # How the keys of the values that are not in the state table begin.
 SETTING = "setting: "
@@ -31,7 +32,8 @@ class _Revision(Struct, frozen=True, array_like=True):
 
 def put(key: str, value: object, author: Author) -> None:
     """Store a value, or drop it for None, as part of the author's request."""
-    before, after = _stored(key), Raw(msgspec.json.encode(value))
+    key = config.redact(key)
+    before, after = _stored(key), Raw(config.redact(encode(value)).encode())
     if before == after:
         return
     with transaction():

@@ -103,11 +103,12 @@ def _insert(db: sqlite3.Connection, tasks: list[Task], next_reminders: list[int 
     bound: list[Sequence[object]] = []
 
     def bind(column: Sequence[object]) -> None:
-        has_none = None in column
-        places.append(f"nullif(?, {_NULL})" if has_none else "?")
-        bound.append(
-            [_NULL if value is None else value for value in column] if has_none else column
-        )
+        if None in column:
+            places.append(f"nullif(?, {_NULL})")
+            bound.append([_NULL if value is None else value for value in column])
+        else:
+            places.append("?")
+            bound.append(column)
 
     for name, column in zip(_FIELDS, zip(*map(astuple, tasks), strict=True), strict=True):
         if column.count(_DEFAULTS[name]) == len(column):
@@ -131,7 +132,9 @@ def _literal(default: object) -> str:
     """One of the Task's own defaults in SQL. No user's text comes this way."""
     if isinstance(default, tuple):
         return f"'{encode(default)}'"
-    return f"'{default}'" if isinstance(default, str) else encode(default)
+    if isinstance(default, str):
+        return f"'{default}'"
+    return encode(default)
 
 
 def _waiting(db: sqlite3.Connection, tasks: list[Task]) -> dict[int | str, tuple[Task, int]]:
@@ -151,16 +154,18 @@ def _next_reminders(
     this_minute = datetime.fromtimestamp(now.timestamp() // 60 * 60 - 1, now.tzinfo)
 
     def next_one(before: Task | None, task: Task) -> int | None:
+        if not reminders.can_ring(task):
+            return None
         if before and reminders.schedule(before) == reminders.schedule(task):
             return waiting[task.id][1] if task.id in waiting else None
         earlier = waiting.get(task.id) or waiting.get(task.series or task.id)
         if earlier and (unsent := _still_owed(*earlier, task, now)):
             return unsent
-        # A new task that is due this very minute still reminds.
-        return reminder_time(task, now if before else this_minute)
+        if before:
+            return reminder_time(task, now)
+        return reminder_time(task, this_minute)  # one that is due this very minute still reminds
 
-    pairs = ((change.before, change.task) for change in changes)
-    return [next_one(before, task) if reminders.can_ring(task) else None for before, task in pairs]
+    return [next_one(change.before, change.task) for change in changes]
 
 
 def _still_owed(before: Task, at: int, task: Task, now: datetime) -> int | None:

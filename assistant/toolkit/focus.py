@@ -1,13 +1,15 @@
 """What a conversation is about just now. A tool gets it by a parameter of this type."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct, field
 from msgspec.structs import replace
 
 from assistant.calls import Call, Pointers
 from assistant.tasks import series
-from assistant.tasks.task import Change
+from assistant.tasks.task import Change, Task
 from assistant.tasks.view import View
-from assistant.toolkit.results import Noted, Receipt, Result, Table, Text
+from assistant.toolkit.results import Failure, Noted, Receipt, Result, Table, Text
 
 
 class Bookmark(Struct, frozen=True):
@@ -30,29 +32,45 @@ class Focus(Struct):
 
     def follow(self, call: Call, result: Result) -> None:
         """Note what "it", "the second one" and "more" mean to someone who has seen this."""
-        if isinstance(result, Table):
-            self.view = result.view
-            repeats = (task for task in reversed(result.tasks) if series.runs(task))
-            self.occurrences = {task.id: series.label(task) for task in repeats}
-        elif isinstance(result, Receipt):
-            for change in result.changes:
-                self.occurrences.pop(change.task.id, None)
-        has_started_a_list = isinstance(result, Noted) and "checklist" in call.arguments
-        names_tasks = isinstance(result, Text) and result.tasks
-        if isinstance(result, Receipt | Table) or names_tasks or has_started_a_list:
+        if _can_be_followed_up(call, result):
             self.previous = Call(call.tool, call.arguments)
         match result:
             case Receipt(changes=[_, *_]):
-                self.point_at(*_leading(list(result.changes)))
+                self._note_changes(result.changes)
+            case Table():
+                self.view = result.view
+                repeats = (task for task in reversed(result.tasks) if series.runs(task))
+                self.occurrences = {task.id: series.label(task) for task in repeats}
+                self._note_list(result.tasks, result.more)
             case Text(tasks=[task]):
                 self.point_at(task.id)
-            case Table() | Text(tasks=[_, *_]):
-                self.more = result.more if isinstance(result, Table) else None
-                ids = tuple(task.id for task in result.tasks)
-                self.pointers = Pointers(tuple(dict.fromkeys(ids)), ids, self.more is None)
+            case Text(tasks=[_, *_]):
+                self._note_list(result.tasks, None)
+            case Failure() if call.tool == "add_task":
+                self.point_at()  # "it" would be the task that was not added
+
+    def _note_list(self, tasks: Sequence[Task], more: View | None) -> None:
+        ids = tuple(task.id for task in tasks)
+        self.more = more
+        self.pointers = Pointers(tuple(dict.fromkeys(ids)), ids, listed_whole=more is None)
+
+    def _note_changes(self, changes: Sequence[Change]) -> None:
+        for change in changes:
+            self.occurrences.pop(change.task.id, None)
+        self.point_at(*_leading(changes))
+        if set(self.pointers.listed).isdisjoint(change.task.id for change in changes):
+            self.pointers = replace(self.pointers, listed_whole=False)  # the talk has left the list
 
 
-def _leading(changes: list[Change]) -> list[int]:
+def _can_be_followed_up(call: Call, result: Result) -> bool:
+    if isinstance(result, Noted) and "checklist" in call.arguments:  # "and milk"
+        return True
+    if isinstance(result, Text):
+        return bool(result.tasks)
+    return isinstance(result, Receipt | Table)
+
+
+def _leading(changes: Sequence[Change]) -> list[int]:
     """The tasks that a receipt is about: the open ones if there are any, less their subtasks."""
     present = [change.after for change in changes if change.after]
     leading = [task for task in present if task.status == "pending"] or present
