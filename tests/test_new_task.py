@@ -172,3 +172,17 @@ def test_a_title_is_made_only_of_what_was_typed():
 @pytest.mark.parametrize("word", ["after ", "every mon, ", "starting ", "1-", "'", "9"])
 def test_a_long_run_of_one_word_is_read(word):
     assert read_new_task("buy " + word * 1500, NOW).arguments["title"].startswith("buy")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("essay start friday due jan 20", {"due_date": "due jan 20", "hidden_until": "friday"}),
+        ("essay by jan 20, start jan 11", {"due_date": "by jan 20", "hidden_until": "jan 11"}),
+        ("essay every monday start feb 1", {"due_date": "every monday starting feb 1"}),
+        ("term starts monday", {"title": "term starts", "due_date": "monday"}),
+        ("essay !high", {"priority": "high"}),
+    ],
+)
+def test_a_start_and_a_marked_priority(text, expected):
+    assert read_new_task(text, NOW).arguments == {"title": "essay"} | expected

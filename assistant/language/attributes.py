@@ -3,14 +3,13 @@
 import re
 from collections.abc import Callable, Iterator
 from datetime import datetime
-from typing import Any
 
+from assistant.calls import Arguments
 from assistant.language.dates import DateError, read_duration, read_when
 from assistant.language.dates.finder import mask_quotes
 from assistant.language.reminder_words import lead_time
 from assistant.tasks.task import PRIORITY_WORDS
 
-Arguments = dict[str, Any]
 # What a marker says, and how many words it takes up.
 Marker = tuple[Arguments, int]
 
@@ -48,6 +47,8 @@ _PRIORITY_LEADS = frozenset("with as at a it's its it this is make mark very rea
 _SUBJECTS = frozenset("is are was not as anything something what's".split())
 _DATE_OPENERS = frozenset("due by on at every today tomorrow tonight".split())
 _OPENERS = {phrase[0] for phrase in _PHRASES}
+_RUNNING_ON = ("due_date", "deadline", "hidden_until", "estimate", "remind")
+_LABEL = r"[^\W\d_][\w/.-]*"
 _LONGEST_VALUE = 8  # words
 _PUNCTUATION = ",;.:()"
 
@@ -95,8 +96,10 @@ def read_attributes(text: str, now: datetime) -> tuple[Arguments, str]:
             elif name == "due_date" and name in arguments:
                 value = f"{arguments[name]} {value}"
             arguments[name] = value
-        led = "project" in found and words.get(at - 1) in ("to", "in") and at > 1  # "... to #home"
-        cuts.append((words.spans[at - led][0], words.spans[at + size - 1][1]))
+        first, last = at, at + size - 1
+        if "project" in found and words.get(at - 1) in ("to", "in") and at > 1:  # "... to #home"
+            first -= 1
+        cuts.append((words.spans[first][0], words.spans[last][1]))
     return arguments, without(text, cuts)
 
 
@@ -121,35 +124,57 @@ def _markers(words: _Words) -> Iterator[tuple[int, Marker]]:
         marker = _sigil(words, at) or _pair(words, at) or _phrase(words, at) or _priority(words, at)
         if marker:
             yield at, marker
-        at += marker[1] if marker else 1
+            at += marker[1]
+        else:
+            at += 1
 
 
 def _sigil(words: _Words, at: int) -> Marker | None:
-    """As in "#home", "@phone", "+phone", "~20m" and "{fri}"."""
+    """As in "#home", "@phone", "+phone", "!high", "~20m" and "{fri}"."""
     sign, name = words.get(at)[:1], words.text(at, at + 1)[1:]
-    if sign in ("#", "@", "+") and re.fullmatch(r"[^\W\d_][\w/.-]*", name):
-        return {"project": name} if sign == "#" else {"tags": [name]}, 1
-    if sign == "~":
-        return _longest(words, at, "estimate", lambda text: text[1:].strip())
-    if sign == "{":
-        return _longest(words, at, "deadline", lambda text: text[1:-1] if text[-1] == "}" else "")
+    match sign:
+        case "#" if re.fullmatch(_LABEL, name):
+            return {"project": name}, 1
+        case "@" | "+" if re.fullmatch(_LABEL, name):
+            return {"tags": [name]}, 1
+        case "!" if name.lower() in PRIORITY_WORDS:
+            return {"priority": PRIORITY_WORDS[name.lower()]}, 1
+        case "~":
+            return _longest(words, at, "estimate", lambda text: text[1:].strip())
+        case "{":
+            return _longest(words, at, "deadline", _within_braces)
     return None
 
 
+def _within_braces(text: str) -> str:
+    return text[1:-1] if text.endswith("}") else ""
+
+
 def _pair(words: _Words, at: int) -> Marker | None:
-    """Taskwarrior's "key:value". A date may run on over several words."""
+    """Taskwarrior's "key:value"."""
     key, colon, typed = words.typed[at].partition(":")
-    name = _KEYS.get(key.lower()) if colon and words.get(at)[:1] != '"' else None
-    if name is None:
+    name = _KEYS.get(key.lower())
+    if not colon or name is None or words.get(at).startswith('"'):
         return None
-    if name in ("due_date", "deadline", "hidden_until", "estimate", "remind"):
-        lead = "until " if key.lower() == "until" else ""
-        marker = _longest(words, at, name, lambda text: lead + text.partition(":")[2].strip(" \"'"))
-        # A value that cannot be read is passed on, so that the tool says why.
-        return marker or (({name: typed}, 1) if typed else None)
-    typed, size = (words.get(at + 1), 2) if name == "priority" and not typed else (typed, 1)
+    if name in _RUNNING_ON:
+        return _running_pair(words, at, name)
+    size = 1
+    if name == "priority" and not typed:  # "priority: high"
+        typed, size = words.get(at + 1), 2
     value = _value(name, typed.strip(_PUNCTUATION + "\"'"), words.now)
     return ({name: value}, size) if value else None
+
+
+def _running_pair(words: _Words, at: int, name: str) -> Marker | None:
+    """A date or a length may run on over several words."""
+    key, _, typed = words.typed[at].partition(":")
+    lead = "until " if key.lower() == "until" else ""
+    if marker := _longest(
+        words, at, name, lambda text: lead + text.partition(":")[2].strip(" \"'")
+    ):
+        return marker
+    # A value that cannot be read is passed on, so that the tool says why.
+    return ({name: typed}, 1) if typed else None
 
 
 def _phrase(words: _Words, at: int) -> Marker | None:
@@ -175,28 +200,43 @@ def _longest(words: _Words, at: int, name: str, inner: Callable[[str], str]) -> 
     return None
 
 
-def _value(name: str, text: str, now: datetime) -> Any:
+def _value(name: str, text: str, now: datetime) -> str | int | list[str] | list[int] | None:
     """The argument that a text gives for `name`, or None."""
-    if name in ("parent", "blocked_by"):
-        numbers = text.replace(",", " ").replace("#", "").replace(" and ", " ").split()
-        ids = [int(n) for n in numbers if n.isdecimal() and len(n) < 13]
-        if not ids or len(ids) < len(numbers):
-            return None
-        return ids if name == "blocked_by" else ids[0] if len(ids) == 1 else None
-    if name == "priority":
-        return PRIORITY_WORDS.get(text.lower())
-    if name == "tags":
-        return [tag for tag in text.split(",") if tag]
+    match name:
+        case "parent":
+            ids = _ids(text)
+            return ids[0] if len(ids) == 1 else None
+        case "blocked_by":
+            return _ids(text)
+        case "priority":
+            return PRIORITY_WORDS.get(text.lower())
+        case "tags":
+            return [tag for tag in text.split(",") if tag]
+        case "project":
+            return text
+    return text if _is_time_for(name, text, now) else None
+
+
+def _ids(text: str) -> list[int]:
+    """Empty unless the text is nothing but task numbers."""
+    numbers = text.replace(",", " ").replace("#", "").replace(" and ", " ").split()
+    if all(number.isdecimal() and len(number) < 13 for number in numbers):
+        return [int(number) for number in numbers]
+    return []
+
+
+def _is_time_for(name: str, text: str, now: datetime) -> bool:
     try:
         if name == "estimate":
             read_duration(text)
-        elif name != "project" and not (name == "remind" and lead_time(text)):
-            when = read_when(text, now)
-            if when.minutes and name != "due_date":
-                return None  # the "3h" of "deadline Friday 3h" is the task's estimate
+            return True
+        if name == "remind" and lead_time(text):
+            return True
+        when = read_when(text, now)
     except DateError:
-        return None
-    return text
+        return False
+    # The "3h" of "deadline Friday 3h" is the task's estimate.
+    return name == "due_date" or not when.minutes
 
 
 def _priority(words: _Words, at: int) -> Marker | None:
@@ -230,4 +270,6 @@ def _level(first: str, second: str) -> tuple[str | None, int]:
         return PRIORITY_WORDS.get(second if first == "priority" else first), 2
     if first == "not" and second in ("urgent", "important"):
         return "low", 2
-    return "high" if first in ("urgent", "urgently", "important", "asap") else None, 1
+    if first in ("urgent", "urgently", "important", "asap"):
+        return "high", 1
+    return None, 1

@@ -34,7 +34,7 @@ _OVERLOOKED = (
 _ROUGHLY = r"(?i)[ ,]+(probably|maybe|like|approx\.?|for|(should|will|it['’]ll) take)$"
 _CLOCK = r"\d ?[ap]\.?m|\d:\d|noon"
 _AMBIGUOUS = r"sun|(until|till|from) .*|(by|before|after) \d+|\d\d?/\d"
-_START = r"(?i),? (start|starts|begin)$"
+_START = r"(?i),? (start|starts|begin) (?P<day>.+?)(?=,? (due|by) |[.!]?$)"
 
 
 class Draft(Struct, frozen=True):
@@ -48,43 +48,86 @@ def read_new_task(text: str, now: datetime, *, joined: bool = True) -> Draft | N
     `joined` is whether a word like "to" or "about" may still tie it to its lead-in.
     """
     arguments, rest = read_attributes(one_line(text), now)
-    found = list(find(rest, now))
-    if not found and (terse := re.search(_OVERLOOKED, rest)):
-        found = [Found(terse.start(1), terse.end(1), doubtful=True)]
-    if len(found) == 2 and (start := re.search(_START, rest[: found[1].start].rstrip())):
-        return _with_a_start(arguments, rest, found, start, now)
-    dates, doubt = _choose(rest, found, now)
+    start, rest = _without_start(rest, now)
+    dates, doubt = _choose(rest, _dates_in(rest, now), now)
+    if start:  # it may as well be the day to plan it for
+        arguments["hidden_until"] = start
+        doubt = max(doubt, Doubt.WORDING)
     due = [_date_words(rest, each) for each in dates]
     if "due_date" in arguments:
         due.insert(0, arguments["due_date"])
     if due:
         arguments["due_date"] = " ".join(due)
+
     title = _title(rest, dates, joined=joined)
-    if dates and not rest[dates[-1].end :].strip(" .!?"):
+    if _ends_in_a_date(rest, dates):
         # "Remind me that the party is on Friday" may want the reminder before then.
         if joined and re.search(_FACT, title):
             doubt = Doubt.WORDING
         title = re.sub(_LINK, "", title)
     if vague := re.match(_VAGUE, title):
-        title, doubt = title[vague.end() :], max(doubt, Doubt.LITERAL if due else Doubt.WORDING)
+        title = title[vague.end() :]
+        doubt = max(doubt, Doubt.LITERAL if due else Doubt.WORDING)
     if "estimate" not in arguments:
         title, length = _without_length(title, now)
         if length:
             arguments["estimate"] = length
+    return _titled(Draft(arguments, doubt), title)
+
+
+def _titled(draft: Draft, title: str) -> Draft | None:
+    """With a date, "remind me" needs no title, and "it" will do for one."""
+    is_dated = "due_date" in draft.arguments
     if not unquote(title).strip(" .,;:!?-"):
-        return Draft(arguments, doubt) if due else None
-    if (title.lower() in PRONOUNS and not due) or is_out_of_reach(title):
+        return draft if is_dated else None
+    if title.lower() in PRONOUNS and not is_dated:
         return None
-    return Draft({"title": unquote(title)} | arguments, max(doubt, doubt_about(title)))
+    if is_out_of_reach(title):
+        return None
+    return Draft({"title": unquote(title)} | draft.arguments, max(draft.doubt, doubt_about(title)))
 
 
-def _with_a_start(
-    arguments: Arguments, text: str, dates: list[Found], start: re.Match[str], now: datetime
-) -> Draft | None:
-    """ "proposal due 14 Jan start 11 Jan". A start may as well be the day to plan it for."""
-    draft = read_new_task(text[: start.start()] + text[dates[1].end :], now)
-    hidden = {"hidden_until": _date_words(text, dates[1])}
-    return draft and Draft(draft.arguments | arguments | hidden, Doubt.WORDING)
+def _dates_in(text: str, now: datetime) -> list[Found]:
+    found = list(find(text, now))
+    if len(found) == 1:
+        return [_less_its_verb(text, found[0])]
+    if found:
+        return found
+    if terse := re.search(_OVERLOOKED, text):
+        return [Found(terse.start(1), terse.end(1), doubtful=True)]
+    return []
+
+
+def _less_its_verb(text: str, date: Found) -> Found:
+    """In "term starts Monday", the verb is half of the title."""
+    verb = re.match(r"(?i)(starts|begins) ", text[date.start :])
+    if verb is None:
+        return date
+    return Found(date.start + verb.end(), date.end, date.doubtful)
+
+
+def _ends_in_a_date(text: str, dates: list[Found]) -> bool:
+    return bool(dates) and not text[dates[-1].end :].strip(" .!?")
+
+
+def _without_start(text: str, now: datetime) -> tuple[str | None, str]:
+    """The start of "proposal due 14 Jan, start 11 Jan", in either order, and the text less it."""
+    marked = re.search(_START, text)
+    if marked is None:
+        return None, text
+    rest = text[: marked.start()] + text[marked.end() :]
+    others = " ".join(_date_words(rest, found) for found in find(rest, now))
+    try:
+        start, due = read_when(marked["day"], now), read_when(others, now)
+    except DateError:  # "term starts Monday" has no other date
+        return None, text
+    if start.repeat or not start.names_day:
+        return None, text
+    if due.repeat:
+        return None, f"{rest} starting {marked['day']}"
+    if not due.names_day:
+        return None, text
+    return marked["day"], rest
 
 
 def _choose(text: str, dates: list[Found], now: datetime) -> tuple[list[Found], Doubt]:
@@ -110,14 +153,12 @@ def _doubt_about(date: Found, text: str) -> Doubt:
         return Doubt.NONE
     before, words = text[: date.start], _date_words(text, date).lower()
     after = text[date.end :].strip(" .!?")
-    if (
-        (after and not re.fullmatch(_TERSE_DAY, words))
-        or after[:1].isalpha()
-        or before.endswith((" to ", " and ", " or "))
-    ):
+    if after[:1].isalpha() or before.endswith((" to ", " and ", " or ")):
         return Doubt.WORDING
     if re.fullmatch(_TERSE_DAY, words):
         return Doubt.NONE
+    if after:
+        return Doubt.WORDING
     if words.startswith("for "):
         # "Book a table for Friday" may be to do today, but "the dentist for Friday" is on Friday.
         is_errand = verbs.verb_of(_without(_CONNECTOR, before.lstrip()))
@@ -143,7 +184,7 @@ def _title(text: str, dates: list[Found], *, joined: bool) -> str:
     title = _without(_STATEMENT, _without(_OBLIGATION, title.strip(": ")))
     if title.endswith((".", "?")) and not re.search(r"\.\.$|\.[^\W\d]\.$", title):
         title = title[:-1].rstrip(" ,")
-    if dates and not text[dates[-1].end :].strip(" .!?"):
+    if _ends_in_a_date(text, dates):
         title = title.rstrip("! ,:-–—")
     return title
 
