@@ -21,6 +21,7 @@ SMALL_HOURS = 4  # before this, "tomorrow" may mean after some sleep
 _TOMORROW = r"(?i)\bt(om+or+ow|mr)"
 _MOST_EXPLAINED = 10  # tasks
 _MOST_WEIGHED = 300  # changes, for what they do to deadlines
+_BUSY_DAY = 4 * 60  # minutes of dated work
 _COMPARED = 8  # occurrences
 
 
@@ -45,10 +46,8 @@ def receipt(
         if change.before is None and (twin := _twin(change.task, now)):
             notes.append(f'{name(twin)} is due at the same time. "undo" takes the new one back.')
             twins.append(twin)
-    if any(map(_may_cost_a_deadline, changes[:_MOST_WEIGHED])):
-        from task_tools.plans import overload  # an ordinary add never loads the planner
-
-        notes += overload.warning(changes[:_MOST_WEIGHED], now)
+    if overload := _overload(changes[:_MOST_WEIGHED], now):
+        notes.append(overload)
     reminds = any(next_reminder(task, now) for task in tasks)
     if reminds and (warning := presence.warning(author.channel)):
         notes.append(warning)
@@ -115,11 +114,45 @@ def _is_rescheduled(change: Change) -> bool:
     return change.before is None or schedule(change.before) != schedule(change.task)
 
 
+def _overload(changes: Sequence[Change], now: datetime) -> str | None:
+    """An ordinary add never loads the planner."""
+    changes = [change for change in changes if _has_new_terms(change)]
+    risks_a_deadline = any(map(_may_cost_a_deadline, changes))
+    crowded = _crowded_day(changes, now)
+    if not (risks_a_deadline or crowded):
+        return None
+    from task_tools.plans import overload
+
+    if risks_a_deadline and (warning := overload.about_deadlines(changes, now)):
+        return warning
+    return overload.about_dates(changes, crowded, now) if crowded else None
+
+
+def _crowded_day(changes: Sequence[Change], now: datetime) -> date | None:
+    """The last day that these put work on, if the days until then are busy ones.
+
+    What is dated for today is left alone, or every errand in the evening would draw a warning.
+    """
+    work = [change.task for change in changes if change.task.estimate]
+    last = max((task.due_date for task in work if task.due_date), default=date.min)
+    days = (last - now.date()).days
+    if days < 1:
+        return None
+    from assistant.storage import workload
+
+    minutes = sum(task.estimate or 0 for task in workload.dated_work(last, now))
+    return last if minutes > days * _BUSY_DAY else None
+
+
+def _has_new_terms(change: Change) -> bool:
+    if change.task.status != "pending":
+        return False
+    return change.before is None or _terms(change.before) != _terms(change.task)
+
+
 def _may_cost_a_deadline(change: Change) -> bool:
     """Whether it may have put work of a known length before a deadline, or in that work's time."""
     task = change.task
-    if task.status != "pending" or (change.before and _terms(change.before) == _terms(task)):
-        return False
     if not task.estimate:  # it may still pass a deadline on to work that has one
         return bool(task.deadline and (change.before or task.blocked_by))
     if task.deadline or task.due_time or task.repeat or task.parent_id:

@@ -174,6 +174,37 @@ def test_the_receipt_of_the_change_that_makes_a_deadline_impossible_says_so(agen
     assert not any("short" in turn["reply"] for turn in (*earlier, after))
 
 
+@pytest.mark.parametrize(
+    ("day", "hours", "warning", "asking"),
+    [
+        ("friday", 20, "5 hours short by Friday", "make it fit"),
+        ("12 january", 36, "3 hours short by Tue 12 Jan", "make it fit until 12 January"),
+    ],
+)
+def test_a_receipt_warns_of_dates_that_no_early_start_can_keep(agent, day, hours, warning, asking):
+    first, second = agent.chat(f"add thesis ~30h due {day}", f"add grant ~{hours}h by {day}")
+    assert "short" not in first["reply"]
+    assert warning in second["reply"] and f'"{asking}"' in second["reply"]
+    assert agent.say(asking, "--yes")["changed"]
+
+
+def test_the_way_out_moves_other_work_since_a_repeat_keeps_its_deadlines(agent):
+    agent.chat("add timesheet every friday ~3h deadline friday", "add audit ~43h deadline friday")
+    assert ids(agent.say("make it fit", "--yes")["changed"]) == [2]
+    assert agent.say("plan my week")["late"] == []
+
+
+def test_a_daily_repeat_does_not_make_the_weekend_working_time(agent):
+    plan = agent.chat("add diary every day ~15m", "plan my week")[-1]["reply"]
+    assert "1h 45m planned · 43h 45m free" in plan
+    assert "Sat 9 Jan: 15m on a day off" in plan
+
+
+def test_a_part_of_a_day_counts_only_its_own_hours(agent):
+    turns = agent.chat("add essay ~5h deadline today", "plan my day", "plan my afternoon")
+    assert "\n2h planned\n" in turns[-1]["reply"]
+
+
 def test_a_receipt_raises_no_alarm_over_guesses_or_work_that_is_done(agent):
     agent.at("2027-01-04 16:00")
     turns = agent.chat(

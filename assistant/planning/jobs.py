@@ -13,6 +13,7 @@ from assistant.tasks import ranking
 from assistant.tasks.task import Priority, Task
 
 WEIGHTS: dict[Priority, int] = {"high": 9, "medium": 3, "low": 1}  # the cost of a missed deadline
+WEIGHT_OF_A_REPEAT = 100  # its deadline can't be moved without moving all that follow
 
 Rank = tuple[float, str, datetime, int]
 
@@ -44,6 +45,8 @@ class Job:
 
     @property
     def weight(self) -> int:
+        if self.task.repeat:
+            return WEIGHT_OF_A_REPEAT
         return WEIGHTS[self.task.priority]
 
 

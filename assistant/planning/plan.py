@@ -1,5 +1,6 @@
 """A plan, as the planner hands it back. It can be stored as JSON with msgspec."""
 
+from collections.abc import Sequence
 from datetime import date, datetime
 from enum import StrEnum
 
@@ -102,6 +103,22 @@ class Load(Struct, frozen=True, kw_only=True):
     planned: int
     free: int  # what the plan leaves of the hours
     due: int  # the work that is listed under this day, wherever it is planned
+    is_day_off: bool = False
+
+
+def in_all(loads: Sequence[Load]) -> Load:
+    """Several days as one. Among others, a day off has only the time that its own tasks take."""
+    if len(loads) == 1:
+        return loads[0]
+    unused = sum(load.free for load in loads if load.is_day_off)
+    return Load(
+        day=loads[0].day,
+        available=sum(load.available for load in loads) - unused,
+        busy=sum(load.busy for load in loads if not load.is_day_off),
+        planned=sum(load.planned for load in loads),
+        free=sum(load.free for load in loads) - unused,
+        due=sum(load.due for load in loads),
+    )
 
 
 class Terms(Struct, frozen=True, array_like=True, gc=False):

@@ -103,4 +103,5 @@ def _loads(problem: Problem, schedule: Schedule, through: int) -> Iterator[Load]
             planned=available - free,
             free=free,
             due=due[day] + fixed,
+            is_day_off=all(board.is_day_off(lane, day) for lane in problem.lanes),
         )

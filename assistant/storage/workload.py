@@ -42,9 +42,20 @@ def around_deadlines(also: Collection[int], now: datetime) -> list[Task]:
     found = [
         *select(f"{_OPEN} AND id {AMONG}", encode([*nearest, *also])),
         *select(fixed, str(now.date()), max(nearest.values()), MOST_DEADLINES),
-        *select(f"{_OPEN} AND repeat NOT NULL AND estimate NOT NULL LIMIT ?", MOST_DEADLINES),
+        *_estimated_repeats(),
     ]
     return _as_planned(_with_kin(found), now)
+
+
+def dated_work(last: date, now: datetime) -> Iterator[Task]:
+    """The nearest tasks with an estimate that are dated for a day from today to `last`."""
+    where = f"{_OPEN} AND day BETWEEN ? AND ? AND estimate NOT NULL ORDER BY day LIMIT ?"
+    return select(where, str(now.date()), str(last), MOST_DEADLINES)
+
+
+def around_dates(last: date, now: datetime) -> list[Task]:
+    """That work with its kin, and the repeats that take its time."""
+    return _as_planned(_with_kin([*dated_work(last, now), *_estimated_repeats()]), now)
 
 
 def occurrences(tasks: Sequence[Task], least: date, most: date, now: datetime) -> Iterator[Task]:
@@ -60,6 +71,10 @@ def occurrences(tasks: Sequence[Task], least: date, most: date, now: datetime) -
         for each in series.on_days(task, now.date(), last, now):
             if here and each != here and each.start > min(here.start, now):
                 yield replace(task, due_date=each.day, due_time=each.time, due_at=None)
+
+
+def _estimated_repeats() -> Iterator[Task]:
+    return select(f"{_OPEN} AND repeat NOT NULL AND estimate NOT NULL LIMIT ?", MOST_DEADLINES)
 
 
 def _with_kin(tasks: Iterable[Task]) -> Iterable[Task]:

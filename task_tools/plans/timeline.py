@@ -7,7 +7,7 @@ from datetime import date, datetime
 from msgspec.structs import replace
 
 from assistant.planning.following import free_time
-from assistant.planning.plan import Block, Load, Why
+from assistant.planning.plan import Block, Load, Why, in_all
 from assistant.planning.wording import reason_words, weekday_words
 from assistant.tasks.task import Task
 from assistant.tasks.time_words import hours_words, short_length, time_words
@@ -40,7 +40,7 @@ def report(planned: Planned, period: Period) -> Report:
     if lists := pages.checklists():
         sections.append(lists)
     sections += trouble.sections(planned, period)
-    summary = _summary(blocks, loads if period.is_whole else [])
+    summary = _summary(period, blocks, loads)
     named = {task.id: task for task in tasks_in(sections)}
     return Report(
         f"Plan for {period_words(period, today)}",
@@ -103,7 +103,9 @@ def bars(planned: Planned, loads: Sequence[Load]) -> Section:
     working = [load for load in loads if load.available or load.busy or load.day in short]
     for load in working[:_MOST_BARS]:
         note = "no time free"
-        if load.available:
+        if load.is_day_off:
+            note = f"{_length(load.planned)} on a day off"
+        elif load.available:
             note = f"{_length(load.planned)} of {short_length(load.available)}"
         if load.day in short:
             note += f"{BETWEEN}too much due"
@@ -170,14 +172,19 @@ def time_off(planned: Planned, day: date) -> Iterator[tuple[datetime, datetime, 
             yield start, end, Entry(title, stretch_words(start, end).capitalize())
 
 
-def _summary(blocks: Sequence[Block], loads: Sequence[Load]) -> str:
-    figures = {
-        "planned": sum(block.minutes for block in blocks),
-        "busy": sum(load.busy for load in loads),
-        "free": sum(load.free for load in loads),
-    }
+def _summary(period: Period, blocks: Sequence[Block], loads: Sequence[Load]) -> str:
+    figures = {"planned": sum(_minutes_within(period, block) for block in blocks)}
+    if period.is_whole:
+        total = in_all(loads)
+        figures |= {"busy": total.busy, "free": total.free}
     parts = (f"{short_length(minutes)} {word}" for word, minutes in figures.items() if minutes)
     return BETWEEN.join(parts)
+
+
+def _minutes_within(period: Period, block: Block) -> int:
+    """A block may begin in the morning and end in the afternoon."""
+    opens, closes = period.on(block.start.date(), block.start.tzinfo)
+    return replace(block, start=max(block.start, opens), end=min(block.end, closes)).minutes
 
 
 def _why_empty(planned: Planned, period: Period) -> str:

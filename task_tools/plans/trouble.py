@@ -129,13 +129,19 @@ def question(moves: Sequence[Move], planned: Planned) -> Question:
     lines = [_line(move, planned) for move in moves[:_MOST_OFFERED]]
     if moves[_MOST_OFFERED:]:
         lines.append(f"and {len(moves) - _MOST_OFFERED:,} more")
-    kinds = {move.field for move in moves}
-    what = "deadline" if kinds == {"deadline"} else "date"
-    which = f"these {plural(len(moves), what)}" if moves[1:] else f"this {what}"
+    what = "date"
+    if all(move.field == "deadline" for move in moves):
+        what = "deadline"
+    which = f"this {what}"
+    if len(moves) > 1:
+        which = f"these {plural(len(moves), what)}"
+    outcome = "everything fits"
+    if any(planned.tasks[late.task_id].repeat for late in planned.plan.late):
+        outcome = "all but the late repeats fit"
     # A yes is the user's own word on exactly these moves, whoever brought them up.
     arguments = {"moves": msgspec.to_builtins(moves)}
     return Question(
-        f"Move {which}, so that everything fits?",
+        f"Move {which}, so that {outcome}?",
         [Call("move_dates", arguments, Origin(message="make it fit"))],
         preface="\n".join(["The cheapest way out:", *lines]),
         yes_label="Make it fit",
