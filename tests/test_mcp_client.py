@@ -1,4 +1,5 @@
 import json
+import re
 import sys
 
 from tests.support.groq import call
@@ -100,4 +101,7 @@ def test_without_the_sdk_both_directions_say_how_to_install_it(agent):
         "import sys, task_agent; sys.modules['mcp'] = None; sys.stderr = sys.stdout\n"
         "for sys.argv[1:] in (['mcp'], ['list the tools of notes']): task_agent.main()"
     )
-    assert printed.count('pip install ".[mcp]"') == 2
+    commands = re.findall("Run: (.*)", printed)
+    assert len(commands) == 2
+    for command in commands:
+        assert sys.executable in command and "pip install" in command and "mcp~=" in command

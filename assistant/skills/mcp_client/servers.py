@@ -1,6 +1,9 @@
 """The MCP servers that the user has set up, and what each may do unasked."""
 
 import re
+import shlex
+import subprocess
+import sys
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,6 +14,8 @@ from msgspec import Struct
 import config
 from assistant.errors import UserError
 from assistant.text import clip
+
+SDK = "mcp~=2.4"
 
 
 class Server(Struct, frozen=True):
@@ -57,6 +62,13 @@ def find(name: str) -> str:
 
 def require_sdk() -> None:
     if find_spec("mcp") is None:
-        raise UserError(
-            'MCP needs the optional "mcp" package. In your clone, run: pip install ".[mcp]"'
-        )
+        raise UserError(f'MCP needs the optional "mcp" package. Run: {_install_command()}')
+
+
+def _install_command() -> str:
+    """For the Python that is running. The shell's own pip is seldom that of this environment."""
+    if find_spec("pip"):
+        words = [sys.executable, "-m", "pip", "install", SDK]
+    else:  # uv makes environments without it
+        words = ["uv", "pip", "install", "--python", sys.executable, SDK]
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
