@@ -84,3 +84,12 @@ def test_a_part_that_fails_is_named_and_the_rest_still_comes(agent, lookups):
     lookups.faults = {"/": None}
     failed = agent.run("research volcano")
     assert failed.returncode == 1 and "can't be reached" in failed.stdout + failed.stderr
+
+
+def test_the_only_contact_is_the_users_own_and_a_limit_asks_for_it(agent, lookups):
+    lookups.faults = {"/": Response("", 429)}
+    assert "TASK_AGENT_CONTACT" in agent.say("define volcano")["reply"]
+    assert "@" not in lookups.requests[-1].headers["user-agent"]
+    agent.env["TASK_AGENT_CONTACT"] = "https://example.org/日"
+    assert "TASK_AGENT_CONTACT" not in agent.say("define volcano")["reply"]
+    assert lookups.requests[-1].headers["user-agent"].endswith("(https://example.org/%E6%97%A5)")

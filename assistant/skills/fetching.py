@@ -2,7 +2,9 @@
 
 import time
 from collections.abc import Mapping
+from string import punctuation
 from typing import TypeVar
+from urllib.parse import quote
 
 import msgspec
 
@@ -18,6 +20,10 @@ MEGABYTE = 2**20
 
 class Missing(UserError):
     """The service answered, and has no such thing."""
+
+
+class TooMany(UserError):
+    """The service wants fewer requests."""
 
 
 def get(
@@ -41,8 +47,10 @@ def _download(service: str, url: str, query: Mapping[str, str] | None, megabytes
     import requests
 
     # Wikimedia refuses the library's own name, and allows more to a client that gives a contact.
-    contact = value("TASK_AGENT_CONTACT") or "personal to-do assistant"
-    headers = {"User-Agent": f"task-agent/{VERSION} ({contact})"}
+    # The project has no address of its own, so only the user can give one.
+    contact = quote(value("TASK_AGENT_CONTACT"), safe=punctuation + " ")
+    about = contact or "a personal to-do list, run by its one user"
+    headers = {"User-Agent": f"task-agent/{VERSION} ({about})"}
     deadline, body = time.monotonic() + DEADLINE, bytearray()
     try:
         with requests.get(url, query, headers=headers, timeout=DEADLINE, stream=True) as response:
@@ -65,7 +73,7 @@ def _refusal(service: str, status: int) -> UserError:
     if status == 404:
         return Missing(f"{service} was not found (HTTP 404). Check its address.")
     if status == 429:
-        return UserError(f"{service} has had too many requests (HTTP 429). Wait a minute.")
+        return TooMany(f"{service} has had too many requests (HTTP 429). Wait a minute.")
     if status >= 500:
         return UserError(f"{service} is down (HTTP {status}). Try again later.")
     return UserError(f"{service} refused the request (HTTP {status}). Check its address.")

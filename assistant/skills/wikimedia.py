@@ -9,9 +9,9 @@ from urllib.parse import quote
 
 from msgspec import Struct
 
-from assistant.skills.fetching import Missing, get_json
+from assistant.skills.fetching import Missing, TooMany, get_json
 from assistant.text import clip, one_line
-from config import address
+from config import address, value
 
 T = TypeVar("T")
 
@@ -74,8 +74,14 @@ def extract(page: Page, length: int) -> str:
 
 def _get(site: str, path: str, shape: type[T], query: dict[str, str] | None = None) -> T:
     host = address(f"{site.upper()}_URL", f"https://en.{site.lower()}.org")
-    with _AT_ONCE:
-        return get_json(site, host + path, shape, query)
+    try:
+        with _AT_ONCE:
+            return get_json(site, host + path, shape, query)
+    except TooMany as refusal:
+        if value("TASK_AGENT_CONTACT"):
+            raise
+        advice = "It allows more once TASK_AGENT_CONTACT holds your email address or site."
+        raise TooMany(f"{refusal} {advice}") from None
 
 
 def _escaped(title: str) -> str:
