@@ -11,7 +11,8 @@ from zoneinfo import ZoneInfo
 
 ROOT = Path(__file__).parents[2]
 LAUNCH = [sys.executable, str(Path(__file__).with_name("launch.py"))]
-_INHERITED = ("PATH", "SYSTEMROOT", "TEMP", "TMP", "USERNAME", "PATHEXT", "COMSPEC")
+# Without the user's name, Windows can't tell who is logged in, and OpenSSL can't start under Wine.
+_INHERITED = "PATH PATHEXT COMSPEC SYSTEMROOT TEMP TMP USERNAME WINEUSERNAME".split()
 
 
 class Agent:
