@@ -6,6 +6,7 @@ The working directory is never read, so a stranger's .env cannot redirect the us
 import io
 import os
 import re
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import time
@@ -19,7 +20,7 @@ from msgspec import Struct
 
 from assistant.errors import UserError
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"
 APP_DIR = Path(__file__).resolve().parent
 GROQ_MODELS = ("openai/gpt-oss-20b", "openai/gpt-oss-120b")
 ENVIRONMENT = "the environment"
@@ -29,10 +30,14 @@ _PLACEHOLDER = re.compile(
     r"(gsk_)?(your[-_ ].*|.*[-_ ]here|<.*>|x{3,}|\.{3}|change[-_]?me|placeholder|todo|none|null)",
     re.IGNORECASE,
 )
+# A line that gives a value in quotes, up to the closing one.
+_QUOTED = (
+    r"""(?m)^[\w \t]+=[ \t]*(?P<quote>["'])(?P<text>((?!(?P=quote)).)*)(?P=quote)(?=[ \t]*(#|$))"""
+)
 _CHOSEN_BY_PEOPLE = ("CALDAV_USERNAME", "CALDAV_PASSWORD")  # "todo" may well be meant
-_MONTH_FIRST = {"", "US", "CA", "PH", "CN", "JP", "KR", "TW", "HU", "United States"}
-_TWELVE_HOUR = {*"US CA AU NZ PH IN PK BD EG SG HK".split(), "United States", "Australia"}
-_IMPERIAL = {"US", "LR", "MM", "United States"}
+_MONTH_FIRST = {"", "US", "CA", "PH", "CN", "JP", "KR", "TW", "HU"}
+_TWELVE_HOUR = set("US CA AU NZ PH IN PK BD EG SG HK".split())
+_IMPERIAL = {"US", "LR", "MM"}
 
 _ADDRESSES = (
     "GROQ_BASE_URL LLM_BASE_URL TELEGRAM_API_URL OPEN_METEO_URL OPEN_METEO_GEOCODING_URL "
@@ -130,6 +135,11 @@ def home_of(name: str) -> Path:
 
 def phone_path() -> Path:
     return config_dir() / "phone"
+
+
+def log_path() -> Path:
+    """Where errors go when there is no console to show them."""
+    return config_dir() / "task-agent.log"
 
 
 @cache
@@ -264,7 +274,15 @@ def read_env(path: Path) -> dict[str, str]:
 def _parsed(content: str) -> Mapping[str, str | None]:
     from dotenv import dotenv_values
 
-    return dotenv_values(stream=io.StringIO(content), interpolate=False)
+    escaped = re.sub(_QUOTED, _with_its_backslashes, content)
+    return dotenv_values(stream=io.StringIO(escaped), interpolate=False)
+
+
+def _with_its_backslashes(setting: re.Match[str]) -> str:
+    r"""Keep dotenv from finding a tab in "C:\tom". If each is doubled already, that was meant."""
+    if "\\" not in setting["text"].replace("\\\\", ""):
+        return setting[0]
+    return setting[0].replace("\\", "\\\\")
 
 
 @cache
@@ -378,8 +396,16 @@ def _territory() -> str:
 def _locale() -> str:
     """The user's locale, by its name, since it need not be installed."""
     name = os.environ.get("LC_ALL") or os.environ.get("LC_TIME") or os.environ.get("LANG")
-    if not name and os.name == "nt":
-        import locale
+    return (name or _windows_locale()).partition(".")[0].partition("@")[0]
 
-        name = locale.getlocale()[0]
-    return (name or "").partition(".")[0].partition("@")[0]
+
+def _windows_locale() -> str:
+    """As in "en_CA". Python's own name for that is "English_Canada", which has no country code."""
+    if sys.platform != "win32":
+        return ""
+    import ctypes
+
+    name = ctypes.create_unicode_buffer(85)  # the longest that Windows allows
+    ctypes.windll.kernel32.GetUserDefaultLocaleName(name, len(name))
+    language, *rest = name.value.partition("_")[0].split("-")  # "zh-Hans-CN", "de-DE_phoneb"
+    return f"{language}_{rest[-1]}" if rest else language

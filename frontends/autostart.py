@@ -7,6 +7,7 @@ import plistlib
 import shutil
 import subprocess
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -17,9 +18,11 @@ from msgspec import Struct
 
 import config
 from assistant.errors import UserError
+from assistant.storage import locks
 from assistant.text import clip, one_line
 
 NAME = "task-agent"
+START_WAIT = 20  # seconds
 
 # What decides where the files are and how dates read. A unit is not private: no setting goes in it.
 _INHERITED = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "LANG", "LC_ALL", "LC_TIME")
@@ -81,12 +84,14 @@ class Service(Struct, frozen=True, kw_only=True):
             self._try(self.stop)
         self.file.parent.mkdir(parents=True, exist_ok=True)
         self.file.write_bytes(self.content)
+        earlier = locks.last_put_up("serve")  # one that was started by hand proves nothing
         try:
             self._start()
         except UserError:
             if not was_installed:
                 self.remove()
             raise
+        self._see_running(earlier)
 
     def remove(self) -> None:
         for arguments in (self.stop, *self.forget):
@@ -107,6 +112,17 @@ class Service(Struct, frozen=True, kw_only=True):
     def _start(self) -> None:
         for arguments in self.start:
             self._run(arguments)
+
+    def _see_running(self, earlier: float) -> None:
+        """A manager's success says little: launchctl exits with 0 whatever has happened."""
+        deadline = time.monotonic() + START_WAIT
+        while locks.last_put_up("serve") == earlier or not locks.is_up("serve"):
+            if time.monotonic() > deadline:
+                raise UserError(
+                    f"It is set to start at login, but is not running after {START_WAIT} seconds. "
+                    f'See {self.log}, or run "task-agent serve" to find out why.'
+                )
+            time.sleep(0.1)
 
     def _try(self, arguments: Sequence[str]) -> None:
         with suppress(UserError):  # each system calls it an error to stop what is not running
@@ -206,5 +222,5 @@ def _task_scheduler(command: list[str]) -> Service:
         start=[("/Create", "/TN", NAME, "/XML", str(file), "/F"), ("/Run", "/TN", NAME)],
         stop=("/End", "/TN", NAME),
         forget=[("/Delete", "/TN", NAME, "/F")],
-        log="its history in Task Scheduler",
+        log=str(config.log_path()),
     )

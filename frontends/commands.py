@@ -7,22 +7,21 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime
+from pathlib import Path
 
 from assistant import clock
 from assistant.errors import UserError
-from assistant.storage import connection, state
+from assistant.storage import connection, files, state
 from assistant.text import printable
 from assistant.toolkit import Call, Question, Reply, Text
-from config import APP_DIR, settings
+from config import APP_DIR, log_path, settings
 from frontends import render
 from frontends.command_line import CommandLine, Respond, parse
 from frontends.terminal.screen import Terminal
 
 
 def main(argv: Sequence[str], respond: Respond, chat: Callable[[CommandLine], int]) -> int:
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+    _prepare_streams()
     gc.freeze()  # what was imported lives to the end, so no collection need look at it again
     command_line = parse(argv)
     if command_line.dry_run:
@@ -77,6 +76,20 @@ def glance(terminal: Terminal) -> None:
     with suppress(UserError), connection.explained():  # the first turn reports it
         if not terminal.command_line.json and (line := days.glance(clock.now())):
             terminal.notice(line)
+
+
+def _prepare_streams() -> None:
+    """All three are UTF-8. Under pythonw, as `serve` runs at login on Windows, there are none."""
+    if sys.stdin is None:
+        sys.stdin = Path(os.devnull).open()  # noqa: SIM115
+    if sys.stdout is None:
+        sys.stdout = Path(os.devnull).open("w")  # noqa: SIM115
+    if sys.stderr is None:
+        files.make_folder(log_path().parent)
+        sys.stderr = log_path().open("a", buffering=1)
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
 
 
 def _run(command_line: CommandLine, respond: Respond) -> int:

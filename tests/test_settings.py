@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+import config
+from assistant.storage import env_file
 from tests.support.groq import KEY
 
 
@@ -90,3 +92,32 @@ def test_a_briefing_time_must_be_a_plain_time_of_day(agent, hour):
 def test_a_key_that_is_pasted_before_setup_is_not_echoed(agent):
     assert "secret]" in agent.say(f"my key is {KEY}")["reply"]
     assert KEY not in json.dumps(agent.say("yes"))
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        (r'"C:\Users\tom\new\tasks.ics"', r"C:\Users\tom\new\tasks.ics"),
+        (r"""  "D:\ben's\a.ics"  # work""", r"D:\ben's\a.ics"),
+        (r'"\\nas\family\all.ics"', r"\\nas\family\all.ics"),
+        (r"'\\nas\family\all.ics'", r"\\nas\family\all.ics"),
+        (r'"C:\temp\"', "C:\\temp\\"),
+        (r"C:\temp\a.ics", r"C:\temp\a.ics"),
+        (r'"C:\\temp\\a.ics"', r"C:\temp\a.ics"),
+        (r'"say \"hi\""', 'say "hi"'),
+    ],
+)
+def test_a_backslash_in_quotes_is_a_backslash(tmp_path, typed, meant):
+    (tmp_path / ".env").write_bytes(f'PLACE={typed}\r\nNEXT="kept"\r\n'.encode())
+    assert config.read_env(tmp_path / ".env") == {"PLACE": meant, "NEXT": "kept"}
+
+
+@pytest.mark.in_process
+def test_what_is_saved_reads_back_and_the_first_line_after_a_bom_can_be_removed(agent):
+    file = agent.config / ".env"
+    file.write_text('FIRST=1\nPLACE="C:\\temp"\n', "utf-8-sig")
+    values = {"A": r"\\nas\new", "B": "ends in \\", "C": r"""it's\"#1""", "D": "Zürich 東京"}
+    with agent.running():
+        env_file.write(values | {"FIRST": ""}, file)
+    assert config.read_env(file) == values | {"PLACE": r"C:\temp"}
+    assert list(agent.config.iterdir()) == [file]

@@ -202,13 +202,26 @@ def test_pairing_does_not_poll_beside_another_process(agent, telegram):
 def fake_manager(agent, program, status=0):
     """Stands in for a service manager, and gives the file in which it notes each command."""
     fake, log = agent.home / "bin" / program, agent.home / "commands"
-    fake.write_text(f'#!/bin/sh\necho "$@" >> "{log}"\necho "no bus" >&2\nexit {status}\n')
-    fake.chmod(0o700)
+    if os.name == "nt":
+        fake.with_suffix(".bat").write_text(f'@echo %*>> "{log}"\n@exit /b {status}\n')
+    else:
+        fake.write_text(f'#!/bin/sh\necho "$@" >> "{log}"\necho "no bus" >&2\nexit {status}\n')
+        fake.chmod(0o700)
     return log
 
 
-def on(system):
-    return f"import platform\nplatform.system = lambda: {system!r}"
+# The stand-in starts nothing, so setup's own process plays the `serve` that it would have started.
+SERVING = """
+from contextlib import ExitStack
+from assistant.storage import presence
+from frontends.autostart import Service
+running, start = ExitStack(), Service._start
+Service._start = lambda self: (start(self), running.enter_context(presence.running_as("serve")))
+"""
+
+
+def on(system, then=SERVING):
+    return f"import platform\nplatform.system = lambda: {system!r}\n{then}"
 
 
 @posix_only
@@ -275,13 +288,24 @@ def test_a_launchd_agent_is_loaded_again_when_it_is_kept(agent):
     assert log.read_text() == f"load -w {file}\nunload {file}\nload -w {file}\n"
 
 
-@posix_only
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_started_is_said_only_of_a_sender_that_is_seen_running(agent, by_hand):
+    fake_manager(agent, "launchctl")  # which exits with 0 whatever happens
+    nothing_starts = "from frontends import autostart\nautostart.START_WAIT = 0\n"
+    if by_hand:
+        nothing_starts += "sign = autostart.locks.sign('serve')\nsign.__enter__()"
+    result = set_up(agent, "", "", "y", before=on("Darwin", nothing_starts))
+    assert result.returncode == 1
+    assert "Started," not in result.stdout
+    assert str(agent.home / "Library" / "Logs" / "task-agent.log") in result.stdout
+
+
 def test_a_scheduled_task_is_created_and_deleted(agent):
     log = fake_manager(agent, "schtasks")
-    agent.env["TEST_APP_DIR"] = str(agent.home / "R&D <1>")
-    set_up(agent, "", "", "y", before=on("Windows"))
+    agent.env["TEST_APP_DIR"] = str(agent.home / "R&D 1")
+    assert "Started," in set_up(agent, "", "", "y", before=on("Windows")).stdout
     task = ElementTree.parse(agent.config / "task-agent.xml")
-    assert task.findtext(".//{*}Arguments") == f'"{agent.home}/R&D <1>/task_agent.py" serve'
+    assert task.findtext(".//{*}Arguments") == f'"{agent.home / "R&D 1" / "task_agent.py"}" serve'
     set_up(agent, "", "", "y", before=on("Windows"))
     verbs = [line.split()[0] for line in log.read_text().splitlines()]
     assert verbs == ["/Create", "/Run", "/End", "/Delete"]

@@ -17,6 +17,7 @@ from msgspec import Struct, field
 
 from assistant.calls import Call, Pointers
 from assistant.llm.history import KEPT_TURNS, Exchange
+from assistant.storage import files
 from assistant.toolkit import (
     Conversation,
     Focus,
@@ -102,7 +103,7 @@ def forget_all() -> None:
     """Erase what every shared conversation remembers."""
     _in_this_process.clear()
     for path in _folder().glob("*"):
-        path.unlink(missing_ok=True)
+        files.delete(path)
 
 
 def prune() -> None:
@@ -131,7 +132,7 @@ def _take(request: Request) -> Memory:
         memory = _read(conversation)
         if memory and not request.options.dry_run:
             try:
-                _path(conversation).unlink()
+                files.delete(_path(conversation))
             except OSError:  # then the last request could not replace it either
                 memory = None
     age = abs(request.now.timestamp() - memory.at) if memory else THREAD_LASTS
@@ -150,10 +151,10 @@ def _put_back(request: Request, memory: Memory) -> None:
         partial = path.with_suffix(f".{os.getpid()}")
         with suppress(OSError, UnicodeError):
             for folder in (path.parent.parent, path.parent):
-                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                files.make_folder(folder)
             partial.touch(mode=0o600)
             partial.write_bytes(msgspec.json.encode(memory))
-            partial.replace(path)
+            files.replace(path, by=partial)
 
 
 def _read(conversation: Conversation) -> Memory | None:

@@ -8,6 +8,7 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from assistant.errors import UserError
+from assistant.storage import files
 from assistant.tasks.wording import day_words
 
 DAILY_FOR = timedelta(days=7)
@@ -61,7 +62,7 @@ def opened(backup: Path) -> closing[sqlite3.Connection]:
 def copy(database: Path, target: Path) -> None:
     """A consistent copy, whatever state the list is in."""
     with _taken(database, target) as partial:
-        partial.replace(target)
+        files.replace(target, by=partial)
 
 
 def keep_daily(database: Path, today: date) -> None:
@@ -69,11 +70,11 @@ def keep_daily(database: Path, today: date) -> None:
     target = folder(database) / f"{today}.db"
     if target.exists() or not database.exists():
         return
-    target.parent.mkdir(mode=0o700, exist_ok=True)
+    files.make_folder(target.parent)
     with _taken(database, target) as partial:
         if count_tasks(partial) is None:
             raise Damaged(database)
-        partial.replace(target)
+        files.replace(target, by=partial)
     _prune(database, today)
 
 
@@ -111,7 +112,7 @@ def _taken(database: Path, target: Path) -> Iterator[Path]:
             old.backup(new)
         yield partial
     finally:
-        partial.unlink(missing_ok=True)
+        files.delete(partial)
 
 
 def _prune(database: Path, today: date) -> None:

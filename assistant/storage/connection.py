@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from assistant.errors import UserError
-from assistant.storage import backups, locks, schema
+from assistant.storage import backups, files, locks, schema
 from config import settings
 
 LOCK_WAIT = 5  # seconds
@@ -148,7 +148,7 @@ def _remedy(name: str, error: sqlite3.Error) -> str | None:
 def _open(path: Path) -> sqlite3.Connection:
     if not path.exists():
         try:
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            files.make_folder(path.parent)
             path.touch(mode=0o600)
         except OSError as error:
             raise UserError(

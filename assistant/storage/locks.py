@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from assistant.errors import UserError
+from assistant.storage import files
 from config import settings
 
 
@@ -30,6 +31,11 @@ def is_up(name: str) -> bool:
     return False
 
 
+def last_put_up(name: str) -> float:
+    """When a process last put this sign up, or 0."""
+    return path(name).stat().st_mtime if path(name).exists() else 0
+
+
 def path(name: str) -> Path:
     database = settings().database
     return database.with_name(f"{database.name}.locks") / name
@@ -40,7 +46,7 @@ def created(name: str) -> Path:
     place = path(name)
     try:
         for folder in (place.parent.parent, place.parent):
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            files.make_folder(folder)
         place.touch(mode=0o600)
     except OSError as error:
         raise UserError(f"{place.parent} can't be created: {error.strerror}.") from None

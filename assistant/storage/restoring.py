@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from assistant.errors import UserError
-from assistant.storage import backups, connection, locks, schema
+from assistant.storage import backups, connection, files, locks, schema
 
 
 def restore(database: Path, backup: Path, now: datetime) -> Path | None:
@@ -75,5 +75,5 @@ def _swap(database: Path, restored: sqlite3.Connection, kept: Path) -> None:
         restored.backup(new)
     for suffix in ("-wal", "-shm", ""):
         with suppress(FileNotFoundError):
-            Path(f"{database}{suffix}").replace(f"{kept}{suffix}")
-    fresh.replace(database)
+            files.replace(Path(f"{kept}{suffix}"), by=Path(f"{database}{suffix}"))
+    files.replace(database, by=fresh)

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import config
 from assistant.errors import UserError
+from assistant.storage import files
 from config import settings
 
 NOBODY = ""
@@ -74,7 +75,7 @@ def _plain(name: str) -> str:
 
 def _write(path: Path, text: str) -> None:
     try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        files.make_folder(path.parent)
         path.write_text(text, "utf-8")
     except OSError as error:
         raise UserError(f"{path} can't be written: {error.strerror}.") from None

@@ -101,8 +101,7 @@ _BY_COUNTRY: dict[str, dict[str, _Holiday]] = {
 
 def _country() -> str:
     """A locale that names no country, such as C, gets the holidays of the United States."""
-    name = settings().country
-    return "US" if name in ("", "United States") else name
+    return settings().country or "US"
 
 
 def nth_weekday(month: date, weekday: int, place: int) -> date:

@@ -1,0 +1,94 @@
+"""What differs on Windows: consoles, locales, open files, and running with no console."""
+
+import ctypes
+import json
+import os
+import subprocess
+import sys
+import threading
+from pathlib import Path
+from unittest import mock
+
+import pytest
+
+import config
+from assistant.storage import env_file, files
+from frontends import autostart
+from tests.support.cli import LAUNCH, titles
+
+pytestmark = pytest.mark.in_process
+windows_only = pytest.mark.skipif(os.name != "nt", reason="is about Windows's own behaviour")
+
+
+@pytest.mark.parametrize(
+    ("name", "country", "day_first"),
+    [
+        ("en-CA", "CA", False),
+        ("en-GB", "GB", True),
+        ("zh-Hans-CN", "CN", False),
+        ("de-DE_phoneb", "DE", True),
+    ],
+)
+def test_the_locale_is_the_users_regional_format(agent, name, country, day_first):
+    del agent.env["LANG"]
+    windows = mock.Mock()
+    windows.kernel32.GetUserDefaultLocaleName = lambda buffer, _: setattr(buffer, "value", name)
+    with (
+        agent.running(),
+        mock.patch.object(config, "sys", platform="win32"),
+        mock.patch.object(ctypes, "windll", windows, create=True),
+    ):
+        assert (config.settings().country, config.settings().day_first) == (country, day_first)
+
+
+def test_a_folder_inherits_its_access_list_so_an_administrators_run_locks_nobody_out(tmp_path):
+    with mock.patch.object(files, "sys", platform="win32"), mock.patch("os.mkdir") as made:
+        files.make_folder(tmp_path / "new")
+    assert made.call_args.args == (tmp_path / "new", 0o777)
+
+
+def test_with_no_console_errors_go_to_the_log_that_doctor_names(agent):
+    agent.env["TASK_AGENT_CLOCK"] = "sundial"
+    as_pythonw = "sys.stdin = sys.stdout = sys.stderr = None\nsys.argv[1:] = ['serve']"
+    agent.python(f"import sys, task_agent\n{as_pythonw}\ntask_agent.main()")
+    del agent.env["TASK_AGENT_CLOCK"]
+    with agent.running(), mock.patch("platform.system", return_value="Windows"):
+        log = Path(autostart.service().log)
+    assert "TASK_AGENT_CLOCK must be 12 or 24" in log.read_text("utf-8")
+
+
+def test_a_file_that_another_program_has_open_for_a_moment_is_replaced(agent):
+    file = agent.config / ".env"
+    file.write_text("TASK_AGENT_CITY=Oslo\n")
+    with file.open() as reader, agent.running():
+        threading.Timer(0.1, reader.close).start()
+        env_file.write({"TASK_AGENT_CITY": "Bergen"}, file)
+        assert config.settings().city == "Bergen"
+
+
+def test_pipes_are_utf8_whatever_the_code_page(agent):
+    agent.env["PYTHONIOENCODING"] = "cp437"
+    assert "Zoë 東京 🎂" in agent.run(input="add Zoë 東京 🎂\n").stdout
+    assert agent.open_titles() == ["Zoë 東京 🎂"]
+
+
+@windows_only
+@pytest.mark.parametrize("console", ["CREATE_NO_WINDOW", "DETACHED_PROCESS"])
+def test_a_scripts_commands_share_a_conversation_that_no_other_has(agent, console):
+    flags = getattr(subprocess, console)
+    inherited = flags & subprocess.DETACHED_PROCESS  # or Windows would make each command a console
+    script = f"""if True:
+        import subprocess, sys
+        def say(message, flags):
+            command = [*{LAUNCH!r}, "--json", message]
+            return subprocess.run(command, creationflags=flags, capture_output=True, input=b"")
+        say("add mine", {inherited})
+        say("add from a status bar", subprocess.CREATE_NO_WINDOW)
+        sys.stdout.buffer.write(say("delete it", {inherited}).stdout)
+    """
+    command = [sys.executable, "-c", script]
+    done = subprocess.run(
+        command, env=agent.env, creationflags=flags, capture_output=True, input=b""
+    )
+    assert titles(json.loads(done.stdout)["changed"]) == ["mine"]
+    assert agent.say("delete it")["changed"] == []
