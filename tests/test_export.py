@@ -230,3 +230,13 @@ def test_a_checklist_is_one_again_after_export_and_import(agent, another):
     assert export(other, "json").read_text() == path.read_text()
     say("undo")
     assert "shopping" not in say("show my projects")["reply"]
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+def test_series_stand_where_they_stood(agent, another, kind):
+    agent.chat("add swim every Monday at 7pm", "pause 1", "add drops every 5 hours")
+    other = another()
+    other.say(f"import {export(agent, kind)}")
+    ours, theirs = (each.at("2027-01-11 11:00").say("today")["reply"] for each in (agent, other))
+    assert theirs == ours
+    assert "swim" not in ours

@@ -15,7 +15,7 @@ from assistant.language.dates.grammar import Look
 from assistant.tables import date_order
 from assistant.tasks import occurrences
 from assistant.tasks.months import add_months
-from assistant.tasks.task import Task, time_or_midnight
+from assistant.tasks.task import SOMEDAY, Task, time_or_midnight
 from config import settings
 
 _HAS_YEAR = re.compile(r"\d{4}|\d\d?[/.-]\w+[/.-]\d\d")
@@ -85,6 +85,11 @@ class Dates:
         if when.time or when.repeat:
             self.file.keep(label, text)
         return when.day
+
+    def hidden_until(self, text: str | None) -> date | None:
+        if text == str(SOMEDAY):  # as our own exports have a paused series
+            return SOMEDAY
+        return self.day("Hidden until", text)
 
     def past(self, label: str, text: str | None) -> datetime | None:
         """When something happened."""

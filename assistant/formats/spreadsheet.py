@@ -167,7 +167,7 @@ def _add(row: Row, dates: Dates) -> None:
         completed_at=completed_at,
         deleted_at=file.created if status == "deleted" else None,
         deadline=dates.day("Deadline", cells.get("deadline")),
-        hidden_until=dates.day("Hidden until", cells.get("hidden_until")),
+        hidden_until=dates.hidden_until(cells.get("hidden_until")),
         estimate=_estimate(cells.get("estimate"), file),
         source=source,
         uid=cells.get("uid", ""),

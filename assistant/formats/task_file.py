@@ -15,7 +15,7 @@ from assistant.formats.zones import is_in_range
 from assistant.language.dates import When
 from assistant.language.schedule import stopped
 from assistant.tasks import repeats
-from assistant.tasks.task import MAX_TITLE, Task
+from assistant.tasks.task import MAX_TITLE, SOMEDAY, Task
 from assistant.text import clip, one_line
 
 MAX_TASKS = 200_000
@@ -103,6 +103,8 @@ class TaskFile:
             task = replace(task, title=clip(task.title, MAX_TITLE))
         if when:
             task = due(task, when)
+        if task.repeat and task.hidden_until == SOMEDAY and not task.paused_on:
+            task = replace(task, paused_on=task.due_date)
         if task.due_date and not is_in_range(task.due_date):
             self.give_up("Due", str(task.due_date))
             task = replace(stopped(task), due_date=None, due_time=None, due_at=None)

@@ -125,7 +125,7 @@ def _add(line: str, dates: Dates) -> None:
         created_at=dates.past("Created", start["created"]) or file.created,
         completed_at=dates.past("Completed", start["completed"]),
         deadline=dates.day("Deadline", one.get("deadline")),
-        hidden_until=dates.day("Hidden until", one.get("t")),
+        hidden_until=dates.hidden_until(one.get("t")),
         estimate=int(one.get("est", 0)) or None,
     )
     if "uid" in one and start["created"]:  # as we write it

@@ -42,7 +42,9 @@ def turns_within_a_day(task: Task) -> bool:
     """Whether the current occurrence of a series can depend on the time of day."""
     if task.slot_date or task.due_at:
         return True
-    return len(occurrences.times_of_day(task)) > 1
+    times = occurrences.times_of_day(task)
+    runs_on_elapsed_time = task.due_time is not None and not times
+    return len(times) > 1 or runs_on_elapsed_time
 
 
 def after(task: Task, moment: datetime) -> Iterator[Occurrence]:
