@@ -71,13 +71,21 @@ def _about_reminders(change: Change, asked: bool, now: datetime) -> Iterator[str
     moved = series.label(before) != series.label(task)
     if any(not next_reminder(alone, now) for alone in _early_ones(task, None if moved else before)):
         yield f"The time for an early reminder of #{task.id} has passed, so that one won't come."
-    chosen = set(task.alerts) - set(before.alerts) - {ON_THE_DAY}
-    this_morning = ON_THE_DAY in task.alerts and task.day == now.date() and not task.remind_at
-    longer = max(set(task.reminders) - set(before.reminders), default=0) >= 24 * 60
-    if coming and (chosen or this_morning or longer or task.nag != before.nag):
+    if coming and _has_unobvious_reminder(task, before, now):
         yield f"The next reminder of #{task.id} is on {moment_words(coming, now)}."
     if task.nag and not before.nag and (hushed := quiet.hours()):
         yield f"It keeps quiet from {time_words(hushed[0])} to {time_words(hushed[1])}."
+
+
+def _has_unobvious_reminder(task: Task, before: Task, now: datetime) -> bool:
+    """Whether it has gained one whose time can't be told from the task's line."""
+    if task.nag != before.nag:
+        return True
+    if set(task.alerts) - set(before.alerts) - {ON_THE_DAY}:
+        return True
+    if any(lead >= 24 * 60 for lead in set(task.reminders) - set(before.reminders)):
+        return True
+    return ON_THE_DAY in task.alerts and task.day == now.date() and not task.remind_at
 
 
 def _early_ones(task: Task, known: Task | None) -> Iterator[Task]:

@@ -259,7 +259,9 @@ def _priority(words: _Words, at: int) -> Marker | None:
         return None
     apart = words.ends_clause(end) or words.get(end) in _DATE_OPENERS
     heading = at == 0 and (size == 2 or word == "urgently")
-    return ({"priority": level}, end - at) if level and (apart or heading) else None
+    if level and (apart or heading):
+        return {"priority": level}, end - at
+    return None
 
 
 def _level(first: str, second: str) -> tuple[str | None, int]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from msgspec import Struct, field
 
 from assistant.errors import UserError
+from assistant.tasks.repeat_words import DAY_NAMES
 from assistant.text import clip
 
 Stretch = tuple[int, int]  # from and to, in minutes on the wall clock
@@ -20,7 +21,6 @@ GENERAL = ""  # stands for every project that has no hours of its own
 
 _OFFICE: Week = (((9 * 60, 18 * 60),),) * 5 + ((),) * 2
 _EXAMPLE = "Mon-Fri 09:00-12:00,13:00-18:00; #home Sat-Sun 10:00-16:00"
-_DAY_NAMES = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 _DAY_GROUPS = {
     "weekday": range(5),
     "weekend": range(5, 7),
@@ -75,7 +75,7 @@ def _weeks(text: str) -> dict[str, Week]:
         if not rule["times"]:
             raise _unreadable(part, "has no times")
         lane = rule["quoted"] or rule["project"] or GENERAL
-        week = weeks.setdefault(lane, [[] for _ in _DAY_NAMES])
+        week = weeks.setdefault(lane, [[] for _ in DAY_NAMES])
         stretches = [stretch_in(times) for times in _AND.split(rule["times"])]
         for day in days_in(rule["days"]):
             for start, end in stretches:
@@ -96,7 +96,7 @@ def days_in(text: str) -> Iterator[int]:
 
 
 def _day(name: str) -> int:
-    for number, full in enumerate(_DAY_NAMES):
+    for number, full in enumerate(DAY_NAMES):
         if len(name) >= 2 and full.lower().startswith(name.removesuffix("s")):
             return number
     raise _unreadable(name, "is not a day of the week")
@@ -180,8 +180,8 @@ def runs_of(week: Week) -> Iterator[tuple[str, Day]]:
 
 def _run_words(first: int, last: int) -> str:
     if first == last:
-        return _DAY_NAMES[first][:3]
-    return f"{_DAY_NAMES[first][:3]}-{_DAY_NAMES[last][:3]}"
+        return DAY_NAMES[first][:3]
+    return f"{DAY_NAMES[first][:3]}-{DAY_NAMES[last][:3]}"
 
 
 def clock_words(minutes: int) -> str:

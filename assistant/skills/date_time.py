@@ -16,6 +16,7 @@ from assistant.text import clip, plural, unquote
 from assistant.toolkit import Context, Errand, Filling, Text, tool
 
 _DATE = "%A %-d %B %Y"
+_DATE_AND_TIME = f"{_DATE}, %H:%M %Z"
 _NAMED_FORMATS = {
     "iso": "%Y-%m-%dT%H:%M:%S%:z",
     "iso8601": "%Y-%m-%dT%H:%M:%S%:z",
@@ -101,21 +102,21 @@ def get_datetime(
 ) -> Text:
     """The date and time now, or the date of a day."""
     zone, label = _zone(place, now) if place else (now.tzinfo, "")
-    moment = now = now.astimezone(zone)
-    timed = True
+    moment, pattern = now.astimezone(zone), _DATE_AND_TIME
     if day:
-        when = read_when(day, now)
-        timed = bool(when.time) or when.day == now.date()
-        clock = time.fromisoformat(when.time) if when.time else now.time()
+        when = read_when(day, moment)
+        if not when.time and when.day != moment.date():
+            pattern = _DATE
+        clock = time.fromisoformat(when.time) if when.time else moment.time()
         moment = when.instant or datetime.combine(when.day, clock, zone)
-    pattern = _strftime_pattern(format) if format else f"{_DATE}, %H:%M %Z" if timed else _DATE
-    if pattern is None:
-        raise UserError(
-            f'I don\'t know the format "{clip(format or "", 40)}". Try ISO, 12-hour or DD/MM/YYYY.'
-        )
+    if format:
+        pattern = _known_pattern(format)
     written = _written(moment.astimezone(zone), pattern)
     # The geocoder's label is not our own words, so the model gets the zone's name.
-    return Text(f"{written} in {label}" if label not in written else written, f"{written} ({zone})")
+    digest = f"{written} ({zone})"
+    if label in written:
+        return Text(written, digest)
+    return Text(f"{written} in {label}", digest)
 
 
 @tool(
@@ -130,21 +131,29 @@ def get_datetime(
 )
 def count_days(now: datetime, until: str | None = None, since: str | None = None) -> Text:
     """Count the days between two dates; each is today if left out."""
-    first = read_when(since, now, look="ahead" if until else "back").day if since else now.date()
-    start = datetime.combine(first, time(), now.tzinfo)
-    last = read_when(until, now).day if until else now.date()
-    if until and last < first:  # "from 20 December to 6 January"
-        last = read_when(until, start).day
-    days = abs((last - first).days)
-    weeks, rest = divmod(days, 7)
-    in_weeks = plural(weeks, "week") + (f" and {plural(rest, 'day')}" if rest else "")
-    count = plural(days, "day") + (f" ({in_weeks})" if weeks else "")
+    first = last = now.date()
+    if since:
+        first = read_when(since, now, look="ahead" if until else "back").day
+    if until:
+        last = read_when(until, now).day
+        if last < first:  # "from 20 December to 6 January"
+            last = read_when(until, datetime.combine(first, time(), now.tzinfo)).day
+    count = _days_and_weeks(abs((last - first).days))
     early, late = (_written(datetime.combine(day, time()), _DATE) for day in sorted((first, last)))
     if since and until:
         return Text(f"{count} from {early} to {late}.")
-    return Text(
-        f"{count} since {early}." if min(first, last) < now.date() else f"{count} until {late}."
-    )
+    if min(first, last) < now.date():
+        return Text(f"{count} since {early}.")
+    return Text(f"{count} until {late}.")
+
+
+def _days_and_weeks(days: int) -> str:
+    weeks, rest = divmod(days, 7)
+    if not weeks:
+        return plural(days, "day")
+    if not rest:
+        return f"{plural(days, 'day')} ({plural(weeks, 'week')})"
+    return f"{plural(days, 'day')} ({plural(weeks, 'week')} and {plural(rest, 'day')})"
 
 
 def _zone(place: str, now: datetime) -> tuple[tzinfo, str]:
@@ -172,6 +181,14 @@ def _known_zone(place: str, now: datetime) -> tzinfo | None:
 
 def _bare(place: str) -> str:
     return re.sub(r"(?i)^the |( (standard|daylight))?( time)?( ?zone)?$", "", place.strip()[:100])
+
+
+def _known_pattern(format: str) -> str:
+    if pattern := _strftime_pattern(format):
+        return pattern
+    raise UserError(
+        f'I don\'t know the format "{clip(format, 40)}". Try ISO, 12-hour or DD/MM/YYYY.'
+    )
 
 
 def _strftime_pattern(format: str) -> str | None:
@@ -203,6 +220,8 @@ def _written(moment: datetime, pattern: str) -> str:
         text = moment.strftime(f"%{letter}")
         if (flag, letter) == (":", "z"):
             return f"{text[:3]}:{text[3:]}"
-        return text.lstrip("0") or "0" if flag == "-" else text
+        if flag == "-":
+            return text.lstrip("0") or "0"
+        return text
 
     return re.sub(r"%([-:]?)(.?)", field, pattern)

@@ -66,4 +66,8 @@ def _spellings(name: str) -> list[str]:
     """The geocoder knows "Paris, Texas" and "London, GB", but not "Paris Texas" or "London, UK"."""
     town, _, region = name.rpartition("," if "," in name else " ")
     qualified = f"{town}, {_COUNTRY_CODES.get(region.strip().lower(), region.strip())}"
-    return [name] if not town else [qualified] if "," in name else [name, qualified]
+    if not town:
+        return [name]
+    if "," in name:
+        return [qualified]
+    return [name, qualified]

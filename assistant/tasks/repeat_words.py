@@ -10,7 +10,7 @@ from assistant.tasks.task import Task, time_or_midnight
 from assistant.tasks.time_words import time_words
 from assistant.text import plural
 
-_DAY_NAMES = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
+DAY_NAMES = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 _SUFFIXES = {1: "st", 2: "nd", 3: "rd"}
 _MOST_TIMES_LISTED = 4
 _MINUTES_A_DAY = 24 * 60
@@ -163,7 +163,7 @@ def _window(times: tuple[time, ...]) -> str | None:
 
 
 def _weekday(weekday: Weekday) -> str:
-    name = _DAY_NAMES[weekday.day]
+    name = DAY_NAMES[weekday.day]
     return f"{_ordinal(weekday.place)} {name}" if weekday.place else name
 
 

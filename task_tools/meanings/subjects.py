@@ -138,7 +138,9 @@ def _selected(said: Said, days: list[str], context: Context) -> Subject | None:
         return Subject(said.topic, doubt=Doubt.WORDING)
     project = said.first(Kind.PROJECT)
     several = said.has(*_EVERY, *_PLURALS, "overdue")
-    if len(days) > 1 or said.has(Kind.REPEAT) or not (several or (days and not project)):
+    if len(days) > 1 or said.has(Kind.REPEAT):
+        return None
+    if not several and (project or not days):
         return None
     if days and (not several or _time_of(days[0], context)):
         return _due_then(days[0], context, several=several)
@@ -160,7 +162,9 @@ def _due_then(words: str, context: Context, *, several: bool) -> Subject | None:
         first, last = context.now.date(), date.max
     in_period = context.listed(View(period=(first, last)))
     exactly = [task for task in in_period if is_due(task, words, context)]
-    tasks = exactly if clock or (exactly and not several) else in_period
+    tasks = in_period
+    if clock or (exactly and not several):
+        tasks = exactly
     if not tasks:
         return None if clock else Subject(f"all tasks due {words}", doubt=Doubt.UNRESOLVED)
     doubt = Doubt.NONE if len(tasks) == len(exactly) == 1 else Doubt.WORDING

@@ -254,7 +254,8 @@ def _overtime(each: Period, day: date, hours: Day, usual: Day, now: datetime) ->
     if start is None and end is not None and end <= opens < end + DAY // 2 and not each.part:
         end += DAY // 2  # "until 8", said over breakfast
     if start is None:
-        start = closes if hours and end and end > opens else opens
+        stays_on = hours and end and end > opens
+        start = closes if stays_on else opens
     if end is None:
         end = closes if start < min(closes, EVENING) else max(_BEDTIME, min(start + 60, DAY))
     if start >= end:

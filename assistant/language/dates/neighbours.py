@@ -77,23 +77,45 @@ def trimmed(scan: Scan, parts: list[Part]) -> list[Part]:
 def _strays(scan: Scan, parts: list[Part]) -> bool:
     """Whether the last part begins the title: "at 9 weekly report", "at 9 about Friday"."""
     first, last = parts[0], parts[-1]
-    if last is first or last.names_time or last.says.part:
+    if last is first:
         return False
-    if last.says.more_clocks:  # "at 5 and evening classes"
-        is_part = scan.means(last.end - 1, "part") or scan.means(last.end - 1, "parts")
-        return is_part and not (at_break(scan, last.end) or parts[-2].says.part)
+    if last.names_time or last.says.part:
+        return False
+    if last.says.more_clocks:
+        return _is_part_before_a_noun(scan, last, parts[-2])
     if last.says.minutes and last.weight is Weight.WEAK:
-        if "for" in last.leads and last.total.clock is None:  # "stretch daily for 10 minutes"
-            return True
-        return not is_extent(scan, last.start, last.end, set())
-    if last.names_day and not first.repeats:
-        if {"about", "from"} & set(last.leads):
-            return True
-        if "for" in last.leads and (last.weight is Weight.WEAK or first.names_day):
-            return True
+        return _is_length_of_the_title(scan, last)
+    if _is_day_of_the_title(first, last):
+        return True
     if last.weight is not Weight.WEAK:
         return False
     return last.says.elapsed is not None or not at_break(scan, last.end)
+
+
+def _is_part_before_a_noun(scan: Scan, part: Part, previous: Part) -> bool:
+    """As in "at 5 and evening classes"."""
+    if at_break(scan, part.end) or previous.says.part:
+        return False
+    return _means_any(scan, part.end - 1, "part", "parts")
+
+
+def _is_length_of_the_title(scan: Scan, part: Part) -> bool:
+    if "for" in part.leads and part.total.clock is None:  # "stretch daily for 10 minutes"
+        return True
+    return not is_extent(scan, part.start, part.end, set())
+
+
+def _is_day_of_the_title(first: Part, last: Part) -> bool:
+    """As in "at 9 about Friday" and "on Monday for Friday"."""
+    if first.repeats or not last.names_day:
+        return False
+    if "for" in last.leads and (last.weight is Weight.WEAK or first.names_day):
+        return True
+    return not {"about", "from"}.isdisjoint(last.leads)
+
+
+def _means_any(scan: Scan, at: int, *slots: str) -> bool:
+    return any(scan.means(at, slot) for slot in slots)
 
 
 def describes_something(scan: Scan, parts: list[Part]) -> bool:
@@ -102,23 +124,36 @@ def describes_something(scan: Scan, parts: list[Part]) -> bool:
         return not any(part.names_time or part.repeats for part in parts)
     if first.leads:
         return False
-    is_owned = scan.word(first.start - 1) in _OWNERS and not scan.means(first.start - 1, "suffix")
-    if is_owned or _is_counted(scan, first) or _is_person(scan, first):
+    if _is_owned(scan, first) or _is_counted(scan, first) or _is_person(scan, first):
         return True
-    # A name, such as "Friday Night Lights" or "The Day After Tomorrow".
-    if all(word.istitle() for word in _typed(scan, first.start, end + 1)):
-        has_article = first.start > 0 and scan.word(first.start) == "the"
-        if has_article or not at_break(scan, end):
-            return True
-    if first.start == 0 or len(parts) > 1 or at_break(scan, end):
+    if _is_a_name(scan, first.start, end):
+        return True
+    return len(parts) == 1 and _is_before_a_noun(scan, first)
+
+
+def _is_owned(scan: Scan, part: Part) -> bool:
+    before = part.start - 1
+    return scan.word(before) in _OWNERS and not scan.means(before, "suffix")
+
+
+def _is_a_name(scan: Scan, start: int, end: int) -> bool:
+    """As in "Friday Night Lights" and "The Day After Tomorrow"."""
+    if not all(word.istitle() for word in _typed(scan, start, end + 1)):
         return False
-    # Before a noun: "book Friday flight", "give May 5 dollars".
-    words = {token.word for token in scan.tokens[first.start : end]}
+    has_article = start > 0 and scan.word(start) == "the"
+    return has_article or not at_break(scan, end)
+
+
+def _is_before_a_noun(scan: Scan, part: Part) -> bool:
+    """As in "book Friday flight" and "give May 5 dollars"."""
+    if part.start == 0 or at_break(scan, part.end):
+        return False
+    words = {token.word for token in scan.tokens[part.start : part.end]}
     if words & _NAMES or words == {"eod"}:
         return True
-    if first.repeats and scan.word(end - 1) in ORDINALS:  # "every second item"
+    if part.repeats and scan.word(part.end - 1) in ORDINALS:  # "every second item"
         return True
-    return len(words) == 1 and scan.means(first.start, "weekday")
+    return len(words) == 1 and scan.means(part.start, "weekday")
 
 
 def _is_counted(scan: Scan, part: Part) -> bool:
@@ -126,8 +161,7 @@ def _is_counted(scan: Scan, part: Part) -> bool:
     before = part.start - 1
     if part.weight is Weight.FIRM or not part.repeats or scan.means(part.start, "often"):
         return False
-    is_number = scan.means(before, "count") or scan.means(before, "figures")
-    return is_number or scan.word(before) in _AMOUNTS
+    return _means_any(scan, before, "count", "figures") or scan.word(before) in _AMOUNTS
 
 
 def _is_person(scan: Scan, part: Part) -> bool:
@@ -135,7 +169,7 @@ def _is_person(scan: Scan, part: Part) -> bool:
     if part.end > part.start + 1 or scan.word(part.start - 1) not in _BEFORE_A_PERSON:
         return False
     if scan.word(part.start) == "sun":
-        return not scan.means(part.end, "hour") and not scan.means(part.end, "time")
+        return not _means_any(scan, part.end, "hour", "time")
     is_name = part.weight is Weight.WEAK and _typed(scan, part.start, part.end)[0].istitle()
     return is_name and scan.word(part.end) in ("about", "if", "to", "that", "for", "re")
 
@@ -158,15 +192,22 @@ def is_date(scan: Scan, parts: list[Part]) -> bool:
     closed = len(parts) > 1 or at_break(scan, first.end)
     if scan.means(first.start, "which"):
         return closed
-    if scan.means(last, "month") or (scan.means(last - 1, "month") and scan.means(last, "number")):
+    if _ends_in_a_month(scan, last):
         return closed and lead in ("in", "by", "before", "after", "until", "due", "during")
     if lead == "for":  # a reminder "for 15 minutes", but not a walk
         return (closed and first.start == 0) or scan.means(last, "time")
     if lead in _TIME_LEADS:
-        return closed or first.start == 0 or scan.means(last, "time") or scan.means(last, "half")
+        return closed or first.start == 0 or _means_any(scan, last, "time", "half")
     if scan.means(last, "time"):
         return len(parts) > 1 or scan.word(last).endswith(("0", "5"))  # unlike chapter and verse
     return closed and _stands_alone(scan, parts)
+
+
+def _ends_in_a_month(scan: Scan, last: int) -> bool:
+    """With its year or without."""
+    if scan.means(last, "month"):
+        return True
+    return scan.means(last - 1, "month") and scan.means(last, "number")
 
 
 def _lead_is_adverb(scan: Scan, part: Part) -> bool:
@@ -178,7 +219,7 @@ def _lead_is_adverb(scan: Scan, part: Part) -> bool:
         unnamed = scan.word(after) in ("tonight", "every", "each", "daily", "weekly", "between")
         return unnamed or scan.means(after, "near")
     if word == "in":
-        return any(scan.means(after, slot) for slot in ("near", "weekday", "which"))
+        return _means_any(scan, after, "near", "weekday", "which")
     return word == "by" and scan.word(part.start - 1) in _VISITS
 
 
@@ -241,15 +282,22 @@ def is_doubtful(scan: Scan, parts: list[Part]) -> bool:
         shows_time = len(parts) > 1 or _is_worded(first) or ":" in "".join(words)
         return not shows_time or _may_count_other_things(scan, first)
     bare = len(parts) == 1 and first.weight is Weight.WEAK
-    if first.leads:  # "a table for Friday", "raise it by 5"
-        amount = bare and words[0] != "at" and scan.means(end - 1, "count")
-        return amount or first.leads[0] in ("for", "until", "till", "from")
-    if scan.means(first.start, "near") and _typed(scan, first.start, end)[0].istitle():
+    if first.leads:
+        if first.leads[0] in ("for", "until", "till", "from"):  # "a table for Friday"
+            return True
+        return bare and words[0] != "at" and scan.means(end - 1, "count")  # "raise it by 5"
+    if _may_be_a_name(scan, first) or before in ("to", "and", "or", "through"):
         return True
-    if words[0] in _NAMES and before in _BEFORE_A_PERSON:  # "pay April 20"
+    if bare and not repeats:
         return True
-    joined = before in ("to", "and", "or", "through")
-    return joined or (bare and not repeats) or not at_break(scan, end)
+    return not at_break(scan, end)
+
+
+def _may_be_a_name(scan: Scan, part: Part) -> bool:
+    """As in "read USA Today" and "pay April 20"."""
+    if scan.means(part.start, "near") and _typed(scan, part.start, part.end)[0].istitle():
+        return True
+    return scan.word(part.start) in _NAMES and scan.word(part.start - 1) in _BEFORE_A_PERSON
 
 
 def _may_be_no_repeat(parts: list[Part]) -> bool:

@@ -90,15 +90,16 @@ def _refusal(name: str) -> UserError:
 
 
 def _is_secret(path: Path) -> bool:
+    if any(fnmatch(path.name.lower(), name) for name in _SECRET_NAMES):
+        return True
+    if any(part.lower() in _SECRET_FOLDERS for part in path.parts):
+        return True
     database = config.settings().database
+    places = [config.config_dir(), backups.folder(database), *map(Path, _SYSTEM)]
+    if any(path.is_relative_to(place.resolve()) for place in places):
+        return True
     stored = [database.with_name(database.name + end) for end in ("", "-wal", "-shm", "-journal")]
     stored.append(erasing.typed_history())
     ours = [*stored, config.APP_DIR / ".env", *config.config_dir().glob("*")]
-    places = [config.config_dir(), backups.folder(database), *map(Path, _SYSTEM)]
-    return (
-        any(fnmatch(path.name.lower(), name) for name in _SECRET_NAMES)
-        or any(part.lower() in _SECRET_FOLDERS for part in path.parts)
-        or any(path.is_relative_to(place.resolve()) for place in places)
-        # By identity, which also sees through a hard link.
-        or (path.exists() and any(own.exists() and own.samefile(path) for own in ours))
-    )
+    # By identity, which also sees through a hard link.
+    return path.exists() and any(own.exists() and own.samefile(path) for own in ours)

@@ -51,13 +51,11 @@ def follows(account: Account) -> Finding:
     gained, visits, count = totals(account.posts, ["follows"], "profile visits")
     if visits:
         rate = f"{gained / visits:.2%}"
-        return Finding(
-            f"Follows per profile visit: {rate}",
-            notes=[f"{gained:,} follows from {visits:,} visits, in {plural(count, 'post')}."],
-            advice=f"Point readers to your profile: {rate} of visits end in a follow."
-            if gained
-            else f"Rework your bio: none of {visits:,} visits ended in a follow.",
-        )
+        advice = f"Point readers to your profile: {rate} of visits end in a follow."
+        if not gained:
+            advice = f"Rework your bio: none of {visits:,} visits ended in a follow."
+        notes = [f"{gained:,} follows from {visits:,} visits, in {plural(count, 'post')}."]
+        return Finding(f"Follows per profile visit: {rate}", notes=notes, advice=advice)
     gained, seen, count = totals(account.posts, ["follows"], account.measure)
     instead = f"Follows per 1,000 {account.measure}: {1000 * gained / (seen or 1):.2f}"
     notes = [f"{instead}, in {plural(count, 'post')}."] if seen else []
@@ -92,7 +90,8 @@ def topics(account: Account) -> Finding:
     groups = [Group([max(g.labels, key=_telling)], g.posts, g.median) for g in found]
     # "time series" is a topic and "series" is not, so lone words serve only where pairs are few.
     pairs = [group for group in groups if " " in group.labels[0]]
-    groups = pairs if len(pairs) >= TOP else groups
+    if len(pairs) >= TOP:
+        groups = pairs
     if not groups:
         return _cannot("Topics", f"caption word that is on {FEWEST} or more posts")
     heading = f"Topics in captions by median {account.measure}"
@@ -104,7 +103,7 @@ def content_type(account: Account) -> Finding:
     if any(post.kind for post in account.posts):
         groups, notes = ranked(account, _kind, fewest=1), []
     elif any(post.caption for post in account.posts):
-        groups = ranked(account, lambda p: [captions.theme(p.caption)] if p.caption else [], 1)
+        groups = ranked(account, _theme, fewest=1)
         heading += ", inferred from caption themes"
         notes = ["The data has no post type, so it can't compare reels, carousels and photos."]
     else:
@@ -113,17 +112,14 @@ def content_type(account: Account) -> Finding:
 
 
 def weekdays(account: Account) -> Finding:
-    groups = ranked(account, lambda p: [f"{_local(p.posted):%A}"] if p.posted else [], fewest=1)
+    groups = ranked(account, _weekday, fewest=1)
     if not groups:
         return _cannot("Posting time", "dates")
     return _ranking(f"Posting day by median {account.measure}", account, groups, "Post on")
 
 
 def hours(account: Account) -> Finding | None:
-    def part_of_day(post: Post) -> list[str]:
-        return [_DAY_PARTS[_local(post.posted).hour // 6]] if post.posted and post.timed else []
-
-    if not (groups := ranked(account, part_of_day, fewest=1)):
+    if not (groups := ranked(account, _part_of_day, fewest=1)):
         dated = any(post.posted for post in account.posts)
         return _cannot("Posting hour", "times of day") if dated else None
     note = "A time that names no zone is taken as it stands; an export may not use your zone."
@@ -154,8 +150,10 @@ def _ranking(
         return Finding(heading, bars, [*notes, "Nothing stands out on enough posts to go by."])
     advice = (
         f"{verb} {_in_full(best)} (median {account.measure} {best.median:,.0f} in {count:,} posts, "
-        f"against {usual:,.0f} for all).{'' if count >= SOLID else ' A small sample: test it.'}"
+        f"against {usual:,.0f} for all)."
     )
+    if count < SOLID:
+        advice += " A small sample: test it."
     return Finding(heading, bars, notes, advice)
 
 
@@ -198,6 +196,20 @@ def _telling(topic: str) -> tuple[bool, int]:
 
 def _kind(post: Post) -> list[str]:
     return [post.kind.lower().removeprefix("ig ").replace("_", " ")] if post.kind else []
+
+
+def _theme(post: Post) -> list[str]:
+    return [captions.theme(post.caption)] if post.caption else []
+
+
+def _weekday(post: Post) -> list[str]:
+    return [f"{_local(post.posted):%A}"] if post.posted else []
+
+
+def _part_of_day(post: Post) -> list[str]:
+    if post.posted and post.timed:
+        return [_DAY_PARTS[_local(post.posted).hour // 6]]
+    return []
 
 
 def _local(moment: datetime) -> datetime:

@@ -36,5 +36,9 @@ def topics(caption: str) -> set[str]:
     """The caption's telling words, alone and in pairs."""
     text = re.sub(r"https?://\S+|[#@]\w+", ".", caption.casefold())
     tokens = re.findall(r"\w+|[^\w\s]", text)
-    words = [t if len(t) > 2 and t.isalpha() and t not in _COMMON else "" for t in tokens]
-    return {*filter(None, words), *(f"{a} {b}" for a, b in pairwise(words) if a and b)}
+    words = set(filter(_is_telling, tokens))
+    return words | {f"{a} {b}" for a, b in pairwise(tokens) if {a, b} <= words}
+
+
+def _is_telling(token: str) -> bool:
+    return len(token) > 2 and token.isalpha() and token not in _COMMON

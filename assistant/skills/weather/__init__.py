@@ -57,7 +57,11 @@ def _period(words: list[str], context: Context) -> dict[str, str] | None:
 def _unled(text: str, context: Context) -> Filling:
     """A place with no "in": "London weather" is one, but "nice weather" is small talk."""
     name = place_name(text, context)
-    return name and ({"city": name} if name.istitle() and " " not in name else Unsure(name))
+    if not name:
+        return None
+    if name.istitle() and " " not in name:
+        return {"city": name}
+    return Unsure(name)
 
 
 def _after_weather(text: str, context: Context) -> Filling:
