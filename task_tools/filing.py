@@ -65,4 +65,6 @@ def _checklist_at_hand(tasks: list[Arguments], context: Context) -> str | None:
         return name
     if last.tool != "start_project":
         return None
-    return None if any(" " in title and verbs.verb_of(title) for title in titles) else name
+    if any(" " in title and verbs.verb_of(title) for title in titles):
+        return None
+    return name

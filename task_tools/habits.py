@@ -155,7 +155,9 @@ def _resumed(task: Task, now: datetime) -> Task:
 
 def _ways_to_name(words: str) -> list[str]:
     verb, _, rest = words.partition(" ")
-    return [words, rest] if verb.lower() in _LIGHT_VERBS and rest else [words]
+    if verb.lower() in _LIGHT_VERBS and rest:
+        return [words, rest]
+    return [words]
 
 
 def _histories(words: str, focus: Focus, now: datetime) -> list[tuple[Task | None, list[Task]]]:

@@ -172,7 +172,9 @@ def span(text: str, context: Context) -> str | None:
     except UserError:
         return None
     is_far = found.first == found.last > context.now.date() + _NEAR
-    return None if is_far and not re.search(r"\d", words) else words
+    if is_far and not re.search(r"\d", words):
+        return None
+    return words
 
 
 def own(text: str, context: Context) -> str | None:
@@ -237,7 +239,9 @@ def delay(text: str, context: Context) -> str | None:
 
 
 def more(text: str, context: Context) -> str | None:
-    return length(text, context) if re.search(r"(?i)\b(another|more)\b", text) else None
+    if re.search(r"(?i)\b(another|more)\b", text):
+        return length(text, context)
+    return None
 
 
 def week(text: str, context: Context) -> str | None:
@@ -267,11 +271,15 @@ def weekly(text: str, context: Context) -> str | None:
 
 
 def starting(text: str, context: Context) -> str | None:
-    return week(f"from {text[3:]}", context) if text.lower().startswith("at ") else None
+    if not text.lower().startswith("at "):
+        return None
+    return week(f"from {text[3:]}", context)
 
 
 def stopping(text: str, context: Context) -> str | None:
-    return week(f"until {text[3:]}", context) if text.lower().startswith("at ") else None
+    if not text.lower().startswith("at "):
+        return None
+    return week(f"until {text[3:]}", context)
 
 
 def days_first(text: str, context: Context) -> str | None:

@@ -145,4 +145,6 @@ def _shared(wanted: list[str], fact: Fact) -> int:
 
 
 def _exposure(named: list[Fact]) -> Exposure:
-    return Exposure.STORED if any(fact.foreign for fact in named) else Exposure.NONE
+    if any(fact.foreign for fact in named):
+        return Exposure.STORED
+    return Exposure.NONE

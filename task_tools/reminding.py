@@ -55,7 +55,9 @@ def ahead(text: str, context: Context) -> str | None:
     """ "the night before", "a week before the deadline"."""
     words = text.rstrip(".!?,")
     try:
-        return words if words.lower() == "on the day" or read_ahead(words, context.now) else None
+        if words.lower() == "on the day" or read_ahead(words, context.now):
+            return words
+        return None
     except DateError:
         return words if "deadline" in words.lower() else None  # the tool says what is wrong
 
@@ -160,4 +162,6 @@ def _stopped(task: Task, only_nagging: bool, now: datetime) -> Task:
     if only_nagging:
         return replace(task, nag=None)
     halted = pauses.paused(task, None, now) if task.repeat else None
-    return replace(halted, remind_at=(), snoozes=()) if halted else muted(task)
+    if halted:
+        return replace(halted, remind_at=(), snoozes=())
+    return muted(task)

@@ -7,7 +7,9 @@ _NARROW = dict.fromkeys(map(ord, "·–…↻↓✓▇━─│└"), "-")
 
 
 def cells(text: str) -> int:
-    return len(text) if _is_narrow(text) else int(import_module("wcwidth").width(text))
+    if _is_narrow(text):
+        return len(text)
+    return int(import_module("wcwidth").width(text))
 
 
 def padded(text: str, width: int) -> str:

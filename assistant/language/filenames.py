@@ -18,7 +18,9 @@ def text_file(text: str, context: Context) -> str | None:
         if _exists(name) and not full_path(name).is_dir():
             return name
     one_name = " " not in name or bare[0] in "\"'“‘"
-    return name if one_name and _looks_like_a_path(name, TEXT_SUFFIXES) else None
+    if one_name and _looks_like_a_path(name, TEXT_SUFFIXES):
+        return name
+    return None
 
 
 def paths(text: str, context: Context) -> list[str] | None:

@@ -38,7 +38,9 @@ def read_view(text: str, now: datetime) -> Arguments | None:
             return None  # most messages leave at their first word
         parts.append(part)
     arguments = _arguments(parts)
-    return arguments if arguments is not None and _asks_to_see(parts, arguments) else None
+    if arguments is not None and _asks_to_see(parts, arguments):
+        return arguments
+    return None
 
 
 def filters_among(words: list[str], now: datetime) -> Arguments | None:

@@ -162,13 +162,19 @@ def _doubt_about(date: Found, text: str) -> Doubt:
     if words.startswith("for "):
         # "Book a table for Friday" may be to do today, but "the dentist for Friday" is on Friday.
         is_errand = verbs.verb_of(_without(_CONNECTOR, before.lstrip()))
-        return Doubt.WORDING if is_errand and not re.search(_CLOCK, words) else Doubt.NONE
-    return Doubt.WORDING if re.fullmatch(_AMBIGUOUS, words) else Doubt.LITERAL
+        if is_errand and not re.search(_CLOCK, words):
+            return Doubt.WORDING
+        return Doubt.NONE
+    if re.fullmatch(_AMBIGUOUS, words):
+        return Doubt.WORDING
+    return Doubt.LITERAL
 
 
 def _date_words(text: str, found: Found) -> str:
     words = text[found.start : found.end]
-    return words if words.lower().endswith(".m.") else words.removesuffix(".")
+    if words.lower().endswith(".m."):
+        return words
+    return words.removesuffix(".")
 
 
 def _title(text: str, dates: list[Found], *, joined: bool) -> str:

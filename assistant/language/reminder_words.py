@@ -168,7 +168,9 @@ def _steady_lead(task: Task, rule: Task, now: datetime) -> int:
 
 
 def _with_alert(task: Task, alert: Alert) -> Task:
-    return task if alert in task.alerts else replace(task, alerts=(*task.alerts, alert))
+    if alert in task.alerts:
+        return task
+    return replace(task, alerts=(*task.alerts, alert))
 
 
 def _with_extra(task: Task, moment: datetime, *, snooze: bool) -> Task:

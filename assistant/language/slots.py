@@ -61,7 +61,9 @@ def single(text: str, context: Context) -> Filling:
 def pointed(text: str, context: Context) -> Filling:
     """A task by id or as "it", for verbs after which a name would be a plan: "finish the essay"."""
     bare = text.rstrip(".!").lower()
-    return task(text, context) if read_ids(bare) or bare in THIS_ONE or read_places(bare) else None
+    if read_ids(bare) or bare in THIS_ONE or read_places(bare):
+        return task(text, context)
+    return None
 
 
 def introducing(text: str, context: Context) -> Filling:
@@ -69,12 +71,16 @@ def introducing(text: str, context: Context) -> Filling:
     if ": " in text:
         return None
     found = task(text, context)
-    return found if text.endswith(":") or isinstance(found, int) else None
+    if text.endswith(":") or isinstance(found, int):
+        return found
+    return None
 
 
 def ids(text: str, context: Context) -> int | list[int] | None:
     found = read_ids(text.rstrip(".!?:"))
-    return found[0] if found and len(found) == 1 else found
+    if found and len(found) == 1:
+        return found[0]
+    return found
 
 
 def project(text: str, context: Context) -> str | None:
@@ -117,7 +123,9 @@ def priority(text: str, context: Context) -> str | None:
 def marks(text: str, context: Context) -> Arguments | None:
     """Details typed as in Todoist or Taskwarrior, and nothing else."""
     arguments, rest = read_attributes(text, context.now)
-    return arguments if arguments and not rest.strip(" .,") else None
+    if arguments and not rest.strip(" .,"):
+        return arguments
+    return None
 
 
 def view(text: str, context: Context) -> Arguments | None:

@@ -54,7 +54,9 @@ def doubt_about(title: str) -> Doubt:
         return Doubt.WORDING
     # "Weekly report" and "Tuesday's meeting" name things.
     hints_at_a_date = "often" in tokens[0].meanings or any(map(_is_date_like, tokens))
-    return Doubt.LITERAL if hints_at_a_date or re.search(_LOOSE, masked) else Doubt.NONE
+    if hints_at_a_date or re.search(_LOOSE, masked):
+        return Doubt.LITERAL
+    return Doubt.NONE
 
 
 def _points_elsewhere(title: str) -> bool:

@@ -128,7 +128,9 @@ def clock_in(text: str, after: int) -> int:
     if clock is None:
         raise _unreadable(text, "is not a time of day")
     minutes = _minutes(clock)
-    return minutes + NOON if _may_be_pm(clock) and minutes <= after else minutes
+    if _may_be_pm(clock) and minutes <= after:
+        return minutes + NOON
+    return minutes
 
 
 def _may_be_pm(clock: re.Match[str]) -> bool:

@@ -43,7 +43,9 @@ class Wishes(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def done_on(self, task: Task) -> int:
         worked = self.worked.get(task.id)
-        return worked.minutes if worked and worked.occurrence == _occurrence(task) else 0
+        if worked and worked.occurrence == _occurrence(task):
+            return worked.minutes
+        return 0
 
     def with_work(self, task: Task, minutes: int) -> "Wishes":
         total = Worked(self.done_on(task) + minutes, _occurrence(task))

@@ -65,9 +65,9 @@ def late_words(late: Late, today: date) -> str:
 
 def slip_words(slip: Slip, today: date) -> str:
     words = f"doesn't fit by {weekday_words(slip.day, today)}"
-    return (
-        f"{words}; it would be done {weekday_words(slip.finish, today)}" if slip.finish else words
-    )
+    if slip.finish:
+        return f"{words}; it would be done {weekday_words(slip.finish, today)}"
+    return words
 
 
 def weekday_words(day: date, today: date) -> str:

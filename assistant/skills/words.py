@@ -25,7 +25,9 @@ _TERM = f"({_WORD} <word:named>|[a|an] <word:term>)"
 def _named(text: str, context: Context) -> str | None:
     """What follows "the word", which may be any word at all."""
     term = text.rstrip(".?!,").strip("\"'“”‘’")
-    return term if re.fullmatch(r"[^\W\d][\w'’-]*( [\w'’-]+){0,3}", term) else None
+    if re.fullmatch(r"[^\W\d][\w'’-]*( [\w'’-]+){0,3}", term):
+        return term
+    return None
 
 
 def _term(text: str, context: Context) -> str | None:
@@ -37,7 +39,9 @@ def _term(text: str, context: Context) -> str | None:
 
 def _subject(text: str, context: Context) -> str | None:
     """Who asks for the meaning of life does not want a dictionary."""
-    return None if _BIG_QUESTIONS & set(map(plain, text.split())) else _term(text, context)
+    if _BIG_QUESTIONS & set(map(plain, text.split())):
+        return None
+    return _term(text, context)
 
 
 def _defined(text: str, context: Context) -> Filling:

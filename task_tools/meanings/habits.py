@@ -18,7 +18,9 @@ def pause(said: Said, context: Context) -> Candidate | None:
     if length := said.first(Kind.LENGTH):
         return found.call("pause_task", until=f"in {length}")
     until = said.first(Kind.WHEN)
-    return found.call("pause_task", until=until) if until else found.call("pause_task")
+    if until:
+        return found.call("pause_task", until=until)
+    return found.call("pause_task")
 
 
 @meaning(*_TOOLS, needs_cue=True)

@@ -18,27 +18,33 @@ def got_all(said: Said, context: Context) -> Candidate | None:
         return _change("finish_project", project=name)
     if not tallies.checklists():
         return None
-    return (
-        _change("finish_project", packed=True) if said.has("packed") else _change("finish_project")
-    )
+    if said.has("packed"):
+        return _change("finish_project", packed=True)
+    return _change("finish_project")
 
 
 @meaning("wind_up")
 def wind_up(said: Said, context: Context) -> Candidate | None:
     name = _project(said)
-    return _change("finish_project", project=name) if name and said.has("project") else None
+    if name and said.has("project"):
+        return _change("finish_project", project=name)
+    return None
 
 
 @meaning("clear_list")
 def clear_list(said: Said, context: Context) -> Candidate | None:
     name = _project(said)
-    return _change("clear_project", project=name) if name and not said.unexplained else None
+    if name and not said.unexplained:
+        return _change("clear_project", project=name)
+    return None
 
 
 @meaning("to_buy")
 def to_buy(said: Said, context: Context) -> Candidate | None:
     name = projects.checklist_called("shopping") or "shopping"
-    return show("list_tasks", project=name) if context.has_project(name) else None
+    if not context.has_project(name):
+        return None
+    return show("list_tasks", project=name)
 
 
 def _project(said: Said) -> str:

@@ -34,14 +34,18 @@ def why(said: Said, context: Context) -> Candidate | None:
 @meaning("delayed")
 def delayed(said: Said, context: Context) -> Candidate | None:
     length = said.first(Kind.LENGTH)
-    return _adjusting(said, late=length) if length and not said.mention else None
+    if length and not said.mention:
+        return _adjusting(said, late=length)
+    return None
 
 
 @meaning("time_off")
 def time_off(said: Said, context: Context) -> Candidate | None:
     dates = said.all(Kind.WHEN)
     when = plan_sentences.spans(said.words_of(dates[0]), context) if len(dates) == 1 else None
-    return _adjusting(said, keep_free=when) if when and not said.mention else None
+    if when and not said.mention:
+        return _adjusting(said, keep_free=when)
+    return None
 
 
 @meaning("worked")

@@ -61,7 +61,9 @@ def subject(
         return None  # "skip this song"
     if mention.way in (Way.POINTER, Way.NUMBER):
         found = _pointed_at(mention, days, context)
-        return replace(found, doubt=Doubt.WORDING) if said.has("all", "everything") else found
+        if said.has("all", "everything"):
+            return replace(found, doubt=Doubt.WORDING)
+        return found
     parts = [_named(name, said, days, suits, context) for name in mention.names]
     if len(parts) == 1:
         return parts[0]
@@ -166,7 +168,9 @@ def _due_then(words: str, context: Context, *, several: bool) -> Subject | None:
     if clock or (exactly and not several):
         tasks = exactly
     if not tasks:
-        return None if clock else Subject(f"all tasks due {words}", doubt=Doubt.UNRESOLVED)
+        if clock:
+            return None
+        return Subject(f"all tasks due {words}", doubt=Doubt.UNRESOLVED)
     doubt = Doubt.NONE if len(tasks) == len(exactly) == 1 else Doubt.WORDING
     return Subject(_reference([task.id for task in tasks]), tasks, doubt)
 

@@ -110,7 +110,9 @@ def period_words(period: Period, today: date) -> str:
     if period.is_whole:
         return days
     if period.part and period.part != "lunch":
-        return f"this {period.part}" if days == "today" else f"{days} {period.part}"
+        if days == "today":
+            return f"this {period.part}"
+        return f"{days} {period.part}"
     return f"{days} {stretch_words(*period.on(first, None))}"
 
 

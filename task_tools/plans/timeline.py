@@ -87,7 +87,9 @@ def rows(planned: Planned, blocks: Sequence[Block]) -> list[Row]:
 def block_words(block: Block, today: date) -> str:
     hours = hours_words(block.start, block.end)
     day = block.start.date()
-    return hours if day == today else f"{weekday_words(day, today)} {hours}"
+    if day == today:
+        return hours
+    return f"{weekday_words(day, today)} {hours}"
 
 
 def tickable(planned: Planned, blocks: Sequence[Block]) -> list[Task]:

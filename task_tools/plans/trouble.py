@@ -158,4 +158,6 @@ def _line(move: Move, planned: Planned) -> str:
 
 
 def _cut(count: int) -> str:
-    return f"the first {_MOST_ROWS} of {count:,}" if count > _MOST_ROWS else ""
+    if count > _MOST_ROWS:
+        return f"the first {_MOST_ROWS} of {count:,}"
+    return ""

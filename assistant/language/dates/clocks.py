@@ -105,7 +105,9 @@ def _past(scan: Scan, minutes: int, face: Clock) -> Clock | None:
 
 @SPOKEN.form("{minutes:offset} to|till|til|before|of {face}")
 def _to(scan: Scan, minutes: int, face: Clock) -> Clock | None:
-    return None if face.minute or minutes == 30 else replace(face, early=minutes)
+    if face.minute or minutes == 30:
+        return None
+    return replace(face, early=minutes)
 
 
 @SPOKEN.form("{face} and a half", "{number} after {face}", weight=Weight.TERSE)
@@ -152,12 +154,16 @@ def _on_24_hours(scan: Scan, time: str) -> Clock:
 @CLOCK.form("{hour} h {minute}", "at {hour} h {minute}?", weight=Weight.WEAK)
 def _continental(scan: Scan, hour: int, minute: int = 0) -> Clock | None:
     """14h30 is a time, but 1h30 is a length."""
-    return replace(_face(scan, hour, minute), exact=True) if hour >= 7 else None
+    if hour >= 7:
+        return replace(_face(scan, hour, minute), exact=True)
+    return None
 
 
 @CLOCK.form("{hour} {minute} {half}")
 def _spaced(scan: Scan, hour: int, minute: int, half: str) -> Clock | None:
-    return with_half(scan, Clock(hour, minute), half) if hour <= 12 else None
+    if hour <= 12:
+        return with_half(scan, Clock(hour, minute), half)
+    return None
 
 
 @CLOCK.form("{face} {letter}", weight=Weight.TERSE)

@@ -143,7 +143,9 @@ def _weekday_and_number(scan: Scan, weekday: int, day: int) -> Days | None:
     if not 1 <= day <= 31:
         return None
     found = narrow(scan, _weekday(scan, weekday), _day_of_month(scan, day))
-    return found if day > 12 or abs(found.due - scan.today).days < 31 else None
+    if day > 12 or abs(found.due - scan.today).days < 31:
+        return found
+    return None
 
 
 @DAYS.form("the|on|by|before {day:nth}", weight=Weight.WEAK)
@@ -157,7 +159,9 @@ def _day_of_month(scan: Scan, day: int) -> Days:
 
 @DAYS.form("{days:date}", "{weekday} {days:date}")
 def on_weekday(scan: Scan, days: Days, weekday: int | None = None) -> Days:
-    return days if weekday is None else narrow(scan, _weekday(scan, weekday), days)
+    if weekday is None:
+        return days
+    return narrow(scan, _weekday(scan, weekday), days)
 
 
 @DATE.form(
@@ -230,7 +234,9 @@ def _short_figures(scan: Scan, figures: str) -> Days | None:
 
 @DAYS.form("{figures} ,? {year}")
 def _figures_and_year(scan: Scan, figures: str, year: int) -> Days | None:
-    return _full_figures(scan, f"{figures}/{year}") if "." not in figures else None
+    if "." not in figures:
+        return _full_figures(scan, f"{figures}/{year}")
+    return None
 
 
 @DAYS.form("{weekday} ,? {figures}", "on {figures}", weight=Weight.TERSE)

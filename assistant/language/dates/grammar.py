@@ -99,7 +99,9 @@ class Scan:
 
     @property
     def day_first(self) -> bool:
-        return settings().day_first if self._day_first is None else self._day_first
+        if self._day_first is None:
+            return settings().day_first
+        return self._day_first
 
     def word(self, at: int) -> str:
         return self.tokens[at].word if 0 <= at < len(self.tokens) else ""

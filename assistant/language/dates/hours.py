@@ -39,7 +39,9 @@ def _thing(scan: Scan, word: str) -> str | None:
     if word in MEANINGS["unit"]:
         return None if MEANINGS["unit"][word] == "workday" else word
     is_date_word = any(word in table for table in MEANINGS.values())
-    return None if is_date_word or word in _NO_THINGS else word
+    if is_date_word or word in _NO_THINGS:
+        return None
+    return word
 
 
 FIGURE_TIME.form("{time}")(figures)
@@ -72,7 +74,9 @@ def _range(scan: Scan, start: Clock, end: Clock) -> Phrase:
 @RANGE.form(f"{{start:hand}} {_TO} {{end:hand}}", weight=Weight.WEAK)
 def _plain_range(scan: Scan, start: Clock, end: Clock) -> Phrase | None:
     """With no "from", something must show that these are times: "move 3 to 4:30" is no range."""
-    return _range(scan, start, end) if start.worded or end.worded else None
+    if start.worded or end.worded:
+        return _range(scan, start, end)
+    return None
 
 
 @RANGE.form("from|between|at {text:figures} !{thing}", weight=Weight.WEAK)
@@ -88,7 +92,9 @@ def _dashed(scan: Scan, text: str) -> Phrase | None:
 @RANGE.form("{hours:bare_range} {repeat}", weight=Weight.WEAK)
 def _hours_of_repeat(scan: Scan, hours: Phrase, repeat: Rule) -> Phrase | None:
     """The 9-5 of "9-5 weekdays" is no date, though that of "9-5 every year" is."""
-    return None if is_by_date(repeat) else merged(scan, hours, repeating(repeat))
+    if is_by_date(repeat):
+        return None
+    return merged(scan, hours, repeating(repeat))
 
 
 def is_by_date(repeat: Rule) -> bool:
@@ -121,7 +127,9 @@ def _another_part(scan: Scan, part: str, clock: Clock | None = None) -> Phrase:
 def start_times(phrase: Phrase) -> list[int]:
     """The times at which a phrase is likely to start, in minutes after midnight."""
     if phrase.clock is None:
-        return [(phrase.usual_hour or PART_HOURS[phrase.part]) * 60] if phrase.part else []
+        if phrase.part:
+            return [(phrase.usual_hour or PART_HOURS[phrase.part]) * 60]
+        return []
     likely = phrase.clock.minutes(phrase.part)
     if phrase.ends is None or phrase.part:
         return likely

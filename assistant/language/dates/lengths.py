@@ -118,4 +118,6 @@ def _estimate(scan: Scan, length: Length, low: float = 0) -> Length:
 @ESTIMATE.form(f"for? {_ROUGHLY}|~? {{figures}} {{unit}}")
 def _longer_of(scan: Scan, figures: str, unit: str) -> Length | None:
     low, _, high = figures.partition("-")
-    return amount(scan, int(high), unit) if low.isdecimal() and high.isdecimal() else None
+    if low.isdecimal() and high.isdecimal():
+        return amount(scan, int(high), unit)
+    return None

@@ -76,7 +76,9 @@ def _on(scan: Scan, on: Rule) -> Phrase | None:
     placed = on.positions or any(weekday.place for weekday in on.weekdays)
     several = len(on.weekdays + on.month_days + on.year_days) > 1
     in_several_months = on.names_days and len(on.months) > 1
-    return Phrase(repeat=on) if placed or several or in_several_months else None
+    if placed or several or in_several_months:
+        return Phrase(repeat=on)
+    return None
 
 
 @LIMIT.form("only? in|during {months} only?")

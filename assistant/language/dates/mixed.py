@@ -74,7 +74,9 @@ def _hour_of_part(scan: Scan, face: Clock, part: str = "night") -> Phrase | None
 
 @MIXED.form("the? end of the? {days}")
 def _end_of_day(scan: Scan, days: Days) -> Phrase | None:
-    return Phrase(days=days, clock=Clock(23, 59, exact=True)) if days.first == days.last else None
+    if days.first == days.last:
+        return Phrase(days=days, clock=Clock(23, 59, exact=True))
+    return None
 
 
 @MIXED.form("{weekday}? {month} {day} {time} {year}")
@@ -216,7 +218,9 @@ def _repeat_between(scan: Scan, first: Days, last: Days, repeat: Rule) -> Phrase
 
 @MIXED.form("for? the? next {number} {weekday:plural}")
 def _next_weekdays(scan: Scan, number: int, weekday: int) -> Phrase | None:
-    return Phrase(repeat=weekly_on([weekday]), count=number) if number else None
+    if not number:
+        return None
+    return Phrase(repeat=weekly_on([weekday]), count=number)
 
 
 @MIXED.form("repeat|repeats|repeating? every? {length} after|from {done}")

@@ -237,7 +237,9 @@ def _joins(scan: Scan, known: Phrase, part: Part) -> bool:
 
 def _as_hours(scan: Scan, known: Phrase, date: Part) -> Part | None:
     hours = _longest(scan, date.start, [BARE_RANGE], joined=True)
-    return hours if hours and _joins(scan, known, hours) else None
+    if hours and _joins(scan, known, hours):
+        return hours
+    return None
 
 
 def _another_time(scan: Scan, start: int, known: Phrase) -> Part | None:

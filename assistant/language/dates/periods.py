@@ -59,7 +59,9 @@ def _next(scan: Scan, length: Length) -> Period:
 
 @PERIOD.form("in|within {length}")
 def _within(scan: Scan, length: Length) -> Period:
-    return _last(scan, length) if scan.look == "back" else _next(scan, length)
+    if scan.look == "back":
+        return _last(scan, length)
+    return _next(scan, length)
 
 
 @PERIOD.form(f"{_OVER} last|past|previous {{length}}")

@@ -204,7 +204,9 @@ def _week_of(scan: Scan, days: Days) -> Days:
 @DAYS.form("the? {place} {weekday}", weight=Weight.TERSE)
 def _nth_weekday_this_month(scan: Scan, place: int, weekday: int) -> Days | None:
     month = _current(scan, "month")
-    return _nth_weekday(scan, place, weekday, month) if month and place > 0 else None
+    if month and place > 0:
+        return _nth_weekday(scan, place, weekday, month)
+    return None
 
 
 def _within(scan: Scan, run: Days, pick: Callable[[date, date], date]) -> Days:
@@ -245,7 +247,9 @@ def _yesterday(scan: Scan) -> Days:
 
 @DAYS.form("the? next {unit}", weight=Weight.WEAK)
 def _next_workday(scan: Scan, unit: str) -> Days | None:
-    return single(Length(workdays=1).shift(scan.today)) if unit == "workday" else None
+    if unit == "workday":
+        return single(Length(workdays=1).shift(scan.today))
+    return None
 
 
 @DAYS.form("{which} {weekday}", "this {which} {weekday}")

@@ -288,7 +288,9 @@ def rate_of(scan: Scan, unit: str, number: int = 1) -> Rule | None:
 @RATE.form(f"{EVERY} {{nth}} {{unit}} !of")
 def _every_nth(scan: Scan, nth: int, unit: str) -> Rule | None:
     """Every 3rd day is an interval, but every 1st day or 3rd workday is a day of the month."""
-    return rate_of(scan, unit, nth) if nth > 1 and unit != "workday" else None
+    if nth > 1 and unit != "workday":
+        return rate_of(scan, unit, nth)
+    return None
 
 
 @RATE.form(f"{EVERY} other|alternate {{unit}}", "alternate|alternating {unit}")
@@ -342,7 +344,9 @@ def _edge_of(scan: Scan, on: Rule, unit: str) -> Rule | None:
         return None
     if max(places) < 0:
         return in_months(on, tuple(range(size, 13, size)))
-    return in_months(on, tuple(range(1, 13, size))) if min(places) > 0 else None
+    if min(places) > 0:
+        return in_months(on, tuple(range(1, 13, size)))
+    return None
 
 
 @REPEAT.form("{rate} ,? on|in? {on}", "{on} ,|of|in? {rate}")

@@ -161,7 +161,9 @@ def _with_times(rule: Rule, phrase: Phrase, times: list[int]) -> Rule:
     if rule.frequency is Frequency.WEEKLY and rule.interval == 1 and rule.weekdays:
         rule = replace(rule, frequency=Frequency.DAILY)  # the same days, in a shorter RRULE
     clocks = {time(*divmod(minutes % DAY, 60)) for minutes in times}
-    return replace(rule, times=tuple(sorted(clocks))) if len(clocks) > 1 else rule
+    if len(clocks) > 1:
+        return replace(rule, times=tuple(sorted(clocks)))
+    return rule
 
 
 def _start_day(scan: Scan, phrase: Phrase) -> date:
@@ -227,7 +229,9 @@ def _last_day(phrase: Phrase, rule: Rule, first: date) -> date | None:
     if phrase.until or phrase.days is None or phrase.starts or phrase.count:
         return phrase.until
     if phrase.repeat is None and phrase.times_a is None:  # "tomorrow at 8am and 8pm"
-        return max(phrase.days.last, first) if phrase.days.again else phrase.days.last
+        if phrase.days.again:
+            return max(phrase.days.last, first)
+        return phrase.days.last
     by_weekday = rule.frequency is Frequency.WEEKLY and bool(rule.weekdays)
     if phrase.days.whole and (by_weekday or rule.frequency is Frequency.DAILY):
         return phrase.days.last  # "every day next week", "every Monday in March"

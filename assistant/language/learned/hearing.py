@@ -43,7 +43,9 @@ class Said(Struct, frozen=True):
 
     def words_of(self, piece: Piece) -> str:
         words = self.words[piece.start : piece.end]
-        return date_words(words) if piece.token in (Kind.WHEN, Kind.REPEAT) else joined(words)
+        if piece.token in (Kind.WHEN, Kind.REPEAT):
+            return date_words(words)
+        return joined(words)
 
     def plain(self, pieces: list[Piece]) -> list[str]:
         return [word.plain for piece in pieces for word in self.words[piece.start : piece.end]]

@@ -99,7 +99,9 @@ class Model:
     def entry(self, key: str) -> str:
         start = f"{key}\t".encode()
         line = self._lines[min(bisect_left(self._lines, start), len(self._lines) - 1)]
-        return line.removeprefix(start).decode() if line.startswith(start) else ""
+        if line.startswith(start):
+            return line.removeprefix(start).decode()
+        return ""
 
     def _read_weights(self, feature: str) -> list[tuple[str, int]]:
         pairs = (weight.split(":") for weight in self.entry(feature).split())

@@ -16,7 +16,9 @@ def _bare_sum(text: str, context: Context) -> Filling:
     from assistant.skills.calculator.tokens import looks_like_a_label
 
     found = _sum(text, context)
-    return Unsure(found) if found and looks_like_a_label(found) else found
+    if found and looks_like_a_label(found):
+        return Unsure(found)
+    return found
 
 
 def _attempt(text: str, context: Context) -> Filling:

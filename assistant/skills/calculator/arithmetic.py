@@ -73,7 +73,9 @@ class _Parser:
         return value
 
     def take(self, *symbols: str) -> Token | None:
-        return self.ahead.pop() if self.ahead and self.ahead[-1] in symbols else None
+        if self.ahead and self.ahead[-1] in symbols:
+            return self.ahead.pop()
+        return None
 
     def at_operand(self, skip: int = 0) -> bool:
         token = self.ahead[-1 - skip] if len(self.ahead) > skip else None

@@ -72,7 +72,9 @@ def _sin(x: Decimal) -> Decimal:
     if abs(x) > 10**30:  # pi has too few digits to tell where in the turn this is
         raise OverflowError
     angle = x.remainder_near(2 * CONSTANTS["pi"])
-    return x if abs(x) < 1e-8 else Decimal(str(round(math.sin(angle), _FLOAT_PLACES)))
+    if abs(x) < 1e-8:
+        return x
+    return Decimal(str(round(math.sin(angle), _FLOAT_PLACES)))
 
 
 def _cos(x: Decimal) -> Decimal:

@@ -56,7 +56,9 @@ def event(
 
     def local(value: date) -> datetime:
         moment = value if isinstance(value, datetime) else datetime.combine(value, time())
-        return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
+        if moment.tzinfo:
+            return moment.astimezone(zone)
+        return moment.replace(tzinfo=zone)
 
     all_day = not isinstance(start, datetime)
     title, place = clip(one_line(title), 120) or "(no title)", clip(one_line(place), 40)
@@ -131,7 +133,9 @@ def _working_hours(day: date, zone: tzinfo | None) -> list[tuple[datetime, datet
 
 
 def end_of(event: Event) -> datetime:
-    return event.end if event.end > event.start else event.start + ASSUMED_LENGTH
+    if event.end > event.start:
+        return event.end
+    return event.start + ASSUMED_LENGTH
 
 
 def _overlaps(events: Sequence[Event]) -> Iterator[tuple[Event, Event]]:

@@ -100,4 +100,6 @@ def _name(location: str, number: int | None) -> str:
     # A relative path may be an address without its scheme, so only a full one is named.
     path = Path(location)
     name = f"Calendar {number}" if number else "Your calendar"
-    return f"{name} ({path.name})" if path.is_absolute() or location.startswith("~") else name
+    if path.is_absolute() or location.startswith("~"):
+        return f"{name} ({path.name})"
+    return name

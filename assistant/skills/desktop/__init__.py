@@ -22,7 +22,9 @@ _OPEN = rf"{_FIRST}(open|launch|fire up) (?!tasks?\b|items?\b|ones\b)"
 
 def _installed(text: str, context: Context) -> str | None:
     name = as_typed(text, context)
-    return name if len(name.split()) <= 5 and apps.called(name) else None
+    if len(name.split()) <= 5 and apps.called(name):
+        return name
+    return None
 
 
 def _site(text: str, context: Context) -> str | None:
@@ -43,13 +45,17 @@ def _query(text: str, context: Context) -> str | None:
 
 def _subject(text: str, context: Context) -> str | None:
     """For looser forms: "the order I placed online" is the user's affair, not the web's."""
-    return None if re.search(r"\b(i|my|please|pls)\b", text, re.I) else _query(text, context)
+    if re.search(r"\b(i|my|please|pls)\b", text, re.I):
+        return None
+    return _query(text, context)
 
 
 def _googled(text: str, context: Context) -> str | None:
     """Read here, where the comma of "Google, cancel the meeting" can be seen."""
     verb, _, rest = text.partition(" ")
-    return _subject(rest, context) if verb.lower() == "google" and rest else None
+    if verb.lower() == "google" and rest:
+        return _subject(rest, context)
+    return None
 
 
 _READERS = {

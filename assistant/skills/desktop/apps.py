@@ -27,7 +27,9 @@ def called(name: str) -> list[App]:
     """The app with this name, or else all that go by it for short."""
     name = name.strip().casefold()
     apps = {app.name.casefold(): app for app in reversed(list(_installed()))}
-    return [apps[name]] if name in apps else [a for a in apps.values() if name in a.short_names]
+    if name in apps:
+        return [apps[name]]
+    return [a for a in apps.values() if name in a.short_names]
 
 
 def _installed() -> Iterator[App]:

@@ -20,7 +20,9 @@ _FILE = "[[the|my] [text] file] <filename:file>"
 
 
 def _number(text: str, context: Context) -> int | None:
-    return int(match[1]) if (match := re.fullmatch(r"(\d{1,6})[.!?]?", text)) else None
+    if match := re.fullmatch(r"(\d{1,6})[.!?]?", text):
+        return int(match[1])
+    return None
 
 
 def _reading(focus: Focus, filename: str = "") -> Errand | None:

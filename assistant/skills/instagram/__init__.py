@@ -30,7 +30,9 @@ _STUDY = "(analyze|analyse|review|audit)"
 
 def _csv(text: str, context: Context) -> str | None:
     name = text_file(text, context)
-    return name if name and name.lower().endswith((".csv", ".tsv")) else None
+    if name and name.lower().endswith((".csv", ".tsv")):
+        return name
+    return None
 
 
 def _reading(focus: Focus, filename: str = "", live: bool = False) -> Errand | None:

@@ -195,7 +195,9 @@ def _telling(topic: str) -> tuple[bool, int]:
 
 
 def _kind(post: Post) -> list[str]:
-    return [post.kind.lower().removeprefix("ig ").replace("_", " ")] if post.kind else []
+    if post.kind:
+        return [post.kind.lower().removeprefix("ig ").replace("_", " ")]
+    return []
 
 
 def _theme(post: Post) -> list[str]:
@@ -213,7 +215,9 @@ def _part_of_day(post: Post) -> list[str]:
 
 
 def _local(moment: datetime) -> datetime:
-    return moment.astimezone(clock.zone()).replace(tzinfo=None) if moment.tzinfo else moment
+    if moment.tzinfo:
+        return moment.astimezone(clock.zone()).replace(tzinfo=None)
+    return moment
 
 
 def _cannot(subject: str, missing: str, notes: Sequence[str] = ()) -> Finding:

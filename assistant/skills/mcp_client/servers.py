@@ -71,4 +71,6 @@ def _install_command() -> str:
         words = [sys.executable, "-m", "pip", "install", SDK]
     else:  # uv makes environments without it
         words = ["uv", "pip", "install", "--python", sys.executable, SDK]
-    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+    if sys.platform == "win32":
+        return subprocess.list2cmdline(words)
+    return shlex.join(words)

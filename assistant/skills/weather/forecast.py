@@ -91,7 +91,9 @@ def _day(daily: _Daily, at: int, degrees: str) -> tuple[date, str]:
 
 
 def _sky(code: float | None) -> str:
-    return "" if code is None else _WMO_CODES.get(int(code), f"weather code {code:g}")
+    if code is None:
+        return ""
+    return _WMO_CODES.get(int(code), f"weather code {code:g}")
 
 
 def _figures(template: str, *figures: float | None) -> str:
