@@ -147,12 +147,8 @@ def settings() -> Settings:
     """The checked settings. They are read once; `reload` reads them again."""
     _check()
     default_database = platformdirs.user_data_path("task-agent", appauthor=False) / "tasks.db"
-    territory = _territory()
-    date_order = value("TASK_AGENT_DATE_ORDER").lower()
-    units = value("TASK_AGENT_UNITS").lower()
     timeout = value("TASK_AGENT_MODEL_TIMEOUT")
-    hour = value("TASK_AGENT_BRIEFING_TIME").lower() or f"{USUAL_BRIEFING:%H:%M}"
-    hush, _, wake = value("TASK_AGENT_QUIET_HOURS").lower().partition("-")
+    calendars = (name.strip() for name in value("TASK_AGENT_CALENDARS").split(","))
     return Settings(
         groq_key=value("GROQ_API_KEY"),
         groq_url=address("GROQ_BASE_URL", "https://api.groq.com").removesuffix("/openai/v1"),
@@ -169,17 +165,17 @@ def settings() -> Settings:
         phone_at=_phone_at(),
         database=Path(value("TASK_AGENT_DB") or default_database).expanduser().absolute(),
         fast_path=value("TASK_AGENT_FAST_PATH").lower() != "off",
-        briefing_time=None if hour == "off" else _time(hour),
-        quiet_hours=(_time(hush), _time(wake)) if wake else None,
-        never_quiet=hush == "off",
-        calendars=tuple(filter(None, map(str.strip, value("TASK_AGENT_CALENDARS").split(",")))),
+        briefing_time=_briefing_time(),
+        quiet_hours=_quiet_hours(),
+        never_quiet=value("TASK_AGENT_QUIET_HOURS").lower() == "off",
+        calendars=tuple(filter(None, calendars)),
         hours=value("TASK_AGENT_HOURS"),
         city=value("TASK_AGENT_CITY"),
         zone=_zone(),
-        day_first=date_order == "dmy" if date_order else territory not in _MONTH_FIRST,
+        day_first=_is_day_first(),
         twelve_hour=_is_twelve_hour(),
-        imperial=units == "imperial" if units else territory in _IMPERIAL,
-        country=territory,
+        imperial=_is_imperial(),
+        country=_territory(),
     )
 
 
@@ -341,12 +337,10 @@ def _caldav() -> CalDAV | None:
     servers = {place: _server_of(text) for place, text in given("CALDAV_URL").items()}
 
     def meant_for_it(name: str) -> str:
-        fitting = (
-            text
-            for place, text in given(name).items()
-            if servers.get(place, _server_of(url)) == _server_of(url)
-        )
-        return next(fitting, "")
+        for place, text in given(name).items():
+            if place not in servers or servers[place] == _server_of(url):
+                return text
+        return ""
 
     return CalDAV(
         url=url,
@@ -379,8 +373,37 @@ def _zone() -> str:
     return value("TZ").removeprefix(":").rpartition("zoneinfo/")[2].replace("/etc/localtime", "")
 
 
+def _briefing_time() -> time | None:
+    match value("TASK_AGENT_BRIEFING_TIME").lower():
+        case "":
+            return USUAL_BRIEFING
+        case "off":
+            return None
+        case hour:
+            return _time(hour)
+
+
+def _quiet_hours() -> tuple[time, time] | None:
+    begin, _, end = value("TASK_AGENT_QUIET_HOURS").partition("-")
+    if not end:
+        return None
+    return _time(begin), _time(end)
+
+
 def _time(text: str) -> time:
     return time.fromisoformat(text.zfill(5))
+
+
+def _is_day_first() -> bool:
+    if order := value("TASK_AGENT_DATE_ORDER"):
+        return order.lower() == "dmy"
+    return _territory() not in _MONTH_FIRST
+
+
+def _is_imperial() -> bool:
+    if units := value("TASK_AGENT_UNITS"):
+        return units.lower() == "imperial"
+    return _territory() in _IMPERIAL
 
 
 def _is_twelve_hour() -> bool:

@@ -28,11 +28,9 @@ def main(argv: Sequence[str], respond: Respond, chat: Callable[[CommandLine], in
         connection.rehearse()
     try:
         with connection.explained():
-            return (
-                chat(command_line)
-                if command_line.command == "chat"
-                else _run(command_line, respond)
-            )
+            if command_line.command == "chat":
+                return chat(command_line)
+            return _run(command_line, respond)
     except UserError as error:
         print(problem := printable(str(error)), file=sys.stderr)
         if (

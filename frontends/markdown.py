@@ -114,5 +114,9 @@ def _inline(node: "Node") -> Styled:
             return Styled("\n")
     inner = joined(map(_inline, node.children))
     if address := node.attrs.get("href") or node.attrs.get("src"):
-        return inner if inner.text == address else joined([inner, f" ({address})"])
-    return inner.styled(_EMPHASIS[node.type]) if node.type in _EMPHASIS else inner
+        if inner.text == address:
+            return inner
+        return joined([inner, f" ({address})"])
+    if node.type in _EMPHASIS:
+        return inner.styled(_EMPHASIS[node.type])
+    return inner

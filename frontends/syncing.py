@@ -42,7 +42,9 @@ def run(respond: Respond, command_line: CommandLine) -> int:
         if not answer:
             break
         reply = terminal.converse(answer)
-    return 0 if reply.ok and not reply.question else 1
+    if reply.ok and not reply.question:
+        return 0
+    return 1
 
 
 class Syncer:

@@ -4,6 +4,7 @@ import pytest
 
 from assistant.storage import projects, revisions, state
 from assistant.toolkit import Conversation, Request
+from tests.support.groq import call
 
 pytestmark = pytest.mark.in_process
 
@@ -59,3 +60,13 @@ def test_after_the_trash_is_emptied_undo_asks_and_still_has_the_values(talk):
     reply, colour = talk("undo")
     assert ("before the trash was emptied" in reply, colour) == (True, "red")
     assert talk("yes") == ('Undid "paint it".', None)
+
+
+def test_an_undo_that_is_asked_about_and_refused_leaves_a_setting_as_it_was(agent, groq):
+    (agent.folder / "old.md").write_text("- [ ] AI: undo the last request\n")
+    agent.run("import", "old.md")
+    groq.script(call("set_briefing_time", at="6:30"), call("complete_task", task_id=1), "Done.")
+    groq.steps += [call("read_tasks", status="completed"), call("undo")]
+    turns = agent.chat("briefing at 6:30, and 1 is done", "what have I done?", "no")
+    assert turns[1]["question"]
+    assert "06:30" in (agent.config / ".env").read_text()

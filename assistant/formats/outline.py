@@ -150,7 +150,9 @@ def _add(task: Task, node: _Node, parent: str | None, dates: Dates) -> None:
 
 
 def _date_words(stamp: re.Match[str]) -> str:
-    return f"{stamp['day']} {stamp['time'].zfill(5)}" if stamp["time"] else stamp["day"]
+    if stamp["time"]:
+        return f"{stamp['day']} {stamp['time'].zfill(5)}"
+    return stamp["day"]
 
 
 def _when(stamp: re.Match[str], dates: Dates) -> When | None:

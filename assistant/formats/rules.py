@@ -52,7 +52,9 @@ def shifted(rule: Rule, start: date, due: date) -> Rule | None:
     if rule.positions or rule.year_days or rule.week_numbers:
         return None
     if rule.frequency in (Frequency.DAILY, Frequency.WEEKLY):
-        return None if rule.months or rule.month_days else _later_in_the_week(rule, days)
+        if rule.months or rule.month_days:
+            return None
+        return _later_in_the_week(rule, days)
     if rule.weekdays or len(rule.month_days) > 1:
         return None
     months = in_order((month + due.month - start.month - 1) % 12 + 1 for month in rule.months)

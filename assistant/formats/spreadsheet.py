@@ -80,7 +80,9 @@ _FORMULA = re.compile(r"'*\s*[=+\-@]")  # an apostrophe in front keeps such a ce
 
 def sheet(text: str) -> Sheet | None:
     found = read_sheet(text, _COLUMNS)
-    return found if found and found.columns.keys() & {"title", "description"} else None
+    if found and found.columns.keys() & {"title", "description"}:
+        return found
+    return None
 
 
 def read(text: str, file: TaskFile) -> None:
@@ -143,7 +145,9 @@ def _refuse_other_things(table: Sheet) -> None:
 
 
 def _unguarded(cell: str) -> str:
-    return cell[1:] if cell[0] == "'" and _FORMULA.match(cell) else cell
+    if cell[0] == "'" and _FORMULA.match(cell):
+        return cell[1:]
+    return cell
 
 
 def _add(row: Row, dates: Dates) -> None:

@@ -242,4 +242,6 @@ def _instant(stamp: str) -> datetime | None:
 
 
 def _listed(value: tuple[str, ...] | str) -> Iterable[str]:
-    return filter(None, value.split(",")) if isinstance(value, str) else value
+    if isinstance(value, str):
+        return filter(None, value.split(","))
+    return value

@@ -100,9 +100,10 @@ def _needed(note: Note, file: TaskFile, is_obsidian: bool) -> _Mark:
             bulleted.append(line.words)
         elif not (line.indent or _HEADING.match(line.words) or _RULE.fullmatch(line.words)):
             plain.append(line.words)
-    # Among a folder's or a zip's notes, only a box shows that a task was meant.
     is_markdown = file.path.suffix.lower() in (".md", ".markdown")
-    if note.has_code or (is_markdown and not file.is_named) or (is_obsidian and boxed):
+    if is_markdown and not file.is_named:
+        return _Mark.BOX  # among a folder's or a zip's notes, only that shows that a task was meant
+    if note.has_code or (is_obsidian and boxed):
         return _Mark.BOX
     if strangers.unlike_a_list("\n".join([*plain, *bulleted])) and _size(plain) > _INTRODUCTION:
         return _Mark.BOX

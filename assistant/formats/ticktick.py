@@ -39,7 +39,9 @@ _MINUTE = timedelta(minutes=1)
 
 def sheet(text: str) -> Sheet | None:
     found = read_sheet(text, _COLUMNS)
-    return found if found and found.columns.keys() >= _SIGNS else None
+    if found and found.columns.keys() >= _SIGNS:
+        return found
+    return None
 
 
 def read(text: str, file: TaskFile) -> None:

@@ -41,7 +41,9 @@ class _Item(Struct):
 
 def sheet(text: str) -> Sheet | None:
     found = read_sheet(text, _COLUMNS)
-    return found if found and {"type", "content"} <= found.columns.keys() else None
+    if found and {"type", "content"} <= found.columns.keys():
+        return found
+    return None
 
 
 def read(text: str, file: TaskFile) -> None:
@@ -162,5 +164,7 @@ def _comment(text: str) -> str:
             about = json.loads(found[1].removesuffix("]]"))
             words, address = text[: found.start()].strip(), about.get("file_url") or about["url"]
             name = about.get("file_name") or about.get("title")
-            return f"{words} ({name})" if str(address) in words else f"{words} ({name}: {address})"
+            if str(address) in words:
+                return f"{words} ({name})"
+            return f"{words} ({name}: {address})"
     return text

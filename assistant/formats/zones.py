@@ -32,7 +32,9 @@ def instant(moment: datetime) -> datetime:
 
 def on_clock(moment: datetime, zone: tzinfo | None) -> datetime:
     """What the clocks of a zone show at a moment. One that has no zone is the same everywhere."""
-    return moment.astimezone(zone).replace(tzinfo=None) if moment.tzinfo else moment
+    if moment.tzinfo:
+        return moment.astimezone(zone).replace(tzinfo=None)
+    return moment
 
 
 def time_of_day(moment: datetime) -> str | None:

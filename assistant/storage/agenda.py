@@ -102,7 +102,9 @@ def _first_on(task: Task, first: date, last: date, now: datetime) -> list[Occurr
 
 def _when(row: _Row) -> tuple[date | None, str]:
     task, later = row
-    return (later.day, later.time or END_OF_DAY) if later else (task.day, task.clock)
+    if later:
+        return later.day, later.time or END_OF_DAY
+    return task.day, task.clock
 
 
 def _as_task(row: _Row, now: datetime) -> Task:

@@ -55,7 +55,9 @@ def _travel(db: sqlite3.Connection, now: datetime) -> None:
     """Fixed instants get their new local time, and the rest keep theirs."""
     old_name = state.get("zone", str)
     # A system zone without a name is "local", which can't be looked up again.
-    old_zone = ZoneInfo(old_name) if old_name and old_name != "local" else now.tzinfo
+    old_zone = now.tzinfo
+    if old_name and old_name != "local":
+        old_zone = ZoneInfo(old_name)
     state.put("zone", str(now.tzinfo))
     query = f"SELECT {rows.TASK}, next_reminder FROM tasks WHERE next_reminder IS NOT NULL"
     waiting = [(rows.decode(row), at) for row, at in db.execute(query)]

@@ -59,7 +59,7 @@ def transaction(held_up: Callable[[str], None] | None = None) -> Iterator[sqlite
     if db.in_transaction:
         yield db
         return
-    with explained(), ExitStack() as _thread.signs, db:
+    with explained(), ExitStack() as _thread.at_end, db:
         _begin(db, held_up)
         yield db
 
@@ -67,7 +67,17 @@ def transaction(held_up: Callable[[str], None] | None = None) -> Iterator[sqlite
 def take_long() -> None:
     """Have other writers wait for this transaction, however long it takes."""
     if not _rehearsing:
-        _thread.signs.enter_context(locks.sign(_LONG_WRITE))
+        _thread.at_end.enter_context(locks.sign(_LONG_WRITE))
+
+
+def on_rollback(put_back: Callable[[], object]) -> None:
+    """Have something outside the list share the fate of the transaction that is under way."""
+
+    def end(failure: type[BaseException] | None, *_: object) -> None:
+        if failure:
+            put_back()
+
+    _thread.at_end.push(end)
 
 
 @contextmanager
@@ -157,7 +167,7 @@ def _open(path: Path) -> sqlite3.Connection:
     db = sqlite3.connect(path, timeout=LOCK_WAIT, isolation_level=None)
     db.execute("PRAGMA synchronous = FULL")
     if schema.version(db, path) < schema.VERSION:
-        with ExitStack() as _thread.signs, db:
+        with ExitStack() as _thread.at_end, db:
             _begin(db, None)
             take_long()
             schema.upgrade(db, path, back_up=True)

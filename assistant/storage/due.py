@@ -96,7 +96,9 @@ def _moment(letter: Letter, now: datetime) -> datetime:
     if not letter.ring:  # queued by release 0.1
         return datetime.fromtimestamp(letter.at, now.tzinfo)
     moment = datetime.fromisoformat(letter.ring)
-    return moment.astimezone(now.tzinfo) if moment.tzinfo else moment.replace(tzinfo=now.tzinfo)
+    if moment.tzinfo:
+        return moment.astimezone(now.tzinfo)
+    return moment.replace(tzinfo=now.tzinfo)
 
 
 def _standing(task: Task, ring: Ring, now: datetime) -> Task:

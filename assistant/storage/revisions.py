@@ -104,12 +104,19 @@ def _store(key: str, value: Raw, now: datetime) -> None:
     if key.startswith(CHECKLIST):
         projects.set_checklist(key.removeprefix(CHECKLIST), msgspec.json.decode(value), now)
     elif key.startswith(SETTING):
-        from assistant.storage import env_file  # dotenv is slow to import
-
-        name = key.removeprefix(SETTING)
-        if not connection.is_rehearsal():
-            env_file.write({name: msgspec.json.decode(value) or ""}, config.home_of(name))
+        _write_setting(key.removeprefix(SETTING), msgspec.json.decode(value) or "")
     elif value == _ABSENT:
         state.drop(key)
     else:
         state.put(key, value)
+
+
+def _write_setting(name: str, text: str) -> None:
+    from assistant.storage import env_file  # dotenv is slow to import
+
+    if connection.is_rehearsal():
+        return
+    path = config.home_of(name)
+    before = config.read_env(path).get(name, "")
+    env_file.write({name: text}, path)
+    connection.on_rollback(lambda: env_file.write({name: before}, path))  # as after a question

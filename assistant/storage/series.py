@@ -199,7 +199,9 @@ def _unticked(task: Task) -> Task:
 
 def _days_between(task: Task, later: Task) -> timedelta:
     first, second = series.slot_day(task), series.slot_day(later)
-    return second - first if first and second else timedelta()
+    if first and second:
+        return second - first
+    return timedelta()
 
 
 def _day_shown(task: Task, now: datetime) -> date:

@@ -82,5 +82,7 @@ def as_here(todo: Todo, place: Place, exists: Callable[[str], bool]) -> Todo:
         tags=tuple(clip(tag, MAX_LABEL) for tag in task.tags[:MAX_TAGS]),
         series=task.series if task.repeat or task.status != "pending" else None,
     )
-    parent = todo.parent if todo.parent and exists(todo.parent) else None
+    parent = todo.parent or None
+    if parent and not exists(parent):
+        parent = None
     return Todo(task, parent, tuple(sorted(filter(exists, todo.blockers))))

@@ -58,5 +58,7 @@ def find(
             # While it is in two lists, the one that it is leaving may have been edited since.
             is_later = written.sequence > base.marks.sequence
             is_later &= written.modified >= base.marks.modified
-            return base if is_later or source.state != "there" else None
+            if is_later or source.state != "there":
+                return base
+            return None
     return None

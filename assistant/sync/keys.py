@@ -72,7 +72,9 @@ def _keys_in(original: Property) -> list[str]:
     first, *rest = redact(text).split(_MARK)
     start = len(first)
     for place, after in enumerate(rest, 1):
-        end = len(text) - len(after) if place == len(rest) else text.find(after, start + 1)
+        end = text.find(after, start + 1)
+        if place == len(rest):
+            end = len(text) - len(after)
         keys.append(escaped(text[start:end]))
         start = end + len(after)
     return keys

@@ -47,7 +47,9 @@ def known(account: Account) -> list[Place]:
 def main(account: Account) -> Place:
     """The main list. When the address has changed, the old lists are left as they are."""
     places = known(account)
-    return places[0] if places else choose(account, discovery.main_list(account))
+    if places:
+        return places[0]
+    return choose(account, discovery.main_list(account))
 
 
 def choose(account: Account, chosen: TaskList) -> Place:

@@ -163,7 +163,9 @@ class Repeats:
         for entry, change in reversed(journal.history(self._number(finished), 10)):
             before = change.before
             if before and before.repeat and before.status == "pending":
-                return local.travelling([before])[0] if self._is_recent(entry.at) else None
+                if self._is_recent(entry.at):
+                    return local.travelling([before])[0]
+                return None
         return None
 
     def _inherit(self, heir: Todo, forerunner: Todo, finished: Todo) -> None:

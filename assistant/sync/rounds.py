@@ -145,9 +145,11 @@ class _Sync:
         return {each.place.id: each.collection for each in surveys if self._is_usable(each)}
 
     def _survey(self, place: Place, glance: Glance | None) -> Survey:
-        stale = [item for items in self.last.stale.values() for item in items] if self.last else []
-        doubts = {item.name for item in stale if item.name and item.list_id == place.id}
-        has_clash = self.last is not None and place.id in self.last.clashes
+        doubts, has_clash = set[str](), False
+        if self.last:
+            stale = (item for items in self.last.stale.values() for item in items)
+            doubts = {item.name for item in stale if item.name and item.list_id == place.id}
+            has_clash = place.id in self.last.clashes
         may_be_back = self.manner is Manner.ASKED and bool(ledger.vanished())
         age = abs(self.now.timestamp() - place.listed_at)
         is_due = age > LIST_ALL_AFTER and self.manner is not Manner.HURRIED

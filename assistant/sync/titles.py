@@ -51,7 +51,9 @@ def _title_at(text: str, start: int, task: Task) -> int:
     if text.startswith(title, start):
         return len(title)
     shown, cut, _ = text[start : start + len(title)].partition("…")
-    return len(shown) if cut and shown and title.startswith(shown) else 0
+    if cut and shown and title.startswith(shown):
+        return len(shown)
+    return 0
 
 
 def _short(task: Task) -> str:

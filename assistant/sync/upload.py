@@ -213,7 +213,9 @@ def _is_cancelled(item: Item) -> bool:
 
 
 def _without_keys(text: str) -> str:
-    return keys.without(vtodo.parse(text)).written() if keys.may_hold_one(text) else text
+    if keys.may_hold_one(text):
+        return keys.without(vtodo.parse(text)).written()
+    return text
 
 
 def _forerunner(todo: Todo) -> Item | None:
@@ -233,7 +235,9 @@ def _to_create(uid: str, home: Place, items: list[Item], source: Item | None) ->
     name = uid
     if source or not _PLAIN_NAME.fullmatch(uid):
         # Nextcloud's trash holds on to a deleted item's name, so one that is back needs another.
-        last = source.copies.synced.text if source and source.copies.synced else ""
+        last = ""
+        if source and source.copies.synced:
+            last = source.copies.synced.text
         name = blake2b(f"{uid}{last}".encode(), digest_size=16).hexdigest()
     while ledger.named(home, [f"{name}.ics"]):
         name = next_uid(name)

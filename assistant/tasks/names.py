@@ -40,7 +40,7 @@ def near_misses(name: str, titles: Mapping[int, str]) -> list[int]:
     from rapidfuzz.distance import OSA
 
     def has(title: str, word: str) -> bool:
-        slips = 0 if len(word) < 3 or word.isdigit() else 1 if len(word) < 8 else 2
+        slips = _slips_allowed(word)
         return any(OSA.distance(word, other) <= slips for other in key_words(title).split())
 
     wanted = key_words(name)
@@ -60,3 +60,9 @@ def same_word(wanted: str, word: str) -> bool:
         short.endswith(dropped) and long == short.removesuffix(dropped) + ending
         for dropped, ending in _ENDINGS
     )
+
+
+def _slips_allowed(word: str) -> int:
+    if len(word) < 3 or word.isdigit():
+        return 0
+    return 1 if len(word) < 8 else 2

@@ -10,7 +10,9 @@ USUAL: Span = (time(23), time(7))  # for nagging, until the user has said otherw
 
 
 def hours() -> Span | None:
-    return None if settings().never_quiet else settings().quiet_hours or USUAL
+    if settings().never_quiet:
+        return None
+    return settings().quiet_hours or USUAL
 
 
 def covers(span: Span, at: time) -> bool:

@@ -71,7 +71,9 @@ class Rule(Struct, frozen=True, cache_hash=True):
             return None
         if not isinstance(self.until, datetime):
             return datetime.combine(self.until, time(23, 59, 59), zone)
-        return self.until if self.until.tzinfo else self.until.replace(tzinfo=zone)
+        if self.until.tzinfo:
+            return self.until
+        return self.until.replace(tzinfo=zone)
 
     def pinned(self, first: date) -> "Rule":
         """A rule for the 29th, 30th or 31st that takes the last day of a shorter month."""

@@ -162,12 +162,14 @@ class Task(Struct, frozen=True, kw_only=True, gc=False):
             return (moment.astimezone(zone) + days).astimezone(UTC)
 
         hidden = self.hidden_until
+        if hidden and hidden < SOMEDAY:
+            hidden += days
         return replace(
             self,
             due_date=self.due_date and self.due_date + days,
             due_at=self.due_at and later(self.due_at),
             deadline=self.deadline and self.deadline + days,
-            hidden_until=hidden + days if hidden and hidden < SOMEDAY else hidden,
+            hidden_until=hidden,
             remind_at=tuple(later(at) for at in self.remind_at if at not in self.snoozes),
             snoozes=(),
         )

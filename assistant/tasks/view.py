@@ -73,7 +73,9 @@ class View(Struct, frozen=True, kw_only=True):
     def keys(self) -> tuple[Key, ...]:
         """What it is put in order by, ahead of its usual order."""
         keys = tuple(dict.fromkeys(key for key in (self.group, self.sort) if key))
-        return () if keys == ("date",) and not self.words else keys
+        if keys == ("date",) and not self.words:
+            return ()
+        return keys
 
 
 def before(day: date) -> tuple[date, date]:

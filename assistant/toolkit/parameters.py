@@ -91,7 +91,9 @@ def signature(target: Target) -> Signature:
 
 def members(hint: Any) -> tuple[Any, ...]:
     """The types in a union, or the one type."""
-    return get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
+    if get_origin(hint) in (Union, UnionType):
+        return get_args(hint)
+    return (hint,)
 
 
 def _note(marks: tuple[object, ...]) -> str:

@@ -117,4 +117,6 @@ Result = Receipt | Table | Text | Question | Failure
 
 def exposure_to(tasks: Iterable[Task]) -> Exposure:
     """What it means for a model to have read these tasks."""
-    return Exposure.STORED if any(task.foreign for task in tasks) else Exposure.NONE
+    if any(task.foreign for task in tasks):
+        return Exposure.STORED
+    return Exposure.NONE

@@ -93,7 +93,9 @@ def _choose(account: Account) -> TaskList:
         say(f"  {number}. {each.title}" + ("" if each.is_own else " (someone else's)"))
     default = usual.title if usual else discovery.OWN_TITLE
     answer = ask(f"A list's number, or a name for a new one [{default}]")
-    return _chosen(account, home, answer) if answer else usual or _chosen(account, home, default)
+    if answer:
+        return _chosen(account, home, answer)
+    return usual or _chosen(account, home, default)
 
 
 def _chosen(account: Account, home: Home, answer: str) -> TaskList:

@@ -19,7 +19,9 @@ _MOST_TICKS = 90  # Telegram takes a hundred buttons
 def letters_for(request: Request, parts: Sequence[Result]) -> list[Letter]:
     question = next((part for part in parts if isinstance(part, Question)), None)
     if not journal.find(request.key, "done"):
-        return _asking(request, parts, question) if question else _letters(request, parts, [])
+        if question:
+            return _asking(request, parts, question)
+        return _letters(request, parts, [])
     # One press spends all the buttons of a letter, so a question can't share one with Undo.
     undo = Button("Undo", Call("undo_request", {"key": request.key}))
     letters = _letters(request, [part for part in parts if part is not question], [undo])

@@ -97,7 +97,9 @@ def _own_moment(todo: Component, name: str) -> datetime | None:
 
 
 def _known_zone(name: str) -> str | None:
-    return name if name and zone_named(name) else None
+    if name and zone_named(name):
+        return name
+    return None
 
 
 def _with_due(todo: Component, task: Task, due: datetime, zone: tzinfo | None) -> Task:

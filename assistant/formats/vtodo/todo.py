@@ -189,7 +189,9 @@ def status_of(component: Component) -> Status:
     if said == "COMPLETED":
         return "completed"
     looks_done = "COMPLETED" in component.properties or component.text("PERCENT-COMPLETE") == "100"
-    return "completed" if looks_done and not said else "pending"
+    if looks_done and not said:
+        return "completed"
+    return "pending"
 
 
 def _categories(component: Component) -> list[str]:

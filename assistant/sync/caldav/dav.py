@@ -32,7 +32,9 @@ class Resource(Struct, frozen=True, gc=False):
 
     def text(self, name: str) -> str:
         found = self.get(name)
-        return (found.text or "").strip() if found is not None else ""
+        if found is not None:
+            return (found.text or "").strip()
+        return ""
 
     def link(self, name: str, base: str) -> str | None:
         found = self.get(name)
