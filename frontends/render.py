@@ -10,7 +10,7 @@ import msgspec
 from assistant.drawing.pieces import safe as safe
 from assistant.drawing.pieces import screen_of
 from assistant.drawing.widths import wrap
-from assistant.styled import Span, Styled
+from assistant.styled import Styled, joined
 from assistant.tasks import wording
 from assistant.tasks.task import Change, Task
 from assistant.toolkit import Failure, Prose, Question, Receipt, Reply, Report, Result, Table, Text
@@ -71,7 +71,12 @@ def as_json(value: object) -> str:
 
 
 def text_of(
-    result: Result, now: datetime, width: int | None = None, paint: Paint = _unpainted
+    result: Result,
+    now: datetime,
+    width: int | None = None,
+    paint: Paint = _unpainted,
+    *,
+    has_buttons: bool = False,
 ) -> str:
     """With a `width`, tables are set in columns and long lines are wrapped at spaces."""
 
@@ -91,17 +96,17 @@ def text_of(
         case Receipt(in_brief=True):
             shown = lines("good", result.heading) + lines("dim", *result.notes)
         case Receipt():
-            named = result.changes if len(result.changes) <= RECEIPT_LINES else result.changes[:5]
-            shown = lines("plain", result.heading)
-            shown += [line for change in named for line in _change(change, now, width, paint)]
-            if rest := len(result.changes) - len(named):
-                shown += lines("plain", f"and {rest:,} more, {len(result.changes):,} in all.")
-            shown += lines("dim", *result.notes)
+            named, others = _named(result)
+            shown = lines("plain", result.heading) + list(_changes(named, now, width, paint))
+            shown += lines("plain", others) + lines("dim", *result.notes)
         case Question():
             how = "Give its number." if len(result.tasks) > 1 and result.name else "(yes/no)"
-            asked = lines("bold", result.text if result.blank else f"{result.text} {how}")
+            needs_no_hint = result.blank or has_buttons
+            asked = lines("bold", result.text if needs_no_hint else f"{result.text} {how}")
             if result.changes:
                 shown = lines("plain", *(wording.proposal_line(c, now) for c in result.changes))
+            elif _names_its_task(result, now):
+                shown = []
             else:
                 shown = _drawn(Report("", sections=[_rows(result.tasks)]), now, width, paint)
             if (rest := result.total - len(result.changes or result.tasks)) > 0:
@@ -117,8 +122,15 @@ def styled(result: Result, now: datetime) -> Styled:
         from assistant.drawing import phone
 
         return phone.draw(result, now)
+    if isinstance(result, Receipt) and not result.in_brief:
+        from assistant.drawing import receipts
+
+        named, others = _named(result)
+        parts = [Styled(safe(result.heading)), *receipts.lines(named, now, numbered=False)]
+        parts += [Styled(safe(text)) for text in (others, *result.notes)]
+        return joined((part for part in parts if part.text), "\n")
     if not isinstance(result, Prose):
-        return Styled(text_of(result, now))
+        return Styled(text_of(result, now, has_buttons=True))
     from frontends import markdown
 
     read = markdown.read(safe(result.text))
@@ -137,17 +149,40 @@ def _drawn(result: Table | Report, now: datetime, width: int | None, paint: Pain
     return columns.draw(screen_of(result), now, width, paint)
 
 
+def _names_its_task(question: Question, now: datetime) -> bool:
+    """Whether a row above it would only repeat it."""
+    if len(question.tasks) != 1:
+        return False
+    [task] = question.tasks
+    is_bare = wording.task_line(task, now) == wording.name(task)
+    return is_bare and f"#{task.id} " in question.text
+
+
 def _rows(tasks: Sequence[Task]) -> Section:
     return Section("", [Row(task) for task in tasks])
 
 
-def _change(change: Change, now: datetime, width: int | None, paint: Paint) -> list[str]:
-    """A receipt's line, in which what was done to which task stands out from the details."""
-    line, named = safe(wording.change_line(change, now)), safe(wording.name(change.task))
+def _named(receipt: Receipt) -> tuple[Sequence[Change], str]:
+    """The changes that get a line each, and a line for the others."""
+    changes = receipt.changes
+    if len(changes) <= RECEIPT_LINES:
+        return changes, ""
+    return changes[:5], f"and {len(changes) - 5:,} more, {len(changes):,} in all."
+
+
+def _changes(
+    changes: Sequence[Change], now: datetime, width: int | None, paint: Paint
+) -> Iterator[str]:
     if width is None:
-        return [line]
-    head = Span("bold", 0, line.find(named) + len(named))
-    return list(_painted(Styled(line, (head,)), width, lambda _, text: paint("good", text), "  "))
+        yield from (safe(wording.change_line(change, now)) for change in changes)
+        return
+    from assistant.drawing import receipts
+
+    def coloured(style: str, text: str) -> str:
+        return paint("good" if style == "bold" else "dim", text)
+
+    for line in receipts.lines(changes, now, numbered=True):
+        yield from _painted(line, width, coloured, "  ")
 
 
 def _painted(text: Styled, width: int | None, paint: Paint, least: str = "") -> Iterator[str]:

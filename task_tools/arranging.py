@@ -33,7 +33,8 @@ def query(text: str, context: Context) -> Filling:
     "<query>",
     examples=("show everything by project", "list overdue or due today, not #work", "count"),
     readers={"query": query},
-    cues=r"sort|group|except|excluding|how many|count\b|by (project|priority|length)",
+    cues=r"sort|group|except|excluding|other than|how many|count\b|(short|long)est"
+    r"|by (project|priority|length)",
 )
 def arrange_tasks(
     focus: Focus,

@@ -34,6 +34,7 @@ VIEW_FORMS = (
     f"[{SHOW}|open|(whats|what is) [left|still] (on|in)] {_KNOWN_LIST}",
     "[(show|read) [me]|(whats|what is) (on|in)] (my|the|our) <project:missing_list> list",
     "<project:shop> list",
+    "(whats|what is) [still] <project:list_at_hand>",
 )
 DELETE_FORMS = ("(remove|delete|take|drop|scratch) <listed_items>",)
 COMPLETE_FORMS = (
@@ -83,6 +84,14 @@ def checklist_or_shop(text: str, context: Context) -> Filling:
 def shop(text: str, context: Context) -> str | None:
     """The shopping list, also before there is one."""
     return text if text.lower() in projects.SHOPPING else None
+
+
+def list_at_hand(text: str, context: Context) -> str | None:
+    """ "What's left?" is about a checklist while the talk is of its items."""
+    if plain(text) != "left":
+        return None
+    spoken_of = {task.project for task in context.numbered(context.it).values()}
+    return projects.checklist_called(spoken_of.pop() or "") if len(spoken_of) == 1 else None
 
 
 def marked_checklist(text: str, context: Context) -> str | None:
@@ -166,5 +175,6 @@ def listed_items(text: str, context: Context) -> Filling:
 
 _OF_LISTS = (list_name, checklist, checklist_or_shop, marked_checklist, headed_list, missing_list)
 READERS: dict[str, Reader] = {
-    reader.__name__: reader for reader in (*_OF_LISTS, shop, items, shortage, staples, listed_items)
+    reader.__name__: reader
+    for reader in (*_OF_LISTS, shop, list_at_hand, items, shortage, staples, listed_items)
 }

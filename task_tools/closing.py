@@ -1,12 +1,14 @@
 """Completing, skipping, deleting and reopening tasks."""
 
+from datetime import datetime
 from typing import Annotated
 
 import database
 from assistant.language.slots import A_TASK, MY_TASKS
 from assistant.storage import journal
+from assistant.tasks import series
 from assistant.tasks.task import Task
-from assistant.tasks.wording import name
+from assistant.tasks.wording import day_words, due_words, name, near_due_words
 from assistant.toolkit import (
     Author,
     Caller,
@@ -128,7 +130,15 @@ def skip_task(
     """Leave out one occurrence of repeating tasks, without completing it."""
     require_open(tasks)
     skipped = [skipping(task, day, focus, author.now) for task in tasks]
-    return Receipt(database.reschedule(skipped, author), heading="Skipped one occurrence:")
+    lines = [_skip_words(*pair, author.now) for pair in zip(tasks, skipped, strict=True)]
+    return Receipt(database.reschedule(skipped, author), "\n".join(lines), in_brief=True)
+
+
+def _skip_words(before: Task, after: Task, now: datetime) -> str:
+    before, after = series.shown(before, now), series.shown(after, now)
+    later = set(after.skipped_days) - set(before.skipped_days)
+    which = day_words(min(later), now.date()) if later else due_words(before, now)
+    return f"Skipped {name(after)} ({which}). Next: {near_due_words(after, now)}."
 
 
 def _freed(finished: list[Task]) -> list[Task]:

@@ -4,7 +4,7 @@ import re
 
 from assistant.calls import Arguments
 from assistant.language import slots
-from assistant.language.candidates import Filling, Reader
+from assistant.language.candidates import Filling, Reader, Unsure
 from assistant.language.dates import DateError, read_when
 from assistant.language.reminder_words import lead_time
 from assistant.tasks.names import is_exactly
@@ -26,6 +26,10 @@ _BEFORE = "<remind:early> (before|beforehand|earlier|early|ahead)"
 
 _DATES = (
     f"{_MOVE} {_TASK} (to|until) <due_date:target>",
+    f"{_MOVE} the rest [of today|of the day] (to|until) <due_date:perhaps_then> "
+    "-> task_id=all tasks due today",
+    "[im|i am|i] (not (going to|gonna)|wont|cant) get to <task_id:put_off> today "
+    "-> due_date=tomorrow",
     f"(change|schedule) {_KNOWN} (to|for) <due_date:target>",
     f"({_SET}|add) [the|a] [due] (date|time) ({_OF}|to) {_TASK} [to] <due_date:when>",
     "add <task_id:ids> to <due_date:when>",
@@ -50,7 +54,8 @@ _SERIES = (
     f"(move|change) (all future {_KNOWN}|{_KNOWN} series) to <repeat:when>",
 )
 _WORDS = (
-    f"(rename|retitle) {_TASK} (to|as) <title:verbatim>",
+    "(rename|retitle) <task_id:no_project> (to|as) <title:verbatim>",
+    "(rename|retitle) it <title:verbatim> -> task_id=it",
     f"{_SET} [the] (title|name) {_OF} {_TASK} to <title:verbatim>",
     f"[add|append] [a] (note|comment) (to|on|for) {_INTRO} <note:verbatim>",
     f"[add] [a] (note|comment) (to|on|for) {_KNOWN} (that|saying) <note:verbatim>",
@@ -117,6 +122,24 @@ def listed(text: str, context: Context) -> Filling:
     """A task by its whole title. With only some of those words, a reminder is a new one."""
     found = [task.id for task in context.named(text) if is_exactly(text, task.title)]
     return found[0] if len(found) == 1 else None
+
+
+def no_project(text: str, context: Context) -> Filling:
+    """A task, unless the words are a project's whole name and only part of a title."""
+    if context.has_project(text) and not listed(text, context):
+        return None
+    return slots.task(text, context)
+
+
+def perhaps_then(text: str, context: Context) -> Filling:
+    """ "The rest" may be of today or of some list, so the move is asked about."""
+    words = target(text, context)
+    return Unsure(words) if isinstance(words, str) else None
+
+
+def put_off(text: str, context: Context) -> Filling:
+    """News that a task must wait is not yet an order to move it."""
+    return Unsure(text) if context.named(text) else None
 
 
 def target(text: str, context: Context) -> Filling:
@@ -208,6 +231,6 @@ def verbatim(text: str, context: Context) -> str:
     return unquote(text)
 
 
-_OF_DATES = (target, later, snooze, early, repeating, ending)
-_OF_WORDS = (listed, changes, numbered, labels, unwanted, label, verbatim)
+_OF_DATES = (perhaps_then, put_off, target, later, snooze, early, repeating, ending)
+_OF_WORDS = (listed, no_project, changes, numbered, labels, unwanted, label, verbatim)
 READERS: dict[str, Reader] = {reader.__name__: reader for reader in (*_OF_DATES, *_OF_WORDS)}

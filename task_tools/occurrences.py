@@ -89,6 +89,8 @@ def skipping(task: Task, words: str | None, focus: Focus, now: datetime) -> Task
         here = occurrences.own(task, now)  # the one that was moved there
     elif day and here and day < here.day:
         raise UserError(f"{name(task)} has none open for {day_words(day, now.date())}.")
+    if here and when and when.time and day == here.day and _has_given_way(task, when.time, here):
+        raise UserError(f"{name(task)} has none open for {time_words(when.time)}.")
     following = series.after_skipping(task, here, now)
     while following and when and following.day == day and not when.time:
         following = series.after_skipping(following, occurrences.own(following, now), now)
@@ -117,6 +119,11 @@ def set_apart(task: Task, later: Occurrence, now: datetime) -> tuple[Task, Task]
         streak=0,
     )
     return _without_day(task, later.day), alone
+
+
+def _has_given_way(task: Task, at: str, here: Occurrence) -> bool:
+    """To skip the morning's dose in the evening must not skip the evening's."""
+    return at in occurrences.times_of_day(task) and at < (here.time or "") and not task.slot_date
 
 
 def _looks_back_to(occurrence: Occurrence, words: str, now: datetime) -> bool:

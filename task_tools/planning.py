@@ -1,6 +1,6 @@
 """What to do next."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import TYPE_CHECKING, Annotated
 
 from msgspec import Raw
@@ -78,12 +78,12 @@ def _by_the_plan(
         return [], [f"No plan: {error}"]
 
 
-def todays_plan(now: datetime) -> "Carried | None":
+def plan_of(day: date, now: datetime) -> "Carried | None":
     if not _has_planned():
         return None
     from task_tools.plans import carrying
 
-    return carrying.today(now)
+    return carrying.on(day, now)
 
 
 def _has_planned() -> bool:

@@ -89,7 +89,8 @@ def set_briefing_time(
     f"(no {_QUIET}|(turn|switch) (off {_QUIET}|{_QUIET} off)|{_QUIET} off) -> hours=off",
     examples=("don't message me after 9pm",),
     readers={"quiet_hours": quiet_hours},
-    cues=r"quiet|disturb|(message|text|ping|bother|nag|notif)\w* (me )?(after|before|between|at n)",
+    cues="quiet|disturb|no (messages|texts)|"
+    r"(message|text|ping|bother|nag|notif)\w* (me )?(after|before|between|at n)",
     writes=True,
 )
 def set_quiet_hours(

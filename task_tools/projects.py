@@ -11,7 +11,7 @@ from assistant.errors import UserError
 from assistant.language import slots
 from assistant.language.schedule import stopped
 from assistant.storage import projects, revisions, views
-from assistant.tasks import series
+from assistant.tasks import names, series
 from assistant.tasks.task import Task
 from assistant.tasks.view import View
 from assistant.text import clip, plural
@@ -39,7 +39,7 @@ _PROJECT = f"({_NAMED}|[the] <project:marked_project>)"
 _LIST = f"{_MY} <project:checklist> [list|checklist]"
 _IS_OVER = "is [now] (done|finished|complete|over)"
 _BUT = "[(but|except) [for] <but:known>]"
-_ALL = "(everything|it all|them all|the lot)"
+_ALL = "(everything [else]|it all|them all|the lot)"
 
 Spared = Annotated[Sequence[Task], Picks(argument=None)]
 
@@ -49,8 +49,14 @@ def marked_project(text: str, context: Context) -> str | None:
 
 
 def only_project(text: str, context: Context) -> str | None:
-    """A project whose name is not in any task's title, so that it can only mean the project."""
-    return None if context.knows(text) else slots.project(text, context)
+    """A project's bare name, unless that is also all that a task is called."""
+    is_a_title = any(names.is_exactly(text, task.title) for task in context.named(text))
+    return None if is_a_title else slots.project(text, context)
+
+
+def lone_project(text: str, context: Context) -> str | None:
+    """ "Acme is finished" is about the project only if no open task has the name in its title."""
+    return None if context.named(text) else slots.project(text, context)
 
 
 def new_name(text: str, context: Context) -> str | None:
@@ -65,7 +71,8 @@ def new_list(text: str, context: Context) -> Filling:
 
 _READERS = {
     **checklist_sentences.READERS,
-    **{reader.__name__: reader for reader in (marked_project, only_project, new_name, new_list)},
+    **{reader.__name__: reader for reader in (marked_project, only_project, lone_project)},
+    **{reader.__name__: reader for reader in (new_name, new_list)},
 }
 
 
@@ -73,6 +80,7 @@ _READERS = {
     f"(new|(start|create|make|add|begin|set up|open) (a|another) [new]) project {_CALLED} "
     "<project:new_name>",
     "(start|create|add) [new] project <project:new_name>",
+    "new client [called|named] <project:new_name>",
     "(new|(start|create|make|begin) (a|my|our) [new]) <project:new_list> (list|checklist) "
     "-> checklist=true",
     "(new|(start|create|make) a [new]) (list|checklist) (called|named|for) <project:new_name> "
@@ -81,7 +89,7 @@ _READERS = {
     f"(make|turn) {_LIST} [back] [into] a [normal|regular] project",
     examples=("start a project called garden", "start a packing list"),
     readers=_READERS,
-    cues=r"(new|start|create|into)\b.{0,24}\b(project|(check)?list)",
+    cues=r"(new|start|create|into|kick off|set up)\b.{0,24}\b(project|list)|checklist",
     writes=True,
 )
 def start_project(project: str, author: Author, consent: Consent, checklist: bool = False) -> Text:
@@ -109,7 +117,7 @@ def start_project(project: str, author: Author, consent: Consent, checklist: boo
     f"change the name of {_PROJECT} to <to:new_name>",
     examples=("rename #home to #house",),
     readers=_READERS,
-    cues="renam",
+    cues="renam|call (the|my) .{0,30}(project|list)",
     writes=True,
     asks_itself=True,
 )
@@ -148,6 +156,7 @@ def rename_project(project: str, to: str, author: Author, consent: Consent) -> R
     f"{_MY} <project> (project|list) {_IS_OVER}",
     f"[project] <project:marked_project> {_IS_OVER}",
     f"project <project> {_IS_OVER}",
+    f"<project:lone_project> {_IS_OVER}",
     f"[im|i am|were] [all] (done|finished) [with] {_LIST}",
     f"[i|we|ive|weve] (got|bought) {_ALL} [(on|from) {_LIST}] {_BUT}",
     f"[i|we|ive|weve] packed {_ALL} [(on|from) {_LIST}] {_BUT} -> packed=true",

@@ -40,6 +40,10 @@ def _straight_after(request: Request, memory: Memory) -> list[Call]:
     """For a reply to the reminder just above, or to a message that is quoted."""
     answer, tasks = read(request.message, request.now), list(database.get(request.about).values())
     reminders = len(request.occurrences)
+    if reminders and answer is None:  # here, a bare "10 min" is no estimate
+        answer = read(f"in {request.message}", request.now)
+    if answer and answer.of_all and reminders > 1:
+        return [Call("complete_task", {"task_id": list(request.about)})]
     if answer and answer.kind is Kind.THUMBS_UP:
         return _answering(answer, tasks, memory) if reminders == 1 else []
     calls = _answering(answer, tasks, memory) if answer and reminders else []

@@ -50,7 +50,8 @@ def is_clear(request: Request, memory: Memory) -> bool:
 def _is_worth_keeping(request: Request) -> bool:
     """A thought sent from the phone, or a long one pasted, is not lost for being unclear."""
     message = request.message
-    if is_question(message) or claims.asks_for_change(message):
+    has_words = any(map(str.isalnum, message))
+    if not has_words or is_question(message) or claims.asks_for_change(message):
         return False
     return request.options.channel == "telegram" or len(message) > _LONG
 

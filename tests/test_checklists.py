@@ -156,3 +156,11 @@ def test_through_the_model(agent, groq, project):
 def test_an_add_follows_on_from_the_list_at_hand(agent, before, message, project):
     _, added = agent.chat(before, message)
     assert {task["project"] for task in added["changed"]} == {project}
+
+
+def test_whats_left_is_the_list_that_is_being_ticked_off(agent):
+    agent.chat("add file taxes", "add rice, jam and tea to my shopping list")
+    _, left, rest = agent.chat("got the jam", "what's left?", "got everything else")
+    assert [task["title"] for task in left["shown"]] == ["rice", "tea"]
+    assert not rest["question"]
+    assert agent.open_titles() == ["file taxes"]

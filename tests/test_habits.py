@@ -76,7 +76,7 @@ def test_a_series_is_silent_and_out_of_sight_until_it_is_resumed(agent, message)
     assert phone.heard("01-04 18:00", "01-09 18:00", every=1440) == []
     assert agent.say("today")["shown"] == []
     assert due(agent.say("resume syrup")) == "01-10 18:00"
-    assert phone.tick("01-10 18:00") == ["Reminder: #1 take syrup (Sun 10 Jan, 18:00; every day)"]
+    assert phone.tick("01-10 18:00") == ["Reminder: #1 take syrup (Sun 10 Jan, 18:00)"]
 
 
 def test_nagging_is_hourly_rests_at_night_and_ends_when_it_is_done(agent):

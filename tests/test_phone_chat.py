@@ -60,7 +60,7 @@ def test_done_on_a_repeat_completes_one_occurrence(agent, telegram, tick):
     agent.say("add pills every day at 9am")
     agent.at("2027-01-04 09:00")
     (message,) = tick()
-    for label in ("Done", "Done", "Tomorrow"):
+    for label in ("Done", "Done", "Skip"):
         telegram.press(message, label)
     assert len(tick()) == 1
     assert [task["status"] for task in agent.tasks()] == ["completed", "pending"]
@@ -83,7 +83,7 @@ def test_a_snooze_moves_the_reminder_and_not_the_task(
         telegram.press(reminder, answer)
     else:
         telegram.receive(answer, reply_to=reminder)
-    assert "Mon 4 Jan, 09:00" in tick()[0]["text"]
+    assert tick()[0]["text"].startswith("Will remind you of #1 call Sam")
     agent.at(f"2027-01-{again}")
     assert tick()[-1]["text"].startswith("Reminder: #1 call Sam (Mon 4 Jan, 09:00")
 

@@ -186,3 +186,37 @@ def test_an_estimate_is_kept_beside_any_date_and_counts_working_days(agent, word
 def test_steps_are_planned_in_their_order(agent):
     agent.chat("add shelf deadline Friday", "break shelf into measure, cut, paint")
     assert [block["task_id"] for block in agent.say("plan my day")["plan"]] == [2, 3, 4]
+
+
+def test_a_projects_bare_name_is_not_the_task_that_mentions_it(agent):
+    agent.chat("new client: Oak Lane", "add survey for oak lane")
+    [task] = agent.say("rename oak lane to oak")["changed"]
+    assert (task["title"], task["project"]) == ("survey for oak lane", "oak")
+    agent.chat("add measure #elm", "add oak")
+    assert agent.say("elm is finished")["question"]
+    assert titles(agent.say("rename oak to ash")["changed"]) == ["ash"]
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "words"),
+    [
+        ("start_project", {"project": "loft"}, "Started #loft"),
+        ("start_project", {"project": "camping", "checklist": True}, "your camping list"),
+        ("list_labels", {}, "#admin: 1 open"),
+        ("finish_project", {"project": "admin"}, "Finish #admin"),
+        ("clear_project", {"project": "admin"}, "Delete 1 task in #admin?"),
+        ("arrange_tasks", {"where": "not #roof", "count": True}, "3 open tasks"),
+        ("arrange_tasks", {"group": "project"}, "No project"),
+        ("weekly_review", {}, "The week ahead"),
+        ("daily_briefing", {}, "Start with"),
+        ("skip_task", {"task_id": ["stretch"]}, "Skipped #4 stretch"),
+        ("set_briefing_time", {"at": "6:30"}, "06:30"),
+        ("set_quiet_hours", {"hours": "10pm to 6am"}, "22:00 to 06:00"),
+    ],
+)
+def test_the_model_can_load_what_no_word_has_cued(agent, groq, tool, arguments, words):
+    key = agent.env.pop("GROQ_API_KEY")
+    agent.chat(*TASKS)
+    agent.env["GROQ_API_KEY"] = key
+    groq.script(call("load_tools", names=[tool]), call(tool, **arguments), "Ok.")
+    assert words in agent.say("you know what I'm after")["reply"]

@@ -124,7 +124,7 @@ def test_each_reminder_of_a_series_has_its_own_date_and_the_missed_count(agent, 
     agent.say("add inhaler every day at 7pm")
     phone.tick("01-04 19:00")
     (text,) = phone.tick("01-05 19:00")
-    assert text == "Reminder: #1 inhaler (Tue 5 Jan, 19:00; every day; missed 1)"
+    assert text == "Reminder: #1 inhaler (Tue 5 Jan, 19:00; missed 1)"
 
 
 def test_done_is_for_the_occurrence_that_the_reminder_named(agent, telegram):

@@ -190,3 +190,38 @@ def test_not_done_is_enough(agent):
 def test_a_chat_opens_with_a_glance(agent):
     agent.chat(*DAY)
     assert "\nToday: 3 tasks, 1 overdue. Next: #6 stretch at 09:00.\n" in agent.run().stdout
+
+
+def test_a_planned_day_shows_its_blocks_and_what_was_logged(agent):
+    agent.chat("add thesis ~12h deadline Friday #uni", "plan my week", "I did 2 hours on 1")
+    tomorrow = agent.say("tomorrow")["reply"]
+    assert "1 task · " in tomorrow
+    assert "#1 thesis (09:00–" in tomorrow
+    assert "2 hours logged" in tomorrow
+    assert "10h to go" in agent.say("#uni")["reply"]
+
+
+def test_this_week_owns_up_to_what_is_older(agent):
+    agent.say("add post the form today")
+    assert "1 overdue from earlier days" in agent.at("2027-01-13 08:00").say("this week")["reply"]
+
+
+def test_the_briefing_counts_no_habit_as_coming_up_and_no_trouble_that_is_not_there(agent):
+    agent.chat("add stretch daily at 7pm", "add dentist Friday at 3pm")
+    assert "Coming up: 1\n" in agent.say("briefing")["reply"]
+    assert "Completed by day" not in agent.say("weekly review")["reply"]
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "push everything else to tomorrow",
+        "move the rest to Tuesday",
+        "I won't get to the slides today",
+    ],
+)
+def test_giving_up_on_today_is_asked_about(agent, message):
+    agent.chat("add slides today", "add rent Friday")
+    asked, moved = agent.chat(message, "yes")
+    assert asked["question"]
+    assert [(task["id"], task["due_date"]) for task in moved["changed"]] == [(1, "2027-01-05")]

@@ -214,3 +214,53 @@ def test_a_model_sets_them_but_not_on_the_word_of_a_forward(agent, telegram, gro
     groq.script(call("list_tasks"), call("set_quiet_hours", hours="00:00-23:59"), "Ok.")
     assert "Let the model change a setting?" in phone("is it a quiet week?")[-1]["text"]
     assert "21:00-07:00" in (agent.config / ".env").read_text()
+
+
+def test_a_dose_is_few_words_from_its_reminder_to_the_next(agent, phone):
+    phone("remind me to take my drops at 9am and 9pm for 5 days")
+    reminder, snoozed = phone("10 min", at="04 09:00")
+    assert reminder["text"] == "Reminder: #1 take my drops (Mon 4 Jan, 09:00)"
+    assert emphasis(reminder) == [("bold", "#1 take my drops")]
+    assert snoozed["text"].splitlines()[0] == "Will remind you of #1 take my drops at 09:10"
+    _, taken = phone("took them", at="04 09:11")
+    assert taken["text"] == "Completed #1 take my drops (Mon 4 Jan, 09:00)\nNext: today at 21:00"
+
+
+def test_a_daily_reminder_has_skip_which_stays_about_its_own_dose(agent, telegram, phone):
+    phone("remind me to take my drops at 9am and 9pm every day")
+    [morning] = phone(at="04 09:00")
+    [evening] = phone(at="04 21:00")
+    assert list(buttons(morning)) == ["Done", "In an hour", "Skip"]
+    telegram.press(morning, "Skip")
+    telegram.press(evening, "Skip")
+    assert [message["text"] for message in phone()] == [
+        "Not done: #1 take my drops has none open for 09:00.",
+        "Skipped #1 take my drops (Mon 4 Jan, 21:00). Next: tomorrow at 09:00.",
+    ]
+
+
+def test_all_done_answers_every_reminder_above(agent, phone):
+    phone("remind me to feed the cat at 9am", "remind me to lock up at 9am")
+    phone("both done", at="04 09:00")
+    assert done(agent) == ["feed the cat", "lock up"]
+
+
+def test_a_forward_is_named_by_its_gist_and_its_date_is_only_offered(agent, telegram, phone):
+    note = "Hello parents,\nThe concert is on Friday at 6pm.\nMs Roy"
+    telegram.receive(note, forward_origin={"type": "hidden_user"})
+    _, offer = phone()
+    [task] = agent.tasks()
+    assert (task["title"], task["due_date"]) == ("The concert is on Friday at 6pm.", None)
+    assert offer["text"].endswith("Fri 8 Jan, 18:00?")
+    telegram.press(offer, "Yes")
+    phone()
+    assert agent.tasks()[0]["due_time"] == "18:00"
+
+
+def test_a_detail_takes_up_an_offer_and_leaves_the_earlier_task_alone(agent, phone):
+    phone(
+        "add dentist Friday at 3pm",
+    )
+    phone("no school on the 18th at 9am", "remind me an hour before")
+    assert agent.tasks()[0]["reminders"] == [0]
+    assert 60 in agent.tasks()[-1]["reminders"]

@@ -84,7 +84,7 @@ def test_a_reminder_that_shows_up_can_be_snoozed_and_tab_completes_a_project(age
     agent.chat("add tea at 9am", "add paint #garden")
     screen = Screen(agent.at("2027-01-04 09:00"))
     screen.until("Reminder: #1 tea")
-    screen.type("snooze\r", "Updated #1 tea")
+    screen.type("snooze\r", "Will remind you of #1 tea")
     screen.type("show #ga\t", "rden")
     assert "Open tasks in #garden: 1" in screen.type("\r", "paint")
     screen.type("quit\r", None)

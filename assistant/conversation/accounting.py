@@ -105,13 +105,14 @@ def _cancelled(request: Request, reply: Reply) -> None:
     reply.say(Text(f"Cancelled.{rest}", ok=False))
 
 
-def _ends_in_a_failure(reply: Reply) -> bool:
-    """ "Not done" says it already, unless a model has gone on to say something else."""
-    return bool(reply.parts) and isinstance(reply.parts[-1], Failure)
+def _says_so_already(reply: Reply) -> bool:
+    """As "Not done" and "It is like that already" do, unless a model has gone on to say more."""
+    last = reply.parts[-1] if reply.parts else None
+    return isinstance(last, Failure) or (isinstance(last, Receipt) and bool(last.notes))
 
 
 def _change_expected(request: Request, reply: Reply) -> bool:
-    if NOTHING_CHANGED in reply.parts or _ends_in_a_failure(reply):
+    if NOTHING_CHANGED in reply.parts or _says_so_already(reply):
         return False
     called = [TOOLS.get(step.call.tool) for step in reply.steps]
     if any(tool and tool.writes for tool in called):

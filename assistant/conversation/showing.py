@@ -18,6 +18,7 @@ from assistant.toolkit import (
     Question,
     Receipt,
     Reply,
+    Report,
     Result,
     Table,
     Text,
@@ -33,7 +34,7 @@ def tell(step: Step, reply: Reply) -> None:
     elif isinstance(step.result, Receipt | Noted):
         release(reply, finished=False)
         reply.say(step.result)
-    elif not (isinstance(step.result, Text) and not step.result.text):
+    elif not _is_only_for_the_model(step.result):
         reply.held.append(step)
 
 
@@ -59,6 +60,10 @@ def released_after(reply: Reply) -> Iterator[None]:
         yield
     finally:
         release(reply)
+
+
+def _is_only_for_the_model(result: Result) -> bool:
+    return isinstance(result, Text) and not (result.text or isinstance(result, Report))
 
 
 def _went_through(step: Step) -> bool:

@@ -102,6 +102,8 @@ def _remarks(row: Row, section: Section, now: datetime) -> list[Chip]:
             found.append(Chip(fact, "dim"))
     if task.is_overdue(now) and not section.alarming:
         found.append(Chip("overdue", "bad"))
+    if row.logged:
+        found.append(Chip(f"{short_length(row.logged)} logged", "dim"))
     if row.subtasks:
         found.append(Chip(f"{row.subtasks.done:,}/{row.subtasks.total:,} done", "dim"))
     return found

@@ -6,10 +6,11 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
-from assistant.drawing.chips import chips
+from assistant.drawing.chips import Chip, chips
 from assistant.drawing.pieces import chart_bar, filled, safe, safe_line, screen_of
 from assistant.styled import Span, Styled, joined
 from assistant.tasks import series
+from assistant.tasks.occurrences import times_of_day
 from assistant.tasks.task import Task
 from assistant.tasks.time_words import time_words
 from assistant.text import clip
@@ -110,8 +111,17 @@ def _row(row: Row, section: Section, now: datetime) -> Styled:
     name = f"{indent}#{row.task.id} {_title(row.task)}"
     if section.timeline:
         name, row = f"{row.when}{BETWEEN}{name}", replace(row, when="")
-    details = BETWEEN.join(chip.text for chip in chips(row, section, now).all)
+    found = chips(row, section, now)
+    if section.day and found.last.tone == "repeat":
+        found = replace(found, last=_repeat_in_brief(row.task))
+    details = BETWEEN.join(chip.text for chip in found.all)
     return joined([name, _quiet(details)], BETWEEN) if details else Styled(name)
+
+
+def _repeat_in_brief(task: Task) -> Chip:
+    """Under its day, a repeat needs only its sign, and how often if that is more than once."""
+    times = len(times_of_day(task))
+    return Chip(f"↻ {times} a day" if times > 1 else "↻", "repeat")
 
 
 def _quiet(text: str) -> Styled:

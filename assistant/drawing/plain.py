@@ -51,6 +51,8 @@ def _details(row: Row, now: datetime) -> list[str]:
     if row.note:
         return [row.when, row.note]
     details = [row.when or wording.due_words(task, now), *wording.facts(task, now)]
+    if row.logged:
+        details.append(f"{wording.work_words(row.logged)} logged")
     if row.subtasks:
         details.append(f"{row.subtasks.done:,} of {row.subtasks.total:,} subtasks done")
     if task.status != "pending":

@@ -10,6 +10,8 @@ from assistant.language.candidates import Candidate, Doubt
 from assistant.language.context import Context
 from assistant.language.references import THESE, THIS_ONE, read_places
 
+_OF_A_NEW_TASK = {"remind", "priority", "project", "tags", "deadline", "estimate"}
+
 
 def decide(
     message: str, candidate: Candidate | None, context: Context, *, has_model: bool
@@ -17,6 +19,8 @@ def decide(
     """The calls to run, or none to pass the message on. A guessed call asks before it commits."""
     if candidate is None:
         return []
+    if amended := _offer_with_a_detail(candidate, context):
+        return [amended]
     doubt = max(candidate.doubt, _doubt_from_the_conversation(message, candidate, context))
     if doubt and has_model:
         return []
@@ -26,6 +30,17 @@ def decide(
     certain = candidate.certain if doubt == candidate.doubt else 0
     guesses = [replace(call, guess=guess) for call in candidate.calls[certain:]]
     return [*candidate.calls[:certain], *guesses]
+
+
+def _offer_with_a_detail(candidate: Candidate, context: Context) -> Call | None:
+    """To "Add it?", "remind me an hour before" says yes, and gives the new task that reminder."""
+    offer, (call, *others) = context.unanswered, candidate.calls
+    if not (offer and offer.tool == "add_task" and call.tool == "edit_task" and candidate.sure):
+        return None
+    details = dict(call.arguments)
+    if others or details.pop("task_id", None) != "it" or not details.keys() <= _OF_A_NEW_TASK:
+        return None
+    return None if "also" in offer.arguments else Call(offer.tool, offer.arguments | details)
 
 
 def _doubt_from_the_conversation(message: str, candidate: Candidate, context: Context) -> Doubt:

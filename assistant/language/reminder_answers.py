@@ -25,13 +25,15 @@ class Answer(Struct, frozen=True):
     kind: Kind
     deed: str = ""  # the verb of "took it"
     until: str = AN_HOUR
+    of_all: bool = False  # "both done"
 
 
 # None is compiled until it is needed: most messages answer no reminder.
 _TICKS = "[👍👌✅✔☑][\ufe0f\U0001f3fb-\U0001f3ff👍👌✅✔☑ !]*"
 _AROUND = r"^((ok|okay|yes|yep|yeah|oh|sorry|no|nah|please) )+| (please|thanks|thx)$"
 _WHO = r"((i|ive|we|weve|he|she|they|just|already) )*"
-_DONE = rf"{_WHO}((its|thats|all) )?(done|finished|taken|given|sorted)( it| now| already)?"
+_DONE = rf"{_WHO}((its|thats) )?(done|finished|taken|given|sorted)( it| now| already)?"
+_ALL_DONE = rf"{_WHO}((all|both) (done|taken|given)|(did|done) (both|them all|all of them))"
 _DEED = rf"{_WHO}(?P<deed>\w+) (it|them|that|those|mine)( (to (him|her)|out|up|already|now))?"
 _SKIP = (
     r"(lets |ill |im |i )?(skip|skipping|skipped)( (it|that|this|this one|that one))?"
@@ -52,6 +54,8 @@ def read(message: str, now: datetime) -> Answer | None:
     if message.endswith("?") or len(message) > 60:
         return None
     words = re.sub(_AROUND, "", " ".join(map(plain, re.sub(_TICKS, "", message).split())))
+    if re.fullmatch(_ALL_DONE, words):
+        return Answer(Kind.DONE, of_all=True)
     if re.fullmatch(_DONE, words):
         return Answer(Kind.DONE)
     if re.fullmatch(_SKIP, words):

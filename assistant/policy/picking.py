@@ -105,6 +105,8 @@ class Picker:
     def _only(self, name: str, tasks: list[Task]) -> list[Task]:
         if len(tasks) > 1:
             question = f'Which task do you mean by "{name}"?'
+            if name.lower() in THIS_ONE:  # which the user may never have typed
+                question = "Which task do you mean?"
             raise self._consent.choose(question, name, tasks[:MAX_CHOICES])
         return tasks
 

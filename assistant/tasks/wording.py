@@ -51,6 +51,12 @@ def due_words(task: Task, now: datetime) -> str:
     return f"{day}, {time_words(task.due_time)}" if task.due_time else day
 
 
+def near_due_words(task: Task, now: datetime) -> str:
+    """ "tomorrow at 8am", "Fri 15 Jan"."""
+    day = near_day(task.day, now.date(), opening=False) if task.day else ""
+    return f"{day} at {time_words(task.due_time)}" if task.due_time else day
+
+
 def closing_words(task: Task, now: datetime) -> str:
     """ "completed today", "deleted Fri 15 Jan"."""
     closed = task.deleted_at or task.completed_at

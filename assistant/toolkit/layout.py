@@ -22,6 +22,7 @@ class Row(Struct, frozen=True):
     depth: int = 0  # how many of its ancestors stand above it
     inherits: bool = False  # its parent above has the same project
     subtasks: Progress | None = None
+    logged: int = 0  # minutes of work on it so far
     when: str = ""  # in place of its date, such as the hours of its block in a plan
     note: str = ""  # in place of its details, such as why it is here
 

@@ -1,13 +1,16 @@
 """What a message says by how it came: as a forward, as a link, or in reply to another."""
 
 import re
+from contextlib import suppress
 from datetime import datetime
 from itertools import takewhile
 
 from msgspec.structs import replace
 
-from assistant.calls import Origin
+from assistant.calls import Guess, Origin
 from assistant.conversation import memory
+from assistant.language.dates import DateError, read_when
+from assistant.language.dates.finder import find
 from assistant.storage import outbox
 from assistant.storage.outbox import Letter
 from assistant.tasks.task import MAX_NOTES, MAX_TITLE
@@ -18,6 +21,8 @@ from task_tools import understanding
 from task_tools.reminder_answers import TOGETHER
 
 _LINK = re.compile(r"https?://\S", re.IGNORECASE)
+_GREETING = r"(?i)(hi|hello|hey|dear|good (morning|afternoon|evening))\b( \S+){0,4}\W*"
+_SEARCHED = 1_000  # characters of a forwarded text, for its date
 # How a reminder, a receipt and a row of a list each name their task.
 _NAMED = re.compile(r"^[A-Za-z:↳ ]*#(\d{1,12}) ", re.MULTILINE)
 
@@ -26,7 +31,8 @@ def in_context(request: Request, message: Message) -> Request:
     if message.is_forwarded or _is_shared_link(request.message, request.now):
         label = "a forwarded message or link"
         origin = Origin(message=label, exposure=Exposure.STORED)
-        return replace(request, message=label, calls=[_keeping(request.message, origin)])
+        calls = [_keeping(request.message, origin), *_offering_its_date(request, origin)]
+        return replace(request, message=label, calls=calls)
     if request.message.split()[0] == "/start":
         return replace(request, message="help")
     if message.reply_to_message:
@@ -45,12 +51,27 @@ def _is_shared_link(text: str, now: datetime) -> bool:
 
 
 def _keeping(text: str, origin: Origin) -> Call:
-    """Other people's words as a task. Nothing in them is read as a date or an order."""
+    """Other people's words as a task. Nothing in them is read as an order."""
     text = printable(text).strip()
     if "\n" not in text and len(text) <= MAX_TITLE:
         return Call("add_task", {"title": text}, origin)
-    title = clip(one_line(text.splitlines()[0]), 100)
-    return Call("add_task", {"title": title, "description": text[:MAX_NOTES]}, origin)
+    lines = [line for line in map(one_line, text.splitlines()) if line]
+    gist = next((line for line in lines if not re.fullmatch(_GREETING, line)), lines[0])
+    return Call("add_task", {"title": clip(gist, 100), "description": text[:MAX_NOTES]}, origin)
+
+
+def _offering_its_date(request: Request, origin: Origin) -> list[Call]:
+    """The first day to come that the text names. Only a yes puts it on the task."""
+    text, now = one_line(request.message[:_SEARCHED]), request.now
+    for found in [] if _LINK.match(text) else find(text, now):
+        with suppress(DateError):
+            when = read_when(text[found.start : found.end].rstrip("."), now)
+            if when.day >= now.date() and not when.repeat:
+                due = f"{when.day} {when.time or ''}".strip()
+                return [
+                    Call("edit_task", {"task_id": "it", "due_date": due}, origin, guess=Guess.OFFER)
+                ]
+    return []
 
 
 def _quoting(request: Request, quoted: Quoted) -> Request:

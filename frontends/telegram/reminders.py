@@ -1,7 +1,7 @@
 """Reminders as messages: their buttons and their words."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from assistant import clock
 from assistant.storage import due, outbox
@@ -73,8 +73,15 @@ class Screen:
 
 def _single(reminder: Reminder, now: datetime) -> str:
     heading = "Missed reminder" if reminder.is_late(now) else "Reminder"
-    line = f"{heading}: {wording.task_line(reminder.task, _at(reminder, now))}"
-    return f"{line}\n{clip(reminder.task.description, 300)}".rstrip()
+    task, at = reminder.task, _at(reminder, now)
+    # It is read on a lock screen, so it has only what bears on doing the task now.
+    details = [wording.due_words(task, at)]
+    if task.deadline:
+        details.append(f"deadline {wording.day_words(task.deadline, at.date())}")
+    if task.missed:
+        details.append(f"missed {task.missed:,}")
+    line = f"{heading}: {wording.with_details(wording.name(task), details)}"
+    return f"{line}\n{clip(task.description, 300)}".rstrip()
 
 
 def _at(reminder: Reminder, now: datetime) -> datetime:
@@ -84,8 +91,18 @@ def _at(reminder: Reminder, now: datetime) -> datetime:
 def _buttons(task: Task) -> list[Button]:
     """`task` stands on the occurrence that the reminder is for, and Done stays about that one."""
     which = {"occurrence": series.label(task)} if series.runs(task) else {}
+    last = Button("Tomorrow", snooze(task.id, "tomorrow"))
+    if _is_back_by_tomorrow(task):
+        last = Button("Skip", Call("skip_task", {"task_id": task.id, "day": series.label(task)}))
     return [
         Button("Done", Call("complete_task", {"task_id": task.id, **which})),
         Button("In an hour", snooze(task.id, "in 1 hour")),
-        Button("Tomorrow", snooze(task.id, "tomorrow")),
+        last,
     ]
+
+
+def _is_back_by_tomorrow(task: Task) -> bool:
+    if not (series.runs(task) and task.day):
+        return False
+    tomorrow = task.day + timedelta(1)
+    return any(series.on_days(task, tomorrow, tomorrow, clock.now()))

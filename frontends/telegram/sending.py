@@ -7,6 +7,7 @@ from datetime import datetime
 
 from filelock import Timeout
 from msgspec import Struct
+from msgspec.structs import replace
 
 import notifier
 from assistant import clock
@@ -15,7 +16,9 @@ from assistant.storage import due, outbox, presence
 from assistant.storage.connection import transaction
 from assistant.storage.due import Reminder
 from assistant.storage.outbox import Letter
+from assistant.styled import Span
 from assistant.tasks.reminders import Kind
+from assistant.tasks.wording import name
 from frontends import render
 from frontends.telegram import reminders
 
@@ -89,7 +92,9 @@ def _reminding(wanted: Sequence[Reminder]) -> Post:
     named = reminders.one_each(wanted)[:WITH_BUTTONS]
     rows = [_keys(each.letter, f" #{each.task.id}" if named[1:] else "") for each in named]
     text = render.safe(reminders.words(wanted, clock.now()))
-    return Post([each.letter for each in wanted], text, rows)
+    titles = (render.safe(name(each.task)) for each in named)
+    bold = [Span("bold", at, at + len(title)) for title in titles if (at := text.find(title)) >= 0]
+    return Post([replace(each.letter, spans=tuple(bold)) for each in wanted], text, rows)
 
 
 def _keys(letter: Letter, suffix: str = "") -> list[dict[str, str]]:

@@ -133,6 +133,8 @@ def _named(
 
 def _selected(said: Said, days: list[str], context: Context) -> Subject | None:
     """Tasks by their day or project, or by a name that none has."""
+    if said.intent == "move" and said.topic == "else" and not days:
+        return Subject("all tasks due today", doubt=Doubt.WORDING)
     if said.topic and not (said.has("all", "everything") and (days or said.has(Kind.PROJECT))):
         opens_with_it = said.unexplained[0].start == 0
         if opens_with_it or said.confidence < CONFIDENT:

@@ -73,6 +73,8 @@ def _moves(before: Planned, after: Planned, about: Sequence[Task]) -> Iterator[s
         if gained:
             times = ", ".join(block_words(block, after.today) for block in gained[:_MOST_NAMED])
             more = ", …" if gained[_MOST_NAMED:] else ""
+            if old and len(gained) < len(new):
+                title = f"Part of {title}"
             lines.append(f"{title} {'moves to' if old else 'gets'} {times}{more}.")
         elif not new:
             lines.append(f"{title} waits for a later day.")

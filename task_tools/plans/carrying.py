@@ -1,7 +1,7 @@
 """The stored plan on other screens: Today, the briefing and what to do next."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import date, datetime
 
 from msgspec import Struct
 
@@ -16,7 +16,7 @@ from task_tools.plans import making, timeline, trouble
 
 
 class Carried(Struct, frozen=True):
-    """What is left of today's plan."""
+    """What is left of a day's plan."""
 
     work: Sequence[tuple[datetime, Row]] = ()  # less the tasks that have a time of their own
     time_off: Sequence[tuple[datetime, Entry]] = ()
@@ -24,19 +24,21 @@ class Carried(Struct, frozen=True):
     warnings: Sequence[str] = ()
 
 
-def today(now: datetime) -> Carried | None:
-    if plans.current() is None:
+def on(day: date, now: datetime) -> Carried | None:
+    """Today's, or that of a later day that the user has planned."""
+    plan = plans.current()
+    if plan is None or day > max(plan.through, now.date()):
         return None
     try:
         planned = making.carried(now)
     except UserError as error:  # the screen that carries it must still come
         return Carried(warnings=[f"No plan: {error}"])
-    every = planned.plan.on(now.date(), now.date())
+    every = planned.plan.on(day, day)
     blocks = [b for b in every if not (b.is_fixed and planned.tasks[b.task_id].due_time)]
     starts = [block.start for block in blocks]
     return Carried(
         work=list(zip(starts, timeline.rows(planned, blocks), strict=True)),
-        time_off=[(start, entry) for start, _, entry in timeline.time_off(planned, now.date())],
+        time_off=[(start, entry) for start, _, entry in timeline.time_off(planned, day)],
         minutes=sum(block.minutes for block in every),
         warnings=list(trouble.in_brief(planned)),
     )

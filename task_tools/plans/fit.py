@@ -85,7 +85,8 @@ def _remarks(planned: Planned, period: Period, loads: Sequence[Load]) -> Iterato
         yield f"The plan does {length_words(ahead)} of it on earlier days{outcome}."
     over = [load for load in loads if load.due > load.available] if loads[1:] else []
     for load in [] if plan.shortfalls else over[:_MOST_DAYS_NAMED]:
-        yield f"{day_words(load.day, today)} has {_due_and_free(load)}, so it needs an early start."
+        advice = ", so it needs an early start" if load.day > today else ""
+        yield f"{day_words(load.day, today)} has {_due_and_free(load)}{advice}."
     if trouble.slipped(planned, period):
         blocks = plan.on(period.first, period.last)
         if others := sum(b.minutes for b in blocks if b.task_id not in due and _is_urgent(b)):
@@ -99,7 +100,8 @@ def _remarks(planned: Planned, period: Period, loads: Sequence[Load]) -> Iterato
         yield f"Overdue work is another {length_words(minutes)}."
     if guesses := sum(works[task_id].guess for task_id in due):
         yield f"{plural(guesses, 'task')} with no estimate, guessed at 30 minutes each."
-    undated = sum(work.minutes for work in works.values() if not work.task.day and not work.within)
+    dateless = (work for work in works.values() if not (work.task.day or work.within))
+    undated = sum(work.minutes for work in dateless if work.task.parent_id not in days)
     if undated and period.first != period.last:
         yield f"Tasks with no date are another {length_words(undated)}."
 

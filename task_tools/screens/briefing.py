@@ -13,7 +13,7 @@ from assistant.text import clip, plural
 from assistant.toolkit import Report
 from assistant.toolkit.layout import Entry, Item, Line, Section, tasks_in
 from config import settings
-from task_tools.planning import ranked, todays_plan
+from task_tools.planning import plan_of, ranked
 from task_tools.screens import pages, samples
 from task_tools.screens.samples import Sample
 
@@ -33,9 +33,11 @@ def compose(now: datetime, *, the_days: bool) -> Report:
     first = list({task.id: task for task in tasks_in([opening])}.values())
     due = _todays(now, first)
     overdue = _sample(View(period=before(today), latest_first=True), now, 2, first)
-    coming = _sample(View(period=(today + day, today + 7 * day)), now, 2, first)
+    week = View(period=(today + day, today + 7 * day))
+    coming = _sample(week, now, 2, first)
     named = {task.id for task in (*first, *due.tasks)}  # today's repeats are no news for tomorrow
-    coming = replace(coming, tasks=[task for task in coming.tasks if task.id not in named])
+    news = [task for task in coming.tasks if task.id not in named]
+    coming = replace(coming, tasks=news, total=max(views.count(week, now), len(news)))
     done = _sample(View(status="completed", period=(today - day, today), with_items=False), now, 2)
     outlook, outlook_digest = _outlook(now)
     sections = [
@@ -65,7 +67,7 @@ def compose(now: datetime, *, the_days: bool) -> Report:
 
 def _opening(now: datetime) -> Section:
     """The day's plan, or else the first few of the ranking."""
-    plan = todays_plan(now)
+    plan = plan_of(now.date(), now)
     warnings = [Line(warning) for warning in plan.warnings] if plan else []
     if not (plan and plan.work):
         picks = [samples.row(task, reason) for task, reason in ranked(View(), now, 3)]

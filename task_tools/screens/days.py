@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -17,9 +18,12 @@ from assistant.text import plural
 from assistant.toolkit import Options, Table
 from assistant.toolkit.layout import BETWEEN, Entry, Item, Line, Section, tasks_in
 from config import settings
-from task_tools.planning import todays_plan
+from task_tools.planning import plan_of
 from task_tools.screens import rows
 from task_tools.screens.headings import heading
+
+if TYPE_CHECKING:
+    from task_tools.plans.carrying import Carried
 
 _OVERDUE_AT_LEAST = 3  # rows on a Today that is full without them
 _DAYS_WITH_EVENTS = 14  # a longer period is a list of tasks, and no calendar
@@ -42,9 +46,15 @@ def page(view: View, options: Options, now: datetime) -> Table:
     since = tasks[0].day if view.is_later_page and tasks else None
     events, problems = _events(view, max(since or first, now.date()), last, now)
     if first == last and first >= now.date():
-        sections = day_sections(first, tasks, events[first])
-        table = _table(view, sections, total, problems, options, now)
-        load = _load(total, agenda.minutes(view, now), events[first])
+        plan = plan_of(first, now) if _is_unfiltered(view) and not view.is_later_page else None
+        blocks = _blocks(plan)
+        sections = day_sections(first, tasks, events[first] + blocks)
+        planned = [task.id for task in tasks_in([Section("", [each.item for each in blocks])])]
+        not_due = set(planned) - {task.id for task in tasks}
+        in_all = total + len(not_due) + len(planned) - len(set(planned))  # a row for each block
+        table = _table(view, sections, in_all, problems, options, now)
+        minutes = plan.minutes if plan else agenda.minutes(view, now)
+        load = _load(total + len(not_due), minutes, events[first])
         return _titled(table, view, day_title(first, now.date()), load)
     cut_on = tasks[-1].day if total > len(tasks) else None
     table = _table(view, _days(tasks, events, cut_on, now), total, problems, options, now)
@@ -92,10 +102,8 @@ def _today(view: View, options: Options, now: datetime) -> Table:
     events, problems = _events(view, today, today, now)
     if view.is_later_page:
         events.clear()
-    plan = todays_plan(now) if _is_unfiltered(view) and not view.is_later_page else None
-    if plan:
-        events[today] += [Fixture(f"{at:%H:%M}", entry) for at, entry in plan.time_off]
-        events[today] += [Fixture(f"{at:%H:%M}", replace(row, note="")) for at, row in plan.work]
+    plan = plan_of(today, now) if _is_unfiltered(view) and not view.is_later_page else None
+    events[today] += _blocks(plan)
     planned = tasks_in([Section("", [each.item for each in events[today]])])
     ids = {task.id for task in planned}
     tasks = [task for task in tasks if task.id not in ids]
@@ -114,11 +122,19 @@ def _today(view: View, options: Options, now: datetime) -> Table:
     table = _table(view, sections, in_all, problems, replace(options, lines=None), now)
     done = views.count(replace(due, status="completed", with_items=False), now)
     minutes = plan.minutes if plan else agenda.minutes(due, now)
-    load = _load(total, minutes, events[today], overdue=late_total, done=done)
+    not_due = {task.id for task in planned if task.day is None or task.day > today}
+    load = _load(total + len(not_due), minutes, events[today], overdue=late_total, done=done)
     if not table.tasks and _is_unfiltered(view):
         table = replace(table, notes=[*table.notes, *_after_today(now)])
     tickable = list({task.id: task for task in table.tasks}.values())
     return replace(_titled(table, view, day_title(today, today), load), tickable=tickable)
+
+
+def _blocks(plan: "Carried | None") -> list[Fixture]:
+    if plan is None:
+        return []
+    fixtures = [Fixture(f"{at:%H:%M}", entry) for at, entry in plan.time_off]
+    return fixtures + [Fixture(f"{at:%H:%M}", replace(row, note="")) for at, row in plan.work]
 
 
 def _after_today(now: datetime) -> list[str]:

@@ -1,7 +1,7 @@
 """One page of a view, as the screen that suits it."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import date, datetime
 from itertools import groupby
 
 from msgspec.structs import replace
@@ -151,12 +151,16 @@ def _with_progress(table: Table, view: View) -> Table:
     assert view.project
     tally = tallies.project(view.project)
     if not projects.exists(view.project):
+        if view.project.lower() in projects.SHOPPING:
+            return replace(table, notes=[f'To start it, say "add milk to my {view.project} list".'])
         return replace(table, notes=['There is no such project or list. "projects" has them.'])
     if not tally.open + tally.done:
         return table
     note = f"{tally.done:,} of {tally.open + tally.done:,} done"
+    logged = rows.logged(table.tasks)
     minutes = agenda.minutes_of(table.tasks)
-    if minutes and not table.more:
+    minutes -= sum(min(logged.get(task.id, 0), task.estimate or 0) for task in table.tasks)
+    if minutes > 0 and not table.more:
         note += f", {short_length(minutes)} to go"
     bar = Section("", [Bar("", tally.done, tally.open + tally.done, note)])
     return replace(table, sections=[bar, *table.sections])
@@ -177,7 +181,8 @@ def _left_out(view: View, now: datetime) -> list[str]:
         return []
     hidden = views.count(replace(view, only="hidden"), now)
     notes = [f'{hidden:,} hidden for now: "show hidden tasks".'] if hidden else []
-    from_today = view.period and view.period[0] == now.date()
-    if from_today and (earlier := views.count(replace(view, period=before(now.date())), now)):
+    first, last = view.period or (date.min, date.min)
+    has_today = date.min < first <= now.date() <= last
+    if has_today and (earlier := views.count(replace(view, period=before(first)), now)):
         notes.append(f'{earlier:,} overdue from earlier days: "show overdue".')
     return notes

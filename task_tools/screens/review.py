@@ -32,10 +32,10 @@ class _Week(Struct, frozen=True):
     stale: Sample
 
     def in_brief(self) -> str:
-        return (
-            f"Last 7 days: {self.done.total:,} done, {self.slipped.total:,} slipped, "
-            f"{self.postponed.total:,} often postponed, {self.stale.total:,} stale."
-        )
+        troubles = {"slipped": self.slipped, "often postponed": self.postponed, "stale": self.stale}
+        counts = [f"{self.done.total:,} done"]
+        counts += [f"{each.total:,} {what}" for what, each in troubles.items() if each.total]
+        return f"Last 7 days: {', '.join(counts)}."
 
 
 def in_brief(now: datetime) -> str:
@@ -49,7 +49,7 @@ def compose(now: datetime) -> Report:
     chart = [Count(f"{day:%a}", views.count(_done(day, day), now)) for day in days]
     ahead = _ahead(now)
     sections = [
-        Section("Completed by day", chart),
+        Section("Completed by day", chart if week.done.total else []),
         week.done.section("Done", "done in the last 7 days"),
         _projects(days[0], now),
         Section("Streaks", [samples.row(task, f"{task.streak:,} in a row") for task in streaks]),
@@ -62,6 +62,7 @@ def compose(now: datetime) -> Report:
         f"{week.in_brief()} Next 7 days: {sum(day.count for day in ahead):,} due.",
         [*(task for sample in named for task in sample.tasks), *streaks],
         sections=[section for section in sections if section.items],
+        notes=[] if week.done.total else ["Nothing was completed in the last 7 days."],
     )
 
 
@@ -131,7 +132,7 @@ def _projects(since: date, now: datetime) -> Section:
         added = tallies.added(name, midnight(since, now))
         counts = ((moved[name].done, "done"), (added, "added"))
         news = ", ".join(f"{count:,} {what}" for count, what in counts if count) or "no movement"
-        left = f"{whole.open:,} left" if whole.open else "finished"
+        left = f"{whole.open:,} left" if whole.open or projects.is_started(name) else "finished"
         bars.append(Bar(f"#{name}", whole.done, whole.done + whole.open, f"{news}; {left}"))
     return Section("Projects", bars, 'say "projects" for all' if names[_PROJECTS:] else "")
 
