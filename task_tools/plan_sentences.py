@@ -67,7 +67,6 @@ _ON = "<can_work:spans>"
 ADJUST = (
     f"{_RUNNING} <late:delay> {_BEHIND} [today|this morning]",
     f"{_RUNNING} {_BEHIND} by <late:delay>",
-    f"<late:length> {_BEHIND}",
     f"{_RUNNING} [a bit|a little] {_BEHIND} [today] -> late=30 minutes",
     f"{_I_HAVE} lost <late:length> [today|this morning]",
     "[the|my|that] (meeting|call|lunch) (ran|went|is running) (over|long|late) [by] <late:delay>",

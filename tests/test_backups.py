@@ -72,15 +72,15 @@ def test_damage_is_told_on_the_day_and_displaces_no_copy(agent, telegram):
     agent.env["TASK_AGENT_BRIEFING_TIME"] = "off"
     use(agent, 0, "add milk")
     zero_a_page(agent.database, "deleted_in_order")
-    told = agent.at("2027-01-05 09:00").run("list")
+    told = agent.at("2027-01-05 09:00").command("list")
     assert "milk" in told.stdout and "is damaged" in told.stderr
-    assert agent.run("tick").returncode == 1
+    assert agent.command("tick").returncode == 1
     assert ["task-agent restore" in text for text in telegram.texts] == [True]
     for day in range(2, 60, 7):
         with pytest.raises(backups.Damaged):
             use(agent, day)
     assert days(agent) == [0]
-    assert "Restored" in agent.run("restore", "2027-01-04").stdout
+    assert "Restored" in agent.command("restore", "2027-01-04").stdout
     use(agent, 61)
     assert (agent.open_titles(), days(agent)) == (["milk"], [0, 61])
 
@@ -89,11 +89,11 @@ def test_a_missing_list_is_told_and_its_last_copy_is_kept_for_good(agent):
     use(agent, 0, "add milk")
     use(agent, 1, "add eggs")
     agent.database.unlink()
-    assert "restore 2027-01-05" in agent.at("2027-01-06 09:00").run("list").stderr
-    assert "restore" not in agent.at("2027-01-07 09:00").run("list").stderr
+    assert "restore 2027-01-05" in agent.at("2027-01-06 09:00").command("list").stderr
+    assert "restore" not in agent.at("2027-01-07 09:00").command("list").stderr
     for day in range(4, 90, 5):
         use(agent, day)
-    assert "2027-01-05  2 open tasks" in agent.run("restore").stdout
+    assert "2027-01-05  2 open tasks" in agent.command("restore").stdout
 
 
 @pytest.mark.parametrize("spoilt", [False, True])
@@ -107,21 +107,21 @@ def test_a_restore_after_a_killed_chat_is_whole_and_keeps_what_it_replaced(agent
     assert log.stat().st_size
     if spoilt:
         agent.database.write_bytes(b"not a database " * 100)
-    assert agent.run("restore", "2027-01-04").returncode == 0
+    assert agent.command("restore", "2027-01-04").returncode == 0
     assert (agent.open_titles(), connection.examine(agent.database)) == (["milk"], 2)
     assert (backups.folder(agent.database) / "2027-01-04-replaced-1.db").exists()
     if not spoilt:
         assert agent.say("add jam")["changed"][0]["id"] == 3
-        agent.run("restore", "2027-01-04-replaced-1")
+        agent.command("restore", "2027-01-04-replaced-1")
         assert agent.open_titles() == ["milk", "eggs"]
 
 
 def test_a_bad_or_missing_backup_changes_nothing_and_a_number_is_still_a_task(agent):
     use(agent, 0, "add milk", "add eggs", "delete 2")
     zero_a_page(backups.daily(agent.database)[0], "tasks")
-    assert "is damaged" in agent.run("restore", "2027-01-04").stderr
-    assert "no backup" in agent.run("restore", "2026-01-04").stderr
-    assert "Restored #2 eggs" in agent.run("restore", "2").stdout
+    assert "is damaged" in agent.command("restore", "2027-01-04").stderr
+    assert "no backup" in agent.command("restore", "2026-01-04").stderr
+    assert "Restored #2 eggs" in agent.command("restore", "2").stdout
 
 
 def test_a_writer_waits_in_view_for_a_large_change_and_for_no_other_lock(agent):

@@ -277,9 +277,9 @@ def test_text_that_is_not_utf_8_is_read_in_the_systems_code_page_or_as_it_is_nam
     reply, tasks = imported(agent, "a.csv", "Task\nPay £40\n", "cp1252")
     assert list(tasks) == ["Pay £40"] and "read as Windows-1252" in reply
     save(agent, "b.csv", "Task;Due\nКупить хлеб;05.01.2027\n", "cp1251")
-    assert "no encoding called" in agent.run("import", "--encoding", "rot13", "b.csv").stdout
-    assert "not in ascii" in agent.run("import", "--encoding", "ascii", "b.csv").stdout
-    assert "read as Windows-1251" in agent.run("import", "--encoding", "cp1251", "b.csv").stdout
+    assert "no encoding called" in agent.command("import", "--encoding", "rot13", "b.csv").stdout
+    assert "not in ascii" in agent.command("import", "--encoding", "ascii", "b.csv").stdout
+    assert "read as Windows-1251" in agent.command("import", "--encoding", "cp1251", "b.csv").stdout
     has(agent.tasks()[-1], title="Купить хлеб", due_date="2027-01-05")
 
 

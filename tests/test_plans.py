@@ -81,6 +81,11 @@ def test_a_checklist_is_one_line_and_takes_no_time(agent):
     assert "checklist" in agent.say("why isn't 1 in the plan?")["reply"]
 
 
+def test_an_item_that_a_task_waits_for_is_planned_before_it(agent):
+    agent.chat("add film and tape to my shopping list", "add photo shoot", "3 is blocked by 1")
+    assert [block["task_id"] for block in agent.say("plan my day")["plan"]] == [1, 3]
+
+
 def test_declined_and_free_events_take_no_time(agent):
     use_calendar(
         agent,

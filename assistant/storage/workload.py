@@ -1,4 +1,7 @@
-"""The tasks that take time, as the planner is given them. A checklist's items take none."""
+"""The tasks that take time, as the planner is given them.
+
+A checklist's items take none, unless a task waits for one.
+"""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import date, datetime, timedelta
@@ -16,8 +19,9 @@ from assistant.tasks.task import Task
 MOST_DEADLINES = 300  # the nearest, which are all that a receipt looks at
 MOST_OCCURRENCES = 5_000  # beyond the days that must have theirs
 
-_OPEN = """status = 'pending'
-    AND (project IS NULL OR project NOT IN (SELECT name FROM projects WHERE checklist))"""
+_OPEN = """status = 'pending' AND (
+    project IS NULL OR project NOT IN (SELECT name FROM projects WHERE checklist)
+    OR id IN (SELECT blocker_id FROM blocks))"""
 
 
 def everything(now: datetime) -> list[Task]:
