@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 Respond = Callable[[Request, Listener | None], Reply]
 
 FORMATS = ("json", "ics", "todotxt", "csv")
+STREAM = "-"  # in place of a file: standard input or output
 _COMMANDS = {
     "setup": "add a model's key, pair Telegram, keep reminders running, sync",
     "doctor": "check the settings, the database, the model, Telegram and sync",
@@ -53,8 +54,11 @@ class CommandLine(Struct, frozen=True, kw_only=True):
 
 
 def parse(argv: Sequence[str]) -> CommandLine:
-    given = _given(argv)
-    words = given.pop("words")
+    end = argv.index("--") if "--" in argv else len(argv)  # no option follows it
+    given = _given(argv[:end])
+    words = [*given.pop("words"), *argv[end + 1 :]]
+    if len(words) == 2 and words[0] == "export" and words[1] in FORMATS:
+        given["format"] = words.pop()
     command = _command(words)
     for option, its_command in _GOES_WITH.items():
         if given.get(option) is not None and command != its_command:
@@ -118,4 +122,6 @@ def _command(words: list[str]) -> str:
 
 
 def _names_a_file(word: str) -> bool:
+    if word == STREAM:
+        return True
     return len(word) < 256 and (bool(Path(word).suffix) or "/" in word or Path(word).exists())

@@ -18,7 +18,7 @@ from assistant.text import plural
 from assistant.toolkit import Call
 from config import env_paths, redact, settings
 from frontends import syncing
-from frontends.command_line import CommandLine, Respond
+from frontends.command_line import STREAM, CommandLine, Respond
 from frontends.terminal.progress import counted
 from frontends.terminal.screen import Terminal
 
@@ -48,12 +48,15 @@ def _import(terminal: Terminal, command_line: CommandLine) -> int:
 
 def _expanded(word: str) -> list[str]:
     """Windows's shells leave "*.csv" to the program."""
+    if word == STREAM:
+        return ["/dev/stdin"]
     matches = glob(word) if "*" in word else []  # noqa: PTH207 (Path.glob takes no full path)
     return sorted(matches) or [word]
 
 
 def _export(command_line: CommandLine) -> int:
-    path = Path(command_line.output).expanduser() if command_line.output else None
+    output = command_line.output
+    path = Path(output).expanduser() if output and output != STREAM else None
     kind = command_line.format or _BY_SUFFIX.get(path.suffix.lower() if path else "", "json")
     now = clock.now()
     database.follow_zone(now)
