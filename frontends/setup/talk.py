@@ -8,10 +8,12 @@ from collections.abc import Callable
 
 from assistant.errors import UserError
 from assistant.text import printable, unquote
+from config import redact
 
 
 def say(text: str = "", *, hang: int = 0) -> None:
     """Print a paragraph. Links and paths stay whole, so that they can be copied."""
+    text = redact(text)
     if sys.stdout.isatty():
         text = textwrap.fill(
             text,
