@@ -6,7 +6,7 @@ from pathlib import Path
 from assistant import clock
 from assistant.conversation import memory
 from assistant.errors import UserError
-from assistant.storage import backups, presence, restoring
+from assistant.storage import backups, presence, restoring, unsent
 from assistant.text import clip, plural, printable
 from config import settings
 from frontends.command_line import CommandLine
@@ -32,6 +32,7 @@ def run(command_line: CommandLine) -> int:
     try:
         with presence.sync_lock().acquire(SYNC_WAIT) if settings().caldav else nullcontext():
             kept = restoring.restore(database, copies[name], clock.now())
+            unsent.note_restore(clock.now())
     except TimeoutError:
         raise UserError(
             "A sync is under way. Nothing changed; try again when it is over."

@@ -7,8 +7,11 @@ missing was not, so a damaged list can't empty the server.
 from collections.abc import Iterable
 from datetime import datetime
 
+from assistant.storage import state
 from assistant.storage.connection import connect
 from assistant.storage.rows import AMONG, encode
+
+_RESTORED = "restored at"
 
 
 def note(uids: Iterable[str], now: datetime) -> None:
@@ -26,6 +29,15 @@ def note_unchanged(where: str, *values: object) -> None:
         f" WHERE status != 'deleted' AND EXISTS (SELECT 1 FROM sync_lists) AND {where}",
         values,
     )
+
+
+def note_restore(now: datetime) -> None:
+    """What waits from before now came with a backup, and may have been sent after it was made."""
+    state.put(_RESTORED, int(now.timestamp()))
+
+
+def is_from_a_backup(noted_at: float) -> bool:
+    return 0 < noted_at < (state.get(_RESTORED, int) or 0)
 
 
 def erase(uids: Iterable[str]) -> None:

@@ -6,7 +6,7 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from assistant.formats.vtodo import Todo
-from assistant.storage import outbox, projects
+from assistant.storage import outbox, projects, unsent
 from assistant.storage.connection import transaction
 from assistant.storage.rows import encode
 from assistant.sync import arrivals, bases, ledger, local, marks, merge, phone, vanished
@@ -146,16 +146,24 @@ class _Download:
         if mine.task.status == "deleted" and is_news:
             mine = merge.undeleted(mine, ours)
 
-        if base and their_edit:
-            my_time = self.unsent[uid].at if uid in self.unsent else 0
-            my_edit = Edit(base.ours, mine, my_time)
-            merged = merge.merge(my_edit, their_edit)
-        else:
-            merged = self._merge_by_history(mine, theirs, base, at)
-        self.draft.put(merged.todo, merged.overruled)
+        my_time = self.unsent[uid].at if uid in self.unsent else 0
         by_another_app = base is not None and written.writes == base.marks.writes
+        if not (base and their_edit):
+            merged = self._merge_by_history(mine, theirs, base, at)
+        elif not by_another_app and at >= my_time and unsent.is_from_a_backup(my_time):
+            merged = self._give_way(mine, ours)
+        else:
+            merged = merge.merge(Edit(base.ours, mine, my_time), their_edit)
+        self.draft.put(merged.todo, merged.overruled)
         self.repeats.notice(stored, merged, arrival, by_another_app=by_another_app)
         return ours
+
+    def _give_way(self, restored: Todo, current: Todo) -> Merged:
+        """An edit that waits in a backup was sent since. Sent again, it would undo later ones."""
+        is_open_again = restored.task.status == "completed" and current.task.status == "pending"
+        if is_open_again and current.task.repeat:
+            self.repeats.withdraw_next(restored.task)
+        return Merged(current, overruled=restored if Edit(restored, current).matters else None)
 
     def _merge_by_history(self, mine: Todo, theirs: Todo, base: Base | None, at: int) -> Merged:
         """For an item that was not made from any copy that was synced here."""

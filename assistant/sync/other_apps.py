@@ -131,12 +131,16 @@ class Repeats:
         task = with_rule_back(replace(todo.task, series=finished.series), self.now)
         if not task.repeat:
             return
-        for following in self.draft.where(_OPEN_IN_SERIES, task.series):
+        self.withdraw_next(finished)
+        self.draft.put(replace(todo, task=task))
+
+    def withdraw_next(self, finished: Task) -> None:
+        """Put the occurrence that followed a finished one in the trash, with its subtasks."""
+        for following in self.draft.where(_OPEN_IN_SERIES, finished.series):
             self.draft.trash(changed(following, repeat=None))
             for step in self.draft.where(_OPEN_UNDER, self._number(following)):
                 if not step.task.series:
                     self.draft.trash(step)
-        self.draft.put(replace(todo, task=task))
 
     def _join_series(self, title: str) -> None:
         """Find the tasks that another app began in place of one that it completed."""

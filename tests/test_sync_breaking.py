@@ -1,0 +1,99 @@
+"""Kills, a full disk, several writers and a restore, while the list syncs with a real Radicale."""
+
+import json
+import os
+import random
+import time
+
+import pytest
+
+from tests.support.cli import titles
+
+pytestmark = pytest.mark.in_process
+
+
+def receipts(output):
+    """The tasks of each whole line, by uid, as they last were."""
+    turns = map(json.loads, output.split("\n")[:-1])
+    return {task["uid"]: task for turn in turns for task in turn["changed"]}
+
+
+def errands(name, count):
+    return "".join(f"add job {name}n{n}\nmake it urgent\n" for n in range(count))
+
+
+def assert_each_is_everywhere_once(told, agent, other, radicale):
+    for machine in (agent, other, agent):
+        assert machine.say("sync")["reply"].startswith("In sync")
+    assert told
+    for machine in (agent, other):
+        stored = {task["uid"]: task for task in machine.tasks()}
+        assert told.keys() <= stored.keys()
+        urgent = [uid for uid, task in told.items() if task["priority"] == "high"]
+        assert all(stored[uid]["priority"] == "high" for uid in urgent)
+        assert len(set(titles(stored.values()))) == len(stored) == len(radicale.texts())
+
+
+def test_kill_9_while_syncing_loses_and_doubles_nothing(agent, radicale, another):
+    """TEST_KILLS=200 makes this the long run."""
+    chance, told = random.Random(3), {}
+    agent.say("sync")
+    for run in range(int(os.environ.get("TEST_KILLS", 3))):
+        with agent.start("--json") as chat:
+            chat.stdin.write(errands(f"r{run}", 3))
+            chat.stdin.close()  # it sends them as it leaves
+            output = chat.stdout.readline()
+            time.sleep(chance.uniform(0, 0.6))
+            chat.kill()
+            told |= receipts(output + chat.stdout.read())
+    assert_each_is_everywhere_once(told, agent, another(), radicale)
+
+
+def test_several_writers_on_two_machines_lose_and_double_nothing(agent, radicale, another):
+    other, told = another(), {}
+    agent.say("sync")
+    writers = [machine.start("--json") for machine in (agent, agent, other)]
+    for number, writer in enumerate(writers):
+        writer.stdin.write(errands(f"w{number}", 3))
+        writer.stdin.flush()
+    for writer in writers:
+        told |= receipts(writer.communicate()[0])
+    assert len(told) == 9
+    assert_each_is_everywhere_once(told, agent, other, radicale)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="uses a limit on file size")
+def test_a_disk_that_fills_during_a_sync_loses_and_doubles_nothing(agent, radicale, another):
+    agent.say("sync")
+    turns = agent.chat(*errands("a", 8).splitlines())
+    told = {task["uid"]: task for turn in turns for task in turn["changed"]}
+    script = """
+import resource, signal, task_agent
+signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+resource.setrlimit(resource.RLIMIT_FSIZE, (40_000, 40_000))
+print(task_agent.run_agent("sync", []))
+"""
+    assert "is full" in agent.python(script)
+    assert_each_is_everywhere_once(told, agent, another(), radicale)
+
+
+def test_a_restored_list_takes_nothing_from_the_server(agent, radicale, another):
+    other = another()
+    agent.chat("add fence", "add gate", "add shed", "add mow weekly", "add weed", "sync")
+    agent.at("2027-01-05 08:00")
+    # The day's backup has these waiting to be sent.
+    agent.chat("rename gate to old gate", "complete weed", "complete mow")
+    online, agent.env = agent.env, agent.env | {"CALDAV_URL": ""}
+    agent.run("list")
+    agent.env = online
+    more = "\n".join(f"job n{n}" for n in range(12))
+    agent.chat("sync", "rename old gate to new gate", "reopen weed", "reopen 4", "delete shed")
+    agent.chat(f"add these:\n{more}", "sync")
+    other.at("2027-01-05 09:00").chat("sync", "complete fence", "sync")
+    on_the_server = radicale.texts()
+
+    assert agent.at("2027-01-05 10:00").run("restore", "2027-01-05").returncode == 0
+    assert agent.open_titles() == ["fence", "old gate", "shed", "mow"]
+    assert agent.say("sync")["reply"].startswith("In sync")
+    assert radicale.texts() == on_the_server
+    assert sorted(agent.open_titles()) == sorted(["new gate", "mow", "weed", *more.splitlines()])
