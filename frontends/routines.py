@@ -27,10 +27,17 @@ LONG_POLL = 25
 
 
 class Routines:
-    def __init__(self, respond: Respond, workers: Workers, chat: Terminal | None = None) -> None:
+    def __init__(
+        self,
+        respond: Respond,
+        workers: Workers,
+        chat: Terminal | None = None,
+        *,
+        for_ticks: bool = False,
+    ) -> None:
         self._respond, self._workers, self._chat = respond, workers, chat
         self.syncer = Syncer(workers, chat)
-        self._screen = reminders.Screen()
+        self._screen = reminders.Screen(for_ticks=for_ticks)
         self._showing, self._tidying = threading.Lock(), threading.Lock()
         self._tidied: date | None = None
 

@@ -35,7 +35,7 @@ def run(respond: Respond, command_line: CommandLine) -> int:
         return _rehearse(workers)
     if not workers.attempt(connect):  # an error now, and not a complaint for ever
         return 1
-    work = routines.Routines(answer, workers)
+    work = routines.Routines(answer, workers, for_ticks=command_line.command == "tick")
     try:
         if command_line.command == "serve":
             return _serve(work, workers)

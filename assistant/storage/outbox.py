@@ -170,10 +170,10 @@ def missed_reminders(since: float) -> list[Letter]:
     return _select(f"kind = 'reminder' AND ifnull(sent_at > :since, 1) AND {late}", since=since)
 
 
-def reminders_after(position: int | None) -> tuple[list[Letter], int]:
-    """The reminders queued since a position (at first, the unsent ones), and the new position."""
+def reminders_after(position: int, *, unsent: bool) -> tuple[list[Letter], int]:
+    """The reminders queued since a position, or those of them that wait, and the new position."""
     (last,) = connect().execute("SELECT ifnull(max(id), 0) FROM outbox").fetchone()
-    news = _WAITING if position is None else "id > :position"
+    news = f"id > :position AND {_WAITING}" if unsent else "id > :position"
     query = f"{news} AND id <= :last AND kind = 'reminder' ORDER BY id"
     return _select(query, position=position, last=last), last
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from assistant import clock
-from assistant.storage import due, outbox
+from assistant.storage import due, outbox, state
 from assistant.storage.due import Reminder
 from assistant.storage.outbox import Button, Letter
 from assistant.tasks import series, wording
@@ -15,6 +15,7 @@ from assistant.toolkit import Call
 from task_tools.reminder_answers import snooze
 
 NAMED = 20  # in one message; with their titles clipped, that always fits
+_TICKED = "printed by tick"
 
 
 def claim(now: datetime) -> None:
@@ -57,14 +58,19 @@ def words(reminders: Sequence[Reminder], now: datetime) -> str:
 class Screen:
     """Finds the reminders for a terminal to show, whichever process claimed them."""
 
-    def __init__(self) -> None:
-        self._position: int | None = None
+    def __init__(self, *, for_ticks: bool = False) -> None:
+        """A tick goes on from where the last one stopped, or each would print what still waits."""
+        self._for_ticks, self._is_new = for_ticks, True
+        self._position = (state.get(_TICKED, int) or 0) if for_ticks else 0
 
     def news(self) -> tuple[list[str], list[Letter]]:
         """What to show now, and the letters that it stands for."""
-        letters, self._position = outbox.reminders_after(self._position)
+        letters, self._position = outbox.reminders_after(self._position, unsent=self._is_new)
+        self._is_new = False
         if not letters:
             return [], []
+        if self._for_ticks:
+            state.jot(_TICKED, self._position)
         now = clock.now()
         wanted = due.still_wanted(letters, now)
         texts = [words(group, now) for group in messages(wanted, now)]
