@@ -56,6 +56,8 @@ def json_line(reply: Reply, now: datetime) -> Iterator[str]:
     for part in reply.parts:
         if isinstance(part, Text):
             head |= part.fields
+        elif isinstance(part, Table) and part.total > len(part.tasks):
+            head["total"] = part.total
     yield as_json(head).removesuffix("}") + ',"changed":['
     changed = list({change.task.id: change.task for change in reply.changes}.values())
     for start in range(0, len(changed), _BATCH):

@@ -53,7 +53,9 @@ def arrange_tasks(
     if count:
         total = agenda.page(view, now, 0)[1]
         words = headings.heading(view, now.date())
-        return Text(f"{total:,} {words.replace('tasks', 'task', 1) if total == 1 else words}.")
+        if total == 1:
+            words = words.replace("tasks", "task", 1)
+        return Text(f"{total:,} {words}.", fields={"total": total})
     if group or sort:
         view = replace(view, group=group, sort=sort, latest_first=False)
     elif view.period == (now.date(), now.date()) and view.status == "pending":

@@ -5,10 +5,13 @@ from datetime import date, datetime, time, timedelta
 from msgspec.structs import replace
 
 from assistant import clock
+from assistant.errors import UserError
 from assistant.storage import projects
 from assistant.storage.rows import AMONG, RANKS, UNDATED, encode, words_table
 from assistant.tasks import words
 from assistant.tasks.view import View
+
+MAX_TERMS = 100  # SQLite refuses an expression with a thousand
 
 _AN_ITEM = "project IN (SELECT name FROM projects WHERE checklist)"
 # A series whose occurrences come by the calendar, and have begun by a day.
@@ -21,6 +24,9 @@ Clause = tuple[str, *tuple[object, ...]]  # its SQL, and then its values
 def conditions(view: View, now: datetime) -> tuple[str, str, list[object]]:
     """The view as FROM, WHERE and their values."""
     source = _source(view)
+    signs = [] if is_indexed(view.words) else view.words.split()
+    if len(signs) + len(view.tags) + len(view.any_of) + len(view.none_of) > MAX_TERMS:
+        raise UserError(f"That has too many things to look for. The limit is {MAX_TERMS}.")
     # The status is spelled out, or SQLite could not use the partial indexes.
     clauses: list[Clause] = [(f"status = '{view.status}'",), *_dates(view, now)]
     if is_indexed(view.words):
@@ -29,7 +35,7 @@ def conditions(view: View, now: datetime) -> tuple[str, str, list[object]]:
         clauses.append((f"words.{table} MATCH ?", match(view)))
     elif view.words:
         text = "tasks.title" if view.words_in == "title" else "tasks.title || ' ' || description"
-        clauses += [(f"instr(lower({text}), lower(?))", word) for word in view.words.split()]
+        clauses += [(f"instr(lower({text}), lower(?))", word) for word in signs]
     clauses += _labels(view)
     if view.parents:
         clauses.append((f"parent_id {AMONG}", encode(view.parents)))
