@@ -3,14 +3,16 @@
 import sqlite3
 import time
 from contextlib import closing, suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta, tzinfo
 from functools import lru_cache
 from pathlib import Path
+from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
 from assistant.errors import UserError
 from config import settings
 
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _NOWHERE = ("UTC", "UCT", "Universal", "Zulu", "GMT")
 
 
@@ -41,6 +43,14 @@ def now() -> datetime:
     return datetime.fromtimestamp(time.time(), zone())
 
 
+def at(timestamp: float, zone: tzinfo | None) -> datetime:
+    """The moment of a timestamp in any year, as a task's may be."""
+    try:
+        return datetime.fromtimestamp(timestamp, zone)
+    except OSError:  # Windows knows none before 1970, or after 3000
+        return (_EPOCH + timedelta(seconds=timestamp)).astimezone(zone)
+
+
 def utc(moment: datetime) -> datetime:
     """A moment as it is stored: in UTC, to the second."""
     return moment.astimezone(UTC).replace(microsecond=0)
@@ -52,7 +62,7 @@ def _lists_zone(database: Path, second: int) -> ZoneInfo | None:
     query = "SELECT json_extract(value, '$') FROM state WHERE key = 'zone'"
     with (
         suppress(sqlite3.Error, KeyError),  # no list yet, or a zone with no name
-        closing(sqlite3.connect(f"{database.as_uri()}?mode=rw", uri=True)) as db,
+        closing(sqlite3.connect(f"file:{quote(bytes(database))}?mode=rw", uri=True)) as db,
     ):
         for (name,) in db.execute(query).fetchall():
             return ZoneInfo(name)

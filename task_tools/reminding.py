@@ -6,6 +6,7 @@ from typing import Annotated
 from msgspec.structs import replace
 
 import database
+from assistant import clock
 from assistant.language import slots
 from assistant.language.dates import DateError
 from assistant.language.reminder_words import USUAL_GAP, nagging, read_ahead
@@ -152,7 +153,7 @@ def missed_reminders(now: datetime) -> Text:
     tasks.sort(key=lambda task: -times[task.id])
     lines = [f"Missed reminders: {len(tasks):,}"]
     for task in tasks:
-        at = datetime.fromtimestamp(times[task.id], now.tzinfo)
+        at = clock.at(times[task.id], now.tzinfo)
         lines.append(f"{wording.name(task, 70)} ({wording.moment_words(at, now)})")
     shown = [series.shown(task, now) for task in tasks]
     return Text("\n".join(lines), digest="\n".join(lines[:11]), tasks=shown)

@@ -12,7 +12,7 @@ from unittest import mock
 import pytest
 
 import config
-from assistant.storage import env_file, files
+from assistant.storage import env_file, erasing, files
 from frontends import autostart
 from tests.support.cli import LAUNCH, titles
 
@@ -64,6 +64,29 @@ def test_a_file_that_another_program_has_open_for_a_moment_is_replaced(agent):
         threading.Timer(0.1, reader.close).start()
         env_file.write({"TASK_AGENT_CITY": "Bergen"}, file)
         assert config.settings().city == "Bergen"
+
+
+def test_repeats_that_began_before_1970_and_a_date_after_3000(agent):
+    todos = [
+        "SUMMARY:Birthday\nDUE:19580209T100000\nRRULE:FREQ=YEARLY;COUNT=99",
+        "SUMMARY:Drops\nDUE:19691201T060000\nRRULE:FREQ=HOURLY;INTERVAL=12",
+        "SUMMARY:Never\nDUE:45010101T090000\nRRULE:FREQ=DAILY",  # Outlook's year for "none"
+    ]
+    items = "".join(f"BEGIN:VTODO\n{todo}\nEND:VTODO\n" for todo in todos)
+    (agent.folder / "old.ics").write_text(f"BEGIN:VCALENDAR\n{items}END:VCALENDAR\n")
+    messages = ("import old.ics", "show 3", "reminders", "plan my week", "complete 1, 2 and 3")
+    for turn in agent.chat(*messages, options=["--yes"]):
+        assert [call["ok"] for call in turn["calls"]] == [True], turn["reply"]
+    dates = {task["due_date"] for task in agent.tasks() if task["status"] == "pending"}
+    assert dates == {"2027-02-09", "2027-01-04", "4501-01-02"}
+
+
+def test_erasing_from_the_typed_history_keeps_its_line_ends(agent):
+    with agent.running():
+        files.make_folder(agent.database.parent)
+        erasing.typed_history().write_bytes(b"# 1\n+add secret\n# 2\n+add tea\n")
+        erasing.erase_typed(["secret"])
+        assert erasing.typed_history().read_bytes() == b"# 2\n+add tea\n"
 
 
 def test_pipes_are_utf8_whatever_the_code_page(agent):

@@ -7,6 +7,8 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime, time, timedelta
 
+from assistant import clock
+
 Span = tuple[int, int]  # from one moment to another
 
 HORIZON = 3 * 366  # the days that plans look ahead
@@ -40,7 +42,7 @@ class Days:
         return minute_of(midnight + timedelta(day, clock_minutes * 60))
 
     def moment(self, minute: int) -> datetime:
-        return datetime.fromtimestamp(minute * 60, self.zone)
+        return clock.at(minute * 60, self.zone)
 
     def of(self, minute: int) -> int:
         """The day of a moment: -1 before today, and HORIZON past the last one."""

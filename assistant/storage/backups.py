@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import date, timedelta
 from pathlib import Path
+from urllib.parse import quote
 
 from assistant.errors import UserError
 from assistant.storage import files
@@ -56,7 +57,8 @@ def count_tasks(backup: Path) -> tuple[int, int] | None:
 
 def opened(backup: Path) -> closing[sqlite3.Connection]:
     """A copy to read, with no lock and no log beside it."""
-    return closing(sqlite3.connect(f"{backup.as_uri()}?immutable=1", uri=True))
+    # Not as_uri(), whose form for a path on a Windows share SQLite refuses.
+    return closing(sqlite3.connect(f"file:{quote(bytes(backup))}?immutable=1", uri=True))
 
 
 def copy(database: Path, target: Path) -> None:

@@ -68,7 +68,7 @@ def erase_typed(texts: Collection[str]) -> None:
     lines = {line.casefold() for text in texts for line in text.splitlines() if line.strip()}
     entries = re.split(r"(?m)^(?=# \d)", path.read_text("utf-8", "replace"))
     kept = [entry for entry in entries if not any(line in entry.casefold() for line in lines)]
-    path.write_text("".join(kept), "utf-8")
+    path.write_text("".join(kept), "utf-8", newline="\n")  # the line editor keeps a "\r"
 
 
 def _drop_letters(ids: Collection[int], requests: Collection[str]) -> None:

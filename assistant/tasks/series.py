@@ -9,6 +9,7 @@ from datetime import date, datetime, timedelta
 
 from msgspec.structs import replace
 
+from assistant import clock
 from assistant.tasks import occurrences, repeats
 from assistant.tasks.occurrences import Occurrence
 from assistant.tasks.rrule import write_rule
@@ -314,7 +315,7 @@ def _one_before(table: Timetable) -> datetime:
     """A moment from which a timetable's rule gives its anchor next."""
     rule, anchor = replace(table.rule, count=None), table.anchor
     if rule.step:
-        return datetime.fromtimestamp(anchor.timestamp() - rule.step.total_seconds(), anchor.tzinfo)
+        return clock.at(anchor.timestamp() - rule.step.total_seconds(), anchor.tzinfo)
     day = repeats.turns_later(anchor.date(), rule.frequency, -rule.interval)
     turn_before = datetime.combine(day, anchor.timetz())
     return Timetable(rule, turn_before).latest(anchor - _SECOND) or turn_before

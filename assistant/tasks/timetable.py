@@ -5,6 +5,7 @@ from datetime import date, datetime, timedelta, tzinfo
 from functools import lru_cache
 from itertools import count, islice
 
+from assistant import clock
 from assistant.tasks.rrule import read_rule
 from assistant.tasks.rule import Rule
 from assistant.tasks.rule_days import RuleDays
@@ -76,7 +77,7 @@ class Timetable:
         return map(self._steps_later, count(passed + 1))
 
     def _steps_later(self, steps: int) -> datetime:
-        return datetime.fromtimestamp(self._start + steps * self._step, self._zone)
+        return clock.at(self._start + steps * self._step, self._zone)
 
     def _by_days(self, floor: float, last: date) -> Iterator[datetime]:
         for day in self._days.between(self._day_of(floor), last):
@@ -94,7 +95,7 @@ class Timetable:
         return moments
 
     def _day_of(self, stamp: float) -> date:
-        return datetime.fromtimestamp(stamp, self._zone).date()
+        return clock.at(stamp, self._zone).date()
 
 
 def timetable(rule: str, anchor: datetime) -> Timetable:
