@@ -7,8 +7,9 @@ import pytest
 from msgspec.structs import replace
 
 import database
+from assistant.planning.following import up_next
 from assistant.toolkit import Request
-from task_tools.plans import making
+from task_tools.plans import making, standing
 from tests.support.plan_checker import check
 from tests.test_planner_properties import HOURS, random_situation
 
@@ -33,9 +34,7 @@ SAID = (
 )
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_whatever_is_said_the_stored_plan_keeps_the_rules(agent, seed):
-    chance = Random(seed)
+def planned_week(agent, chance):
     situation = random_situation(chance)
     now, say = situation.now, agent.conversation()
     agent.env["TASK_AGENT_HOURS"] = chance.choice(HOURS)
@@ -44,6 +43,13 @@ def test_whatever_is_said_the_stored_plan_keeps_the_rules(agent, seed):
         tasks = [t if t.status == "pending" else replace(t, **finished) for t in situation.tasks]
         database.save(tasks, Request(now=now).author())
     say("plan my week")
+    return now, tasks, say
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_whatever_is_said_the_stored_plan_keeps_the_rules(agent, seed):
+    chance = Random(seed)
+    now, tasks, say = planned_week(agent, chance)
 
     for _ in range(8):
         now += timedelta(minutes=chance.choice((1, 50, 24 * 60)))
@@ -56,3 +62,19 @@ def test_whatever_is_said_the_stored_plan_keeps_the_rules(agent, seed):
         with agent.running():
             planned = making.carried(Request().now)
         check(planned.situation, planned.plan, fresh=False)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_plan_that_is_shown_as_stored_still_fits_the_list_and_the_time(agent, seed):
+    chance = Random(seed)
+    now, tasks, say = planned_week(agent, chance)
+
+    for _ in range(8):
+        if chance.random() < 0.5:
+            say(chance.choice(SAID).format(id=chance.choice(tasks).id))
+        now += timedelta(minutes=chance.choice((0, 1, 7, 50, 24 * 60)))
+        with agent.at(f"{now:%Y-%m-%d %H:%M}").running():
+            made = making.made(Request().now, now.date())
+            shown = standing.current(Request().now)
+        assert up_next(shown.situation, shown.plan) == up_next(made.situation, shown.plan)
+        check(made.situation, shown.plan, fresh=False)

@@ -9,16 +9,39 @@ from datetime import datetime
 from functools import lru_cache, wraps
 from typing import TypeVar, TypeVarTuple
 
+from msgspec import Struct
+
 from assistant.storage import projects, rows, state
+from assistant.storage.connection import connect
+from assistant.storage.reading import next_id, select
+from assistant.tasks.task import Task
 from assistant.tasks.view import View
 
 T = TypeVar("T")
 More = TypeVarTuple("More")
 
 
-def of_edits() -> str:
-    """It changes with every write but an add, and when a project becomes a checklist."""
-    return _edition(rows.EDITS)
+class Mark(Struct, frozen=True):
+    """The state of the list at some moment."""
+
+    edits: str  # the edition that every write but an add renews
+    next_id: int
+    open: int
+
+
+def mark() -> Mark:
+    (still_open,) = connect().execute("SELECT total(tasks) FROM open_days").fetchone()
+    return Mark(_edition(rows.EDITS), next_id(), int(still_open))
+
+
+def added_since(then: Mark, most: int) -> list[Task] | None:
+    """The new tasks, or None if there are more than that or anything else has changed."""
+    now = mark()
+    added = now.next_id - then.next_id
+    # A task that has come back with its old id shows only in the count.
+    if now.edits != then.edits or now.open != then.open + added or added > most:
+        return None
+    return list(select("id >= ?", then.next_id))
 
 
 def kept_for_series(

@@ -8,11 +8,21 @@ from assistant.calls import Author
 from assistant.planning.plan import Plan
 from assistant.planning.situation import Busy
 from assistant.planning.wishes import Wishes
-from assistant.storage import revisions, state
+from assistant.storage import editions, revisions, state
 from assistant.text import random_key
 
 _WISHES, _CURRENT, _EARLIER = "plan: wishes", "plan", "plan: earlier"
 _KEPT_FOR_UNDO = 5  # plans; an undo that goes further back mends the latest one
+
+
+class Basis(Struct, frozen=True, kw_only=True):
+    """What a plan was made from, to tell whether it still stands."""
+
+    tasks: editions.Mark
+    setting: str  # the hours and the time zone
+    events_to: date  # the last day that calendars were read for
+    since: float  # timestamps
+    until: float = 0
 
 
 class Stored(Struct, frozen=True):
@@ -20,6 +30,7 @@ class Stored(Struct, frozen=True):
     plan: Plan | None  # None once the user has stopped planning
     events: list[Busy] = []  # as last read, for when the calendar can't be
     read_on: date | None = None
+    basis: Basis | None = None
 
 
 def wishes() -> Wishes:

@@ -12,7 +12,7 @@ from assistant.storage import plans, views
 from assistant.tasks.task import Task
 from assistant.tasks.view import View
 from assistant.toolkit.layout import BETWEEN, Entry, Row
-from task_tools.plans import making, timeline, trouble
+from task_tools.plans import standing, timeline, trouble
 
 
 class Carried(Struct, frozen=True):
@@ -30,7 +30,7 @@ def on(day: date, now: datetime) -> Carried | None:
     if plan is None or day > max(plan.through, now.date()):
         return None
     try:
-        planned = making.carried(now)
+        planned = standing.current(now, day)
     except UserError as error:  # the screen that carries it must still come
         return Carried(warnings=[f"No plan: {error}"])
     every = planned.plan.on(day, day)
@@ -48,7 +48,7 @@ def next_up(view: View, now: datetime, limit: int, minutes: int | None) -> list[
     """The tasks that can be started now, in the plan's order, each with its time and reason."""
     if plans.current() is None:
         return []
-    planned = making.carried(now)
+    planned = standing.current(now)
     blocks = up_next(planned.situation, planned.plan, minutes)
     if view != View():
         within = set(views.ids(view, now))

@@ -1,7 +1,7 @@
 """From the list, the calendar and the stored plan to the plan as it stands now."""
 
 from collections.abc import Sequence
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -14,7 +14,7 @@ from assistant.planning.hours import Hours, parse_hours
 from assistant.planning.plan import Plan, Why
 from assistant.planning.situation import Busy, Situation
 from assistant.planning.wishes import Wishes
-from assistant.storage import plans, workload
+from assistant.storage import editions, plans, workload
 from assistant.tasks.task import Task
 from assistant.tasks.wording import near_day
 from config import settings
@@ -43,7 +43,8 @@ class Planned(Struct, frozen=True, kw_only=True):
     diary: Diary
     tasks: dict[int, Task]
     previous: Plan | None
-    _unwished: Situation
+    basis: plans.Basis
+    unwished: Situation
 
     @property
     def now(self) -> datetime:
@@ -55,15 +56,19 @@ class Planned(Struct, frozen=True, kw_only=True):
 
     def with_wishes(self, wishes: Wishes) -> "Planned":
         """The plan that is closest to this one."""
-        situation = wishes.applied_to(self._unwished)
+        situation = wishes.applied_to(self.unwished)
         plan = planner.make_plan(situation, self.plan.through, self.plan)
         if loosened := following.making_use_of_time(self.plan, plan):
             plan = planner.make_plan(situation, plan.through, loosened)
         return replace(self, plan=plan, situation=situation, wishes=wishes, previous=self.plan)
 
     def keep(self) -> None:
-        diary = self.diary
-        plans.keep(plans.Stored(self.wishes.edition, self.plan, diary.busy, diary.read_on))
+        """It stands until a block ends, since that task is then either done or to be moved."""
+        midnight = datetime.combine(self.today + timedelta(1), time(), self.now.tzinfo)
+        ends = [midnight, *(block.end for block in self.plan.on(self.today, self.today))]
+        until = min(end.timestamp() for end in ends if end.timestamp() > self.basis.since)
+        basis, diary = replace(self.basis, until=until), self.diary
+        plans.keep(plans.Stored(self.wishes.edition, self.plan, diary.busy, diary.read_on, basis))
 
 
 def made(
@@ -80,6 +85,7 @@ def made(
     planner.check_period(now.date(), last)
     wishes = plans.wishes()
     stored = plans.stored(wishes.edition)
+    mark = editions.mark()  # first, so that a change in between outdates the plan
     tasks = workload.everything(now)
     by_id = {task.id: task for task in tasks}
     previous = None if afresh else stored.plan
@@ -90,7 +96,8 @@ def made(
 
     unwished = Situation(now=now, tasks=tasks, hours=hours())
     ahead = planner.look_ahead(unwished, last)
-    diary = _diary(max(last, min(ahead, now.date() + _EVENTS_AHEAD)), stored, now, refetch)
+    events_to = max(last, min(ahead, now.date() + _EVENTS_AHEAD))
+    diary = read_diary(events_to, stored, now, refetch=refetch)
     occurrences = list(workload.occurrences(tasks, last, ahead, now))
     unwished = replace(unwished, occurrences=occurrences, busy=diary.busy)
     situation = wishes.applied_to(unwished)
@@ -101,7 +108,10 @@ def made(
         diary=diary,
         tasks=by_id,
         previous=previous,
-        _unwished=unwished,
+        basis=plans.Basis(
+            tasks=mark, setting=setting(now), events_to=events_to, since=now.timestamp()
+        ),
+        unwished=unwished,
     )
 
 
@@ -117,6 +127,10 @@ def hours() -> Hours:
         return parse_hours(settings().hours)
     except UserError as error:
         raise UserError(f"TASK_AGENT_HOURS can't be read. {error}") from None
+
+
+def setting(now: datetime) -> str:
+    return f"{settings().hours} {now.tzinfo}"
 
 
 def _is_outdated(plan: Plan, tasks: dict[int, Task], since: datetime | None, now: datetime) -> bool:
@@ -141,7 +155,7 @@ def _handed_on(plan: Plan, tasks: dict[int, Task]) -> Plan:
     return replace(plan, blocks=blocks)
 
 
-def _diary(last: date, stored: plans.Stored, now: datetime, refetch: bool) -> Diary:
+def read_diary(last: date, stored: plans.Stored, now: datetime, *, refetch: bool = False) -> Diary:
     if not settings().calendars:
         return Diary()
     from assistant.skills import outlook
