@@ -24,7 +24,8 @@ _COLUMNS = ", ".join((*(f'"{name}"' for name in _FIELDS), "day", "clock", "rank"
 _NULL = 0.5  # stands in for None, which is slow to bind and which no column holds
 _BATCH = 2_000
 _MANY = 20_000
-_CACHE = 8_000  # KiB; a large write touches every index all over
+_CACHE = 32_000  # KiB; a large write touches every index all over
+_LARGE_INDEXES = ("by_uid", "open_in_order", "open_by_priority", "open_by_project", "ready_by_due")
 
 
 def _as_json(name: str) -> str:
@@ -54,7 +55,7 @@ def write(db: sqlite3.Connection, changes: Sequence[Change], now: datetime) -> N
             tasks = [change.task for change in batch]
             _insert(db, tasks, _next_reminders(batch, waiting, now))
             _index(db, tasks)
-    linked = _settle_blocks(db, changes)
+        linked = _settle_blocks(db, changes)
     _count_days(db, changes)
     if altered:
         _renew(db, EDITS)
@@ -85,11 +86,11 @@ def words_table(status: str) -> str:
 
 @contextmanager
 def _in_bulk(db: sqlite3.Connection) -> Iterator[None]:
-    """Into a small table, it is faster to build the indexes afterwards."""
+    """Into a small table, it is faster to build the large indexes afterwards."""
     db.execute(f"PRAGMA cache_size = -{_CACHE}")
     (stored,) = db.execute(f"SELECT count(*) FROM (SELECT 1 FROM tasks LIMIT {_MANY})").fetchone()
-    query = "SELECT name, sql FROM sqlite_master WHERE type = 'index' AND tbl_name = 'tasks'"
-    indexes = db.execute(query).fetchall() if stored < _MANY else []
+    query = f"SELECT name, sql FROM sqlite_master WHERE name {AMONG}"
+    indexes = db.execute(query, (encode(_LARGE_INDEXES),)).fetchall() if stored < _MANY else []
     for name, _ in indexes:
         db.execute(f"DROP INDEX {name}")
     yield
