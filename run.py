@@ -1,4 +1,4 @@
-"""Sets up .venv on first use, then starts the agent. With --test, it runs the tests instead.
+"""Sets up .venv on first use, then starts the agent, or with --test or --benchmarks runs those.
 
 It uses only the standard library, so it works on a machine that has nothing but Python.
 """
@@ -37,6 +37,9 @@ def main() -> int:
         return subprocess.call(
             [PYTHON, "-m", "pytest", "-q", "-n", "auto", *sys.argv[2:]], cwd=HERE
         )
+    if sys.argv[1:2] == ["--benchmarks"]:
+        install("requirements-dev.txt")
+        return subprocess.call([PYTHON, "-m", "benchmarks", *sys.argv[2:]], cwd=HERE)
     install("requirements.txt")
     command = [str(PYTHON), str(HERE / "task_agent.py"), *sys.argv[1:]]
     if os.name == "posix":

@@ -1,9 +1,10 @@
-"""Seeded lists of any size, as Taskwarrior JSON, which both programs import."""
+"""Seeded lists of any size."""
 
 import json
 import random
 import uuid
 from datetime import UTC, datetime, timedelta
+from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +20,37 @@ _TAGS = "phone errand computer waiting".split()
 _REPEATS = ("FREQ=DAILY", "FREQ=WEEKLY", "FREQ=WEEKLY;BYDAY=MO,WE,FR", "FREQ=MONTHLY")
 
 
-def write(path: Path, size: int, *, stale: bool = False) -> Path:
-    """Open tasks: a quarter undated, the rest around today or, if `stale`, mostly long overdue."""
+class Kind(StrEnum):
+    MIXED = "mixed"
+    STALE = "stale"
+    LIVED_IN = "lived-in"
+    PLANNED = "planned"  # lived-in, with a stored plan for the week
+
+
+def ours(bench: Bench, size: int, kind: Kind = Kind.MIXED) -> dict[str, str]:
+    """The environment for such a list, imported once."""
+    env = bench.on(f"{kind}{size}")
+    if not Path(env["TASK_AGENT_DB"]).exists():
+        bench.cost(["import", str(source(bench, size, kind))], env)
+        # Any message also makes the day's backup, which would otherwise fall within a timing.
+        bench.cost(["add milk, eggs and bread to my shopping list"], env)
+        if kind is Kind.PLANNED:
+            bench.cost(["plan until 6 days from now"], env)
+    return env
+
+
+def source(bench: Bench, size: int, kind: Kind = Kind.MIXED) -> Path:
+    """A file of that many open tasks."""
+    path = bench.folder / f"{kind}{size}.json"
+    if not path.exists():
+        is_plain = kind in (Kind.MIXED, Kind.STALE)
+        tasks = _plain(size, stale=kind is Kind.STALE) if is_plain else _lived_in(size)
+        path.write_text(json.dumps(tasks))
+    return path
+
+
+def _plain(size: int, *, stale: bool) -> list[dict[str, Any]]:
+    """As Taskwarrior JSON. A quarter is undated, and the rest around today or long overdue."""
     chance, now = random.Random(size + stale), datetime.now(UTC).replace(hour=0, minute=0, second=0)
 
     def stamp(days: float) -> str:
@@ -47,11 +77,10 @@ def write(path: Path, size: int, *, stale: bool = False) -> Path:
             (0.1, "annotations", [{"entry": stamp(-1), "description": "Ask about the price"}]),
         )
         tasks.append(task)
-    path.write_text(json.dumps(tasks))
-    return path
+    return tasks
 
 
-def write_lived_in(path: Path, size: int) -> Path:
+def _lived_in(size: int) -> list[dict[str, Any]]:
     """With repeats, subtasks, lengths and deadlines, and a fifth as many tasks that are done."""
     chance, now = random.Random(size), datetime.now(UTC).replace(microsecond=0)
 
@@ -94,8 +123,7 @@ def write_lived_in(path: Path, size: int) -> Path:
         if "due_date" in task and chance.random() < 0.2:
             task["due_time"] = f"{chance.randint(7, 20):02}:{chance.choice(('00', '30'))}"
         tasks.append(task)
-    path.write_text(json.dumps(tasks))
-    return path
+    return tasks
 
 
 def _title(chance: random.Random, number: int) -> str:
@@ -105,16 +133,6 @@ def _title(chance: random.Random, number: int) -> str:
 def _some_of(chance: random.Random, *fields: tuple[float, str, object]) -> dict[str, object]:
     """Each field comes with the share of tasks that have it."""
     return {key: value for share, key, value in fields if chance.random() < share}
-
-
-def ours(bench: Bench, size: int, *, stale: bool = False) -> dict[str, str]:
-    """The environment for such a list, imported once."""
-    name = f"{'stale' if stale else 'mixed'}{size}"
-    source = bench.folder / f"{name}.json"
-    if not source.exists():
-        write(source, size, stale=stale)
-        bench.cost(["import", str(source)], bench.on(name))
-    return bench.on(name)
 
 
 def write_pending(source: Path, target: Path) -> None:

@@ -27,7 +27,7 @@ from assistant.planning.way_out import way_out
 from benchmarks import planning_peer, planning_program
 from benchmarks.bench import Bench
 from benchmarks.planning_lists import NOW, WEIGHTS, generate, last_deadline, read
-from benchmarks.report import row, section
+from benchmarks.report import row, section, skip
 from tests.support.plan_checker import check
 
 FIRST_SEED = 10_000  # the planner was tuned on seeds below 1,000
@@ -59,12 +59,16 @@ def run(bench: Bench) -> None:
     if find_spec("ortools"):
         _quality(list(_generated()))
     else:
-        print("Skipped: the optimum needs `pip install ortools`.")
+        skip("these", "ortools")
     section("Plans for data/planning/lists.jsonl")
-    lists = list(read(bench.shared / "data" / "planning" / "lists.jsonl"))
-    _quality([Case(situation, _plan(situation), least, True) for situation, least in lists])
-    section("The same lists through the program")
-    planning_program.run(bench, lists)
+    file = bench.shared / "data" / "planning" / "lists.jsonl"
+    if file.exists():
+        lists = list(read(file))
+        _quality([Case(situation, _plan(situation), least, True) for situation, least in lists])
+        section("The same lists through the program")
+        planning_program.run(bench, lists)
+    else:
+        skip("these", "FOLDER")
     planning_peer.run(bench)
     _large_lists(bench)
 

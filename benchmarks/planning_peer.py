@@ -17,7 +17,7 @@ from assistant.tasks.task import Task
 from benchmarks.bench import Bench
 from benchmarks.planning_lists import NOW, generate, last_deadline
 from benchmarks.planning_program import chat_about
-from benchmarks.report import row, section
+from benchmarks.report import row, section, skip
 
 LISTS = {50: 12, 1_000: 1}  # how many of each size
 PATIENCE = 60  # CPU seconds, after which taskcheck is stopped
@@ -26,7 +26,7 @@ PATIENCE = 60  # CPU seconds, after which taskcheck is stopped
 def run(bench: Bench) -> None:
     section("A chat's first plan beside taskcheck's CPU time, on feasible lists with no meetings")
     if not (shutil.which("task") and shutil.which("taskcheck")):
-        print("Skipped: this needs Taskwarrior, and `pip install taskcheck`.")
+        skip("this part", "Taskwarrior or taskcheck")
         return
     for size, wanted in LISTS.items():
         lists = (replace(generate(seed, size, load=(0.6, 1.0)), busy=[]) for seed in count(20_000))

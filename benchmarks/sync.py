@@ -17,7 +17,7 @@ from typing import Any
 
 from benchmarks import lists
 from benchmarks.bench import Bench
-from benchmarks.report import row, section
+from benchmarks.report import row, section, skip
 from tests.support.caldav import PASSWORD, edited, item, login_to
 from tests.support.caldav_radicale import Account, Radicale
 
@@ -119,7 +119,8 @@ class Vdirsyncer(Client):
 def run(bench: Bench) -> None:
     section("Sync, beside vdirsyncer")
     if missing := [name for name in ("vdirsyncer", "xandikos", "todo") if not shutil.which(name)]:
-        raise RuntimeError(f"These are not on the path: {', '.join(missing)}")
+        skip("this part", ", ".join(missing))
+        return
     account = Radicale(bench.folder)
     _different_fields(bench, account)
     _vanishing(bench, account)
