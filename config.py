@@ -58,7 +58,7 @@ _FORMS = {
 }
 
 _SECRET_SETTINGS = ("GROQ_API_KEY", "LLM_API_KEY", "TELEGRAM_BOT_TOKEN")
-_KEY_OPENINGS = ("_", "xai-", "sk-", "xox", ":AA", "AIza", "AKIA")
+_KEY_OPENINGS = "gsk_ xai- sk- _live_ _pat_ xox :AA AIza AKIA ghp_ gho_ ghu_ ghs_ ghr_".split()
 _KEY_SHAPES = (
     r"\b(?:(?:gsk_|xai-|sk-ant-|sk_live_|github_pat_|xox[abp]-|AIza|\d{6,12}:AA)[\w-]{20,}"
     r"|sk-(?=[\w-]*[A-Za-z\d]{16})[\w-]{20,}|gh[pousr]_[A-Za-z\d]{16,}|AKIA[A-Z\d]{16})"

@@ -1,5 +1,6 @@
 """A plan, as the planner hands it back. It can be stored as JSON with msgspec."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from datetime import date, datetime
 from enum import StrEnum
@@ -140,4 +141,9 @@ class Plan(Struct, frozen=True, kw_only=True):
     terms: dict[int, Terms]
 
     def on(self, first: date, last: date) -> list[Block]:
-        return [block for block in self.blocks if first <= block.start.date() <= last]
+        start = bisect_left(self.blocks, first, key=_day_of)
+        return self.blocks[start : bisect_right(self.blocks, last, key=_day_of)]
+
+
+def _day_of(block: Block) -> date:
+    return block.start.date()

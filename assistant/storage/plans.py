@@ -1,6 +1,7 @@
 """The stored plan, and what the user has said about it."""
 
 from datetime import date
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -43,7 +44,7 @@ def keep_wishes(changed: Wishes, author: Author) -> None:
 
 def stored(edition: str) -> Stored:
     """The latest plan or, after an undo or a redo, the one that was made for these wishes."""
-    current = state.get(_CURRENT, Stored) or Stored(edition, None)
+    current = _decoded(state.text_of(_CURRENT)) or Stored(edition, None)
     if current.edition == edition:
         return current
     return next((each for each in _earlier() if each.edition == edition), current)
@@ -56,7 +57,7 @@ def current() -> Plan | None:
 
 def keep(new: Stored) -> None:
     """A plan can be made again, so it is never worth a wait for a lock."""
-    old = state.get(_CURRENT, Stored)
+    old = _decoded(state.text_of(_CURRENT))
     if old and old.edition != new.edition:
         others = [each for each in _earlier() if each.edition not in (old.edition, new.edition)]
         state.jot(_EARLIER, [old, *others][:_KEPT_FOR_UNDO])
@@ -69,6 +70,12 @@ def drop(author: Author) -> None:
     emptied = Wishes(edition=random_key(), worked=wishes().worked)
     keep_wishes(emptied, author)
     keep(Stored(emptied.edition, None))
+
+
+@lru_cache(maxsize=1)
+def _decoded(text: str | None) -> Stored | None:
+    """A long list's plan is large, and is read far more often than it changes."""
+    return state.decoded(text, Stored)
 
 
 def _earlier() -> list[Stored]:

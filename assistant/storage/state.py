@@ -12,9 +12,17 @@ Value = TypeVar("Value")
 
 
 def get(key: str, kind: type[Value]) -> Value | None:
+    return decoded(text_of(key), kind)
+
+
+def text_of(key: str) -> str | None:
     row = connect().execute("SELECT value FROM state WHERE key = ?", (key,)).fetchone()
+    return row[0] if row else None
+
+
+def decoded(text: str | None, kind: type[Value]) -> Value | None:
     try:
-        return msgspec.json.decode(row[0], type=kind) if row else None
+        return msgspec.json.decode(text, type=kind) if text else None
     except msgspec.ValidationError:
         return None  # kept by another release, in another shape
 

@@ -188,12 +188,14 @@ def _runs(keys: tuple[Key, ...]) -> list[tuple[str, list[str]]]:
 
 
 def _fits(task: Task, view: View, now: datetime) -> bool:
-    if not is_dated_within(task, view, now):
-        return False
+    return is_dated_within(task, view, now) and task.id in _series_on_any_date(view, now)
+
+
+@kept_for_series
+def _series_on_any_date(view: View, now: datetime) -> set[int]:
     whatever_hides = replace(_on_any_date(view), with_hidden=True, with_items=True)
-    source, where, values = conditions(whatever_hides, now)
-    query = f"SELECT 1 FROM {source} WHERE {where} AND tasks.id = ?"
-    return connect().execute(query, (*values, task.id)).fetchone() is not None
+    source, values = series_in(whatever_hides, date.max, now)
+    return {task_id for (task_id,) in connect().execute(f"SELECT tasks.id FROM {source}", values)}
 
 
 def _on_any_date(view: View) -> View:

@@ -63,8 +63,9 @@ def fields(planned: Planned, blocks: Sequence[Block]) -> dict[str, object]:
 def rows(planned: Planned, blocks: Sequence[Block]) -> list[Row]:
     """Each block with its hours, and why it is there."""
     pieces: defaultdict[int, list[Block]] = defaultdict(list)
+    shown = {block.task_id for block in blocks}
     for block in planned.plan.blocks:
-        if block.reason.why is not Why.REPEAT:
+        if block.task_id in shown and block.reason.why is not Why.REPEAT:
             pieces[block.task_id].append(block)
     made, explained = [], set()
     for block in blocks:
