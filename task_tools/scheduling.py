@@ -36,12 +36,15 @@ OneTask = Annotated[list[Task] | None, Picks(advertised=int | str)]
     *said.PLAN,
     examples=("plan my day", "plan my week"),
     readers=said.READERS,
-    cues=r"(re)?plan\b|(a|my) schedule|schedule my|time.?(block|box)|when (will|should|can) i",
+    cues=r"(re)?plan\b|(a|my) schedule|schedule my|time.?(block|box)"
+    r"|when (will|should|can|could) i",
 )
 def plan_time(
+    author: Author,
     caller: Caller,
     now: datetime,
     period: Annotated[str, "today, this afternoon, this week, until Friday"] = "today",
+    busy: Annotated[list[str] | None, "times to keep free: today 3-4, today after 5:30"] = None,
     afresh: Annotated[bool, UNLISTED] = False,
 ) -> Report:
     """Put the tasks into free time and show it, with reasons and what is late. Changes no task."""
@@ -50,6 +53,11 @@ def plan_time(
     asked = periods.period(period, now)
     since, _ = asked.on(asked.first, now.tzinfo)
     planned = making.made(now, asked.last, since=since, afresh=afresh, refetch=True)
+    if busy:
+        from task_tools.plans import adjusting, wishing
+
+        wanted = [wishing.keeping_free(words, now) for words in busy]
+        planned, _ = adjusting.granted(wanted, planned, author)
     planned.keep()
     report = timeline.report(planned, asked)
     return trouble.with_offer(report, planned, asked, may_ask=caller is not Caller.MODEL)

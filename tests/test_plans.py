@@ -203,6 +203,7 @@ def test_a_daily_repeat_does_not_make_the_weekend_working_time(agent):
     plan = agent.chat("add diary every day ~15m", "plan my week")[-1]["reply"]
     assert "1h 45m planned · 43h 45m free" in plan
     assert "Sat 9 Jan: 15m on a day off" in plan
+    assert "45 hours 30 minutes free" in agent.say("am I overloaded this week?")["reply"]
 
 
 def test_a_part_of_a_day_counts_only_its_own_hours(agent):

@@ -52,6 +52,16 @@ def test_the_model_makes_several_adjustments_in_one_call(agent, groq):
 
 
 @pytest.mark.in_process
+def test_the_model_plans_around_busy_times_in_one_call(agent, groq):
+    overload(agent)
+    groq.script(call("plan_time", period="this afternoon", busy=["3-4", "after 5:30"]), "Done.")
+    turn = agent.say("plan my afternoon, with a call at 3 and leaving at 5:30")
+    hours = [(block["start"], block["end"]) for block in turn["plan"]]
+    assert all(end <= "15:00" or "16:00" <= start < end <= "17:30" for start, end in hours)
+    assert hours and "15:00–16:00 Kept free" in turn["reply"]
+
+
+@pytest.mark.in_process
 def test_a_request_with_every_plan_tool_and_a_long_week_stays_small(agent, groq):
     agent.env["TASK_AGENT_FAST_PATH"] = "on"
     agent.chat(*(f"add job{n} {'with a long title ' * 4} ~1h deadline friday" for n in range(60)))

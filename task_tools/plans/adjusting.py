@@ -14,7 +14,7 @@ from assistant.storage.connection import transaction
 from assistant.tasks.task import Task
 from assistant.tasks.wording import name
 from assistant.text import plural, random_key
-from assistant.toolkit import Author, Noted
+from assistant.toolkit import Author, Caller, Noted
 from assistant.toolkit.results import exposure_to
 from task_tools.plans import making, timeline, trouble
 from task_tools.plans.making import Planned
@@ -27,26 +27,17 @@ _MOST_NAMED = 3
 
 
 def adjust(wanted: Sequence[Wish], about: Sequence[Task], author: Author, now: datetime) -> Noted:
-    """The calendar is read first, so that no transaction waits for the network."""
     has_plan = plans.current() is not None
     before = making.made(now, now.date())
-    lines = []
-    with transaction():
-        wishes = standing = plans.wishes().tidied(now.date(), before.tasks)
-        for wish in wanted:
-            wishes, line = wish(before, wishes)
-            lines.append(line)
-        if wishes != standing:
-            wishes = replace(wishes, edition=random_key())
-            plans.keep_wishes(wishes, author)
-    after = before.with_wishes(wishes)
-    lines += dict.fromkeys(_clashes(after, [p for p in wishes.pins if p not in standing.pins]))
+    after, lines = granted(wanted, before, author)
+    new_pins = [pin for pin in after.wishes.pins if pin not in before.wishes.pins]
+    lines += dict.fromkeys(_clashes(after, new_pins))
     if has_plan:
         before.keep()
         after.keep()
         lines += list(_moves(before, after, about)) or ["Nothing else has to move."]
     lines += [*_new_trouble(before, after), *after.diary.problems]
-    if not has_plan:
+    if not has_plan and author.by is not Caller.MODEL:
         lines.append('Say "plan my day" or "plan my week" to see the plan.')
     blocks = after.plan.on(now.date(), after.plan.through)
     return Noted(
@@ -55,6 +46,23 @@ def adjust(wanted: Sequence[Wish], about: Sequence[Task], author: Author, now: d
         exposure=exposure_to(after.tasks.values()),  # any of them may be named
         fields=timeline.fields(after, blocks) if has_plan else {},
     )
+
+
+def granted(wanted: Sequence[Wish], before: Planned, author: Author) -> tuple[Planned, list[str]]:
+    """The plan with these wishes, which are stored, and a line for each.
+
+    It takes a plan that is made already, so that no transaction waits for a calendar.
+    """
+    lines = []
+    with transaction():
+        wishes = standing = plans.wishes().tidied(before.today, before.tasks)
+        for wish in wanted:
+            wishes, line = wish(before, wishes)
+            lines.append(line)
+        if wishes != standing:
+            wishes = replace(wishes, edition=random_key())
+            plans.keep_wishes(wishes, author)
+    return before.with_wishes(wishes), lines
 
 
 def _moves(before: Planned, after: Planned, about: Sequence[Task]) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from assistant.planning.plan import Block, Load, Why
+from assistant.planning.plan import Block, Load, Why, in_all
 from assistant.planning.wording import length_words, short_by_words
 from assistant.planning.work import work_of
 from assistant.tasks.time_words import short_length
@@ -20,7 +20,8 @@ _MOST_DAYS_NAMED = 3
 def report(planned: Planned, period: Period) -> Report:
     plan = planned.plan
     loads = [load for load in plan.loads if period.first <= load.day <= period.last]
-    verdict, figures = _verdict(planned, period, loads), _figures(loads)
+    total = in_all(loads)
+    verdict, figures = _verdict(planned, period, total), _figures(total)
     remarks = list(_remarks(planned, period, loads))
     sections = [Section("", [Line(remark) for remark in remarks])]
     if loads[1:]:
@@ -36,16 +37,15 @@ def report(planned: Planned, period: Period) -> Report:
     )
 
 
-def _verdict(planned: Planned, period: Period, loads: Sequence[Load]) -> str:
+def _verdict(planned: Planned, period: Period, total: Load) -> str:
     plan, today = planned.plan, planned.today
     when = period_words(period, today)
     when = when[0].upper() + when[1:]
-    due, available = sum(load.due for load in loads), sum(load.available for load in loads)
     for shortfall in plan.shortfalls:
         if period.first <= shortfall.by <= period.last:
             return short_by_words(shortfall, today)
-    if due > available:
-        return f"{when}: overbooked by {length_words(due - available)}"
+    if total.due > total.available:
+        return f"{when}: overbooked by {length_words(total.due - total.available)}"
     if any(period.first <= late.deadline <= period.last for late in plan.late):
         return f"{when}: I couldn't fit every deadline"
     if trouble.slipped(planned, period):
@@ -53,14 +53,13 @@ def _verdict(planned: Planned, period: Period, loads: Sequence[Load]) -> str:
     return f"{when}: everything fits"
 
 
-def _figures(loads: Sequence[Load]) -> str:
-    due, available = sum(load.due for load in loads), sum(load.available for load in loads)
+def _figures(total: Load) -> str:
     parts = [
-        f"{length_words(due)} due" if due else "nothing due",
-        f"{length_words(available)} free" if available else "no time free",
+        f"{length_words(total.due)} due" if total.due else "nothing due",
+        f"{length_words(total.available)} free" if total.available else "no time free",
     ]
-    if busy := sum(load.busy for load in loads):
-        parts.append(f"{length_words(busy)} busy")
+    if total.busy:
+        parts.append(f"{length_words(total.busy)} busy")
     return BETWEEN.join(parts)
 
 
