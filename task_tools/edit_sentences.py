@@ -50,7 +50,7 @@ _SERIES = (
     f"(stop|end|{_CLEAR}) [the] (repeat|series|recurrence) {_OF} {_TASK} -> clear=repeat",
     f"((stop|end) {_KNOWN} series|{_KNOWN} shouldnt repeat) -> clear=repeat",
     f"(repeat {_KNOWN} until|(stop|end) {_KNOWN} [series] (on|after)) <repeat:ending>",
-    f"(move|change) {_KNOWN} to <repeat:when> from now on",
+    f"((move|change) {_KNOWN} to|{_KNOWN} is [now]) <repeat:when> (from now on|going forward)",
     f"(move|change) (all future {_KNOWN}|{_KNOWN} series) to <repeat:when>",
 )
 _WORDS = (

@@ -199,7 +199,7 @@ def finish_project(
 
 
 @tool(
-    f"(clear|empty|wipe|reset) [out] ({_PROJECT}|{_LIST})",
+    f"(clear|empty|wipe) [out] ({_PROJECT}|{_LIST})",
     "(clear|empty) (my|the|our) <project:missing_list> list",
     f"(clear|delete|remove) everything (on|from|off) {_LIST}",
     f"(delete|remove|drop|get rid of) ({_PROJECT}) -> for_good=true",

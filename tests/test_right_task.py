@@ -131,3 +131,17 @@ def test_all_is_the_last_list_only_while_the_talk_is_about_it(agent):
     assert len(say("move all to Friday")["changed"]) == 2
     say("add fold towels")
     assert say("delete all")["question"]
+
+
+@pytest.mark.parametrize(
+    ("message", "changed"),
+    [
+        ("complete all but 3", [1, 2]),
+        ("delete everything except the rent", [1, 2]),
+        ("move everything today except rent and bins to friday", [2]),
+        ("delete everything apart from the rnet", []),
+    ],
+)
+def test_an_exception_is_spared(agent, message, changed):
+    agent.chat("add bins today", "add laundry today", "add pay rent today")
+    assert ids(agent.say(message)["changed"]) == changed

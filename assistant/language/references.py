@@ -21,6 +21,16 @@ _MARKED_ID = r"(?i)(?:\b(?:task|number|item) #?|#)([0-9]{1,9})\b"
 _PLACE_WORDS = frozenset("the one ones task tasks item items and".split())
 
 
+def split_at_exception(text: str) -> tuple[str, str] | None:
+    """ "everything but the rent" as "everything" and "the rent"."""
+    found = re.fullmatch(r"(?i)(.+?),? (?:except(?: for)?|but(?: not)?|apart from) (.+)", text)
+    return (found[1], found[2]) if found else None
+
+
+def listed_names(text: str) -> list[str]:
+    return re.split(r",? and |, ", text)
+
+
 def read_ids(text: str) -> list[int] | None:
     """ "3", "task #3", "tasks 3, 4 and 9", "3-7", "task three"."""
     words = text.lower().replace(",", " ").replace("#", " ").replace(" through ", "-").split()

@@ -9,7 +9,14 @@ from assistant.language.candidates import Doubt, Filling, Reader, Unsure
 from assistant.language.context import Context
 from assistant.language.dates import DateError, find_dates, read_duration, read_period, read_when
 from assistant.language.filters import read_selection, read_view
-from assistant.language.references import THESE, THIS_ONE, read_ids, read_places
+from assistant.language.references import (
+    THESE,
+    THIS_ONE,
+    listed_names,
+    read_ids,
+    read_places,
+    split_at_exception,
+)
 from assistant.language.sentences import plain
 from assistant.tasks.task import PRIORITY_WORDS
 from assistant.text import unquote
@@ -37,7 +44,9 @@ def task(text: str, context: Context) -> Filling:
     pointing = text.lower() in THIS_ONE or text.lower() in THESE or read_places(text)
     if pointing or read_selection(text, context.now) is not None or context.knows(text):
         return text
-    names = re.split(r",? and |, ", text)
+    if (halves := split_at_exception(text)) and read_selection(halves[0], context.now) is not None:
+        return text
+    names = listed_names(text)
     if 1 < len(names) <= 10 and all(read_ids(name) or context.knows(name) for name in names):
         return names
     # "finish the report tomorrow" is a thing to do, not a name to look for.

@@ -7,7 +7,14 @@ import database
 from assistant.calls import Arguments, Call, Pointers
 from assistant.errors import UserError
 from assistant.language.filters import read_selection
-from assistant.language.references import THESE, THIS_ONE, read_ids, read_places
+from assistant.language.references import (
+    THESE,
+    THIS_ONE,
+    listed_names,
+    read_ids,
+    read_places,
+    split_at_exception,
+)
 from assistant.language.selections import view_of
 from assistant.storage import projects, views
 from assistant.tasks import names
@@ -60,10 +67,26 @@ class Picker:
         if pointed := _pointed_at(part, self._pointers):
             tasks = _by_ids(pointed)
             return self._only(part, tasks) if part.lower() in THIS_ONE else tasks
+        if (halves := split_at_exception(part)) and read_selection(
+            halves[0], self._now
+        ) is not None:
+            return self._all_but(*halves, among)
         filters = read_selection(part, self._now)
         if filters is not None:
             return self._selection(part, view_of(self._now, **{"status": among[0], **filters}))
         return self._by_name(part, among)
+
+    def _all_but(self, selection: str, exceptions: str, among: Sequence[Status]) -> list[Task]:
+        """An exception that fits no task is an error, so a typo never widens the change."""
+        spared: set[int] = set()
+        for name in listed_names(exceptions):
+            spared.update(task.id for task in self._part(name, among))
+        if selection.lower() == "all" and not self._pointers.listed_whole:
+            selection = "everything"
+        tasks = [task for task in self._part(selection, among) if task.id not in spared]
+        if not tasks:
+            raise UserError("That leaves no tasks.")
+        return tasks
 
     def _selection(self, words: str, view: View) -> list[Task]:
         ids = views.ids(view, self._now)
