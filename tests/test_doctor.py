@@ -93,7 +93,7 @@ def test_an_unreadable_settings_file_is_told_once(agent):
         ("PRAGMA user_version = 999", "newer version"),
         (
             "PRAGMA writable_schema = ON; UPDATE sqlite_master"
-            " SET sql = replace(sql, 'pending', 'other') WHERE name = 'open_in_order'",
+            " SET sql = replace(sql, '(day', '(title') WHERE name = 'open_in_order'",
             "damaged",
         ),
     ],
