@@ -19,7 +19,7 @@ class Mood(Enum):
 
 _PHRASES = {
     Mood.PLAIN: "i said|hey|hi|hello|ok|okay|oh|so|um|now|then|just|agent|thanks|thank you|"
-    "good morning|you can|please|pls|plz|kindly|great|cool|alright",
+    "good morning|you can|please|pls|plz|kindly|great|cool|alright|hmm|uh|erm|btw",
     Mood.ADDING: "also|and",
     Mood.ASKING: "can you|could you|would you|will you|can u|could u|can we|could we|"
     "i want you to|i need you to|id like you to|i would like you to|id like for you to|"
@@ -30,7 +30,10 @@ _PHRASES = {
 }
 _OPENERS = {opener: mood for mood, openers in _PHRASES.items() for opener in openers.split("|")}
 _MOST_OPENING_WORDS = 12
-_CLOSING = r"(?i)((?<!\bsay)[ ,]+(please|pls|plz|thx)|[,.?!] (thanks|thank you|ty))[.!?]*$"
+_CLOSING = (
+    r"(?i)((?<!\bsay)[ ,]+(please|pls|plz|thx|lol|haha|btw|tbh|[:;]-?[()D])|"
+    r"[,.?!] (thanks|thank you|ty|cheers|ta))[.!?]*$"
+)
 _LONGEST_CLOSING = 24  # characters
 _QUESTION = (
     r"(?i)(wh(at|en|ere|o|y|ich)|how)(['’]?s)?\b|"

@@ -6,10 +6,11 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from assistant.language import slots
+from assistant.language import remarks, slots
 from assistant.language.candidates import Candidate, Doubt, together
 from assistant.language.context import Context
 from assistant.language.dates.finder import find_dates, mask_quotes
+from assistant.language.references import THESE, THIS_ONE
 from assistant.language.title_doubts import FULL_STOP
 
 Read = Callable[[str, Context], Candidate | None]
@@ -17,10 +18,13 @@ Read = Callable[[str, Context], Candidate | None]
 MAX_JOINS = 6  # places that are tried for a cut; each cut leaves fewer for what follows it
 
 _JOIN = (
-    rf"(?:[,;.]? (?:and then|and also|and|then|after that)|[,;.] (?:also|plus)|[;,!]|{FULL_STOP}) "
+    r"(?:[,;.]? (?:and then|and also|and|then|after that|so|because|bc|cos|cuz|\+|-|–|—)|"
+    rf"[,;.] (?:also|plus)|[;,!]|{FULL_STOP}) "
 )
 _NEW_REQUEST = r"[;.!]|also|plus"  # joins that no title runs past
 _ANOTHER_ADD = r"(add|remind|(i )?(need|have) to)\b"
+_MARKS = (", ", "; ", ". ", "! ", " and ", " then ", " so ", " because ", " bc ", " cos ", " cuz ")
+_MARKS += (" + ", " - ", " – ", " — ")
 _SECOND_THOUGHT = (
     r"(no(?! (reminder|rush|hurry))|nope|not(?! urgent)|wait|actually|sorry|oops|i mean|or|but|"
     r"never ?mind|scratch that|instead|rather|if|unless|except|only|maybe|jk)\b"
@@ -31,12 +35,16 @@ def read(
     text: str, whole: Candidate | None, read_one: Read, context: Context, joins: int = MAX_JOINS
 ) -> Candidate | None:
     """The requests that a text is made of or, if it is only one, `whole`."""
-    if not any(mark in text.lower() for mark in (", ", "; ", ". ", "! ", " and ", " then ")):
+    if not any(mark in text.lower() for mark in _MARKS):
         return whole
     for join in islice(re.finditer(_JOIN, mask_quotes(text), re.IGNORECASE), joins):
         head, tail = text[: join.start()], text[join.end() :]
         first = read_one(head, context)
         if not (first and first.sure):
+            if (not whole or not whole.sure) and remarks.is_background(head, first, context):
+                request = read(tail, read_one(tail, context), read_one, context, joins - 2)
+                if request and request.sure and _stands_alone(request, head, context):
+                    return request.doubted(Doubt.LITERAL)
             continue
         if whole and whole.sure and not first.has_free_text:
             continue  # it was only a lead-in
@@ -46,8 +54,10 @@ def read(
                 or whole
             )
         rest = _rest(tail, read_one, context, joins - 2)
-        if rest is None:
-            # "Cancel the vet, she is better": what follows may be a reason, or a catch.
+        if rest is None or (rest.doubt == Doubt.UNASKED and remarks.is_clause(tail)):
+            if first.changes and not first.has_free_text and remarks.is_reason(tail, context):
+                return first.doubted(Doubt.LITERAL)  # "cancel the vet, she is better"
+            # Anything else that follows may be a catch.
             if first.changes and not first.has_free_text and not (whole and whole.changes):
                 whole = first.doubted()
             continue
@@ -60,6 +70,15 @@ def read(
         ended = apart or any(end == len(head) for _, end in find_dates(head, context.now))
         return _after_free_text(first, rest, whole, tail, ended=ended)
     return whole
+
+
+def _stands_alone(request: Candidate, background: str, context: Context) -> bool:
+    """Whether a request can be carried out without what was said before it."""
+    call = request.calls[0]
+    if call.tool == "small_talk" or request.has_free_text:
+        return False
+    points = call.arguments.get("task_id") in (*THIS_ONE, *THESE)
+    return not (points and remarks.names_a_task(background, context))
 
 
 def _rest(tail: str, read_one: Read, context: Context, joins: int) -> Candidate | None:

@@ -14,15 +14,16 @@ from assistant.language.new_task import Draft, read_new_task
 MOST_TASKS = 20
 _LONGEST_ITEM = 4  # words, of one thing in a list of things
 
+_MARKS = (", ", "; ", " and ", " then ", " & ", " + ")
 _SEMICOLON = r"; "
-_COMMA_OR_AND = r"(?i),? (?:and then|and also|and|then|&) |, (?:also |plus )?"
+_COMMA_OR_AND = r"(?i),? (?:and then|and also|and|then|&|\+) |, (?:also |plus )?"
 _COMMA = r"(?i), (?:and |then |also )?"
 _AGAIN = r"(?i)^(add|to|remind me to|(i )?(need|have) to) "
 
 
 def read_tasks(text: str, now: datetime, *, joined: bool = True) -> Draft | None:
     """Several tasks if the text is made of parts that are alike, and otherwise one."""
-    has_parts = any(mark in text.lower() for mark in (", ", "; ", " and ", " then ", " & "))
+    has_parts = any(mark in text.lower() for mark in _MARKS)
     for separator in (_SEMICOLON, _COMMA_OR_AND, _COMMA) if has_parts else ():
         drafts = _parts(text, separator, now, joined=joined)
         if drafts and (separator == _SEMICOLON or _are_alike(drafts, text)):

@@ -41,7 +41,7 @@ _IRREGULAR = dict(
     drew:draw drank:drink drove:drive ate:eat fed:feed found:find flew:fly froze:freeze got:get
     gave:give given:give went:go hung:hang left:leave made:make met:meet paid:pay rang:ring ran:run
     saw:see sold:sell sent:send spoke:speak swept:sweep swam:swim took:take taken:take taught:teach
-    told:tell threw:throw woke:wake withdrew:withdraw wrote:write written:write rewrote:rewrite
+    told:tell threw:throw woke:wake withdrew:withdraw rung:ring seen:see eaten:eat spoken:speak wrote:write written:write rewrote:rewrite
     had:have""".split()
 )
 SAME_IN_THE_PAST = _words("cut let put read proofread reset set")
@@ -87,10 +87,20 @@ def base(word: str) -> str:
     return word if word in VERBS else _forms().get(word, word)
 
 
+def is_known(word: str) -> bool:
+    return base(word) in VERBS
+
+
 def is_past(word: str) -> bool:
     if word in VERBS or word.endswith("eed"):
         return False
     return word in _IRREGULAR or (len(word) > 4 and word.endswith("ed"))
+
+
+def is_past_of(past: str, verb: str) -> bool:
+    """Also for a verb that is not known: "greased" is the past of "grease"."""
+    regular = (f"{verb}d", f"{verb}ed", f"{verb}{verb[-1:]}ed", f"{verb[:-1]}ied")
+    return past in regular or _IRREGULAR.get(past) == verb
 
 
 def verb_of(title: str) -> str | None:
@@ -102,6 +112,8 @@ def verb_of(title: str) -> str | None:
 def finishes(past: str, title: str) -> bool:
     """Whether having done `past` to a task's subject is having done the task."""
     done, wanted = base(past), verb_of(title)
+    if is_past_of(past, title.partition(" ")[0].lower()):
+        return True
     if wanted in (None, "do"):
         return done in _FINISHING
     return done == wanted or any({done, wanted} <= group for group in _ALIKE)

@@ -39,6 +39,8 @@ _OF_A_SENTENCE = frozenset(
     really too looks seems feels felt sounds sucks hurts""".split()
 )
 _DETERMINERS = frozenset("the my our his her their everyone everything nothing nobody".split())
+_PREPOSITIONS = frozenset("before after during until since because with without same".split())
+_SAME_DAY = r"(?i),? (on )?(the |that )?same (day|date|time)\b"
 _LONGEST_THING = 7  # words
 
 
@@ -47,6 +49,9 @@ def capture(said: Said, context: Context) -> Candidate | None:
     """An errand or an appointment with a date is added at once. Anything less is only offered."""
     if said.mention or is_question(said.text):
         return None
+    if re.search(_SAME_DAY, said.text):
+        same = _on_the_same_day(said, context)
+        return same.doubted() if same else None
     text = re.sub(_ALSO, "", said.text)
     must = re.match(_MUST, text)
     draft = _draft(text[must.end() :] if must else text, context)
@@ -82,6 +87,8 @@ def also(said: Said, context: Context) -> Candidate | None:
         if found and last.tool in ("delete_task", "skip_task", "edit_task"):
             same = {name: value for name, value in last.arguments.items() if name != "task_id"}
             return found.call(last.tool, **same).doubted()
+    if re.search(_SAME_DAY, said.text):
+        return _on_the_same_day(said, context)
     offer = capture(said, context)
     if not (offer and last and last.tool in ("add_task", "edit_task")) or context.unanswered:
         return offer
@@ -95,6 +102,17 @@ def also(said: Said, context: Context) -> Candidate | None:
         arguments = {"project": project} | arguments
     draft = _draft(re.sub(_ALSO, "", said.text), context)
     return Candidate([Call("add_task", arguments)], True, draft.doubt if draft else offer.doubt)
+
+
+def _on_the_same_day(said: Said, context: Context) -> Candidate | None:
+    """ "Also buy stamps the same day" takes the date of the task that was just spoken of."""
+    tasks = it(context).tasks
+    draft = _draft(re.sub(_SAME_DAY, "", re.sub(_ALSO, "", said.text)), context)
+    if not (draft and len(tasks) == 1 and tasks[0].due_date):
+        return None
+    at = draft.arguments.get("due_date") or ("same time" in said.text and tasks[0].due_time)
+    due = f"{tasks[0].due_date} {at}" if at else str(tasks[0].due_date)
+    return Candidate([Call("add_task", draft.arguments | {"due_date": due})], True, draft.doubt)
 
 
 def _draft(text: str, context: Context) -> Draft | None:
@@ -126,7 +144,7 @@ def _is_errand(title: str) -> bool:
     words = [plain(word) for word in title.split()]
     if words[0].removesuffix("s") in _ORDERS or words[1:2] in (["cancel"], ["delete"], ["remove"]):
         return False
-    if any(map(verbs.is_past, words[:3])):
+    if any(map(verbs.is_past, words[:3])) or words[0] in _PREPOSITIONS:
         return False
     if verbs.verb_of(title):
         return _OF_A_SENTENCE.isdisjoint(words[1:3]) and {"i", "you", "not"}.isdisjoint(words)

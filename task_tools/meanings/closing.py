@@ -65,6 +65,8 @@ def _is_done(said: Said, name: str, task: Task) -> bool:
         return True
     outside = said.plain([piece for piece in said.pieces if piece.token != Way.NAME])
     deeds = [word for word in outside if verbs.is_past(word) or word in verbs.SAME_IN_THE_PAST]
+    if said.has("went", "gone") and said.has("out"):
+        deeds.append("sent")
     if not any(verbs.finishes(deed, task.title) for deed in deeds):
         return False
     return bool(verbs.verb_of(task.title)) or is_subject(name, task.title)
@@ -147,7 +149,9 @@ def regret(said: Said, context: Context) -> Candidate | None:
     if last.tool in TOOLS and TOOLS[last.tool].writes:
         return _undoing(context).doubted()
     if said.has("cancel") and len(context.it) == 1:
-        return it(context).call("delete_task").doubted()
+        deleting = it(context).call("delete_task")
+        was_named = last.tool == "show_task" and not any(t.repeat for t in it(context).tasks)
+        return deleting if was_named else deleting.doubted()
     return None
 
 

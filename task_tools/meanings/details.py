@@ -13,7 +13,8 @@ def estimate(said: Said, context: Context) -> Candidate | None:
     found, lengths = _named_or_it(said, context), said.all(Kind.LENGTH)
     if not (found and len(lengths) == 1):
         return None
-    return found.call("edit_task", estimate=said.words_of(lengths[0]))
+    candidate = found.call("edit_task", estimate=said.words_of(lengths[0]))
+    return candidate.doubted() if said.has(Kind.WHEN, Kind.REPEAT) else candidate
 
 
 @meaning("warn", needs_cue=True)
@@ -29,14 +30,20 @@ def file(said: Said, context: Context) -> Candidate | None:
     if project is None and said.mention and " " not in said.topic:
         project = said.topic
     found = _named_or_it(said, context)
-    return found.call("edit_task", project=project) if found and project else None
+    if not (found and project):
+        return None
+    candidate = found.call("edit_task", project=project)
+    return candidate.doubted() if said.has(Kind.WHEN, Kind.LENGTH) else candidate
 
 
 @meaning("urgent", "not_urgent", needs_cue=True)
 def prioritise(said: Said, context: Context) -> Candidate | None:
     found = _named_or_it(said, context)
     priority = "high" if said.intent == "urgent" else "low"
-    return found.call("edit_task", priority=priority) if found else None
+    if found is None:
+        return None
+    candidate = found.call("edit_task", priority=priority)
+    return candidate.doubted() if said.has(Kind.WHEN, Kind.LENGTH) else candidate
 
 
 def _named_or_it(said: Said, context: Context) -> Subject | None:

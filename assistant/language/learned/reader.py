@@ -18,9 +18,11 @@ from assistant.language.learned.pieces import Kind, Piece
 
 CONFIDENT = 0.85  # enough to act on
 PLAUSIBLE = 0.6  # enough to ask about
+POSSIBLE = 0.35  # enough to show something, if every word is explained
 _LONGEST_PLEASANTRY = 5  # words after its opener
 MOST_UNEXPLAINED = 4  # words; with more, a guess is not worth a question
 _DENIALS = frozenset("not no never if unless except or wish almost nearly half".split())
+_TIME_OF_DAY = re.compile(r"(?i)\d ?[ap]m\b|\d:\d\d")
 _OBLIGED = re.compile(r"^((i|we) )?(need|have|got|have got) to ")
 
 Interpret = Callable[[Said, Context], Candidate | None]
@@ -85,19 +87,17 @@ def _best(text: str, context: Context, *, addressed: bool) -> Candidate | None:
 
 def _as_errand(said: Said) -> Said:
     """An errand can be about anything, so its verb and its date say more than the model can."""
+    if said.mention or not said.unexplained:
+        return said
     errand = _OBLIGED.sub("", " ".join(said.plain(said.pieces)))
     first, second, *_ = (*errand.split(), "", "")
-    if (
-        said.mention
-        or first not in verbs.ERRANDS
-        or second in ("me", "you")
-        or not said.unexplained
-    ):
-        return said
     dated = said.has(Kind.WHEN, Kind.REPEAT)
-    if said.confidence < CONFIDENT or (dated and said.intent == "other"):
-        return replace(said, intent="capture", confidence=CONFIDENT)
-    return said
+    if first in verbs.ERRANDS and second not in ("me", "you"):
+        is_one = said.confidence < CONFIDENT or (dated and said.intent == "other")
+    else:  # nothing else opens with an unknown word and has a time of day
+        opening = said.unexplained[0].start == 0
+        is_one = dated and opening and bool(_TIME_OF_DAY.search(said.text))
+    return replace(said, intent="capture", confidence=CONFIDENT) if is_one else said
 
 
 def _rank(said: Said) -> tuple[int, bool, bool]:
@@ -117,7 +117,9 @@ def _left_over(said: Said, meant: Meaning) -> list[Piece]:
 
 def _candidate(said: Said, meant: Meaning, context: Context) -> Candidate | None:
     left = [] if meant.free_text else _left_over(said, meant)
-    if said.confidence < PLAUSIBLE or (said.mention and len(left) > MOST_UNEXPLAINED):
+    if said.confidence < (PLAUSIBLE if said.unexplained else POSSIBLE):
+        return None
+    if said.mention and len(left) > MOST_UNEXPLAINED:
         return None
     if said.intent not in ASIDE and not _DENIALS.isdisjoint(said.plain(left)):
         return None  # a denial or a condition is not even worth a question
@@ -128,5 +130,7 @@ def _candidate(said: Said, meant: Meaning, context: Context) -> Candidate | None
     except DateError:
         return None  # its words are a date, but not of the kind that this needs
     if candidate is None or (candidate.changes and is_question(said.text.removesuffix("?"))):
+        return None
+    if candidate.changes and said.confidence < PLAUSIBLE:
         return None
     return candidate.doubted() if left or said.confidence < CONFIDENT else candidate

@@ -1,6 +1,10 @@
 """One slip of the finger in a command word: "complte 8", "whats on my lsit"."""
 
+import re
 from collections.abc import Callable, Iterator
+
+from assistant.language import verbs
+from assistant.language.learned.model import shipped
 
 _COMMANDS = """add remind reminder reminders complete completed finish finished done delete remove
     cancel cancelled move push reschedule postpone rename change mark snooze skip undo redo reopen
@@ -19,6 +23,7 @@ _REAL_WORDS = frozenset(
     protects dont pan plain plane plank plans plant plat play plaza ruining weak wee weed weeks
     weep""".split()
 )
+_LONG_WORD = 8  # letters, with which few words are one edit apart
 _MOST_WORDS = 12  # a command word comes early
 
 
@@ -34,14 +39,31 @@ def corrections(text: str, is_known: Callable[[str], bool]) -> Iterator[str]:
         if len(word) < 2 or word in _REAL_WORDS or word in _COMMANDS:
             continue
         near = [command for command in _COMMANDS if _one_edit_apart(word, command)]
+        near = near or _slips(word)
         if near and not is_known(word):
             for command in near:
                 yield " ".join([*words[:at], command + typed[len(core) :], *words[at + 1 :]])
 
 
+def _slips(word: str) -> list[str]:
+    """Any other word that the reader knows, after a slip that seldom makes a word of its own."""
+    known = shipped().known
+    if word in known or verbs.is_known(word):
+        return []
+    places = range(1, len(word))
+    guesses = [word[:at] + word[at : at + 2][::-1] + word[at + 2 :] for at in places]  # swapped
+    guesses += [word[:at] + word[at + 1 :] for at in places if word[at - 1] == word[at]]  # doubled
+    guesses += [word[:at] + word[at - 1 :] for at in places]  # or not doubled
+    guesses.append(re.sub(r"(?<=[aeiou])k$", "ck", word))
+    if len(word) >= _LONG_WORD:
+        guesses += [other for other in sorted(known) if _one_edit_apart(word, other)]
+        guesses.append(re.sub(r"([aeiou])al$", r"\1le", word))
+    return [guess for guess in dict.fromkeys(guesses) if guess in known or verbs.is_known(guess)]
+
+
 def _one_edit_apart(word: str, command: str) -> bool:
     """A letter dropped, added, mistyped or swapped with the next. The first must be right."""
-    if word[0] != command[0] or abs(len(word) - len(command)) > 1:
+    if word == command or word[0] != command[0] or abs(len(word) - len(command)) > 1:
         return False
     same = 0
     while word[same : same + 1] == command[same : same + 1]:

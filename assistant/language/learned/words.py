@@ -1,5 +1,8 @@
 """A message as words, in the one spelling that the model knows."""
 
+import re
+from itertools import pairwise
+
 from msgspec import Struct
 
 # What people type for short, written out.
@@ -21,6 +24,11 @@ _CONTRACTIONS = {
         ✓=done, ✔=done, ✅=done, ☑=done, prof=professor, bday=birthday, mtg=meeting""".split(",")
     )
 }
+# After these, the "'s" of "the interview's been moved" is a verb.
+_AFTER_IS = frozenset(
+    "now on at off not due done cancelled canceled moved sorted paid urgent for in".split()
+)
+_AFTER_HAS = frozenset({"been", "got", "gone"})
 _ARROWS = ("->", "=>", "→")
 _PUNCTUATION = ".,;:!?…\"“”‘’'()*"
 
@@ -42,18 +50,27 @@ class Word(Struct, frozen=True):
 def split(text: str) -> list[Word]:
     """The words of a text, with contractions written out. An emoji alone is a nod."""
     words = []
-    for typed in text.split():
+    for typed, following in pairwise([*text.split(), ""]):
         plain = typed.lower().strip(_PUNCTUATION).replace("'", "").replace("’", "").replace("-", "")
         plain = plain.removesuffix("\ufe0f")  # which asks for an emoji's coloured form
+        plain = re.sub(r"([a-z])\1{2,}$", r"\1", plain)  # "hiii"
         if typed.lower() in ("i'd", "i’d"):
             words += [Word("i", "i"), Word("would", "would")]
         elif typed in _ARROWS:
             words.append(Word("to", "to"))
         elif plain in _CONTRACTIONS:
             words += [Word(word, word) for word in _CONTRACTIONS[plain]]
+        elif typed.endswith(("'s", "’s")) and (verb := _hidden_verb(following.lower())):
+            words += [Word(typed[:-2], plain[:-1]), Word(verb, verb)]
         elif any(map(str.isalnum, plain)):
             words.append(Word(typed, plain))
     return words or [Word(text, "…" if text.isascii() else "ok")]
+
+
+def _hidden_verb(following: str) -> str | None:
+    if following in _AFTER_HAS:
+        return "has"
+    return "is" if following in _AFTER_IS else None
 
 
 def joined(words: list[Word]) -> str:
