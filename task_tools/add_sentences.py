@@ -7,6 +7,7 @@ from assistant.language.candidates import Doubt, Filling, Reader, Unsure, doubti
 from assistant.language.context import Context
 from assistant.language.dates.finder import mask_quotes
 from assistant.language.dates.words import CARDINALS
+from assistant.language.filing import with_project_marked
 from assistant.language.new_task import Draft
 from assistant.language.references import THIS_ONE
 from assistant.language.sentences import plain
@@ -170,7 +171,7 @@ def _places(words: list[str]) -> list[list[str]]:
 
 
 def _draft(text: str, context: Context, *, joined: bool = True) -> Draft | None:
-    draft = read_tasks(text, context.now, joined=joined)
+    draft = read_tasks(with_project_marked(text, context), context.now, joined=joined)
     return None if draft is None or _names_nothing_new(draft.arguments.get("title", "")) else draft
 
 

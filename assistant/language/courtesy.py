@@ -19,8 +19,8 @@ class Mood(Enum):
 
 _PHRASES = {
     Mood.PLAIN: "i said|hey|hi|hello|ok|okay|oh|so|um|now|then|just|agent|thanks|thank you|"
-    "good morning|you can|please|pls|plz|kindly|great|cool|alright|hmm|uh|erm|btw",
-    Mood.ADDING: "also|and",
+    "good morning|you can|please|pls|plz|kindly|great|cool|alright|hmm|uh|erm|btw|omg",
+    Mood.ADDING: "also|and|likewise",
     Mood.ASKING: "can you|could you|would you|will you|can u|could u|can we|could we|"
     "i want you to|i need you to|id like you to|i would like you to|id like for you to|"
     "go ahead and|do me a favor and|actually can you",
@@ -31,7 +31,7 @@ _PHRASES = {
 _OPENERS = {opener: mood for mood, openers in _PHRASES.items() for opener in openers.split("|")}
 _MOST_OPENING_WORDS = 12
 _CLOSING = (
-    r"(?i)((?<!\bsay)[ ,]+(please|pls|plz|thx|lol|haha|btw|tbh|[:;]-?[()D])|"
+    r"(?i)((?<!\bsay)[ ,]+(please|pls|plz|thx|lol|haha|btw|tbh|xxx?|[:;]-?[()D])|"
     r"[,.?!] (thanks|thank you|ty|cheers|ta))[.!?]*$"
 )
 _LONGEST_CLOSING = 24  # characters

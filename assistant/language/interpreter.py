@@ -81,7 +81,7 @@ def _respelled(text: str, readers: Readers, context: Context) -> Iterator[Candid
         by_form = exact.read(corrected, readers.forms, context)
         if by_form is None or not (by_form.sure or by_form.has_free_text):
             learned = readers.learned(corrected, context)
-            if learned and learned.sure and not learned.has_free_text:
+            if learned and (learned.sure or learned.changes) and not learned.has_free_text:
                 yield learned
         if by_form:
             yield by_form

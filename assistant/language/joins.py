@@ -41,10 +41,10 @@ def read(
         head, tail = text[: join.start()], text[join.end() :]
         first = read_one(head, context)
         if not (first and first.sure):
-            if (not whole or not whole.sure) and remarks.is_background(head, first, context):
-                request = read(tail, read_one(tail, context), read_one, context, joins - 2)
-                if request and request.sure and _stands_alone(request, head, context):
-                    return request.doubted(Doubt.LITERAL)
+            if not (whole and whole.sure) and remarks.is_idle(head):
+                rest = read(tail, read_one(tail, context), read_one, context, joins - 2)
+                if request := _after_background(head, first, rest, join[0], context):
+                    return request
             continue
         if whole and whole.sure and not first.has_free_text:
             continue  # it was only a lead-in
@@ -72,13 +72,26 @@ def read(
     return whole
 
 
-def _stands_alone(request: Candidate, background: str, context: Context) -> bool:
-    """Whether a request can be carried out without what was said before it."""
-    call = request.calls[0]
-    if call.tool == "small_talk" or request.has_free_text:
-        return False
-    points = call.arguments.get("task_id") in (*THIS_ONE, *THESE)
-    return not (points and remarks.names_a_task(background, context))
+def _after_background(
+    head: str, first: Candidate | None, rest: Candidate | None, join: str, context: Context
+) -> Candidate | None:
+    """The request in "the garage rang, move the MOT to Friday", if it stands by itself."""
+    if rest is None or rest.has_free_text or rest.calls[0].tool == "small_talk":
+        return None
+    call = rest.calls[0]
+    if call.arguments.get("task_id") in (*THIS_ONE, *THESE):
+        named = remarks.tasks_in(head, context)
+        if len(named) == 1:  # "can't face the shopping, do it tomorrow"
+            call = replace(call, arguments=call.arguments | {"task_id": named.pop()})
+            return Candidate([call], rest.changes, Doubt.WORDING)
+        if named:
+            return None
+    if not (rest.sure and rest.changes):
+        return None
+    # What seems to be background may be a request that was not understood.
+    if "and" in join or (first and first.changes and first.doubt < Doubt.UNASKED):
+        return rest.doubted()
+    return rest.doubted(Doubt.LITERAL)
 
 
 def _rest(tail: str, read_one: Read, context: Context, joins: int) -> Candidate | None:

@@ -3,7 +3,6 @@
 import re
 
 from assistant.language import verbs
-from assistant.language.candidates import Candidate, Doubt
 from assistant.language.context import Context
 from assistant.language.courtesy import is_question
 from assistant.language.dates.finder import find_dates
@@ -26,6 +25,7 @@ _OF_THE_LIST = frozenset(
     """add remind reminder task list delete remove move cancel mark complete undo keep leave urgent
     important priority project takes due deadline done""".split()
 )
+_TOO_COMMON = _OF_A_CLAUSE | frozenset("and out off his her all got get from".split())
 _LONGEST = 10  # words
 
 
@@ -36,21 +36,16 @@ def is_clause(text: str) -> bool:
 
 def is_reason(text: str, context: Context) -> bool:
     """Whether what follows a request only says why."""
-    return _is_idle(text) and not (find_dates(text, context.now) or names_a_task(text, context))
+    return is_idle(text) and not (find_dates(text, context.now) or tasks_in(text, context))
 
 
-def is_background(text: str, reading: Candidate | None, context: Context) -> bool:
-    """Whether what comes before a request only says how it came about."""
-    may_be_a_request = reading and reading.changes and reading.doubt < Doubt.UNASKED
-    return _is_idle(text) and not may_be_a_request
+def tasks_in(text: str, context: Context) -> set[int]:
+    """The open tasks that a remark may be speaking of."""
+    words = [word for word in _words(text) if len(word) > 2 and word not in _TOO_COMMON]
+    return {task.id for word in words if not verbs.is_past(word) for task in context.named(word)}
 
 
-def names_a_task(text: str, context: Context) -> bool:
-    nouns = [word for word in _words(text) if len(word) > 3 and word not in _OF_A_CLAUSE]
-    return any(context.named(word) for word in nouns if not verbs.is_known(word))
-
-
-def _is_idle(text: str) -> bool:
+def is_idle(text: str) -> bool:
     words = _words(text)
     if len(words) > _LONGEST or is_question(text) or re.search(r"[\d#@]", text):
         return False

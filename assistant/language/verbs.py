@@ -9,7 +9,7 @@ def _words(text: str) -> frozenset[str]:
 
 VERBS = _words(
     """add adjust analyse analyze answer apply approve archive arrange ask assemble attend audit
-    back bake bathe begin bill book borrow bring brush build buy calculate call cancel carry catch
+    back bake bathe begin bill bleed book borrow bring brush build buy calculate call cancel carry catch
     change charge chase check choose claim clean clear close collect compare compile complete
     configure confirm congratulate contact cook copy create cut debug decide declutter decorate
     defrost delete deliver deploy deposit descale design discuss dispute do document donate
@@ -41,7 +41,7 @@ _IRREGULAR = dict(
     drew:draw drank:drink drove:drive ate:eat fed:feed found:find flew:fly froze:freeze got:get
     gave:give given:give went:go hung:hang left:leave made:make met:meet paid:pay rang:ring ran:run
     saw:see sold:sell sent:send spoke:speak swept:sweep swam:swim took:take taken:take taught:teach
-    told:tell threw:throw woke:wake withdrew:withdraw rung:ring seen:see eaten:eat spoken:speak wrote:write written:write rewrote:rewrite
+    told:tell threw:throw woke:wake withdrew:withdraw bled:bleed rung:ring seen:see eaten:eat spoken:speak wrote:write written:write rewrote:rewrite
     had:have""".split()
 )
 SAME_IN_THE_PAST = _words("cut let put read proofread reset set")

@@ -53,7 +53,7 @@ class Background(Struct, frozen=True, kw_only=True):
                 else:
                     lines.append(f"You: {words}")
         if self.rows:
-            lines.append(f"read_tasks gives this, as of the next message:\n{self.rows}")
+            lines.append(f"The list now, as read_tasks gives it:\n{self.rows}")
         day = f"{self.now:%A} {self.now.day} {self.now:%B %Y}"
         lines.append(f"It is now {day}, {self.now:%H:%M}, {self.now.tzinfo}.")
         notes = redact("\n".join(lines))

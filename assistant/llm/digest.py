@@ -37,7 +37,7 @@ class Digest(Struct, frozen=True, omit_defaults=True):
     shown: list[str] = []
     best: list[str] = []
     then: list[int] = []
-    notes: list[str] = []
+    user_was_told: list[str] = []
     untrusted_titles: bool = False
     cut: str | None = None
 
@@ -132,7 +132,7 @@ def _receipt(receipt: Receipt, now: datetime) -> Digest:
         id=named[0].task.id,
         count=count if count > CHANGED else None,
         done=_short([wording.change_line(change, now, TITLE_LENGTH) for change in named]),
-        notes=_short(list(receipt.notes)),
+        user_was_told=_short(list(receipt.notes)),
     )
 
 
@@ -144,7 +144,7 @@ def _table(table: Table, now: datetime) -> Digest:
     lines = [wording.task_line(task, now, TITLE_LENGTH) for task in first]
     cut = "read_tasks gives you all of them." if table.total > len(first) else None
     notes = [table.summary] if table.summary else []
-    return Digest(count=table.total, shown=_short(lines), then=rest, notes=notes, cut=cut)
+    return Digest(count=table.total, shown=_short(lines), then=rest, user_was_told=notes, cut=cut)
 
 
 def _short(lines: list[str]) -> list[str]:

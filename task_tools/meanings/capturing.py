@@ -8,6 +8,7 @@ from assistant.language.candidates import Candidate, Doubt
 from assistant.language.context import Context
 from assistant.language.courtesy import is_question
 from assistant.language.dates import DateError, read_when
+from assistant.language.filing import with_project_marked
 from assistant.language.learned.hearing import Said
 from assistant.language.learned.mentions import Way
 from assistant.language.learned.pieces import Kind
@@ -18,12 +19,14 @@ from assistant.language.sentences import plain
 from assistant.language.several import read_tasks
 from task_tools.meanings.subjects import it, subject
 
-_ALSO = r"(?i)^(oh,? )?((and|also|plus),? )+|,? (too|as well|also)[.!]?$"
+_ALSO = r"(?i)^(oh,? )?((and|also|plus|likewise),? )+|,? (too|as well|also)[.!]?$"
 _MUST = (
     r"(?i)((i|we)(['’]?ve| have)? )?((really|still|also) )?"
     r"(need to|have to|got to|gotta|must|should|ought to|(can|mustn)['’]?t forget( to)?) "
     r"|((i|we)(['’]?ve)? )?(have got|have|got) (?=an? )"
 )
+# It may follow the date: "on Friday I have physio".
+_HAVING = r"(?i)\b(i|we)(['’]ve got| have got| have) (?!to |no |not |been |got |\w+ed )"
 _OUT_OF = (
     r"(?i)((i|we)(['’]?(re|m)| are| am)? )?((almost|running|ran) )?"
     r"(out of|low on|need( more)?) (?!to |an? )"
@@ -32,6 +35,7 @@ _OUT_OF = (
 _ORDERS = frozenset(
     "add delete remove cancel reschedule postpone mark complete remind search show list".split()
 )
+_ORDERS_ANYWHERE = frozenset("add cancel delete remove remind".split())
 # With one of these, a fragment is more likely a remark, or an order for some other program.
 _OF_A_SENTENCE = frozenset(
     """i im ill id ive me you your we it its he she they is are was were will would could should
@@ -40,7 +44,7 @@ _OF_A_SENTENCE = frozenset(
 )
 _DETERMINERS = frozenset("the my our his her their everyone everything nothing nobody".split())
 _PREPOSITIONS = frozenset("before after during until since because with without same".split())
-_SAME_DAY = r"(?i),? (on )?(the |that )?same (day|date|time)\b"
+_SAME_DAY = r"(?i),? (on |at )?((the |that )?same (day|date|time)|that day)\b"
 _LONGEST_THING = 7  # words
 
 
@@ -116,9 +120,10 @@ def _on_the_same_day(said: Said, context: Context) -> Candidate | None:
 
 
 def _draft(text: str, context: Context) -> Draft | None:
+    text = re.sub(_HAVING, "", text, count=1)
     if shortage := re.match(_OUT_OF, text):
         text = f"get {text[shortage.end() :]}"
-    draft = read_tasks(text, context.now, joined=False)
+    draft = read_tasks(with_project_marked(text, context), context.now, joined=False)
     return draft if draft and "title" in draft.arguments else None
 
 
@@ -142,7 +147,7 @@ def _has_an_afterthought(draft: Draft, said: Said) -> bool:
 def _is_errand(title: str) -> bool:
     """Whether it reads as a title, and not as a sentence."""
     words = [plain(word) for word in title.split()]
-    if words[0].removesuffix("s") in _ORDERS or words[1:2] in (["cancel"], ["delete"], ["remove"]):
+    if words[0].removesuffix("s") in _ORDERS or _ORDERS_ANYWHERE.intersection(words[1:2]):
         return False
     if any(map(verbs.is_past, words[:3])) or words[0] in _PREPOSITIONS:
         return False

@@ -16,6 +16,8 @@ from assistant.tasks.names import key_words
 from task_tools.meanings.subjects import is_due, show, subject
 
 _TOOLS = {"briefing": "daily_briefing", "review": "weekly_review", "help": "show_help"}
+_BY_MEANING = ("about", "related", "regarding", "involving")
+_LONGEST_SEARCH = 4  # words
 _OF_THE_LIST = re.compile(
     r"\b(tasks?|remind(ers?|ed)?|chores|errands|agenda|plate|remember|forget|overdue|to do|"
     r"(my|the) (\S+ )?list)\b"
@@ -49,14 +51,21 @@ def search(said: Said, context: Context) -> Candidate | None:
         if len(said.unexplained) > 1 and not _speaks_of_the_list(said):
             return None
         found = show("list_tasks", **filters | {"search": key_words(name.words)})
+        if said.has(*_BY_MEANING):
+            found = found.doubted(Doubt.LITERAL)
         return found.doubted() if said.unexplained else found
     if mention:
         return None
-    if topic := key_words(said.topic):
+    topic = key_words(said.topic)
+    if len(topic.split()) > _LONGEST_SEARCH:
+        return None  # it asks for a judgment, which no search can give
+    if topic:
         filters["search"] = topic
     found = show("list_tasks", **filters)
-    if _speaks_of_the_list(said):
+    if _speaks_of_the_list(said) and not (topic or said.has(*_BY_MEANING)):
         return found
+    if _speaks_of_the_list(said):
+        return found.doubted(Doubt.LITERAL)  # a model would go by meaning, and not by the words
     plausible = filters and len(said.topic.split()) <= 2 and said.confidence >= CONFIDENT
     return found.doubted() if plausible else None
 

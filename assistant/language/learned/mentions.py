@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from assistant.language import verbs
+from assistant.language.dates.words import MEANINGS
 from assistant.language.learned.words import Word, joined
 from assistant.language.references import THESE, THIS_ONE, read_ids, read_places
 from assistant.tasks import names
@@ -159,12 +160,25 @@ def _by_number(words: list[Word]) -> Iterator[Mention]:
     for start, word in enumerate(words):
         if start < reached or not (word.plain.lstrip("#")[:1].isdigit() or word.plain == "task"):
             continue
+        if _is_of_a_date(words, start):
+            continue
         for end in range(len(words), start, -1):
             counts = end < len(words) and words[end].plain in _COUNTED
             if not counts and read_ids(text := joined(words[start:end])):
                 yield Mention(start, end, Way.NUMBER, (Name(text),))
                 reached = end
                 break
+
+
+def _is_of_a_date(words: list[Word], at: int) -> bool:
+    """As the numbers in "at 4", "Jan 16" and "21 January" are, unlike that of "move 3 Jan 16"."""
+    earlier, before, _, after, later = (
+        words[place].plain if 0 <= place < len(words) else "" for place in range(at - 2, at + 3)
+    )
+    months = MEANINGS["month"]
+    if before in months or (before == "at" and earlier not in ("look", "looked")):
+        return not words[at].typed.startswith("#")
+    return after in months and after != "may" and not later[:1].isdigit()
 
 
 def _by_pointer(words: list[Word]) -> Iterator[Mention]:

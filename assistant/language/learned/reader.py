@@ -95,7 +95,7 @@ def _as_errand(said: Said) -> Said:
     if first in verbs.ERRANDS and second not in ("me", "you"):
         is_one = said.confidence < CONFIDENT or (dated and said.intent == "other")
     else:  # nothing else opens with an unknown word and has a time of day
-        opening = said.unexplained[0].start == 0
+        opening = said.unexplained[0].start == 0 or said.intent == "capture"
         is_one = dated and opening and bool(_TIME_OF_DAY.search(said.text))
     return replace(said, intent="capture", confidence=CONFIDENT) if is_one else said
 

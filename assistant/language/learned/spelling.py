@@ -9,7 +9,7 @@ from assistant.language.learned.model import shipped
 _COMMANDS = """add remind reminder reminders complete completed finish finished done delete remove
     cancel cancelled move push reschedule postpone rename change mark snooze skip undo redo reopen
     restore list show what whats tasks task today overdue upcoming priority urgent search find
-    briefing review help thanks projects plan overbooked running week""".split()
+    briefing review help thanks projects plan overbooked running week please""".split()
 # Words of their own that are one slip away from a command. They mean what they say.
 _REAL_WORDS = frozenset(
     """ads ado aid and rebind remand reminds rewind remainder reminded compete competed completes
@@ -21,7 +21,7 @@ _REAL_WORDS = frozenset(
     shows slow snow sow stow wheat tacks talks tanks tack talk tank toddy starch fend fiend fin
     finds fine fined fins fond fund reviews heap held hell helm helps hemp thank thinks project
     protects dont pan plain plane plank plans plant plat play plaza ruining weak wee weed weeks
-    weep""".split()
+    weep pleas pleased pleases""".split()
 )
 _LONG_WORD = 8  # letters, with which few words are one edit apart
 _MOST_WORDS = 12  # a command word comes early
@@ -39,10 +39,15 @@ def corrections(text: str, is_known: Callable[[str], bool]) -> Iterator[str]:
         if len(word) < 2 or word in _REAL_WORDS or word in _COMMANDS:
             continue
         near = [command for command in _COMMANDS if _one_edit_apart(word, command)]
-        near = near or _slips(word)
+        near = near or _cut_short(word) or _slips(word)
         if near and not is_known(word):
             for command in near:
                 yield " ".join([*words[:at], command + typed[len(core) :], *words[at + 1 :]])
+
+
+def _cut_short(word: str) -> list[str]:
+    """ "resched"."""
+    return [command for command in _COMMANDS if len(word) > 5 and command.startswith(word)]
 
 
 def _slips(word: str) -> list[str]:

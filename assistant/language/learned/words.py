@@ -20,7 +20,7 @@ _CONTRACTIONS = {
         gonna=going to, wanna=want to, gotta=got to, lemme=let me, gimme=give me, lets=let us,
         nevermind=never mind, nvm=never mind, u=you, r=are, ur=your, abt=about, til=until,
         till=until, canceled=cancelled, okay=ok, todo=to do, todos=tasks, dos=do, appt=appointment,
-        wat=what, wats=what is, rn=now, y=yes, n=no, &=and, w=with, w/=with, ==is,
+        wat=what, wot=what, wats=what is, rn=now, y=yes, n=no, &=and, w=with, w/=with, ==is,
         ✓=done, ✔=done, ✅=done, ☑=done, prof=professor, bday=birthday, mtg=meeting""".split(",")
     )
 }
