@@ -65,6 +65,10 @@ def test_errands_and_appointments_with_a_date_are_added_at_once(talk):
         Siri, remind me to oil the lock           | oil the lock
         add trim the hedge 45m                    | trim the hedge ~45
         add return skates to the library          | return skates to the library
+        bake sale sat 11am to 1pm                 | bake sale 01-09 11:00 ~120
+        on friday at 5pm I have physio            | physio 01-08 17:00
+        add sand the deck friday, for home        | sand the deck 01-08 #home
+        add a lamp for home                       | a lamp for home
         set a reminder for standup for noon today | standup 01-04 12:00
     """
     check(talk, table, in_short)
@@ -86,6 +90,10 @@ def test_facts_are_edits(talk):
         delete my 3pm reminder                    | 1 deleted
         choir is cancelled today                  | 6 01-11 19:00
         cancle the dentist                        | 1 deleted
+        piad the rent                             | 2 completed
+        the dentist's been moved to friday        | 1 01-08 15:00
+        cancel the dentist, the tooth is fine     | 1 deleted
+        the surgery rang, so move 1 to friday     | 1 01-08 15:00
         ad fix the gate tomorrow                  | fix the gate 01-05
     """
     check(talk, table, in_short)
@@ -100,6 +108,8 @@ def test_follow_ups(talk):
         add swim tomorrow 7am / sorry, 6:45                            | swim 01-05 06:45
         add order cards / it's for harbour                             | order cards #harbour
         add jam to shopping / also honey                               | honey #shopping
+        add order cards tuesday / and post them the same day           | post them 01-05
+        move 7 to friday / same for 8                                  | 8 01-08
         got the eggs / and the coffee                                  | 5 completed
         add order cards / buy stamps / yes, tomorrow                   | buy stamps 01-05
         what's tomorrow / no, I meant Wednesday                        |
@@ -145,6 +155,7 @@ def test_doubt_is_a_question_about_the_best_guess(talk):
         my knee aches today                  | Add "my knee aches" (Mon 4 Jan) as a task?
         add book a table for Friday          | Add "book a table" (Fri 8 Jan)?
         add buy milk tomorrow, no, Friday    | Add "buy milk" (Fri 8 Jan)?
+        I can't face the rent, do it friday  | Move #2 Pay the rent to Fri 8 Jan?
         complete 7 / undo / oops             | Complete #7 Call Noor?
     """
     for messages, question in rows(table):
@@ -163,7 +174,7 @@ def test_yes_in_advance_does_not_answer_for_a_guess(agent, message):
 
 
 def test_pleasantries_and_limits_get_one_line_and_no_offer(talk):
-    for message in ("hi", "Thank you!", "👍", "good night", "ok cool"):
+    for message in ("hi", "Thank you!", "👍", "good night", "ok cool", "hiii", "smashing, cheers"):
         turn = talk(message)
         assert turn["via"] == "local" and not turn["question"] and "\n" not in turn["reply"]
     assert "remind me in 20 minutes" in talk("set a timer for five minutes")["reply"]
@@ -193,9 +204,9 @@ def test_talk_about_tasks_changes_nothing(talk):
 def test_no_hedged_order_is_carried_out(talk):
     orders = ["drop the dentist", "push the rent to friday", "mark 3 done", "skip choir"]
     facts = ["the report is done", "I paid the rent", "the dentist is cancelled"]
-    before_order = ["don't", "not going to", "maybe I should", "Ida wants to", "if it snows,"]
+    before_order = ["don't", "not going to", "maybe I should", "Ida wants to", "if it snows,", "Ida said,"]
     before_fact = ["I wish", "once", "Ida thinks", "I doubt", "suppose"]
-    after = [", or maybe not", " if Ida agrees", "?", ", just kidding", ". no wait"]
+    after = [", or maybe not", " if Ida agrees", "?", ", just kidding", ". no wait", ", I think"]
     hedged = [f"{hedge} {order}" for hedge in before_order for order in orders]
     hedged += [f"{hedge} {fact}" for hedge in before_fact for fact in facts]
     hedged += [f"{said}{hedge}" for hedge in after for said in orders + facts]
@@ -211,6 +222,8 @@ def test_with_a_key_doubt_goes_to_the_model(agent, groq):
         "add a work task to update the roadmap",
         "add file taxes by tax day",
         "find duplicates",
+        "which of my tasks could be done from the sofa?",
+        "show me my tasks about the party",
         "light bulbs",
         "dentist thursday",
     ]

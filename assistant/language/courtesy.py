@@ -35,6 +35,12 @@ _CLOSING = (
     r"[,.?!] (thanks|thank you|ty|cheers|ta))[.!?]*$"
 )
 _LONGEST_CLOSING = 24  # characters
+# A few words of any kind beside one of these are part of it: "marvellous, cheers".
+_PLEASANTRIES = {
+    "thank": r"(?i)(\S+,? ){0,2}(?<=, )(thanks|thank you|cheers|ta)( \S+){0,2}[.!]*"
+    r"|(thanks|thank y\w+|cheers),?( \S+){1,2}",
+    "greet": r"(?i)(good )?(morning|afternoon|evening),? [a-z]+!|(hello|hiya|howdy),? \S+",
+}
 _QUESTION = (
     r"(?i)(wh(at|en|ere|o|y|ich)|how)(['’]?s)?\b|"
     r"(do|did|have) (i|we|you)\b|(does|is|are|am|can|could|should|will) (i|we|you|it|there|my)\b"
@@ -68,3 +74,8 @@ def core_of(text: str, dropping: Container[Mood] = tuple(Mood)) -> Core:
 
 def is_question(text: str) -> bool:
     return text.endswith("?") or bool(re.match(_QUESTION, text))
+
+
+def pleasantry_in(text: str) -> str | None:
+    """Whether a short message that asks for nothing is thanks or a greeting."""
+    return next((kind for kind, words in _PLEASANTRIES.items() if re.fullmatch(words, text)), None)

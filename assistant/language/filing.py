@@ -15,7 +15,9 @@ _LONGEST = 120  # characters of such an ending
 def with_project_marked(text: str, context: Context) -> str:
     """The text with "#" before its project. "Logo for acme" is a title, and stays as it is."""
     ending = re.compile(_AT_THE_END).search(text, max(0, len(text) - _LONGEST))
-    if ending is None or "#" in text or not context.has_project(ending["name"]):
+    if ending is None or "#" in text:
+        return text
+    if not (context.has_project(ending["name"]) or (ending["comma"] and ending["before"])):
         return text
     rest = text[: ending.start()]
     ends = [end for _, end in find_dates(rest, context.now)]

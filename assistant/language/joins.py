@@ -18,13 +18,13 @@ Read = Callable[[str, Context], Candidate | None]
 MAX_JOINS = 6  # places that are tried for a cut; each cut leaves fewer for what follows it
 
 _JOIN = (
-    r"(?:[,;.]? (?:and then|and also|and|then|after that|so|because|bc|cos|cuz|\+|-|–|—)|"
+    r"(?:[,;.]? (?:and then|and also|and|n|then|after that|so|because|bc|cos|cuz|\+|-|–|—)|"
     rf"[,;.] (?:also|plus)|[;,!]|{FULL_STOP}) "
 )
 _NEW_REQUEST = r"[;.!]|also|plus"  # joins that no title runs past
 _ANOTHER_ADD = r"(add|remind|(i )?(need|have) to)\b"
 _MARKS = (", ", "; ", ". ", "! ", " and ", " then ", " so ", " because ", " bc ", " cos ", " cuz ")
-_MARKS += (" + ", " - ", " – ", " — ")
+_MARKS += (" n ", " + ", " - ", " – ", " — ")
 _SECOND_THOUGHT = (
     r"(no(?! (reminder|rush|hurry))|nope|not(?! urgent)|wait|actually|sorry|oops|i mean|or|but|"
     r"never ?mind|scratch that|instead|rather|if|unless|except|only|maybe|jk)\b"
@@ -89,7 +89,7 @@ def _after_background(
     if not (rest.sure and rest.changes):
         return None
     # What seems to be background may be a request that was not understood.
-    if "and" in join or (first and first.changes and first.doubt < Doubt.UNASKED):
+    if re.search(r"\b(and|n)\b", join) or (first and first.changes and first.doubt < Doubt.UNASKED):
         return rest.doubted()
     return rest.doubted(Doubt.LITERAL)
 

@@ -14,9 +14,9 @@ from assistant.language.new_task import Draft, read_new_task
 MOST_TASKS = 20
 _LONGEST_ITEM = 4  # words, of one thing in a list of things
 
-_MARKS = (", ", "; ", " and ", " then ", " & ", " + ")
+_MARKS = (", ", "; ", " and ", " then ", " & ", " + ", " / ")
 _SEMICOLON = r"; "
-_COMMA_OR_AND = r"(?i),? (?:and then|and also|and|then|&|\+) |, (?:also |plus )?"
+_COMMA_OR_AND = r"(?i),? (?:and then|and also|and|then|&|\+|/) |, (?:also |plus )?"
 _COMMA = r"(?i), (?:and |then |also )?"
 _AGAIN = r"(?i)^(add|to|remind me to|(i )?(need|have) to) "
 

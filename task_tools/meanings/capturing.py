@@ -22,7 +22,7 @@ from task_tools.meanings.subjects import it, subject
 _ALSO = r"(?i)^(oh,? )?((and|also|plus|likewise),? )+|,? (too|as well|also)[.!]?$"
 _MUST = (
     r"(?i)((i|we)(['’]?ve| have)? )?((really|still|also) )?"
-    r"(need to|have to|got to|gotta|must|should|ought to|(can|mustn)['’]?t forget( to)?) "
+    r"(need to|have to|got to|gotta|supposed to|must|should|ought to|(can|mustn)['’]?t forget( to)?) "
     r"|((i|we)(['’]?ve)? )?(have got|have|got) (?=an? )"
 )
 # It may follow the date: "on Friday I have physio".
@@ -90,7 +90,8 @@ def also(said: Said, context: Context) -> Candidate | None:
             return found.call(last.tool)
         if found and last.tool in ("delete_task", "skip_task", "edit_task"):
             same = {name: value for name, value in last.arguments.items() if name != "task_id"}
-            return found.call(last.tool, **same).doubted()
+            again = found.call(last.tool, **same)
+            return again if said.has("too", "well", "same", "ditto") else again.doubted()
     if re.search(_SAME_DAY, said.text):
         return _on_the_same_day(said, context)
     offer = capture(said, context)

@@ -62,10 +62,10 @@ def search(said: Said, context: Context) -> Candidate | None:
     if topic:
         filters["search"] = topic
     found = show("list_tasks", **filters)
-    if _speaks_of_the_list(said) and not (topic or said.has(*_BY_MEANING)):
-        return found
     if _speaks_of_the_list(said):
-        return found.doubted(Doubt.LITERAL)  # a model would go by meaning, and not by the words
+        # A model would go by meaning, and not by the words.
+        judging = said.has(*_BY_MEANING) or (topic and said.has("which", "what"))
+        return found.doubted(Doubt.LITERAL) if judging else found
     plausible = filters and len(said.topic.split()) <= 2 and said.confidence >= CONFIDENT
     return found.doubted() if plausible else None
 

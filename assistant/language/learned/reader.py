@@ -6,10 +6,11 @@ from collections.abc import Callable, Collection
 from msgspec import Struct
 from msgspec.structs import replace
 
+from assistant.calls import Call
 from assistant.language import verbs
 from assistant.language.candidates import Candidate, Doubt
 from assistant.language.context import Context
-from assistant.language.courtesy import Mood, core_of, is_question
+from assistant.language.courtesy import Mood, core_of, is_question, pleasantry_in
 from assistant.language.dates import DateError
 from assistant.language.learned.hearing import Said, hear
 from assistant.language.learned.mentions import Way
@@ -22,7 +23,8 @@ POSSIBLE = 0.35  # enough to show something, if every word is explained
 _LONGEST_PLEASANTRY = 5  # words after its opener
 MOST_UNEXPLAINED = 4  # words; with more, a guess is not worth a question
 _DENIALS = frozenset("not no never if unless except or wish almost nearly half".split())
-_TIME_OF_DAY = re.compile(r"(?i)\d ?[ap]m\b|\d:\d\d")
+_TIME_OF_DAY = re.compile(r"(?i)\d ?[ap]m\b|\d:\d\d|\bnoon\b|day at \d")
+_DETERMINERS = ("the", "my", "our")
 _OBLIGED = re.compile(r"^((i|we) )?(need|have|got|have got) to ")
 
 Interpret = Callable[[Said, Context], Candidate | None]
@@ -64,7 +66,17 @@ def read(text: str, context: Context) -> Candidate | None:
         if whole and whole.calls[0].tool == "small_talk":
             idle = candidate is None or candidate.doubt == Doubt.UNASKED
             return whole if idle or whole.doubt < Doubt.WORDING else candidate
+    if _asks_nothing(candidate) and (about := pleasantry_in(text)):
+        return Candidate([Call("small_talk", {"about": about})], False, Doubt.LITERAL)
     return candidate
+
+
+def _asks_nothing(candidate: Candidate | None) -> bool:
+    if candidate is None or candidate.calls[0].tool == "small_talk":
+        return candidate is None or not candidate.sure
+    title = candidate.calls[0].arguments.get("title", "")
+    is_bare = candidate.calls[0].arguments.keys() == {"title"} and not verbs.verb_of(title)
+    return candidate.doubt == Doubt.UNASKED and is_bare
 
 
 def _best(text: str, context: Context, *, addressed: bool) -> Candidate | None:
@@ -95,7 +107,8 @@ def _as_errand(said: Said) -> Said:
     if first in verbs.ERRANDS and second not in ("me", "you"):
         is_one = said.confidence < CONFIDENT or (dated and said.intent == "other")
     else:  # nothing else opens with an unknown word and has a time of day
-        opening = said.unexplained[0].start == 0 or said.intent == "capture"
+        opening = said.unexplained[0].start == 0 or first in _DETERMINERS
+        opening |= said.intent == "capture"
         is_one = dated and opening and bool(_TIME_OF_DAY.search(said.text))
     return replace(said, intent="capture", confidence=CONFIDENT) if is_one else said
 

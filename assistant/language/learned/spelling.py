@@ -23,6 +23,7 @@ _REAL_WORDS = frozenset(
     protects dont pan plain plane plank plans plant plat play plaza ruining weak wee weed weeks
     weep pleas pleased pleases""".split()
 )
+_KEYBOARD = "qwertyuiop asdfghjkl zxcvbnm"
 _LONG_WORD = 8  # letters, with which few words are one edit apart
 _MOST_WORDS = 12  # a command word comes early
 
@@ -59,7 +60,7 @@ def _slips(word: str) -> list[str]:
     guesses = [word[:at] + word[at : at + 2][::-1] + word[at + 2 :] for at in places]  # swapped
     guesses += [word[:at] + word[at + 1 :] for at in places if word[at - 1] == word[at]]  # doubled
     guesses += [word[:at] + word[at - 1 :] for at in places]  # or not doubled
-    guesses.append(re.sub(r"(?<=[aeiou])k$", "ck", word))
+    guesses += [re.sub(r"(?<=[aeiou])k$", "ck", word), re.sub(r"(?<=[^e])d$", "ed", word)]
     if len(word) >= _LONG_WORD:
         guesses += [other for other in sorted(known) if _one_edit_apart(word, other)]
         guesses.append(re.sub(r"([aeiou])al$", r"\1le", word))
@@ -67,9 +68,12 @@ def _slips(word: str) -> list[str]:
 
 
 def _one_edit_apart(word: str, command: str) -> bool:
-    """A letter dropped, added, mistyped or swapped with the next. The first must be right."""
-    if word == command or word[0] != command[0] or abs(len(word) - len(command)) > 1:
+    """A letter dropped, added, mistyped or swapped. For the first, only the next key counts."""
+    if word == command or abs(len(word) - len(command)) > 1:
         return False
+    if word[0] != command[0]:
+        keys = word[0] + command[0]
+        return word[1:] == command[1:] and (keys in _KEYBOARD or keys[::-1] in _KEYBOARD)
     same = 0
     while word[same : same + 1] == command[same : same + 1]:
         same += 1

@@ -29,6 +29,7 @@ _AFTER_IS = frozenset(
     "now on at off not due done cancelled canceled moved sorted paid urgent for in".split()
 )
 _AFTER_HAS = frozenset({"been", "got", "gone"})
+_STRETCHED = re.compile(r"([a-z])\1{2,}$")  # "hiii"
 _ARROWS = ("->", "=>", "→")
 _PUNCTUATION = ".,;:!?…\"“”‘’'()*"
 
@@ -49,22 +50,33 @@ class Word(Struct, frozen=True):
 
 def split(text: str) -> list[Word]:
     """The words of a text, with contractions written out. An emoji alone is a nod."""
-    words = []
+    words: list[Word] = []
     for typed, following in pairwise([*text.split(), ""]):
-        plain = typed.lower().strip(_PUNCTUATION).replace("'", "").replace("’", "").replace("-", "")
-        plain = plain.removesuffix("\ufe0f")  # which asks for an emoji's coloured form
-        plain = re.sub(r"([a-z])\1{2,}$", r"\1", plain)  # "hiii"
-        if typed.lower() in ("i'd", "i’d"):
-            words += [Word("i", "i"), Word("would", "would")]
-        elif typed in _ARROWS:
-            words.append(Word("to", "to"))
-        elif plain in _CONTRACTIONS:
-            words += [Word(word, word) for word in _CONTRACTIONS[plain]]
-        elif typed.endswith(("'s", "’s")) and (verb := _hidden_verb(following.lower())):
-            words += [Word(typed[:-2], plain[:-1]), Word(verb, verb)]
-        elif any(map(str.isalnum, plain)):
-            words.append(Word(typed, plain))
+        words += _written_out(typed, following.lower())
     return words or [Word(text, "…" if text.isascii() else "ok")]
+
+
+def _written_out(typed: str, following: str) -> list[Word]:
+    plain = typed.lower().strip(_PUNCTUATION).replace("'", "").replace("’", "").replace("-", "")
+    plain = plain.removesuffix("\ufe0f")  # which asks for an emoji's coloured form
+    plain = _STRETCHED.sub(r"\1", plain)
+    if typed.lower() in ("i'd", "i’d"):
+        return _plain("i", "would")
+    if typed in _ARROWS:
+        return _plain("to")
+    if plain == "n" and following:
+        return _plain("and")
+    if typed.lower() == "no." and following.isdecimal():
+        return _plain("number")
+    if typed.endswith(("'s", "’s")) and plain != "lets" and (verb := _hidden_verb(following)):
+        return [Word(typed[:-2], plain[:-1]), *_plain(verb)]
+    if plain in _CONTRACTIONS:
+        return _plain(*_CONTRACTIONS[plain])
+    return [Word(typed, plain)] if any(map(str.isalnum, plain)) else []
+
+
+def _plain(*words: str) -> list[Word]:
+    return [Word(word, word) for word in words]
 
 
 def _hidden_verb(following: str) -> str | None:
