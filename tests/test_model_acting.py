@@ -185,11 +185,17 @@ def test_a_botched_reference_is_mended_if_it_is_certain(
 
 
 @pytest.mark.parametrize(
-    "title, stored", [("Ring Bo Friday", "Ring Bo"), ("Cake for Friday", "Cake for Friday")]
+    "arguments, stored",
+    [
+        ({"title": "Ring Bo Friday", "due_date": "friday"}, "Ring Bo"),
+        ({"title": "Ring Bo on Friday"}, "Ring Bo"),
+        ({"title": "Cake for Friday", "due_date": "friday"}, "Cake for Friday"),
+    ],
 )
-def test_a_date_does_not_stay_in_the_title_too(agent, groq, title, stored):
-    groq.script(call("add_task", title=title, due_date="friday"))
-    assert titles(agent.say("one more thing, friend")["changed"]) == [stored]
+def test_a_date_does_not_stay_in_the_title(agent, groq, arguments, stored):
+    groq.script(call("add_task", **arguments))
+    changed = agent.say("on Friday, friend, the usual for Friday")["changed"]
+    assert fields(changed, "title", "due_date") == [(stored, "2027-01-08")]
 
 
 def test_a_receipt_is_not_added_as_a_task(agent, groq):

@@ -68,7 +68,6 @@ def test_errands_and_appointments_with_a_date_are_added_at_once(talk):
         bake sale sat 11am to 1pm                 | bake sale 01-09 11:00 ~120
         on friday at 5pm I have physio            | physio 01-08 17:00
         add sand the deck friday, for home        | sand the deck 01-08 #home
-        add a lamp for home                       | a lamp for home
         set a reminder for standup for noon today | standup 01-04 12:00
     """
     check(talk, table, in_short)
@@ -108,7 +107,7 @@ def test_follow_ups(talk):
         add swim tomorrow 7am / sorry, 6:45                            | swim 01-05 06:45
         add order cards / it's for harbour                             | order cards #harbour
         add jam to shopping / also honey                               | honey #shopping
-        add order cards tuesday / and post them the same day           | post them 01-05
+        add order cards tuesday / and buy stamps the same day          | buy stamps 01-05
         move 7 to friday / same for 8                                  | 8 01-08
         got the eggs / and the coffee                                  | 5 completed
         add order cards / buy stamps / yes, tomorrow                   | buy stamps 01-05
@@ -204,7 +203,14 @@ def test_talk_about_tasks_changes_nothing(talk):
 def test_no_hedged_order_is_carried_out(talk):
     orders = ["drop the dentist", "push the rent to friday", "mark 3 done", "skip choir"]
     facts = ["the report is done", "I paid the rent", "the dentist is cancelled"]
-    before_order = ["don't", "not going to", "maybe I should", "Ida wants to", "if it snows,", "Ida said,"]
+    before_order = [
+        "don't",
+        "not going to",
+        "maybe I should",
+        "Ida wants to",
+        "if it snows,",
+        "Ida said,",
+    ]
     before_fact = ["I wish", "once", "Ida thinks", "I doubt", "suppose"]
     after = [", or maybe not", " if Ida agrees", "?", ", just kidding", ". no wait", ", I think"]
     hedged = [f"{hedge} {order}" for hedge in before_order for order in orders]

@@ -37,39 +37,52 @@ def read(
     """The requests that a text is made of or, if it is only one, `whole`."""
     if not any(mark in text.lower() for mark in _MARKS):
         return whole
+    is_sure = bool(whole and whole.sure)
     for join in islice(re.finditer(_JOIN, mask_quotes(text), re.IGNORECASE), joins):
         head, tail = text[: join.start()], text[join.end() :]
         first = read_one(head, context)
-        if not (first and first.sure):
-            if not (whole and whole.sure) and remarks.is_idle(head):
-                rest = read(tail, read_one(tail, context), read_one, context, joins - 2)
-                if request := _after_background(head, first, rest, join[0], context):
-                    return request
-            continue
-        if whole and whole.sure and not first.has_free_text:
-            continue  # it was only a lead-in
-        if first.changes and re.match(_SECOND_THOUGHT, tail, re.IGNORECASE):
-            return (
-                _corrected(first, read_one(tail, replace(context, unanswered=first.calls[0])))
-                or whole
-            )
-        rest = _rest(tail, read_one, context, joins - 2)
-        if rest is None or (rest.doubt == Doubt.UNASKED and remarks.is_clause(tail)):
-            if first.changes and not first.has_free_text and remarks.is_reason(tail, context):
-                return first.doubted(Doubt.LITERAL)  # "cancel the vet, she is better"
-            # Anything else that follows may be a catch.
-            if first.changes and not first.has_free_text and not (whole and whole.changes):
-                whole = first.doubted()
-            continue
-        apart = bool(re.search(_NEW_REQUEST, join[0], re.IGNORECASE))
-        lacks_its_task = rest.doubt == Doubt.UNRESOLVED and not first.has_free_text
-        if not (rest.sure or apart or lacks_its_task):
-            continue
-        if not first.has_free_text:
-            return _both(first, rest)
-        ended = apart or any(end == len(head) for _, end in find_dates(head, context.now))
-        return _after_free_text(first, rest, whole, tail, ended=ended)
+        if first and first.sure:
+            if is_sure and not first.has_free_text:
+                continue  # it was only a lead-in
+            settled, whole = _after_request(first, join, text, whole, read_one, context, joins)
+            if settled:
+                break
+        elif not is_sure and remarks.is_idle(head):
+            rest = read(tail, read_one(tail, context), read_one, context, joins - 2)
+            if request := _after_background(head, first, rest, join[0], context):
+                return request
     return whole
+
+
+def _after_request(
+    first: Candidate,
+    join: re.Match[str],
+    text: str,
+    whole: Candidate | None,
+    read_one: Read,
+    context: Context,
+    joins: int,
+) -> tuple[bool, Candidate | None]:
+    """Whether the cut after a sure request settles the matter, and the best reading so far."""
+    head, tail = text[: join.start()], text[join.end() :]
+    if first.changes and re.match(_SECOND_THOUGHT, tail, re.IGNORECASE):
+        corrected = read_one(tail, replace(context, unanswered=first.calls[0]))
+        return True, _corrected(first, corrected) or whole
+    rest = _rest(tail, read_one, context, joins - 2)
+    if rest is None or (rest.doubt == Doubt.UNASKED and remarks.is_clause(tail)):
+        if not first.changes or first.has_free_text:
+            return False, whole
+        if remarks.is_reason(tail, context):
+            return True, first.doubted(Doubt.LITERAL)  # "cancel the vet, she is better"
+        return False, whole if whole and whole.changes else first.doubted()  # it may be a catch
+    apart = bool(re.search(_NEW_REQUEST, join[0], re.IGNORECASE))
+    lacks_its_task = rest.doubt == Doubt.UNRESOLVED and not first.has_free_text
+    if not (rest.sure or apart or lacks_its_task):
+        return False, whole
+    if not first.has_free_text:
+        return True, _both(first, rest)
+    ended = apart or any(end == len(head) for _, end in find_dates(head, context.now))
+    return True, _after_free_text(first, rest, whole, tail, ended=ended)
 
 
 def _after_background(

@@ -30,7 +30,10 @@ _REQUEST = (
     r"\bremind(ers?| me)\b|\b(my|to-?do) list\b|\bmy calendar\b|\bplaylist\b|;|"
     rf"[a-z]{{3}}({FULL_STOP}|[?!]) +\w"
 )
-_UNREAD_DATE = r"\bevery\b|\b(at|by|on the) \d|\b(by|on|before|until) (\w+ )?(pay)?day$"
+_UNREAD_DATE = (
+    r"\bevery\b|\b(at|by|on the) \d|\b(by|on|before|until) (\w+ )?(pay)?day$|"
+    r"(?<!'s)(?<!my)(?<!the) \d\d?(st|nd|rd|th)$"  # but not "Ida's 40th"
+)
 _DOUBTFUL = f"{_CONDITION}|{_CORRECTION}|{_REQUEST}|{_UNREAD_DATE}"
 _OUT_OF_REACH = (
     r"\b(min(ute)?|hour|hr|day|week|night)s? (before|prior|ahead|in advance)\b"  # some event

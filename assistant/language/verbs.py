@@ -9,25 +9,25 @@ def _words(text: str) -> frozenset[str]:
 
 VERBS = _words(
     """add adjust analyse analyze answer apply approve archive arrange ask assemble attend audit
-    back bake bathe begin bill bleed book borrow bring brush build buy calculate call cancel carry catch
-    change charge chase check choose claim clean clear close collect compare compile complete
+    back bake bathe begin bill bleed book borrow bring brush build buy calculate call cancel carry
+    catch change charge chase check choose claim clean clear close collect compare compile complete
     configure confirm congratulate contact cook copy create cut debug decide declutter decorate
-    defrost delete deliver deploy deposit descale design discuss dispute do document donate
-    download draft draw drink drive drop dry dust eat edit email empty enroll enrol exchange
-    exercise export facetime feed fetch file fill finalise finalize find finish fix fly fold follow
-    forward freeze gather get give go grab grade hand hang head help hire hoover implement inform
-    inspect install interview investigate invite invoice iron jog join learn leave let listen load
-    lock look mail make mark measure meditate meet mend merge message migrate mop move mow notify
-    nudge oil open order organise organize outline pack paint patch pay phone pick ping pitch plan
-    plant play polish post practice practise prep prepare present print proofread prune publish pump
-    purchase put rake reach read rebook reconcile record recycle redo refactor refill register
-    rehearse release remove renew rent repair replace reply report repot request reschedule research
-    reserve reset respond restock return review revise rewrite ring rotate rsvp run save scan
-    schedule scrub see sell send service set sew share sharpen ship shop shovel shred sign sketch
-    sort speak start stop stretch study submit swap sweep swim switch sync take talk teach tell test
-    text thank thaw throw tidy track train transfer translate trim try turn unclog unload unpack
-    unsubscribe update upgrade upload vacuum verify visit vote wake walk wash watch water weed wipe
-    wire wish withdraw work wrap write"""
+    defrost delete deliver deploy deposit descale design discuss dispute do document donate download
+    draft draw drink drive drop dry dust eat edit email empty enroll enrol exchange exercise export
+    facetime feed fetch file fill finalise finalize find finish fix fly fold follow forward freeze
+    gather get give go grab grade hand hang head help hire hoover implement inform inspect install
+    interview investigate invite invoice iron jog join learn leave let listen load lock look mail
+    make mark measure meditate meet mend merge message migrate mop move mow notify nudge oil open
+    order organise organize outline pack paint patch pay phone pick ping pitch plan plant play
+    polish post practice practise prep prepare present print proofread prune publish pump purchase
+    put rake reach read rebook reconcile record recycle redo refactor refill register rehearse
+    release remove renew rent repair replace reply report repot request reschedule research reserve
+    reset respond restock return review revise rewrite ring rotate rsvp run save scan schedule scrub
+    see sell send service set sew share sharpen ship shop shovel shred sign sketch sort speak start
+    stop stretch study submit swap sweep swim switch sync take talk teach tell test text thank thaw
+    throw tidy track train transfer translate trim try turn unclog unload unpack unsubscribe update
+    upgrade upload vacuum verify visit vote wake walk wash watch water weed wipe wire wish withdraw
+    work wrap write"""
 )
 # The rest may as well open an order to this program, or to some other.
 ERRANDS = VERBS - _words(
@@ -41,8 +41,8 @@ _IRREGULAR = dict(
     drew:draw drank:drink drove:drive ate:eat fed:feed found:find flew:fly froze:freeze got:get
     gave:give given:give went:go hung:hang left:leave made:make met:meet paid:pay rang:ring ran:run
     saw:see sold:sell sent:send spoke:speak swept:sweep swam:swim took:take taken:take taught:teach
-    told:tell threw:throw woke:wake withdrew:withdraw bled:bleed rung:ring seen:see eaten:eat spoken:speak wrote:write written:write rewrote:rewrite
-    had:have""".split()
+    told:tell threw:throw woke:wake withdrew:withdraw bled:bleed rung:ring seen:see eaten:eat
+    spoken:speak wrote:write written:write rewrote:rewrite had:have""".split()
 )
 SAME_IN_THE_PAST = _words("cut let put read proofread reset set")
 

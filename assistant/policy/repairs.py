@@ -7,6 +7,7 @@ from datetime import datetime
 from assistant.calls import Arguments, Caller, Origin
 from assistant.errors import UserError
 from assistant.language.dates import DateError, find_dates, read_when
+from assistant.language.dates.finder import find
 from assistant.language.references import ids_in
 from assistant.language.schedule import NO_DATE
 from assistant.language.shifts import as_shift, without_sum
@@ -25,7 +26,6 @@ _NEVER_CLEARED = frozenset({"title", "note"})
 _ON_PURPOSE = r"\d+ days? ago( at \d\d:\d\d)?"
 _BY_PLACE = {"parent": "under_item", "blocked_by": "after_items"}
 _SAYING_WHEN = frozenset({"due_date", "deadline", "hidden_until"})
-_LEADING_ON = frozenset("for of on at by to until before after about the this next".split())
 _RECENT = 90  # days
 
 
@@ -40,7 +40,7 @@ def repaired(
     if "under_item" in signature(target).given:  # they are new tasks
         if origin.by is Caller.MODEL:
             items = [_with_its_date(item, origin.message, now) for item in items]
-            items = [_with_its_date_once(item) for item in items]
+            items = [_without_date_in_title(item, origin.message.lower(), now) for item in items]
         return [_linked(item, items[:place]) for place, item in enumerate(items)]
     # In `edit_task(task_id=1, project="work", also=[2, 3])`, the one change is meant for all.
     return [items[0] | item if item.keys() == {"task_id"} else item for item in items]
@@ -54,15 +54,16 @@ def _with_its_task(item: Arguments, message: str) -> Arguments:
     return item
 
 
-def _with_its_date_once(item: Arguments) -> Arguments:
+def _without_date_in_title(item: Arguments, message: str, now: datetime) -> Arguments:
     """It may also leave the date's words in the title, where "tomorrow" would soon be untrue."""
-    ending = f" {item.get('due_date')}".lower()
-    if not item["title"].lower().endswith(ending):
-        return item
-    title = item["title"][: -len(ending)]
-    if title.rpartition(" ")[2].lower() in _LEADING_ON:
-        return item  # "Book a table for Friday"
-    return item | {"title": title}
+    title: str = item["title"]
+    for found in find(title, now)[-1:]:
+        words, rest = title[found.start :], title[: found.start].rstrip(" ,")
+        if not rest or found.end < len(title) or found.doubtful or words.lower() not in message:
+            continue
+        if _SAYING_WHEN.isdisjoint(item) or item.get("due_date", "").lower() == words.lower():
+            return item | {"title": rest, "due_date": words}
+    return item
 
 
 def _with_its_date(item: Arguments, message: str, now: datetime) -> Arguments:

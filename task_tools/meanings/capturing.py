@@ -22,7 +22,8 @@ from task_tools.meanings.subjects import it, subject
 _ALSO = r"(?i)^(oh,? )?((and|also|plus|likewise),? )+|,? (too|as well|also)[.!]?$"
 _MUST = (
     r"(?i)((i|we)(['’]?ve| have)? )?((really|still|also) )?"
-    r"(need to|have to|got to|gotta|supposed to|must|should|ought to|(can|mustn)['’]?t forget( to)?) "
+    r"(need to|have to|got to|gotta|supposed to|must|should|ought to|"
+    r"(can|mustn)['’]?t forget( to)?) "
     r"|((i|we)(['’]?ve)? )?(have got|have|got) (?=an? )"
 )
 # It may follow the date: "on Friday I have physio".

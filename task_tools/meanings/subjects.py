@@ -61,7 +61,7 @@ def subject(
         return None  # "skip this song"
     if mention.way in (Way.POINTER, Way.NUMBER):
         found = _pointed_at(mention, days, context)
-        if said.has("all", "everything"):
+        if said.has("all", "everything") and not said.has("is", "are"):
             return replace(found, doubt=Doubt.WORDING)
         return found
     parts = [_named(name, said, days, suits, context) for name in mention.names]
