@@ -23,8 +23,8 @@ _JOIN = (
 )
 _NEW_REQUEST = r"[;.!]|also|plus"  # joins that no title runs past
 _ANOTHER_ADD = r"(add|remind|(i )?(need|have) to)\b"
-_MARKS = (", ", "; ", ". ", "! ", " and ", " then ", " so ", " because ", " bc ", " cos ", " cuz ")
-_MARKS += (" n ", " + ", " - ", " – ", " — ")
+# Most messages have none of these, and are spared the compiling of that pattern.
+_MARKS = ", |; |. |! | and | n | then | so | because | bc | cos | cuz | + | - | – | — ".split("|")
 _SECOND_THOUGHT = (
     r"(no(?! (reminder|rush|hurry))|nope|not(?! urgent)|wait|actually|sorry|oops|i mean|or|but|"
     r"never ?mind|scratch that|instead|rather|if|unless|except|only|maybe|jk)\b"
