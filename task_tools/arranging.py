@@ -49,7 +49,12 @@ def arrange_tasks(
     """Show the list grouped, sorted or counted. With no `where`, it is the last one shown."""
     from task_tools.screens import headings, pages
 
-    view = _view(where, now) if where else View() if count else _shown_last(focus)
+    if where:
+        view = _view(where, now)
+    elif count:
+        view = View()
+    else:
+        view = _shown_last(focus)
     if count:
         total = agenda.page(view, now, 0)[1]
         words = headings.heading(view, now.date())

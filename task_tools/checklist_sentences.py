@@ -30,6 +30,7 @@ ADD_FORMS = (
     "([were|we are|im|i am] [almost|nearly|running|all] (out of|low on)|we ran out of) <shortage>",
     "[we|i] need [more|some] <staples>",
 )
+EDIT_FORMS = (f"(move <task_id:known>|put <task_id:ids>) {_ONTO} {_A_LIST}",)
 VIEW_FORMS = (
     f"[{SHOW}|open|(whats|what is) [left|still] (on|in)] {_KNOWN_LIST}",
     "[(show|read) [me]|(whats|what is) (on|in)] (my|the|our) <project:missing_list> list",

@@ -213,7 +213,8 @@ def numbered(text: str, context: Context) -> Arguments | None:
 
 def labels(text: str, context: Context) -> list[str] | None:
     tags = [word for word in text.rstrip(".").replace(",", " ").split() if word != "and"]
-    return tags if len(tags) == 1 or "," in text or " and " in text or text[0] in "@+" else None
+    is_a_list = "," in text or " and " in text or text[0] in "@+"
+    return tags if len(tags) == 1 or is_a_list else None
 
 
 def unwanted(text: str, context: Context) -> list[str] | None:

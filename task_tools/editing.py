@@ -14,8 +14,8 @@ from assistant.language.shifts import as_shift, for_moving
 from assistant.storage.reading import descendants
 from assistant.tasks.task import Priority, Task
 from assistant.text import one_line
-from assistant.toolkit import EACH, Author, DateWords, Focus, Receipt, tool
-from task_tools import edit_sentences, reminding
+from assistant.toolkit import EACH, UNLISTED, Author, DateWords, Focus, Receipt, tool
+from task_tools import checklist_sentences, edit_sentences, projects, reminding
 from task_tools.details import Details, Field, detailed
 from task_tools.occurrences import later_one, set_apart
 from task_tools.receipts import receipt
@@ -29,6 +29,7 @@ class _Texts(Details, frozen=True, kw_only=True):
     description: Annotated[str | None, "replaces the notes"] = None
     repeat: Annotated[str | None, "the series' rule, time or end"] = None
     occurrence: Annotated[str | None, "day of a repeat to move"] = None
+    checklist: Annotated[bool, UNLISTED] = False  # a project that is new is to be one
 
 
 class Edit(_Texts, frozen=True):
@@ -44,6 +45,7 @@ Edits = Annotated[list[Edit], EACH, "more edits: [{task_id, any field}]"]
 @tool(
     *edit_sentences.FORMS,
     *reminding.EDIT_FORMS,
+    *checklist_sentences.EDIT_FORMS,
     examples=(
         "move everything overdue to Monday",
         "make it urgent",
@@ -54,7 +56,7 @@ Edits = Annotated[list[Edit], EACH, "more edits: [{task_id, any field}]"]
         "set the deadline of 3 to Friday",
         "remind me 30 minutes before",
     ),
-    readers={**edit_sentences.READERS, **reminding.READERS},
+    readers={**edit_sentences.READERS, **reminding.READERS, **checklist_sentences.READERS},
     core=True,
     writes=True,
 )
@@ -62,7 +64,10 @@ def edit_task(edits: Edits, author: Author, focus: Focus, now: datetime) -> Rece
     """Change existing tasks."""
     edited: dict[int, Task] = {}
     apart: list[Task] = []
+    notes: list[str] = []
     for edit in edits:
+        if edit.checklist and edit.project:
+            notes += projects.start_checklist(edit.project, author)
         if edit.due_date or edit.repeat or edit.remind:
             require_open(edit.tasks)
         if edit.title and len(edit.tasks) > 1:
@@ -80,7 +85,8 @@ def edit_task(edits: Edits, author: Author, focus: Focus, now: datetime) -> Rece
     if not changes:
         return Receipt([], notes=["It is like that already."])
     dates = [edit.due_date for edit in edits]
-    return receipt(changes, author, dates, asked=any(edit.remind for edit in edits))
+    result = receipt(changes, author, dates, asked=any(edit.remind for edit in edits))
+    return replace(result, notes=[*notes, *result.notes])
 
 
 def _follow_into_projects(edited: dict[int, Task]) -> None:

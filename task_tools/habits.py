@@ -182,7 +182,8 @@ def _histories(words: str, focus: Focus, now: datetime) -> list[tuple[Task | Non
 
 def _named(words: str, focus: Focus, now: datetime) -> Sequence[Task]:
     for way in _ways_to_name(words):
-        if ids := focus.pointers.it if way.lower() in THIS_ONE else read_ids(way):
+        ids = focus.pointers.it if way.lower() in THIS_ONE else read_ids(way)
+        if ids:
             return list(database.get(number for number in ids if number < MAX_ID).values())
         found = [*candidates(way, "pending", now), *candidates(way, "completed", now)]
         fitting = [task for task in found if names.fits(way, task.title)]

@@ -80,22 +80,34 @@ def skipping(task: Task, words: str | None, focus: Focus, now: datetime) -> Task
     """The series without its current occurrence, or without all of a day that is named or shown."""
     if later := later_one(task, words, focus, now):
         return _without_day(task, later.day)
-    when = read_when(words, now) if words else None
-    day = when.day if when else None
     here = series.current(task, now)
-    if here and words and _looks_back_to(here, words, now):
-        day = here.day
-    if day and series.runs(task) and day == task.due_date and here and here.day < day:
-        here = occurrences.own(task, now)  # the one that was moved there
-    elif day and here and day < here.day:
-        raise UserError(f"{name(task)} has none open for {day_words(day, now.date())}.")
-    if here and when and when.time and day == here.day and _has_given_way(task, when.time, here):
-        raise UserError(f"{name(task)} has none open for {time_words(when.time)}.")
-    following = series.after_skipping(task, here, now)
-    while following and when and following.day == day and not when.time:
-        following = series.after_skipping(following, occurrences.own(following, now), now)
+    if words:
+        following = _after_skipping_named(task, here, words, now)
+    else:
+        following = series.after_skipping(task, here, now)
     if following is None:
         raise UserError(f"{name(task)} has no later occurrence. Move it or delete it instead.")
+    return following
+
+
+def _after_skipping_named(
+    task: Task, here: Occurrence | None, words: str, now: datetime
+) -> Task | None:
+    """Words with no time take in every occurrence of their day."""
+    when = read_when(words, now)
+    day = when.day
+    if here:
+        if _looks_back_to(here, words, now):
+            day = here.day
+        if day < here.day:
+            raise UserError(f"{name(task)} has none open for {day_words(day, now.date())}.")
+        if series.runs(task) and here.day < day == task.due_date:
+            here = occurrences.own(task, now)  # the one that was moved there
+    if here and when.time and day == here.day and _has_given_way(task, when.time, here):
+        raise UserError(f"{name(task)} has none open for {time_words(when.time)}.")
+    following = series.after_skipping(task, here, now)
+    while following and following.day == day and not when.time:
+        following = series.after_skipping(following, occurrences.own(following, now), now)
     return following
 
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 PICKS = 5
 CANDIDATES = 10  # for a model that is asked for its judgment
+_NO_ESTIMATES = 'No estimate fits, so these have none. Give one with "3 takes 20 minutes".'
 
 
 def scope(text: str, context: Context) -> dict[str, str] | None:
@@ -56,10 +57,10 @@ def prioritize_tasks(
     picks = picks or ranked(view, now, limit, minutes)
     if time and not picks:
         picks = ranked(view, now, limit, minutes=0)
-        notes.append('No estimate fits, so these have none. Give one with "3 takes 20 minutes".')
+        notes.append(_NO_ESTIMATES if picks else "Nothing that can start now is that short.")
     reasons = {task.id: reason for task, reason in picks}
     tasks = [task for task, _ in picks]
-    table = Table("tasks to do next", tasks, len(tasks), reasons, notes=notes if tasks else [])
+    table = Table("tasks to do next", tasks, len(tasks), reasons, notes=notes)
     lists = pages.checklists() if view == View() else None
     return replace(table, sections=[lists]) if lists else table
 

@@ -29,7 +29,8 @@ from assistant.toolkit import (
     Text,
     tool,
 )
-from task_tools import checklist_sentences
+from config import settings
+from task_tools import checklist_sentences, preferences
 from task_tools.details import label
 
 _MY = "[my|the|our]"
@@ -144,7 +145,8 @@ def rename_project(project: str, to: str, author: Author, consent: Consent) -> R
     if not merging:
         keep_as_checklist(new, was_checklist, author)
         _keep_started(new, was_started, author)
-    heading = f"{'Merged' if merging else 'Renamed'} #{old} {'into' if merging else 'to'} #{new}"
+        _hand_on_hours(old, new, author, consent)
+    heading = f"Merged #{old} into #{new}" if merging else f"Renamed #{old} to #{new}"
     if not changes:
         return Noted(f"{heading}.")
     return Receipt(changes, f"{heading}: {plural(len(changes), 'task')}.", in_brief=True)
@@ -180,12 +182,7 @@ def finish_project(
     spared = {task.id for task in but}
     tasks = [task for task in _open_tasks(name, author.now) if task.id not in spared]
     if projects.is_checklist(name):
-        if not tasks:
-            return Receipt([], notes=[f"Your {name} list has nothing else to tick off."])
-        left = f"Left: {', '.join(clip(task.title, 40) for task in but)}." if but else ""
-        heading = f"Completed {plural(len(tasks), 'item')} on your {name} list."
-        changes = database.complete(tasks, author)
-        return Receipt(changes, heading, [left] if left else [], but, in_brief=True)
+        return _ticked_off(name, tasks, but, author)
     if tasks:
         consent.require(
             f"Finish #{name}, and complete its {plural(len(tasks), 'open task')}?", tasks
@@ -195,7 +192,19 @@ def finish_project(
     last_ones = [stopped(series.shown(task, author.now)) if task.repeat else task for task in tasks]
     changes = database.complete(last_ones, author)
     _keep_started(name, False, author)
-    return Receipt(changes, f"Finished #{name}:") if changes else Noted(f"Finished #{name}.")
+    if not changes:
+        return Noted(f"Finished #{name}.")
+    return Receipt(changes, f"Finished #{name}:")
+
+
+def _ticked_off(name: str, items: list[Task], spared: Spared, author: Author) -> Receipt:
+    if not items:
+        return Receipt([], notes=[f"Your {name} list has nothing else to tick off."])
+    notes = []
+    if spared:
+        notes.append(f"Left: {', '.join(clip(task.title, 40) for task in spared)}.")
+    heading = f"Completed {plural(len(items), 'item')} on your {name} list."
+    return Receipt(database.complete(items, author), heading, notes, spared, in_brief=True)
 
 
 @tool(
@@ -218,7 +227,8 @@ def clear_project(
     is_checklist = projects.is_checklist(name)
     if tasks and not is_checklist:
         consent.require(f"Delete {plural(len(tasks), 'task')} in #{name}?", tasks)
-    if not (tasks or (for_good and (is_checklist or projects.is_started(name)))):
+    is_kept_when_empty = is_checklist or projects.is_started(name)
+    if not tasks and not (for_good and is_kept_when_empty):
         return Text(f"There is nothing in {called}.")
     changes = database.delete(tasks, author)
     if for_good:
@@ -229,6 +239,24 @@ def clear_project(
     count = plural(len(changes), "item" if is_checklist else "task")
     heading = f"Deleted {called}, with {count}." if for_good else f"Deleted {count} from {called}."
     return Receipt(changes, heading, in_brief=True)
+
+
+def _hand_on_hours(old: str, new: str, author: Author, consent: Consent) -> None:
+    if f"#{old.casefold()}" not in settings().hours.casefold():
+        return
+    from task_tools.plans import making
+
+    hours = str(making.hours().renamed(old, new))
+    preferences.keep("TASK_AGENT_HOURS", hours, f"#{new} has the hours of #{old}.", author, consent)
+
+
+def start_checklist(project: str, author: Author) -> list[str]:
+    """Start one that is not there yet, with a note that says so."""
+    name = label(project, "#")
+    if projects.exists(name):
+        return []
+    keep_as_checklist(name, True, author)
+    return [f'Started your {name} list. Say "{name} list" to see it.']
 
 
 def keep_as_checklist(name: str, is_checklist: bool, author: Author) -> None:

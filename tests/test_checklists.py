@@ -164,3 +164,10 @@ def test_whats_left_is_the_list_that_is_being_ticked_off(agent):
     assert [task["title"] for task in left["shown"]] == ["rice", "tea"]
     assert not rest["question"]
     assert agent.open_titles() == ["file taxes"]
+
+
+@pytest.mark.parametrize("message", ["move the nails to my diy list", "put 2 on my diy list"])
+def test_moving_an_item_starts_the_list_that_it_goes_to(agent, message):
+    turns = agent.chat("add milk and nails to my shopping list", message, "list")
+    assert [(task["id"], task["project"]) for task in turns[1]["changed"]] == [(2, "diy")]
+    assert turns[2]["shown"] == []

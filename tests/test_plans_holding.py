@@ -159,3 +159,9 @@ def test_after_days_away_what_was_missed_comes_first(agent):
     agent.chat("add essay ~3h deadline tomorrow", "add hobby ~30h p3", "plan my week")
     turn = agent.at("2027-01-07 08:00").say("plan my day")
     assert blocks(turn, "2027-01-07")[0] == "1 09:00-12:00"
+
+
+@pytest.mark.parametrize("name", ["house", "new house"])
+def test_a_renamed_project_keeps_its_hours(agent, name):
+    agent.chat("add mow ~1h #home", "#home hours are weekends 10 to 4", f"rename #home to {name}")
+    assert [block["date"] for block in agent.say("plan my week")["plan"]] == ["2027-01-09"]

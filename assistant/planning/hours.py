@@ -50,6 +50,15 @@ class Hours(Struct, frozen=True):
         """With the weeks that `text` names replaced, and the others as they are."""
         return Hours({**self.weeks, **_weeks(text)})
 
+    def renamed(self, old: str, new: str) -> "Hours":
+        """With the weeks of a project, and of those under it, under its new name."""
+        weeks = {}
+        for lane, week in self.weeks.items():
+            if f"{lane}.".startswith(f"{old.casefold()}."):
+                lane = new.casefold() + lane.removeprefix(old.casefold())
+            weeks[lane] = week
+        return Hours(weeks)
+
     def __str__(self) -> str:
         return "; ".join(rule for lane, week in self.weeks.items() for rule in _rules(lane, week))
 

@@ -43,13 +43,15 @@ def page(view: View, options: Options, now: datetime) -> Table:
     if view.latest_first:
         return _today(view, options, now)
     tasks, total = agenda.page(view, now, options.page_size + 1)  # and the next page's first
-    since = tasks[0].day if view.is_later_page and tasks else None
-    events, problems = _events(view, max(since or first, now.date()), last, now)
-    if first == last and first >= now.date():
-        plan = plan_of(first, now) if _is_unfiltered(view) and not view.is_later_page else None
+    since = first
+    if view.is_later_page and tasks:
+        since = tasks[0].day or first
+    events, problems = _events(view, max(since, now.date()), last, now)
+    if first == last >= now.date():
+        plan = _plan_for(view, first, now)
         blocks = _blocks(plan)
         sections = day_sections(first, tasks, events[first] + blocks)
-        planned = [task.id for task in tasks_in([Section("", [each.item for each in blocks])])]
+        planned = [task.id for task in _tasks_among(blocks)]
         not_due = set(planned) - {task.id for task in tasks}
         in_all = total + len(not_due) + len(planned) - len(set(planned))  # a row for each block
         table = _table(view, sections, in_all, problems, options, now)
@@ -102,9 +104,9 @@ def _today(view: View, options: Options, now: datetime) -> Table:
     events, problems = _events(view, today, today, now)
     if view.is_later_page:
         events.clear()
-    plan = plan_of(today, now) if _is_unfiltered(view) and not view.is_later_page else None
+    plan = _plan_for(view, today, now)
     events[today] += _blocks(plan)
-    planned = tasks_in([Section("", [each.item for each in events[today]])])
+    planned = _tasks_among(events[today])
     ids = {task.id for task in planned}
     tasks = [task for task in tasks if task.id not in ids]
     room = max(rows.room(options, headings=3) - len(events[today]), rows.FEWEST)
@@ -128,6 +130,16 @@ def _today(view: View, options: Options, now: datetime) -> Table:
         table = replace(table, notes=[*table.notes, *_after_today(now)])
     tickable = list({task.id: task for task in table.tasks}.values())
     return replace(_titled(table, view, day_title(today, today), load), tickable=tickable)
+
+
+def _plan_for(view: View, day: date, now: datetime) -> "Carried | None":
+    if view.is_later_page or not _is_unfiltered(view):
+        return None
+    return plan_of(day, now)
+
+
+def _tasks_among(fixtures: Sequence[Fixture]) -> list[Task]:
+    return tasks_in([Section("", [each.item for each in fixtures])])
 
 
 def _blocks(plan: "Carried | None") -> list[Fixture]:
@@ -161,7 +173,9 @@ def _table(
 
 
 def _titled(table: Table, view: View, title: str, load: str) -> Table:
-    if not title or view.is_later_page or not (_is_unfiltered(view) and (table.sections or load)):
+    if view.is_later_page or not _is_unfiltered(view):
+        return table
+    if not title or not (table.sections or load):
         return table
     table = replace(table, title=title, summary=load)
     if table.tasks:
@@ -202,7 +216,7 @@ def _days(
 
 def _scheduled(tasks: Sequence[Task], fixtures: Sequence[Fixture]) -> tuple[list[Item], list[Item]]:
     """What has a time, in order, and what has none. A subtask with none stays by its parent."""
-    placed = {task.id for task in tasks_in([Section("", [each.item for each in fixtures])])}
+    placed = {task.id for task in _tasks_among(fixtures)}
     timed = [(each.start, each.item) for each in fixtures]
     untimed: list[Item] = []
     start = END_OF_DAY

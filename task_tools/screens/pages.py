@@ -87,10 +87,14 @@ def _listing(view: View, options: Options, now: datetime) -> Table:
 
 
 def _grouped_by(view: View) -> Key | None:
+    if view.status != "pending":
+        return None if view.group == "date" else view.group
     if view.group:
-        return view.group if view.status == "pending" or view.group != "date" else None
+        return view.group
     as_it_comes = view.words or view.sort or view.only in ("overdue", "undated")
-    return None if as_it_comes or view.status != "pending" or _is_one_project(view) else "date"
+    if as_it_comes or _is_one_project(view):
+        return None
+    return "date"
 
 
 def _groups(tasks: Sequence[Task], key: Key, now: datetime) -> list[tuple[str, list[Task]]]:
