@@ -247,7 +247,10 @@ def _own_secrets() -> list[str]:
         keys = [text for name in _SECRET_SETTINGS for text in given(name).values()]
         passwords = [*given("CALDAV_PASSWORD").values()]
         passwords += [_split_login(url)[2] for url in given("CALDAV_URL").values()]
-        return [*(key.rpartition(":")[2] for key in keys), *passwords]  # a bot's number is public
+        keys = [key.rpartition(":")[2] for key in keys]  # a bot's number is public
+        calendars = ",".join(given("TASK_AGENT_CALENDARS").values()).split(",")
+        addresses = [each.strip().partition("://")[2] for each in calendars]
+        return [*addresses, *keys, *passwords]
     return []
 
 
