@@ -20,10 +20,11 @@ from assistant.tasks.task import Task
 from assistant.tasks.view import Key, View
 
 _ORDERS = {
-    "pending": "day, clock, rank, tasks.id",
+    "pending": "day, clock, tasks.rank, tasks.id",  # a search's table has a rank too
     "completed": "completed_at DESC, tasks.id DESC",
     "deleted": "deleted_at DESC, tasks.id DESC",
 }
+_LATEST_FIRST = "day DESC, clock, tasks.rank, tasks.id"
 _COLUMNS: dict[Key, str] = {
     "date": "day",
     "priority": "tasks.rank",
@@ -122,7 +123,7 @@ def place(view: View, task: Task, day: date | None, at: str) -> Place:
 def as_stored(view: View, now: datetime, limit: int) -> list[Task]:
     """The tasks whose stored dates fit the view."""
     source, where, values = conditions(view, now)
-    order = "day DESC, clock, rank, tasks.id" if view.latest_first else _ORDERS[view.status]
+    order = _LATEST_FIRST if view.latest_first else _ORDERS[view.status]
     if is_indexed(view.words) and not view.keys:
         order = "words.rowid DESC"
     tasks: list[Task] = []
