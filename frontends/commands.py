@@ -1,6 +1,7 @@
 """From the command line to the front end that it names. Each is imported only when it is run."""
 
 import atexit
+import errno
 import gc
 import io
 import os
@@ -13,7 +14,6 @@ from pathlib import Path
 from assistant import clock
 from assistant.errors import UserError
 from assistant.storage import connection, files, state
-from assistant.text import printable
 from assistant.toolkit import Call, Question, Reply, Text
 from config import APP_DIR, log_path, settings
 from frontends import render
@@ -33,19 +33,37 @@ def main(argv: Sequence[str], respond: Respond, chat: Callable[[CommandLine], in
                 return chat(command_line)
             return _run(command_line, respond)
     except UserError as error:
-        print(problem := printable(str(error)), file=sys.stderr)
-        if (
-            command_line.json and command_line.command == "message"
-        ):  # a script is waiting for its line
-            reply = Reply()
-            reply.say(Text(problem, ok=False))
-            print(*render.json_line(reply, datetime.min), sep="")
+        _report(str(error), command_line)
         return 1
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # "| head"; Python would complain again as it flushes on exit
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:  # "| head"
+        _drop_output()
         return 1
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        _drop_output()
+        _aside(f"The output is incomplete: {error.strerror}.")
+        return 1
+
+
+def _report(problem: str, command_line: CommandLine) -> None:
+    _aside(problem)
+    if command_line.json and command_line.command in ("message", "import", "sync"):
+        reply = Reply()  # a script is waiting for its line
+        reply.say(Text(problem, ok=False))
+        print(*render.json_line(reply, datetime.min), sep="")
+
+
+def _aside(text: str) -> None:
+    """Standard output is for the reply alone, which a script may be reading."""
+    print(render.safe(text), file=sys.stderr)
+
+
+def _drop_output() -> None:
+    """Or Python would complain again as it flushes on exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def welcome(terminal: Terminal) -> None:
@@ -56,12 +74,14 @@ def welcome(terminal: Terminal) -> None:
     except UserError:
         return  # the first turn reports it
     state.jot("welcomed", True)
-    terminal.notice(f"Your list is kept in {settings().database}")
+    in_a_chat = terminal.command_line.command == "chat"
+    tell = terminal.notice if in_a_chat else _aside
+    tell(f"Your list is kept in {settings().database}")
     old = APP_DIR / "tasks.db"
     if not old.is_file() or old.samefile(settings().database):
         return
-    if terminal.command_line.command != "chat":
-        terminal.notice(f'There is an older list here. To take it over: task-agent import "{old}"')
+    if not in_a_chat:
+        tell(f'There is an older list here. To take it over: task-agent import "{old}"')
         return
     text = f"There is an older list in {old}. Take its tasks over?"
     terminal.offered = Question(text, [Call("take_over", {"path": str(old)})], offer=True)

@@ -2,6 +2,7 @@
 
 import json
 import os
+from pathlib import Path
 
 import pytest
 
@@ -47,3 +48,38 @@ def test_ticks_print_a_reminder_once_and_leave_it_for_the_chat(agent):
     agent.at("2027-01-04 09:31")
     assert [agent.run("tick").stdout.count("stand up") for _ in range(2)] == [1, 0]
     assert "Reminder: #1 stand up" in agent.run().stdout
+
+
+def test_a_one_shots_output_is_only_its_reply_even_on_the_first_run(agent):
+    first = agent.run("count")
+    assert first.stdout == "0 open tasks.\n" and "Your list is kept in" in first.stderr
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_an_export_to_a_full_disk_fails_with_the_cause(agent):
+    agent.say("add sand")
+    with Path("/dev/full").open("w") as full, agent.start("export", stdout=full) as export:
+        complaint = export.communicate()[1]
+    assert (export.returncode, complaint.count("\n")) == (1, 1) and "No space" in complaint
+
+
+def test_a_bad_setting_gives_a_json_line_and_quotes_no_key(agent, telegram):
+    agent.env["TASK_AGENT_CLOCK"] = token = agent.env["TELEGRAM_BOT_TOKEN"]
+    sync, doctor = agent.run("--json", "sync"), agent.run("doctor")
+    assert "TASK_AGENT_CLOCK" in json.loads(sync.stdout)["reply"]
+    assert token not in sync.stdout + sync.stderr + doctor.stdout
+
+
+def test_a_calendars_address_is_a_secret_wherever_it_turns_up(agent):
+    agent.env["TASK_AGENT_CALENDARS"] = "~/work.ics, webcal://127.0.0.1:9/private-7c1e/basic.ics"
+    pasted = "https://127.0.0.1:9/private-7c1e/basic.ics"
+    (agent.folder / "links.txt").write_text(pasted)
+    turns = agent.chat(f'add "share {pasted}"', "read links.txt", f"remember that I use {pasted}")
+    assert all("https://[secret]" in turn["reply"] for turn in turns)
+    assert "private-7c1e" not in json.dumps([turns, agent.tasks()])
+
+
+@pytest.mark.parametrize("order", ["shortest first", "sort by priority", "group by project"])
+def test_a_search_can_be_sorted(agent, order):
+    agent.chat("add paint shed ~2h p3 #yard", "add paint door ~1h p1 #house", "add sand")
+    assert titles(agent.chat("find paint", order)[1]["shown"]) == ["paint door", "paint shed"]

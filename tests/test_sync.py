@@ -284,9 +284,8 @@ def test_lists_from_one_export_join_without_twins(
         import database
         from assistant.formats import native, todotxt
 
-        parts = {"json": native, "todotxt": todotxt}[kind].write(
-            [*database.all_tasks()], clock.now()
-        )
+        tasks = [*database.all_tasks()]
+        parts = native.write(tasks, ()) if kind == "json" else todotxt.write(tasks, clock.now())
         name = {"json": "tasks.json", "todotxt": "todo.txt"}[kind]
         (other.folder / name).write_text("".join(parts), "utf-8")
     other.chat(f"import {name}", "make Tea high priority", "add Only there")
