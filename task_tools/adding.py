@@ -8,14 +8,15 @@ from msgspec.structs import replace
 import database
 from assistant import clock
 from assistant.language.schedule import scheduled
-from assistant.storage import journal, projects, revisions, views
+from assistant.storage import journal, projects, views
 from assistant.tasks import names, wording
 from assistant.tasks.task import Change, Priority, Task
 from assistant.tasks.view import View
 from assistant.text import one_line
 from assistant.toolkit import EACH, UNLISTED, Author, Caller, DateWords, Receipt, tool
 from task_tools import add_sentences, checklist_sentences, reminding
-from task_tools.details import Details, detailed, label
+from task_tools.details import Details, detailed
+from task_tools.projects import start_checklist
 from task_tools.receipts import receipt
 
 
@@ -81,13 +82,8 @@ def add_task(wanted: NewTasks, author: Author, now: datetime) -> Receipt:
 
 def _start_lists(wanted: list[NewTask], author: Author) -> list[str]:
     """Start the checklists that are not there yet, and say so."""
-    notes = []
-    for each in wanted:
-        name = label(each.project, "#") if each.checklist and each.project else None
-        if name and not projects.exists(name):
-            revisions.put(f"{revisions.CHECKLIST}{name}", True, author)
-            notes.append(f'Started your {name} list. Say "{name} list" to see it.')
-    return notes
+    lists = [each.project for each in wanted if each.checklist and each.project]
+    return [note for name in lists for note in start_checklist(name, author)]
 
 
 def _same_item(task: Task, now: datetime) -> Task | None:

@@ -192,3 +192,21 @@ def test_no_run_of_requests_gives_a_series_two_open_tasks(agent, seed):
         assert all(bool(task["series"]) == bool(task["repeat"]) for task in open_tasks)
         counts = Counter(task["series"] for task in open_tasks if task["series"])
         assert set(counts.values()) <= {1}
+
+
+def test_news_of_one_days_time_moves_that_days_occurrence(agent):
+    *_, today, tomorrow = agent.chat(
+        "add standup every weekday at 9:30", "standup is at 10 tomorrow", "today", "tomorrow"
+    )
+    assert dates(today["shown"] + tomorrow["shown"]) == ["01-04 09:30", "01-05 10:00"]
+
+
+def test_a_new_time_from_now_on_is_the_whole_series(agent):
+    turns = agent.chat("add standup every day at 9:30", "standup is at 10 from now on", "tomorrow")
+    assert dates(turns[-1]["shown"]) == ["01-05 10:00"]
+
+
+def test_an_hour_earlier_counts_from_the_current_occurrence(agent):
+    agent.say("add walk every day at 6pm")
+    turn = agent.at("2027-01-07 15:00").say("move 1 an hour earlier")
+    assert dates(turn["changed"]) == ["01-07 17:00"]

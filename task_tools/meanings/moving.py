@@ -7,11 +7,12 @@ from assistant.calls import Call
 from assistant.language import verbs
 from assistant.language.candidates import Candidate, Doubt
 from assistant.language.context import Context
-from assistant.language.dates import DateError, read_duration, read_when
+from assistant.language.dates import DateError, When, read_duration, read_when
 from assistant.language.learned.hearing import Said
 from assistant.language.learned.mentions import Way, is_subject
 from assistant.language.learned.pieces import Kind, Piece
 from assistant.language.learned.reader import meaning
+from assistant.tasks import series
 from assistant.tasks.task import Task
 from task_tools.edit_sentences import without_same_time
 from task_tools.meanings.subjects import Subject, is_due, it, show, subject
@@ -24,7 +25,9 @@ _ON_THE_DAY = frozenset("pay submit send return renew file attend go take pick d
 @meaning("move")
 def move(said: Said, context: Context) -> Candidate | None:
     new, old = _new_and_old(said)
-    found = subject(said, context, old) if new else None
+    if not new:
+        return None
+    found = subject(said, context, old)
     return _moved(found, said, new, context) if found else None
 
 
@@ -35,8 +38,10 @@ def happens(said: Said, context: Context) -> Candidate | None:
     if not (new and said.mention):
         return None
     found = subject(said, context, old, lambda name, task: is_subject(name, task.title))
-    candidate = _moved(found, said, new, context) if found else None
-    if not (found and candidate):
+    if found is None:
+        return None
+    candidate = _moved(found, said, new, context, of_that_day=True)
+    if candidate is None:
         return None
     if said.mention.way == Way.NUMBER:
         bare = said.words[said.mention.start].plain.isdecimal() and len(said.pieces) == 2
@@ -52,8 +57,10 @@ def happens(said: Said, context: Context) -> Candidate | None:
 @meaning("restate")
 def restate(said: Said, context: Context) -> Candidate | None:
     """A task that is on the list already, said again, perhaps with a new date."""
-    found = subject(said, context) if said.mention else None
-    if not (found and found.tasks and said.mention):
+    if said.mention is None:
+        return None
+    found = subject(said, context)
+    if found is None or not found.tasks:
         return None
     name = said.mention.names[0].words
     if not said.has(Way.NUMBER) and not any(is_subject(name, task.title) for task in found.tasks):
@@ -76,7 +83,9 @@ def shift(said: Said, context: Context) -> Candidate | None:
         return None
     if not said.has("earlier", "sooner", "forward", "up", "in"):
         return found.call("edit_task", due_date=f"+{length}")
-    earlier = _earlier(found.tasks[0], length) if len(found.tasks) == 1 else None
+    if len(found.tasks) != 1:
+        return None
+    earlier = _earlier(series.shown(found.tasks[0], context.now), length)
     if earlier is None:
         return None
     candidate = found.call("edit_task", due_date=earlier)
@@ -86,10 +95,14 @@ def shift(said: Said, context: Context) -> Candidate | None:
 
 def _earlier(task: Task, length: str) -> str | None:
     by = timedelta(minutes=read_duration(length))
-    if task.due_date and task.due_time:
+    if task.due_date is None:
+        return None
+    if task.due_time:
         moment = datetime.combine(task.due_date, time.fromisoformat(task.due_time))
         return f"{moment - by:%Y-%m-%d %H:%M}"
-    return str(task.due_date - by) if task.due_date and not by.seconds else None
+    if by.seconds:
+        return None  # it has no time to move by hours
+    return str(task.due_date - by)
 
 
 @meaning("deadline")
@@ -162,19 +175,31 @@ def _new_and_old(said: Said) -> tuple[list[Piece], list[Piece]]:
     return new, [date for date in dates if date not in new]
 
 
-def _moved(found: Subject, said: Said, new: list[Piece], context: Context) -> Candidate | None:
+def _moved(
+    found: Subject, said: Said, new: list[Piece], context: Context, *, of_that_day: bool = False
+) -> Candidate | None:
+    """`of_that_day`: "standup is at 10 tomorrow" is about tomorrow's, if there is one."""
     words = _date_words(said, new, context)
     if words is None:
         return None
-    candidate = found.call("edit_task", due_date=words)
+    when = read_when(words, context.now)
+    arguments = {"due_date": words}
     others = [date for date in said.all(Kind.WHEN) if date not in new]
     if others and any(task.repeat for task in found.tasks):
-        candidate = found.call("edit_task", due_date=words, occurrence=said.words_of(others[0]))
-    is_past = read_when(words, context.now).day < context.now.date()
+        arguments["occurrence"] = said.words_of(others[0])
+    elif of_that_day and any(_occurs_on(task, when, context) for task in found.tasks):
+        arguments["occurrence"] = str(when.day)
+    candidate = found.call("edit_task", **arguments)
     untimed = not all(task.due_time for task in found.tasks)
-    if is_past or (untimed and new[0].token == Kind.NUMBER):
+    if when.day < context.now.date() or (untimed and new[0].token == Kind.NUMBER):
         return candidate.doubted()
     return candidate
+
+
+def _occurs_on(task: Task, when: When, context: Context) -> bool:
+    if not (series.runs(task) and when.names_day and when.time):
+        return False
+    return any(series.on_days(task, when.day, when.day, context.now))
 
 
 def _date_words(said: Said, pieces: list[Piece], context: Context) -> str | None:
@@ -195,4 +220,6 @@ def _other_half(said: Said, tasks: Sequence[Task]) -> str | None:
     if not halves or said.has(Kind.WHEN, Kind.NUMBER) or len(tasks) != 1:
         return None
     at = tasks[0].due_time
-    return f"{int(at[:2]) % 12 or 12}:{at[3:]}{halves[0]}" if at else None
+    if at is None:
+        return None
+    return f"{int(at[:2]) % 12 or 12}:{at[3:]}{halves[0]}"
