@@ -1,7 +1,10 @@
 """Asking for a plan, and being warned, with no key."""
 
+from unittest.mock import Mock
+
 import pytest
 
+from assistant.planning import planner
 from tests.support.cli import ids
 from tests.support.planning import blocks, calendar, event, late, use_calendar
 
@@ -84,6 +87,21 @@ def test_a_checklist_is_one_line_and_takes_no_time(agent):
 def test_an_item_that_a_task_waits_for_is_planned_before_it(agent):
     agent.chat("add film and tape to my shopping list", "add photo shoot", "3 is blocked by 1")
     assert [block["task_id"] for block in agent.say("plan my day")["plan"]] == [1, 3]
+    assert ids(agent.say("what should I do next?")["shown"]) == [1]
+
+
+def test_the_plan_is_made_again_only_when_a_change_can_bear_on_it(agent, monkeypatch):
+    say = agent.conversation()
+    say("add essay ~30h tomorrow")
+    say("plan my week")
+    made = Mock(wraps=planner.make_plan)
+    monkeypatch.setattr(planner, "make_plan", made)
+    for message in ("today", "add poster tomorrow", "briefing", "what should I do next?"):
+        say(message)
+    assert made.call_count == 0
+    say("add slides today")
+    assert 3 in ids(say("what should I do next?")["shown"])
+    assert made.call_count == 1
 
 
 def test_declined_and_free_events_take_no_time(agent):

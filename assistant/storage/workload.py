@@ -8,7 +8,7 @@ from datetime import date, datetime, timedelta
 
 from msgspec.structs import replace
 
-from assistant.storage import projects, views
+from assistant.storage import views
 from assistant.storage.connection import connect
 from assistant.storage.reading import select, subtasks, with_ids
 from assistant.storage.rows import AMONG, encode
@@ -32,9 +32,11 @@ def everything(now: datetime) -> list[Task]:
 
 def around(ids: Iterable[int], now: datetime) -> list[Task]:
     """Some of `everything`: these, and all that bears on how long they take and when they can."""
-    checklists = {name.casefold() for name in projects.checklists()}
-    kin = _with_kin(with_ids(ids))
-    return _as_planned((t for t in kin if (t.project or "").casefold() not in checklists), now)
+    kin = {task.id: task for task in _with_kin(with_ids(ids))}
+    items = f"SELECT id FROM tasks WHERE id {AMONG} AND +status = 'pending' AND NOT ({_OPEN})"
+    for (task_id,) in connect().execute(items, (encode(list(kin)),)):
+        del kin[task_id]
+    return _as_planned(kin.values(), now)
 
 
 def around_deadlines(also: Collection[int], now: datetime) -> list[Task]:
