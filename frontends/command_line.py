@@ -78,9 +78,10 @@ def _given(argv: Sequence[str]) -> dict[str, Any]:
     if not any(word.startswith("-") for word in words):
         return {"words": words} | {name[2:].replace("-", "_"): name in argv for name in _SWITCHES}
     # In a message, "-home" is a word. argparse takes anything with a space in it for one.
-    spaced = [
-        f"{w} " if place and re.match(r"-(?!h$)[^-]", w) else w for place, w in enumerate(argv)
-    ]
+    spaced = list(argv)
+    for place, word in enumerate(argv[1:], 1):
+        if re.match(r"-(?!h$)[^-]", word):
+            spaced[place] = f"{word} "
     given = vars(_parser().parse_intermixed_args(spaced))
     given["words"] = [w.removesuffix(" ") if w.startswith("-") else w for w in given["words"]]
     return given

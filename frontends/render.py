@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
+from functools import partial
 from itertools import pairwise
 
 import msgspec
@@ -81,11 +82,7 @@ def text_of(
     has_buttons: bool = False,
 ) -> str:
     """With a `width`, tables are set in columns and long lines are wrapped at spaces."""
-
-    def lines(style: str, *texts: str) -> list[str]:
-        whole = (line for text in texts if text for line in safe(text).split("\n"))
-        return [paint(style, piece) for line in whole for piece in wrap(line, width, hang="  ")]
-
+    lines = partial(_lines, width, paint)
     match result:
         case Prose():
             shown = list(_painted(styled(result, now), width, paint))
@@ -102,19 +99,10 @@ def text_of(
             shown = lines("plain", result.heading) + list(_changes(named, now, width, paint))
             shown += lines("plain", others) + lines("dim", *result.notes)
         case Question():
-            how = "Give its number." if len(result.tasks) > 1 and result.name else "(yes/no)"
-            needs_no_hint = result.blank or has_buttons
-            asked = lines("bold", result.text if needs_no_hint else f"{result.text} {how}")
-            if result.changes:
-                shown = lines("plain", *(wording.proposal_line(c, now) for c in result.changes))
-            elif _names_its_task(result, now):
-                shown = []
-            else:
-                shown = _drawn(Report("", sections=[_rows(result.tasks)]), now, width, paint)
-            if (rest := result.total - len(result.changes or result.tasks)) > 0:
-                shown += lines("dim", f"and {rest:,} more")
-            shown = asked + shown if result.name else shown + asked
-            shown = lines("plain", result.preface) + shown
+            shown = lines("plain", result.preface)
+            asked = lines("bold", result.text if has_buttons else _with_hint(result))
+            subjects = _subjects(result, now, width, paint)
+            shown += asked + subjects if result.name else subjects + asked
     return "\n".join(shown)
 
 
@@ -138,6 +126,33 @@ def styled(result: Result, now: datetime) -> Styled:
     read = markdown.read(safe(result.text))
     # Markup in the middle of a key would have hidden it until now.
     return read if safe(read.text) == read.text else Styled(safe(read.text))
+
+
+def _lines(width: int | None, paint: Paint, style: str, *texts: str) -> list[str]:
+    whole = (line for text in texts if text for line in safe(text).split("\n"))
+    return [paint(style, piece) for line in whole for piece in wrap(line, width, hang="  ")]
+
+
+def _with_hint(question: Question) -> str:
+    if question.blank:
+        return question.text
+    if question.name and len(question.tasks) > 1:
+        return f"{question.text} Give its number."
+    return f"{question.text} (yes/no)"
+
+
+def _subjects(question: Question, now: datetime, width: int | None, paint: Paint) -> list[str]:
+    """The changes or the tasks that a question is about."""
+    if question.changes:
+        proposals = (wording.proposal_line(change, now) for change in question.changes)
+        shown = _lines(width, paint, "plain", *proposals)
+    elif _names_its_task(question, now):
+        shown = []
+    else:
+        shown = _drawn(Report("", sections=[_rows(question.tasks)]), now, width, paint)
+    if (rest := question.total - len(question.changes or question.tasks)) > 0:
+        shown += _lines(width, paint, "dim", f"and {rest:,} more")
+    return shown
 
 
 def _drawn(result: Table | Report, now: datetime, width: int | None, paint: Paint) -> list[str]:
