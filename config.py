@@ -6,7 +6,6 @@ The working directory is never read, so a stranger's .env cannot redirect the us
 import io
 import os
 import re
-import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import time
@@ -18,6 +17,7 @@ from zoneinfo import ZoneInfo
 import platformdirs
 from msgspec import Struct
 
+from assistant import region
 from assistant.errors import UserError
 
 VERSION = "0.2.0"
@@ -35,9 +35,6 @@ _QUOTED = (
     r"""(?m)^[\w \t]+=[ \t]*(?P<quote>["'])(?P<text>((?!(?P=quote)).)*)(?P=quote)(?=[ \t]*(#|$))"""
 )
 _CHOSEN_BY_PEOPLE = ("CALDAV_USERNAME", "CALDAV_PASSWORD")  # "todo" may well be meant
-_MONTH_FIRST = {"", "US", "CA", "PH", "CN", "JP", "KR", "TW", "HU"}
-_TWELVE_HOUR = set("US CA AU NZ PH IN PK BD EG SG HK".split())
-_IMPERIAL = {"US", "LR", "MM"}
 
 _ADDRESSES = (
     "GROQ_BASE_URL LLM_BASE_URL TELEGRAM_API_URL OPEN_METEO_URL OPEN_METEO_GEOCODING_URL "
@@ -175,7 +172,7 @@ def settings() -> Settings:
         day_first=_is_day_first(),
         twelve_hour=_is_twelve_hour(),
         imperial=_is_imperial(),
-        country=_territory(),
+        country=region.country(),
     )
 
 
@@ -400,38 +397,16 @@ def _time(text: str) -> time:
 def _is_day_first() -> bool:
     if order := value("TASK_AGENT_DATE_ORDER"):
         return order.lower() == "dmy"
-    return _territory() not in _MONTH_FIRST
+    return region.is_day_first()
 
 
 def _is_imperial() -> bool:
     if units := value("TASK_AGENT_UNITS"):
         return units.lower() == "imperial"
-    return _territory() in _IMPERIAL
+    return region.is_imperial()
 
 
 def _is_twelve_hour() -> bool:
     if clock := value("TASK_AGENT_CLOCK"):
         return clock == "12"
-    return _territory() in _TWELVE_HOUR and not _locale().lower().startswith("fr")  # as in Quebec
-
-
-def _territory() -> str:
-    return _locale().partition("_")[2]
-
-
-def _locale() -> str:
-    """The user's locale, by its name, since it need not be installed."""
-    name = os.environ.get("LC_ALL") or os.environ.get("LC_TIME") or os.environ.get("LANG")
-    return (name or _windows_locale()).partition(".")[0].partition("@")[0]
-
-
-def _windows_locale() -> str:
-    """As in "en_CA". Python's own name for that is "English_Canada", which has no country code."""
-    if sys.platform != "win32":
-        return ""
-    import ctypes
-
-    name = ctypes.create_unicode_buffer(85)  # the longest that Windows allows
-    ctypes.windll.kernel32.GetUserDefaultLocaleName(name, len(name))
-    language, *rest = name.value.partition("_")[0].split("-")  # "zh-Hans-CN", "de-DE_phoneb"
-    return f"{language}_{rest[-1]}" if rest else language
+    return region.is_twelve_hour()
