@@ -37,10 +37,10 @@ def main(argv: Sequence[str], respond: Respond, chat: Callable[[CommandLine], in
         return 1
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # "| head"
-        _drop_output()
-        return 1
     except OSError as error:
+        if _is_closed_pipe(error):
+            _drop_output()
+            return 1
         if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise
         _drop_output()
@@ -59,6 +59,13 @@ def _report(problem: str, command_line: CommandLine) -> None:
 def _aside(text: str) -> None:
     """Standard output is for the reply alone, which a script may be reading."""
     print(render.safe(text), file=sys.stderr)
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """As after "| head". Windows calls that an invalid argument."""
+    if sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None:
+        return True
+    return isinstance(error, BrokenPipeError)
 
 
 def _drop_output() -> None:

@@ -12,7 +12,7 @@ from tempfile import NamedTemporaryFile
 import database
 from assistant import clock
 from assistant.errors import UserError
-from assistant.storage import backups, projects, tallies
+from assistant.storage import backups, files, projects, tallies
 from assistant.tasks.task import Task
 from assistant.text import plural
 from assistant.toolkit import Call
@@ -49,6 +49,8 @@ def _import(terminal: Terminal, command_line: CommandLine) -> int:
 def _expanded(word: str) -> list[str]:
     """Windows's shells leave "*.csv" to the program."""
     if word == STREAM:
+        if sys.platform == "win32":
+            raise UserError("On Windows, import reads no pipe. Save it as a file, and name that.")
         return ["/dev/stdin"]
     matches = glob(word) if "*" in word else []  # noqa: PTH207 (Path.glob takes no full path)
     return sorted(matches) or [word]
@@ -136,6 +138,6 @@ def _replace(path: Path, data: Iterable[bytes]) -> None:
             stream.writelines(data)
         if path.exists():
             shutil.copymode(path, written)
-        written.replace(path)
+        files.replace(path, by=written)
     finally:
-        written.unlink(missing_ok=True)
+        files.delete(written)

@@ -1,6 +1,7 @@
 """What differs on Windows: consoles, locales, open files, and running with no console."""
 
 import ctypes
+import errno
 import json
 import os
 import subprocess
@@ -13,7 +14,7 @@ import pytest
 
 import config
 from assistant.storage import env_file, erasing, files
-from frontends import autostart
+from frontends import autostart, commands
 from tests.support.cli import LAUNCH, titles
 
 pytestmark = pytest.mark.in_process
@@ -115,3 +116,13 @@ def test_a_scripts_commands_share_a_conversation_that_no_other_has(agent, consol
     )
     assert titles(json.loads(done.stdout)["changed"]) == ["mine"]
     assert agent.say("delete it")["changed"] == []
+
+
+def test_a_reader_that_has_left_ends_a_command_quietly_also_as_windows_reports_it(agent):
+    closed = OSError(errno.EINVAL, "Invalid argument")
+    with (
+        agent.running(),
+        mock.patch.multiple(commands, _prepare_streams=mock.DEFAULT, _drop_output=mock.DEFAULT),
+        mock.patch.object(commands, "sys", platform="win32"),
+    ):
+        assert commands.main([], respond=None, chat=mock.Mock(side_effect=closed)) == 1
