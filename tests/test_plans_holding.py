@@ -165,3 +165,9 @@ def test_after_days_away_what_was_missed_comes_first(agent):
 def test_a_renamed_project_keeps_its_hours(agent, name):
     agent.chat("add mow ~1h #home", "#home hours are weekends 10 to 4", f"rename #home to {name}")
     assert [block["date"] for block in agent.say("plan my week")["plan"]] == ["2027-01-09"]
+
+
+def test_a_repeat_that_gets_shorter_keeps_its_start(agent):
+    agent.chat("add review every friday ~50m", "plan friday", "1 takes 20 minutes")
+    [block] = agent.say("plan friday")["plan"]
+    assert (block["start"], block["end"]) == ("09:00", "09:20")

@@ -210,3 +210,18 @@ def test_an_hour_earlier_counts_from_the_current_occurrence(agent):
     agent.say("add walk every day at 6pm")
     turn = agent.at("2027-01-07 15:00").say("move 1 an hour earlier")
     assert dates(turn["changed"]) == ["01-07 17:00"]
+
+
+@pytest.mark.parametrize(
+    ("words", "moment"),
+    [
+        ("friday at 7", "01-08 19:00"),
+        ("friday at 7am", "01-08 07:00"),
+        ("friday morning at 7", "01-08 07:00"),
+        ("7:30 friday", "01-08 19:30"),
+        ("friday at 11", "01-08 11:00"),
+    ],
+)
+def test_an_hour_on_another_day_stays_near_the_tasks_own(agent, words, moment):
+    turn = agent.chat("add choir tomorrow at 6pm", f"move choir to {words}")[-1]
+    assert dates(turn["changed"]) == [moment]

@@ -13,11 +13,14 @@ from assistant.tasks.rrule import read_rule, write_rule
 from assistant.tasks.task import Task
 from assistant.tasks.wording import due_words
 
-# What people write for a date, a repeat or a reminder when they mean that there is none.
 _UNIT = r"(?<![a-z])(?:work)?(d|days?|w|wks?|weeks?|h|hrs?|hours?|m|mins?|minutes?)(?![a-z])"
+# What people write for a date, a repeat or a reminder when they mean that there is none.
 NO_DATE = frozenset({"none", "no", "never", "no date", "someday", "clear", "off", "n/a"})
 
 _BARE_TIME = re.compile(r"(at )?([1-9]|1[0-2])(:[0-5]\d)?", re.IGNORECASE)
+# The hour of "Friday at 7", with nothing to say which half of the day it is in.
+_BARE_HOUR = r"(?i)(\bat |^(?=\d\d?:))([1-9]|1[0-2])(:[0-5]\d)?(,| |$)"
+_HALF_IS_SAID = r"(?i)morning|noon|evening|night|\d ?[ap]\.?m\b"
 _HALF_DAY = timedelta(hours=12)
 _CLOSE = timedelta(minutes=150)
 
@@ -136,13 +139,20 @@ def _moved_to(task: Task, when: When) -> Task:
 
 def _near(when: When, words: str, task: Task) -> When:
     """A time with no "am" or "pm" that is close to the task's own stays in its half of the day."""
-    if not (when.time and task.due_time and _BARE_TIME.fullmatch(words)):
+    if not (when.time and task.due_time) or when.instant:
+        return when
+    is_bare = _BARE_TIME.fullmatch(words) or re.search(_BARE_HOUR, words)
+    if not is_bare or re.search(_HALF_IS_SAID, words):
         return when
     given, own = (datetime.fromisoformat(f"2000-01-02 {at}") for at in (when.time, task.due_time))
     for other in (given - _HALF_DAY, given + _HALF_DAY):
         if other.date() == own.date() and abs(other - own) <= _CLOSE:
             return replace(when, time=f"{other:%H:%M}")
     return when
+
+
+def _is_to_come(when: When, now: datetime) -> bool:
+    return (when.day, when.time or "") > (now.date(), f"{now:%H:%M}")
 
 
 def _target(task: Task, words: str, now: datetime) -> When:
@@ -156,12 +166,15 @@ def _target(task: Task, words: str, now: datetime) -> When:
         return when
     if task.due_date and task.due_date >= now.date() and _BARE_TIME.fullmatch(words):
         nearby = _near(read_when(f"{task.due_date} {words}", now), words, task)
-        if task.due_time and (nearby.day, nearby.time) > (now.date(), f"{now:%H:%M}"):
+        if task.due_time and _is_to_come(nearby, now):
             return nearby
     when = read_when(words, now, look="after_today")
     if when.repeat and (when.names_day or not task.due_date or task.due_date <= now.date()):
         return read_when(words, now)
-    if when.names_day or when.instant or not task.due_date or task.due_date <= now.date():
+    if when.names_day:
+        nearby = _near(when, words, task)
+        return nearby if _is_to_come(nearby, now) else when
+    if when.instant or not task.due_date or task.due_date <= now.date():
         return when
     if when.repeat:  # "every week" starts from the task's own day
         return read_when(words, datetime.combine(task.due_date, time(), now.tzinfo))

@@ -141,7 +141,7 @@ class Fixed:
             self.routine_days.add((day, need.lane))
             window = max(self._days.start(day), self._days.soon), self._days.end(day)
             choices = (
-                [span for span in was.get((task.id, on), ()) if self._board.is_free(need, span)],
+                self._still_free(was.get((task.id, on), ()), need, minutes),
                 quiet.find(need, minutes, window, spend=True),
                 self._board.find(need, minutes, window, spend=True),
             )
@@ -153,6 +153,12 @@ class Fixed:
                 self._hold(task.id, span, Why.REPEAT, guess)
             if task.id in works and works[task.id].task is task:
                 self.spans[task.id] += pieces
+
+    def _still_free(self, spans: Sequence[Span], need: Need, minutes: int) -> list[Span]:
+        """Work that has become shorter keeps the start of its block."""
+        if len(spans) == 1 and length(spans) > minutes:
+            spans = [(spans[0][0], spans[0][0] + minutes)]
+        return [span for span in spans if self._board.is_free(need, span)]
 
     def _need(self, task: Task, shortest: int, day: int) -> Need:
         return Need(self._hours.lane(task.project), shortest, day)
