@@ -29,18 +29,19 @@ END:VEVENT
 END:VCALENDAR
 """
 EARLIER = (
-    "add Homepage mockups Wednesday #acme p1 ~3h",
-    "add subtasks to 1: Wireframe, Hero image",
-    "add Send the invoice Friday #acme ~15m",
-    "add Renew passport Tuesday #home",
-    "add Water the plants every Wednesday at 6pm",
-    "complete wireframe",
+    "add homepage mockups Wednesday #acme p1 ~3h",
+    "add logo sketches deadline Friday #birch ~2h",
+    "add renew passport Tuesday #home ~15m",
+    "add water the plants every Wednesday at 6pm ~10m",
+    "add call Priya Wednesday at 12:30 #birch ~30m",
 )
 TYPED = (
-    "call Priya about the contract at 11:30",
-    "add milk, eggs and bread to my shopping list",
+    "send the invoice for acme today, 15m",
+    "book the dentist tmrw",
+    "no, friday",
     "today",
-    "what's left for acme",
+    "renewed my passport",
+    "plan my day",
 )
 
 STYLE = """

@@ -38,6 +38,8 @@ def perhaps(text: str, context: Context) -> Unsure | None:
 @tool(
     f"(complete|done [with]|[i] finished|completed) <task_id:task> [{_OFF_THE_LIST}]",
     "(complete|done [with]|tick off) <task_id:known> for <occurrence:period>",
+    "(complete|done [with]|tick off|[i] (did|took|gave)) <occurrence:whose> <task_id:known>",
+    f"<occurrence:whose> <task_id:known> [is|was] {_DONE}",
     "finish <task_id:pointed>",
     "finish <task_id:perhaps>",
     f"(mark|set) <task_id:task> [as|to] {_DONE}",
@@ -47,7 +49,7 @@ def perhaps(text: str, context: Context) -> Unsure | None:
     "(done|finished) -> task_id=it",
     *checklist_sentences.COMPLETE_FORMS,
     examples=("complete 3, 4 and 9", "I finished the report"),
-    readers={"perhaps": perhaps, **checklist_sentences.READERS},
+    readers={"perhaps": perhaps, "whose": whose, **checklist_sentences.READERS},
     core=True,
     writes=True,
 )

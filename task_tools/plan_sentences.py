@@ -53,6 +53,7 @@ FIT = (
     f"(am i (on track|behind)|(whats|what is) at risk|what (wont|doesnt) fit) {_FOR}",
     f"(what will|(whats|what is) going to|will anything) be late {_FOR}",
     f"make ({_ALL}|it) fit {_FOR} -> fix=true",
+    f"what (can|should|could) i (drop|postpone|push back|cut) {_FOR} -> fix=true",
     "(fix (my|the) (plan|overload|week)|[whats|what is] (the|a) [cheapest] way out) -> fix=true",
 )
 
@@ -79,6 +80,7 @@ ADJUST = (
     f"(i (cant|cannot|wont) work|no (work|tasks)) {_OFF}",
     f"({_I_AM} taking|ill take|taking|i have|ive got) {_OFF} off",
     f"(dont|do not) (plan|schedule) (anything|any (work|tasks)) {_OFF}",
+    f"[{_I_AM}] [off|home] (sick|ill) {_OFF}",
     f"{_I_AM} (done|finished) for (today|the day) -> keep_free=today",
     f"(i can|ill|i will|i could) [also] work {_ON} [too|as well|after all|instead]",
     f"{_I_AM} (working|available) {_ON} [too|as well|after all]",
@@ -100,8 +102,10 @@ ADJUST = (
     f"unpin {_TASK} -> at=none",
 )
 
+_YET = "[still] [only]"
 LEFT = (
-    f"[i have|ive got|theres|there is] [only] <left:length> (left|to go|remaining) (on|of) {_TASK}",
+    f"[i have|ive got|theres|there is] {_YET} <left:length> (left|to go|remaining) (on|of) {_TASK}",
+    f"{_TASK} (took|is taking) longer {_YET} <left:length> (left|to go|more)",
     f"{_TASK} (has|needs) [only] <left:length> (left|more|to go)",
     f"{_TASK} needs <left:more>",
     f"i need <left:more> (on|for) {_TASK}",

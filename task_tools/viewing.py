@@ -77,6 +77,7 @@ def marked_ids(text: str, context: Context) -> Filling:
     f"({SHOW}|(whats|what is) (on|in)) [my|the] [project] <project> [list|tasks]",
     "[show [me]] [the] (progress|status) (on|of|for) [the|my] [project] <project> [project]",
     "waiting -> due=hidden",
+    f"[{SHOW}|what are] [all] [my|the] [upcoming] deadlines -> due=deadline",
     examples=(
         "today",
         "what's on my list?",

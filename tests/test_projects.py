@@ -220,3 +220,9 @@ def test_the_model_can_load_what_no_word_has_cued(agent, groq, tool, arguments, 
     agent.env["GROQ_API_KEY"] = key
     groq.script(call("load_tools", names=[tool]), call(tool, **arguments), "Ok.")
     assert words in agent.say("you know what I'm after")["reply"]
+
+
+def test_deadlines_and_finished_projects_can_be_looked_up(agent):
+    agent.chat(*TASKS, "add taxes deadline 20 Jan", "complete permit")
+    assert titles(agent.say("what are my deadlines?")["shown"]) == ["taxes"]
+    assert agent.say("show finished projects")["reply"] == "Finished projects\n#admin: 1 done"

@@ -225,3 +225,30 @@ def test_giving_up_on_today_is_asked_about(agent, message):
     asked, moved = agent.chat(message, "yes")
     assert asked["question"]
     assert [(task["id"], task["due_date"]) for task in moved["changed"]] == [(1, "2027-01-05")]
+
+
+@pytest.mark.parametrize(
+    ("message", "tool"),
+    [
+        ("I'm sick today", "adjust_plan"),
+        ("what should I drop?", "check_fit"),
+        ("can I still make Friday?", "check_fit"),
+        ("slides took longer, still 2 hours to go", "set_time_left"),
+        ("sports day is 20 Jan", "add_task"),
+    ],
+)
+def test_the_talk_of_a_working_day(agent, message, tool):
+    agent.chat("add slides ~3h deadline Friday", "plan my week")
+    assert [call["tool"] for call in agent.say(message)["calls"]] == [tool]
+
+
+def test_someday_is_no_part_of_a_title(agent):
+    [task] = agent.say("add learn the cello at some point")["changed"]
+    assert (task["title"], task["due_date"]) == ("learn the cello", None)
+
+
+@pytest.mark.parametrize("message", ["yesterday's drops done", "took last night's drops"])
+def test_a_dose_that_was_not_ticked_off_is_named_by_its_day(agent, message):
+    agent.say("add drops every day at 9pm")
+    ticked, _ = agent.at("2027-01-06 22:00").say(message)["changed"]
+    assert (ticked["status"], ticked["due_date"]) == ("completed", "2027-01-05")

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from msgspec import Struct
 from msgspec.structs import replace
 
-from assistant.drawing.chips import Chip, Chips, chips
+from assistant.drawing.chips import Chip, Chips, Tone, chips
 from assistant.drawing.pieces import safe_line
 from assistant.drawing.widths import cells, wrap
 from assistant.toolkit.layout import Entry, Row, Section
@@ -46,8 +46,9 @@ def cells_of(item: Row | Entry, section: Section, now: datetime) -> Cells:
 
 def _cells(item: Row | Entry, section: Section, now: datetime) -> Cells:
     if isinstance(item, Entry):
-        when = Chips(when=Chip(item.when.removesuffix(":"), "event"))
-        return Cells(Chip("│", "event"), "", Chip(safe_line(item.title), "event"), when)
+        tone: Tone = "dim" if item.quiet else "event"
+        when = Chips(when=Chip(item.when.removesuffix(":"), tone))
+        return Cells(Chip("│", tone), "", Chip(safe_line(item.title), tone), when)
     task = item.task
     indent = "  " * (min(item.depth, _DEEPEST) - 1) + "└ " if item.depth else ""
     title = Chip(safe_line(task.title))

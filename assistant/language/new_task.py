@@ -22,6 +22,7 @@ _OBLIGATION = (
 )
 _STATEMENT = r"(?i)(i have|i['’]ve got|we have) (?=an? )|there(['’]s| is) "
 _VAGUE = r"(?i)(later( on)?|soon|sometime|in a bit) (to|about) "
+_SOMEDAY = r"(?i)^some ?day[:,] |,? (some ?day|at some point|eventually)$"  # which is no date
 # What joins a title to the date after it: "the rent is due on Friday".
 _LINK = r"(?i)( ((that|which) is|that['’]s|is|are|and|for|at|due),?){1,3}$"
 _FACT = r"(?i) (is|are|that['’]s)$"
@@ -65,6 +66,7 @@ def read_new_task(text: str, now: datetime, *, joined: bool = True) -> Draft | N
         if joined and re.search(_FACT, title):
             doubt = Doubt.WORDING
         title = re.sub(_LINK, "", title)
+    title = re.sub(_SOMEDAY, "", title)
     if vague := re.match(_VAGUE, title):
         title = title[vague.end() :]
         doubt = max(doubt, Doubt.LITERAL if due else Doubt.WORDING)

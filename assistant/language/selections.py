@@ -29,7 +29,7 @@ def view_of(
     match (due or "").lower():
         case "" | "all" | "any":
             return view
-        case "overdue" | "undated" | "hidden" | "blocked" | "repeating" as only:
+        case "overdue" | "undated" | "hidden" | "blocked" | "repeating" | "deadline" as only:
             return replace(view, only=only)
         case "none":
             return replace(view, only="undated")

@@ -133,6 +133,7 @@ def _dates(view: View, now: datetime) -> list[Clause]:
         "hidden": ("hidden_until > ?", today),
         "blocked": ("blocked",),
         "repeating": ("repeat IS NOT NULL",),
+        "deadline": ("deadline NOT NULL",),
     }
     clauses = [only[view.only]] if view.only else []
     if hides(view):

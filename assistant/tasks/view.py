@@ -16,7 +16,7 @@ class View(Struct, frozen=True, kw_only=True):
 
     status: Status = "pending"
     period: tuple[date, date] | None = None
-    only: Literal["overdue", "undated", "hidden", "blocked", "repeating"] | None = None
+    only: Literal["overdue", "undated", "hidden", "blocked", "repeating", "deadline"] | None = None
     with_hidden: bool = False
     priority: Priority | None = None
     project: str | None = None

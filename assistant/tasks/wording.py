@@ -203,7 +203,7 @@ def _replaced(before: Task, after: Task, now: datetime, length: int) -> Iterator
         yield f"was due {due_words(before, now)}"
     kept = ["overdue", _MOVED_ONCE, *_standing(before, now.date()), *facts(after, now)]
     lost = (fact for fact in facts(before, now) if not any(f"{fact} " in f"{k} " for k in kept))
-    yield from (f"was {fact}" for fact in lost)
+    yield from (f"was {fact.removeprefix('takes ')}" for fact in lost)
     for moment in before.snoozes:
         if moment > now and moment not in after.remind_at:
             yield f"the reminder for {moment_words(moment, now)} is dropped"

@@ -32,6 +32,7 @@ class Entry(Struct, frozen=True):
 
     title: str
     when: str
+    quiet: bool = False
 
 
 class Bar(Struct, frozen=True):

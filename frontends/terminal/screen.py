@@ -1,12 +1,14 @@
 """Showing turns in a terminal or a pipe, as text while they happen or as one JSON line each."""
 
 import os
+import re
 import sys
 import time
 
 from msgspec.structs import replace
 
 from assistant import clock
+from assistant.drawing.widths import cells
 from assistant.llm.digest import digest
 from assistant.text import clip, one_line
 from assistant.toolkit import (
@@ -169,7 +171,8 @@ class Terminal(Listener):
     def _fits_beside_label(self, text: str) -> bool:
         if not self.live:
             return True
-        return "\n" not in text.rstrip() and len(self.label) + len(text) < self._size().columns
+        seen = re.sub(r"\x1b\[[\d;]*m", "", text).rstrip()  # colours take no room
+        return "\n" not in seen and len(self.label) + 1 + cells(seen) <= self._size().columns
 
     def _pass_by(self, lines: list[str]) -> None:
         """Show lines until the next thing is heard. None may wrap, or it could not be erased."""

@@ -144,7 +144,9 @@ def _day(
         gaps = free_time(planned.situation, planned.plan, period.first)
         opens, closes = period.on(period.first, planned.now.tzinfo)
         gaps = [(max(start, opens), min(end, closes)) for start, end in gaps]
-        others += [(start, end, Entry("Free", hours_words(start, end))) for start, end in gaps]
+        others += [
+            (start, end, Entry("Free", hours_words(start, end), quiet=True)) for start, end in gaps
+        ]
     timed += [
         (start, entry)
         for start, end, entry in others

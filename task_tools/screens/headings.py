@@ -9,7 +9,8 @@ from assistant.text import clip
 
 def heading(view: View, today: date) -> str:
     kind = view.only or view.status.replace("pending", "open")
-    parts = [f"{'more ' if view.is_later_page else ''}{kind} tasks", *_conditions(view, today)]
+    tasks = "tasks with a deadline" if kind == "deadline" else f"{kind} tasks"
+    parts = [f"more {tasks}" if view.is_later_page else tasks, *_conditions(view, today)]
     if view.any_of:
         parts.append(" or ".join(_alternative(each, today) for each in view.any_of))
     if view.none_of:

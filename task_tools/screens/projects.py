@@ -36,3 +36,17 @@ def overview(*, only_tags: bool) -> Text:
         exposure=Exposure.STORED if has_empty or views.has_foreign_labels() else Exposure.NONE,
         sections=[section for section in sections if section.items],
     )
+
+
+def finished() -> Text:
+    """Those that have only completed tasks, and were not started by name to stay."""
+    lines = [
+        Line(f"{tally.done:,} done", f"#{name}")
+        for name, tally in sorted(tallies.by_project().items())
+        if not (tally.open or projects.is_started(name) or projects.is_checklist(name))
+    ]
+    if not lines:
+        return Text("No project is finished.")
+    digest = "\n".join(one_line(f"{line.label}: {line.text}") for line in lines)
+    sections = [Section("Finished projects", lines)]
+    return Report("", digest, exposure=Exposure.STORED, sections=sections)
