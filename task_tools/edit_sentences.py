@@ -139,7 +139,9 @@ def perhaps_then(text: str, context: Context) -> Filling:
 
 def put_off(text: str, context: Context) -> Filling:
     """News that a task must wait is not yet an order to move it."""
-    return Unsure(text) if context.named(text) else None
+    tasks, today = context.named(text), context.now.date()
+    is_for_later = any(task.due_date and task.due_date > today for task in tasks)
+    return Unsure(text) if tasks and not is_for_later else None
 
 
 def target(text: str, context: Context) -> Filling:
