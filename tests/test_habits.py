@@ -1,9 +1,15 @@
 """Pausing, stopping, nagging, asking for times, and the record of what was done."""
 
+from unittest import mock
+
 import pytest
 
 import task_agent
+from assistant import clock
+from assistant.storage import outbox
+from assistant.tasks import series
 from assistant.toolkit import Options, Request
+from frontends.telegram import reminders
 from tests.support.cli import ids
 from tests.support.groq import call
 from tests.support.sender import Sender
@@ -167,3 +173,24 @@ def test_a_person_is_asked_before_a_later_dose_is_ticked_off(agent, repeat, asks
     with agent.running():
         request = Request(message="complete syrup", options=Options(attended=True))
         assert bool(task_agent.respond(request).question) == asks
+
+
+@pytest.mark.parametrize(
+    "messages",
+    [
+        ("add water ferns daily", "move 1 to today at 5pm"),
+        ("remind me daily to water ferns", "move 1 to 5pm from now on"),
+    ],
+)
+def test_the_search_for_a_next_reminder_ends_when_no_occurrence_has_one(agent, messages):
+    def at_most_a_month(task, moment):
+        for count, occurrence in enumerate(after(task, moment)):
+            assert count < 31
+            yield occurrence
+
+    after = series.after
+    with mock.patch.object(series, "after", at_most_a_month):
+        assert agent.chat(*messages)[-1]["changed"]
+        with agent.at("2027-01-04 17:01").running():
+            reminders.claim(clock.now())
+            assert outbox.waiting() == 1

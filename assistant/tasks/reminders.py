@@ -4,7 +4,7 @@ The zone of each moment that is passed in is the user's.
 """
 
 from collections.abc import Iterator
-from datetime import UTC, datetime, time, timedelta, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from enum import StrEnum
 from heapq import merge
 from itertools import chain, groupby, islice, pairwise, takewhile
@@ -126,6 +126,8 @@ def _ahead(task: Task, lead: timedelta, after: datetime) -> Iterator[Ring]:
         floor -= _DAY
     for each in _occurrences(task, floor.astimezone(zone)):
         if not (lead or each.time):
+            if _is_like_the_rest(each.day, task):
+                return
             continue
         at = _due(each, zone) - lead
         if by_wall_clock and not task.due_at:
@@ -158,6 +160,8 @@ def _alerted(task: Task, alert: Alert, after: datetime) -> Iterator[Ring]:
     for day, that_day in groupby(_occurrences(task, eve), lambda each: each.day):
         first = next(that_day)
         if alert.time is None and first.time and not shift:
+            if _is_like_the_rest(day, task):
+                return
             continue  # it reminds at its own time
         clock = time.fromisoformat(alert.time) if alert.time else ALL_DAY_TIME
         local = datetime.combine(day + shift, clock, zone)
@@ -166,6 +170,11 @@ def _alerted(task: Task, alert: Alert, after: datetime) -> Iterator[Ring]:
         at = local.astimezone(UTC)
         if at > after:
             yield Ring(at, first, floats=True, kind=kind)
+
+
+def _is_like_the_rest(day: date, task: Task) -> bool:
+    """Only the task's own occurrence can differ, so there is no use in looking beyond that."""
+    return task.day is None or day > task.day
 
 
 def _nags(task: Task, gap: timedelta, after: datetime) -> Iterator[Ring]:
