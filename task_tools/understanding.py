@@ -32,6 +32,8 @@ def calls_for(request: Request, memory: Memory, *, has_model: bool) -> Sequence[
     candidate = interpret(request.message, _readers(), context)
     if candidate is None and _is_worth_keeping(request):
         candidate = blocks.offer(request.message)
+    if candidate and _is_a_scripts_own_title(request, candidate):
+        candidate = replace(candidate, doubt=Doubt.LITERAL)
     calls = decide(request.message, candidate, context, has_model=has_model)
     return [filed(call, request.message, context) for call in calls]
 
@@ -54,6 +56,19 @@ def _is_worth_keeping(request: Request) -> bool:
     if not has_words or is_question(message) or claims.asks_for_change(message):
         return False
     return request.options.channel == "telegram" or len(message) > _LONG
+
+
+def _is_a_scripts_own_title(request: Request, candidate: Candidate) -> bool:
+    """Nobody is there to be asked, and a title that stays as it was typed guesses at nothing."""
+    options, arguments = request.options, candidate.calls[0].arguments
+    has_a_person = options.attended or options.channel == "telegram"
+    if (has_a_person and not options.yes) or candidate.doubt != Doubt.WORDING:
+        return False
+    if [call.tool for call in candidate.calls] != ["add_task"] or "also" in arguments:
+        return False
+    message = request.message.lower()
+    guesses_a_date = "due_date" in arguments and " due:" not in message
+    return message.startswith(f"add {arguments.get('title')}".lower()) and not guesses_a_date
 
 
 def _context(now: datetime, memory: Memory | None) -> Context:
