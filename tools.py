@@ -252,7 +252,10 @@ def __getattr__(name: str) -> object:
 
 def _by_name(tool: Tool, /, *positional: object, **named: object) -> Result:
     arguments = dict(zip(signature(tool.function).given, positional, strict=False)) | named
-    return _for_script(Call(tool.name, arguments, Origin(by=Caller.CLIENT)), Request())
+    result = _for_script(Call(tool.name, arguments, Origin(by=Caller.CLIENT)), Request())
+    if isinstance(result, Failure):
+        raise UserError(result.text)
+    return result
 
 
 def _for_script(call: Call, request: Request) -> Result:

@@ -6,6 +6,10 @@ from pathlib import Path
 
 import pytest
 
+import task_agent
+import tools
+from assistant.errors import UserError
+from assistant.toolkit import Options, Request
 from frontends.command_line import parse
 from tests.support.cli import titles
 
@@ -83,3 +87,19 @@ def test_a_calendars_address_is_a_secret_wherever_it_turns_up(agent):
 def test_a_search_can_be_sorted(agent, order):
     agent.chat("add paint shed ~2h p3 #yard", "add paint door ~1h p1 #house", "add sand")
     assert titles(agent.chat("find paint", order)[1]["shown"]) == ["paint door", "paint shed"]
+
+
+@pytest.mark.parametrize(
+    "title", ["disk is at 91% on the server", "clean every window", "watch Sunday Night Live"]
+)
+def test_a_script_is_not_asked_about_a_title_that_stays_as_typed(agent, title):
+    plain, dated = agent.chat(f"add {title} #ops", f"add {title} due:2027-02-01")
+    assert titles(plain["changed"]) == titles(dated["changed"]) == [title]
+    with agent.running():
+        typed = Request(message=f"add {title}", options=Options(attended=True))
+        assert task_agent.respond(typed).question
+
+
+def test_a_tool_that_is_called_as_a_function_raises_when_it_fails(agent):
+    with agent.running(), pytest.raises(UserError, match="no task 99"):
+        tools.AVAILABLE_FUNCTIONS["complete_task"](99)
