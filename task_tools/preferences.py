@@ -164,3 +164,12 @@ def _elsewhere() -> str:
     if machine := settings().phone_at:
         return f" That is for this machine; say it from the phone for {machine}, which has it."
     return "" if settings().paired else " No phone is paired yet."
+
+
+@tool(
+    f"[send [me]|set|move|no|stop|skip] {_BRIEFING} [at <:morning_time>] [only] [on|at] "
+    "(weekdays|weekends) [only]",
+    readers={"morning_time": morning_time},
+)
+def brief_on_some_days() -> Text:
+    return Text('The briefing has one time for every day: "send my briefing at 7".', ok=False)

@@ -11,6 +11,7 @@ from assistant.conversation.memory import Memory
 from assistant.language import slots, verbs
 from assistant.language.dates import read_when
 from assistant.language.reminder_answers import Answer, Kind, read
+from assistant.policy import picking
 from assistant.storage import outbox, projects
 from assistant.tasks import series
 from assistant.tasks.task import Task
@@ -47,7 +48,18 @@ def _straight_after(request: Request, memory: Memory) -> list[Call]:
     if answer and answer.kind is Kind.THUMBS_UP:
         return _answering(answer, tasks, memory) if reminders == 1 else []
     calls = _answering(answer, tasks, memory) if answer and reminders else []
-    return calls or _about_it(request, tasks, memory)
+    return calls or _about_it(request, tasks, memory) or _after_a_reason(request, tasks, memory)
+
+
+def _after_a_reason(request: Request, tasks: list[Task], memory: Memory) -> list[Call]:
+    """ "Still driving, later". The first words might change what is meant, so it is asked about."""
+    reason, comma, ending = request.message.rpartition(", ")
+    answer = read(ending, request.now) if comma and request.occurrences else None
+    if answer is None or answer.kind not in (Kind.SKIP, Kind.LATER):
+        return []
+    if picking.named(reason, request.now) or understanding.is_clear(request, memory):
+        return []
+    return [replace(call, guess=Guess.MEANING) for call in _answering(answer, tasks, memory)]
 
 
 def _a_few_messages_on(request: Request, memory: Memory) -> list[Call]:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 import database
 import task_tools
 from assistant import skills
+from assistant.calls import Guess
 from assistant.conversation.memory import Memory
 from assistant.language import blocks, claims, verbs
 from assistant.language.candidates import Candidate, Doubt
@@ -97,6 +98,8 @@ def _asked_about(question: Question | None) -> Call | None:
     call = question.calls[0] if question else None
     if call is None or call.guess is None:
         return None
+    if call.guess is Guess.OFFER and call.arguments.get("task_id") == "it":
+        return None  # it is about the same task as any other "it"
     title = call.arguments.get("title")
     stray = title and not verbs.verb_of(title) and call.arguments.keys() == {"title"}
     return None if stray else call

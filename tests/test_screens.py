@@ -189,7 +189,7 @@ def test_not_done_is_enough(agent):
 
 def test_a_chat_opens_with_a_glance(agent):
     agent.chat(*DAY)
-    assert "\nToday: 3 tasks, 1 overdue. Next: #6 stretch at 09:00.\n" in agent.run().stdout
+    assert "\nToday: 3 tasks due, 1 overdue. Next: #6 stretch at 09:00.\n" in agent.run().stdout
 
 
 def test_a_planned_day_shows_its_blocks_and_what_was_logged(agent):

@@ -264,3 +264,22 @@ def test_a_detail_takes_up_an_offer_and_leaves_the_earlier_task_alone(agent, pho
     phone("no school on the 18th at 9am", "remind me an hour before")
     assert agent.tasks()[0]["reminders"] == [0]
     assert 60 in agent.tasks()[-1]["reminders"]
+
+
+def test_a_forward_can_be_renamed_while_its_date_is_on_offer(agent, telegram, phone):
+    telegram.receive("Bake sale this Friday, all welcome", forward_origin={"type": "hidden_user"})
+    phone("rename it bake sale")
+    assert agent.open_titles() == ["bake sale"]
+
+
+def test_an_answer_after_a_reason_is_asked_about(agent, phone):
+    phone("remind me to walk the dog every day at 9am")
+    _, asked, skipped = phone("it's pouring out there, skip", "yes", at="04 09:00")
+    assert asked["text"].endswith("Skip #1 walk the dog once?")
+    assert skipped["text"].startswith("Skipped #1")
+
+
+def test_a_briefing_for_some_days_is_neither_set_nor_offered_as_a_task(agent, phone):
+    [reply] = phone("briefing at 7 on weekdays")
+    assert "one time for every day" in reply["text"]
+    assert not buttons(reply)

@@ -88,7 +88,7 @@ def glance(now: datetime) -> str:
     overdue = views.count(View(period=before(today)), now)
     if not (total or overdue):
         return "Nothing is due today." if views.page(View(), now, 1) else ""
-    words = f"Today: {plural(total, 'task')}" if total else "Nothing new today"
+    words = f"Today: {plural(total, 'task')} due" if total else "Nothing new today"
     if overdue:
         words += f", {overdue:,} overdue"
     if coming := next((t for t in tasks if f"{now:%H:%M}" <= t.clock < END_OF_DAY), None):
