@@ -1,6 +1,5 @@
 """From the command line to the front end that it names. Each is imported only when it is run."""
 
-import atexit
 import errno
 import gc
 import io
@@ -23,7 +22,7 @@ from frontends.terminal.screen import Terminal
 
 def main(argv: Sequence[str], respond: Respond, chat: Callable[[CommandLine], int]) -> int:
     _prepare_streams()
-    atexit.register(gc.freeze)  # spares the exit a last search for garbage
+    gc.freeze()  # what was imported lives to the end, so no collection need look at it again
     command_line = parse(argv)
     if command_line.dry_run:
         connection.rehearse()

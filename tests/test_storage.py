@@ -166,3 +166,9 @@ def test_a_large_write_leaves_the_same_rows_and_indexes_as_a_small_one(agent, tm
         other.chat(f"import {path}", "undo", "redo")
     assert stored(other) == stored(agent)
     assert titles(other.say("find paint")["shown"]) == ["paint"]
+
+
+def test_after_an_exit_the_whole_list_is_in_its_one_file(agent):
+    """So that a copy of that file has every change."""
+    agent.run("add milk")
+    assert not agent.database.with_name("tasks.db-wal").exists()
