@@ -88,7 +88,9 @@ def recalled(text: str, context: Context) -> Filling:
         return None  # "remind me what I have to do"
     if draft := _draft(text, context):
         told_now = first == "the" or (first, second) == ("of", "the")
-        return None if told_now and "due_date" not in draft.arguments else _filling(draft)
+        if told_now and "due_date" not in draft.arguments:
+            return None
+        return _filling(draft)
     due = slots.when(text, context)  # "ping me in 5 minutes"
     if isinstance(due, str):
         return Unsure({"title": "Reminder", "due_date": due}, Doubt.LITERAL)
@@ -98,7 +100,9 @@ def recalled(text: str, context: Context) -> Filling:
 def timed(text: str, context: Context) -> Filling:
     """What follows "alert me", which is about a task only if it says when."""
     draft = _draft(text, context)
-    return _filling(draft) if draft and "due_date" in draft.arguments else None
+    if draft and "due_date" in draft.arguments:
+        return _filling(draft)
+    return None
 
 
 def several(text: str, context: Context) -> Filling:
@@ -125,7 +129,9 @@ def aside(text: str, context: Context) -> Filling:
 def greeted(text: str, context: Context) -> Filling:
     """The name that someone is used to calling an assistant by: "Siri,"."""
     is_a_name = text.endswith(",") and text[:-1].isalpha() and plain(text) not in _HEDGES
-    return text if is_a_name and not slots.when(text, context) else None
+    if is_a_name and not slots.when(text, context):
+        return text
+    return None
 
 
 def one_word(text: str, context: Context) -> Filling:
@@ -172,7 +178,9 @@ def _places(words: list[str]) -> list[list[str]]:
 
 def _draft(text: str, context: Context, *, joined: bool = True) -> Draft | None:
     draft = read_tasks(with_project_marked(text, context), context.now, joined=joined)
-    return None if draft is None or _names_nothing_new(draft.arguments.get("title", "")) else draft
+    if draft is None or _names_nothing_new(draft.arguments.get("title", "")):
+        return None
+    return draft
 
 
 def _filling(draft: Draft | None) -> Filling:

@@ -83,4 +83,6 @@ def _view(where: str, now: datetime) -> View:
 
 
 def _shown_last(focus: Focus) -> View:
-    return replace(focus.view, without=(), without_days=()) if focus.view else View()
+    if focus.view:
+        return replace(focus.view, without=(), without_days=())
+    return View()

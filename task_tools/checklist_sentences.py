@@ -68,7 +68,9 @@ def list_name(text: str, context: Context) -> Filling:
         return None  # "tomorrow's list"
     if context.has_project(name):
         return name if name.lower() in projects.SHOPPING else None
-    return {"project": name, "checklist": True} if name[0].isalnum() else None
+    if not name[0].isalnum():
+        return None
+    return {"project": name, "checklist": True}
 
 
 def checklist(text: str, context: Context) -> str | None:
@@ -77,9 +79,9 @@ def checklist(text: str, context: Context) -> str | None:
 
 def checklist_or_shop(text: str, context: Context) -> Filling:
     name = text.rstrip(".!")
-    return (
-        list_name(name, context) if name.lower() in projects.SHOPPING else checklist(name, context)
-    )
+    if name.lower() in projects.SHOPPING:
+        return list_name(name, context)
+    return checklist(name, context)
 
 
 def shop(text: str, context: Context) -> str | None:
@@ -92,7 +94,9 @@ def list_at_hand(text: str, context: Context) -> str | None:
     if plain(text) != "left":
         return None
     spoken_of = {task.project for task in context.numbered(context.it).values()}
-    return projects.checklist_called(spoken_of.pop() or "") if len(spoken_of) == 1 else None
+    if len(spoken_of) == 1:
+        return projects.checklist_called(spoken_of.pop() or "")
+    return None
 
 
 def marked_checklist(text: str, context: Context) -> str | None:
@@ -111,7 +115,9 @@ def headed_list(text: str, context: Context) -> Filling:
 
 def missing_list(text: str, context: Context) -> Filling:
     is_a_filter = slots.view(f"{text} list", context) is not None  # "my overdue list"
-    return text if isinstance(list_name(text, context), dict) and not is_a_filter else None
+    if isinstance(list_name(text, context), dict) and not is_a_filter:
+        return text
+    return None
 
 
 def items(text: str, context: Context) -> Filling:
@@ -146,13 +152,17 @@ def shortage(text: str, context: Context) -> Filling:
     if shopping is None or not isinstance(found, dict):
         return None
     found = found | {"project": shopping}
-    return found if are_staples(read_items(text)) else Unsure(found, Doubt.UNASKED)
+    if are_staples(read_items(text)):
+        return found
+    return Unsure(found, Doubt.UNASKED)
 
 
 def staples(text: str, context: Context) -> Filling:
     found = shortage(text, context)
     is_a_deed = plain(text.split()[0]) == "to" or (" " in text and verbs.verb_of(text))
-    return found if isinstance(found, dict) and not is_a_deed else None
+    if isinstance(found, dict) and not is_a_deed:
+        return found
+    return None
 
 
 def listed_items(text: str, context: Context) -> Filling:

@@ -141,7 +141,9 @@ def put_off(text: str, context: Context) -> Filling:
     """News that a task must wait is not yet an order to move it."""
     tasks, today = context.named(text), context.now.date()
     is_for_later = any(task.due_date and task.due_date > today for task in tasks)
-    return Unsure(text) if tasks and not is_for_later else None
+    if tasks and not is_for_later:
+        return Unsure(text)
+    return None
 
 
 def target(text: str, context: Context) -> Filling:
@@ -180,7 +182,9 @@ def early(text: str, context: Context) -> str | None:
 
 def repeating(text: str, context: Context) -> Filling:
     words = slots.when(text, context)
-    return words if isinstance(words, str) and read_when(words, context.now).repeat else None
+    if isinstance(words, str) and read_when(words, context.now).repeat:
+        return words
+    return None
 
 
 def ending(text: str, context: Context) -> str | None:

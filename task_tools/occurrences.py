@@ -158,7 +158,9 @@ def is_in(part: str, at: str | None) -> bool:
 def _going_on(done: Task, label: str, now: datetime) -> Task:
     """Reminders for several occurrences name one task, which the first to be answered completes."""
     following = stored.open_task(done.series)
-    return following if following and _labelled(following, label, now) else done
+    if following and _labelled(following, label, now):
+        return following
+    return done
 
 
 def _labelled(task: Task, label: str, now: datetime) -> Occurrence | None:

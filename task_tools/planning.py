@@ -26,7 +26,9 @@ _NO_ESTIMATES = 'No estimate fits, so these have none. Give one with "3 takes 20
 
 def scope(text: str, context: Context) -> dict[str, str] | None:
     found = slots.view(text, context)
-    return found if found and found.keys() <= {"project", "tags"} else None
+    if found and found.keys() <= {"project", "tags"}:
+        return found
+    return None
 
 
 @tool(

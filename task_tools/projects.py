@@ -62,7 +62,9 @@ def lone_project(text: str, context: Context) -> str | None:
 
 def new_name(text: str, context: Context) -> str | None:
     name = slots.as_typed(text, context)
-    return name if len(name.split()) <= 3 and not slots.when(name.split()[-1], context) else None
+    if len(name.split()) <= 3 and not slots.when(name.split()[-1], context):
+        return name
+    return None
 
 
 def new_list(text: str, context: Context) -> Filling:

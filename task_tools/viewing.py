@@ -114,7 +114,9 @@ def list_tasks(
         next_day = min(until, now.date()) + timedelta(1)
         first = replace(first, created_since=since, created_before=next_day)
     table = pages.page(first, options, now)
-    return pages.with_completed(table, others[0], options, now) if others else table
+    if others:
+        return pages.with_completed(table, others[0], options, now)
+    return table
 
 
 def views_for(

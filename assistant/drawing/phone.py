@@ -103,7 +103,9 @@ def _item(item: Item, section: Section, now: datetime) -> Styled:
             return joined((part for part in parts if part.text), " ")
         case Line():
             text = _quiet(item.text) if item.quiet else Styled(safe(item.text))
-            return joined([f"{safe_line(item.label)}:", text], " ") if item.label else text
+            if item.label:
+                return joined([f"{safe_line(item.label)}:", text], " ")
+            return text
 
 
 def _row(row: Row, section: Section, now: datetime) -> Styled:
@@ -115,7 +117,9 @@ def _row(row: Row, section: Section, now: datetime) -> Styled:
     if section.day and found.last.tone == "repeat":
         found = replace(found, last=_repeat_in_brief(row.task))
     details = BETWEEN.join(chip.text for chip in found.all)
-    return joined([name, _quiet(details)], BETWEEN) if details else Styled(name)
+    if details:
+        return joined([name, _quiet(details)], BETWEEN)
+    return Styled(name)
 
 
 def _repeat_in_brief(task: Task) -> Chip:

@@ -46,7 +46,9 @@ def _next(task: Task, now: datetime, *, numbered: bool) -> str:
     words = f"Next: {wording.near_due_words(task, now)}"
     if numbered:
         words += f", as #{task.id}"
-    return f"{words}{BETWEEN}{task.streak:,} in a row" if task.streak > 1 else words
+    if task.streak > 1:
+        return f"{words}{BETWEEN}{task.streak:,} in a row"
+    return words
 
 
 def _snoozed_until(change: Change) -> datetime | None:
@@ -56,7 +58,9 @@ def _snoozed_until(change: Change) -> datetime | None:
         return None
     added = set(after.remind_at) - set(before.remind_at)
     is_all = replace(after, remind_at=before.remind_at, snoozes=before.snoozes) == before
-    return added.pop() if is_all and len(added) == 1 else None
+    if is_all and len(added) == 1:
+        return added.pop()
+    return None
 
 
 def _soon(moment: datetime, now: datetime) -> str:

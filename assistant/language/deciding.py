@@ -40,7 +40,9 @@ def _offer_with_a_detail(candidate: Candidate, context: Context) -> Call | None:
     details = dict(call.arguments)
     if others or details.pop("task_id", None) != "it" or not details.keys() <= _OF_A_NEW_TASK:
         return None
-    return None if "also" in offer.arguments else Call(offer.tool, offer.arguments | details)
+    if "also" in offer.arguments:
+        return None
+    return Call(offer.tool, offer.arguments | details)
 
 
 def _doubt_from_the_conversation(message: str, candidate: Candidate, context: Context) -> Doubt:

@@ -71,7 +71,9 @@ def _candidates(text: str, readers: Readers, context: Context) -> Iterator[Candi
 def _unless_a_sum(text: str, candidate: Candidate | None) -> Candidate | None:
     """With no word such as "on" or "due", "what is 10/4" does not ask for a day's list."""
     is_a_list = candidate and candidate.calls[0].tool == "list_tasks"
-    return None if is_a_list and re.search(_FIGURES, text) else candidate
+    if is_a_list and re.search(_FIGURES, text):
+        return None
+    return candidate
 
 
 def _respelled(text: str, readers: Readers, context: Context) -> Iterator[Candidate]:

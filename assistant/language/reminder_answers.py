@@ -75,7 +75,9 @@ def _until(words: str, now: datetime) -> str | None:
         return None
     length = found["length"]
     if length.isdecimal():  # "snooze 3" names a task
-        return f"in {length} minutes" if found["when"].startswith("in ") else None
+        if found["when"].startswith("in "):
+            return f"in {length} minutes"
+        return None
     with suppress(DateError):
         read_duration(length)
         return f"in {length}"

@@ -104,7 +104,9 @@ def delete(said: Said, context: Context) -> Candidate | None:
     if not any(task.repeat for task in found.tasks) or (for_good and not dates):
         return found.call("delete_task")
     skipping = _skipping(found, said, context)
-    return skipping if dates and not for_good else skipping.doubted()
+    if dates and not for_good:
+        return skipping
+    return skipping.doubted()
 
 
 @meaning("skip", needs_cue=True)
@@ -122,7 +124,9 @@ def _skipping(found: Subject, said: Said, context: Context) -> Candidate:
     if first == last:
         return found.call("skip_task", day=when)
     is_next = all(is_due(task, when, context) for task in found.tasks)
-    return found.call("skip_task") if is_next else found.call("skip_task").doubted()
+    if is_next:
+        return found.call("skip_task")
+    return found.call("skip_task").doubted()
 
 
 @meaning("reopen", needs_cue=True)
@@ -159,4 +163,6 @@ def _undoing(context: Context) -> Candidate:
     """To take back an undo is to redo."""
     undone = context.previous and context.previous.tool.startswith("undo")
     candidate = Candidate([Call("redo" if undone else "undo")], changes=True)
-    return candidate.doubted() if undone or context.unanswered else candidate
+    if undone or context.unanswered:
+        return candidate.doubted()
+    return candidate

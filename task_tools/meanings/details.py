@@ -14,13 +14,17 @@ def estimate(said: Said, context: Context) -> Candidate | None:
     if not (found and len(lengths) == 1):
         return None
     candidate = found.call("edit_task", estimate=said.words_of(lengths[0]))
-    return candidate.doubted() if said.has(Kind.WHEN, Kind.REPEAT) else candidate
+    if said.has(Kind.WHEN, Kind.REPEAT):
+        return candidate.doubted()
+    return candidate
 
 
 @meaning("warn", needs_cue=True)
 def warn(said: Said, context: Context) -> Candidate | None:
     found, length = _named_or_it(said, context), said.first(Kind.LENGTH)
-    return found.call("edit_task", remind=f"{length} before") if found and length else None
+    if found and length:
+        return found.call("edit_task", remind=f"{length} before")
+    return None
 
 
 @meaning("file")
@@ -33,7 +37,9 @@ def file(said: Said, context: Context) -> Candidate | None:
     if not (found and project):
         return None
     candidate = found.call("edit_task", project=project)
-    return candidate.doubted() if said.has(Kind.WHEN, Kind.LENGTH) else candidate
+    if said.has(Kind.WHEN, Kind.LENGTH):
+        return candidate.doubted()
+    return candidate
 
 
 @meaning("urgent", "not_urgent", needs_cue=True)
@@ -43,7 +49,9 @@ def prioritise(said: Said, context: Context) -> Candidate | None:
     if found is None:
         return None
     candidate = found.call("edit_task", priority=priority)
-    return candidate.doubted() if said.has(Kind.WHEN, Kind.LENGTH) else candidate
+    if said.has(Kind.WHEN, Kind.LENGTH):
+        return candidate.doubted()
+    return candidate
 
 
 def _named_or_it(said: Said, context: Context) -> Subject | None:

@@ -138,7 +138,9 @@ def correct(said: Said, context: Context) -> Candidate | None:
     if last.tool == "list_tasks":
         return show(last.tool, **last.arguments | {"due": words})
     if len(said.pieces) == 1:  # with nothing to put right, a day alone asks what is on it
-        return None if read_when(words, context.now).time else show("list_tasks", due=words)
+        if read_when(words, context.now).time:
+            return None
+        return show("list_tasks", due=words)
     return candidate.doubted()
 
 

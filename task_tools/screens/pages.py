@@ -148,7 +148,9 @@ def _as_checklist(table: Table, view: View) -> Table:
 
 
 def _unlabelled(item: Item) -> Item:
-    return replace(item, task=replace(item.task, project=None)) if isinstance(item, Row) else item
+    if isinstance(item, Row):
+        return replace(item, task=replace(item.task, project=None))
+    return item
 
 
 def _with_progress(table: Table, view: View) -> Table:

@@ -118,7 +118,9 @@ def _to_decide(week: _Week, today: date) -> list[Section]:
 
 def _called(task: Task) -> str:
     """With sync, a number holds on one machine only, and the phone shows none."""
-    return clip(one_line(task.title), 30) if settings().caldav else str(task.id)
+    if settings().caldav:
+        return clip(one_line(task.title), 30)
+    return str(task.id)
 
 
 def _projects(since: date, now: datetime) -> Section:
@@ -152,4 +154,6 @@ def _ahead(now: datetime) -> list[Count]:
         if deadlines := tallies.deadlines(day):
             notes.append(plural(deadlines, "deadline"))
         counts.append(Count(f"{day:%a}", agenda.page(view, now, 0)[1], ", ".join(notes)))
-    return counts if any(count.count or count.note for count in counts) else []
+    if any(count.count or count.note for count in counts):
+        return counts
+    return []
