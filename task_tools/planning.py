@@ -3,7 +3,6 @@
 from datetime import date, datetime
 from typing import TYPE_CHECKING, Annotated
 
-from msgspec import Raw
 from msgspec.structs import replace
 
 from assistant.errors import UserError
@@ -91,7 +90,7 @@ def plan_of(day: date, now: datetime) -> "Carried | None":
 
 def _has_planned() -> bool:
     """Whether a plan was ever asked for. Nobody else waits for the planner to load."""
-    return state.get("plan", Raw) is not None
+    return state.has("plan")
 
 
 def ranked(

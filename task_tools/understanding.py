@@ -79,6 +79,7 @@ def _context(now: datetime, memory: Memory | None) -> Context:
         has_project=picking.has_project,
         named=partial(picking.named, now=now),
         listed=partial(views.page, now=now, limit=_MOST_LISTED),
+        has_any=lambda view: bool(views.page(view, now, 1)),
         numbered=database.get,
     )
     if memory is None:

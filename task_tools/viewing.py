@@ -54,7 +54,7 @@ def sought(text: str, context: Context) -> Filling:
     wanted = topic(text, context)
     if wanted is None or text[0] in '"“':
         return wanted
-    if context.listed(View(words=wanted)) or context.knows(text):
+    if context.has_any(View(words=wanted)) or context.knows(text):
         return wanted
     # With nothing to find, "find duplicates" is more likely a job for the model.
     return Unsure(wanted) if len(words) <= 4 else None

@@ -17,6 +17,7 @@ class Context(Struct, frozen=True):
     has_project: Callable[[str], bool] = lambda name: False
     named: Callable[[str], Sequence[Task]] = lambda name: ()  # the open tasks that it fits
     listed: Callable[[View], Sequence[Task]] = lambda view: ()
+    has_any: Callable[[View], bool] = lambda view: False
     numbered: Callable[[Iterable[int]], Mapping[int, Task]] = lambda ids: {}
 
     it: tuple[int, ...] = ()

@@ -23,10 +23,11 @@ _rehearsing = False
 def connect() -> sqlite3.Connection:
     """This thread's connection. The first use creates or upgrades the file."""
     path = settings().database
-    if getattr(_thread, "path", None) != path:
+    opened = getattr(_thread, "path", None)
+    if opened is not path and opened != path:  # comparing paths is slow, and this is on every query
         with explained():
             _thread.db = _copy_in_memory(path) if _rehearsing else _open(path)
-        _thread.path = path
+    _thread.path = path
     db: sqlite3.Connection = _thread.db
     return db
 

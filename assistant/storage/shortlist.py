@@ -4,6 +4,7 @@ Among tasks of one standing, the score only falls as the day moves away from tod
 are at the start of a few index walks, and a walk that can't beat those found is never begun.
 """
 
+import math
 from datetime import datetime
 
 from assistant.storage import views
@@ -54,18 +55,21 @@ def best(
         values += [minutes] if minutes else []
     today = now.date()
     found = dict(_best_series(view, now, limit, minutes))
+    to_beat = _lowest_score(found, limit)
     for ceiling, rank, unblocks, index, rows, order in _WALKS:
-        if len(found) == limit and ceiling < min(-key[0] for key, _, _ in found.values()):
+        if ceiling < to_beat:
             break
         ids = (
             f"SELECT id FROM tasks INDEXED BY {index} WHERE {where} AND blocked = 0 AND rank = ?"
             f" AND unblocks = ? AND {rows} ORDER BY {order}, clock, created_at, id LIMIT ?"
         )
-        query = f"SELECT {TASK} FROM tasks WHERE id IN ({ids})"
+        query, known = f"SELECT {TASK} FROM tasks WHERE id IN ({ids})", len(found)
         for (row,) in connect().execute(query, (*values, rank, unblocks, str(today), limit)):
             task = decode(row)
             found[task.id] = ranking.order(task, unblocks, today), task, unblocks
-        found = _best_of(found, limit)
+        if len(found) > known:
+            found = _best_of(found, limit)
+            to_beat = _lowest_score(found, limit)
     return [(task, unblocks) for _, task, unblocks in found.values()]
 
 
@@ -89,6 +93,11 @@ def _fits(task: Task, minutes: int | None) -> bool:
     if minutes is None:
         return True
     return task.estimate <= minutes if task.estimate else minutes == 0
+
+
+def _lowest_score(found: _Scored, limit: int) -> float:
+    """While there is room for more, any score will do."""
+    return min(-key[0] for key, _, _ in found.values()) if len(found) == limit else -math.inf
 
 
 def _best_of(found: _Scored, limit: int) -> _Scored:

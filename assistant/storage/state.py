@@ -15,6 +15,10 @@ def get(key: str, kind: type[Value]) -> Value | None:
     return decoded(text_of(key), kind)
 
 
+def has(key: str) -> bool:
+    return connect().execute("SELECT 1 FROM state WHERE key = ?", (key,)).fetchone() is not None
+
+
 def text_of(key: str) -> str | None:
     row = connect().execute("SELECT value FROM state WHERE key = ?", (key,)).fetchone()
     return row[0] if row else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import date, datetime
+from functools import lru_cache
 
 from assistant.tasks import series
 from assistant.tasks.occurrences import times_of_day
@@ -24,6 +25,7 @@ _TO_DO = {
 }
 
 
+@lru_cache(maxsize=1024)
 def day_words(day: date, today: date) -> str:
     """ "Fri 15 Jan", with the year when it is not this one."""
     return f"{day:%a} {day.day} {day:%b}" + ("" if day.year == today.year else f" {day.year}")

@@ -3,12 +3,15 @@
 On a long list, making it again takes most of a second, and several screens carry it.
 """
 
+from collections.abc import Hashable
 from datetime import date, datetime
+from functools import lru_cache
 
 from assistant.planning.plan import Plan
 from assistant.planning.situation import Situation
 from assistant.storage import editions, plans, workload
 from assistant.tasks.task import Task
+from config import settings
 from task_tools.plans import making, trouble
 from task_tools.plans.making import Planned
 
@@ -29,7 +32,8 @@ def current(now: datetime, day: date | None = None) -> Planned:
 
     blocks = plan.on(day or now.date(), day or plan.through)
     named = [late.task_id for late in trouble.coming(plan, now.date())[: trouble.NAMED]]
-    tasks = workload.around({*named, *(block.task_id for block in blocks)}, now)
+    ids = frozenset([*named, *(block.task_id for block in blocks)])
+    tasks = _tasks(ids, now.replace(second=0, microsecond=0), (basis, settings().database))
     unwished = Situation(now=now, tasks=tasks, hours=making.hours(), busy=diary.busy)
     return Planned(
         plan=plan,
@@ -41,6 +45,12 @@ def current(now: datetime, day: date | None = None) -> Planned:
         basis=basis,
         unwished=unwished,
     )
+
+
+@lru_cache(maxsize=4)
+def _tasks(ids: frozenset[int], now: datetime, standing_plan: Hashable) -> list[Task]:
+    """For as long as a plan stands, so do its tasks."""
+    return workload.around(ids, now)
 
 
 def _stands(plan: Plan, basis: plans.Basis, now: datetime) -> bool:

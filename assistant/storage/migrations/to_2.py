@@ -52,7 +52,13 @@ CREATE VIRTUAL TABLE closed_words USING {_WORDS};
 
 ALTER TABLE requests ADD COLUMN conversation TEXT NOT NULL DEFAULT '';
 CREATE INDEX requests_by_conversation ON requests (conversation, state, position);
-DELETE FROM state WHERE key LIKE 'memory:%' OR key LIKE 'files:%' OR key = 'telegram question';
+
+-- With a rowid, so that the search for a key does not read through a large value, such as a plan.
+ALTER TABLE state RENAME TO former_state;
+CREATE TABLE state (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+INSERT INTO state SELECT key, value FROM former_state
+    WHERE key NOT LIKE 'memory:%' AND key NOT LIKE 'files:%' AND key != 'telegram question';
+DROP TABLE former_state;
 
 CREATE TABLE projects (
     name TEXT PRIMARY KEY COLLATE NOCASE, checklist INTEGER NOT NULL, changed_at INTEGER NOT NULL
