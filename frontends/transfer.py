@@ -13,6 +13,7 @@ import database
 from assistant import clock
 from assistant.errors import UserError
 from assistant.storage import backups, files, projects, tallies
+from assistant.tasks.identity import with_keyless_names
 from assistant.tasks.task import Task
 from assistant.text import plural
 from assistant.toolkit import Call
@@ -63,7 +64,7 @@ def _export(command_line: CommandLine) -> int:
     now = clock.now()
     database.follow_zone(now)
     stored = counted(database.all_tasks(), "Reading tasks:", tallies.everything())
-    tasks = [task.with_texts(redact) for task in stored]
+    tasks = [with_keyless_names(task.with_texts(redact)) for task in stored]
     parts = _written(kind, tasks, now)
     if path or not sys.stdout.isatty():
         parts = counted(parts, "Writing tasks:", len(tasks))

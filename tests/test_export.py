@@ -13,7 +13,9 @@ import pytest
 
 from assistant.formats import todotxt
 from assistant.formats.task_file import TaskFile
+from assistant.storage import backups
 from frontends import command_line, transfer
+from tests.support.caldav import item
 from tests.support.cli import ROOT
 from tests.support.importing import has, imported, save
 from tests.support.in_process import InProcess
@@ -178,6 +180,29 @@ def test_an_output_file_is_replaced_but_never_the_list_itself(agent):
         assert run.returncode == 1 and cause in run.stderr
     assert [path.name for path in agent.folder.iterdir()] == ["out.txt"]
     assert agent.open_titles() == ["tea"]
+
+
+def test_an_output_file_is_never_a_backup(agent):
+    agent.say("add tea")
+    backup = backups.folder(agent.database) / "2027-01-03.db"
+    backup.parent.mkdir(exist_ok=True)
+    before = agent.database.read_bytes()
+    backup.write_bytes(before)
+    run = agent.command("export", "--output", str(backup))
+    assert run.returncode == 1 and "a backup" in run.stderr
+    assert backup.read_bytes() == before
+
+
+def test_a_key_in_an_imported_tasks_names_is_not_stored_and_its_links_hold(agent):
+    key = "gsk_" + "k" * 40
+    names = {"uid": f"a-{key}", "series": f"b-{key}", "source": f"uid:{key}"}
+    save(agent, "in.json", json.dumps([{"title": "Deploy", **names}]))
+    step = item(f"c-{key}", "Check", f"RELATED-TO:a-{key}")
+    save(agent, "in.ics", step)
+    agent.chat("import in.json", "import in.ics", "import in.json", "import in.ics")
+    assert [(x["title"], x["parent_id"]) for x in agent.tasks()] == [("Deploy", None), ("Check", 1)]
+    for path in (agent.database, *(export(agent, kind) for kind in FORMATS)):
+        assert b"k" * 12 not in path.read_bytes(), path
 
 
 def test_a_day_is_exported_as_the_local_day(agent):

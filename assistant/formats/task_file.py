@@ -15,6 +15,7 @@ from assistant.formats.zones import is_in_range
 from assistant.language.dates import When
 from assistant.language.schedule import stopped
 from assistant.tasks import repeats
+from assistant.tasks.identity import keyless, with_keyless_names
 from assistant.tasks.task import MAX_TITLE, SOMEDAY, Task
 from assistant.text import clip, one_line
 
@@ -112,6 +113,7 @@ class TaskFile:
             task = replace(task, description="\n".join([task.description, *self._notes]).strip())
             self._notes = []
         task.check_limits()
+        task = with_keyless_names(task)
         if task.project and "\0" in task.project:
             raise UserError("a project's name can't hold the NUL character.")
         if task.uid and not by_title:
@@ -119,8 +121,11 @@ class TaskFile:
                 self.remark("A task that the file lists twice is imported once.")
                 return
             self._by_uid[task.uid] = task
-        linked = tuple(filter(None, blockers)) if blockers else ()
-        self.entries.append(Entry(self.line, task, key, parent or None, linked, by_title))
+        # A link may go by a uid.
+        key = keyless(key) if key else None
+        parent = keyless(parent) if parent else None
+        linked = tuple(keyless(blocker) for blocker in blockers if blocker)
+        self.entries.append(Entry(self.line, task, key, parent, linked, by_title))
 
 
 def due(task: Task, when: When) -> Task:

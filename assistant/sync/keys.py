@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 
 from assistant.formats.contentlines import Component, Property, escaped, unescaped
+from assistant.formats.vtodo.own import OURS
+from assistant.tasks.identity import keyless
 from config import redact
 
 _MARK = "[secret]"
 
 _FOLD = re.compile(r"\n[ \t]")
-_NEVER_TEXT = ("UID", "RELATED-TO")
+_NAMES = ("UID", "RELATED-TO", f"{OURS}SERIES")  # which have to stay apart, and to match each other
 
 
 def may_hold_one(text: str) -> bool:
@@ -25,8 +27,7 @@ def without(item: Component) -> Component:
     item = item.copy()
     for component in _within(item):
         for name, found in component.properties.items():
-            if name not in _NEVER_TEXT:
-                found[:] = map(_redacted, found)
+            found[:] = map(_renamed if name in _NAMES else _redacted, found)
     return item
 
 
@@ -38,12 +39,20 @@ def put_back(edited: Component, original: Component) -> None:
             held.setdefault(name, []).extend(each for each in found if _redacted(each) != each)
     for component in _within(edited):
         for name, found in component.properties.items():
-            if held.get(name):
+            if name in _NAMES:
+                real = {_renamed(each).text: each.value for each in held.get(name, ())}
+                found[:] = [Property(real.get(x.text, x.value), x.parameters) for x in found]
+            elif held.get(name):
                 found[:] = [_restored(each, held[name]) for each in found]
 
 
 def _plain(text: str) -> str:
     return unescaped(_FOLD.sub("", text.replace("\r", "")))
+
+
+def _renamed(given: Property) -> Property:
+    name = keyless(given.text)
+    return Property(given.value if name == given.text else name, redact(given.parameters))
 
 
 def _redacted(given: Property) -> Property:

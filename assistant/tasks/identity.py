@@ -6,6 +6,10 @@ from collections.abc import Hashable, Iterable
 from datetime import datetime
 
 from msgspec import Struct
+from msgspec.structs import replace
+
+from assistant.tasks.task import Task
+from config import redact
 
 
 class Format1Task(Struct, frozen=True, kw_only=True, gc=False):
@@ -31,6 +35,25 @@ def next_uid(uid: str) -> str:
     from hashlib import blake2b  # slow to import, and most commands complete no repeat
 
     return blake2b(uid.encode(), digest_size=16, person=b"task-agent next").hexdigest()
+
+
+def keyless(name: str) -> str:
+    """The name or, if there is a key in it, a stand-in that is the same every time."""
+    if redact(name) == name:
+        return name
+    from hashlib import blake2b
+
+    return f"[secret]-{blake2b(name.encode(), digest_size=16).hexdigest()}"
+
+
+def with_keyless_names(task: Task) -> Task:
+    """Another app chooses the names of the tasks that come from it, and they can hold anything."""
+    names = f"{task.uid} {task.series} {task.source}"
+    if redact(names) == names:
+        return task
+    series = task.series and keyless(task.series)
+    source = task.source and keyless(task.source)
+    return replace(task, uid=keyless(task.uid), series=series, source=source)
 
 
 def format_1_uid(task_id: int, created_at: datetime, source: str | None) -> str:
