@@ -1,12 +1,11 @@
 """Task Agent: a to-do list that you talk to. This is the entry point, the REPL and the loop."""
 
-# ruff: noqa: E402
-
 import gc
 import sys
 from collections.abc import Sequence
 
-gc.set_threshold(100_000, 1, 1)  # or a tenth of start-up goes on looking for garbage in imports
+if __name__ == "__main__":  # or a tenth of start-up goes on looking for garbage in the imports
+    gc.set_threshold(100_000, 1, 1)
 
 from msgspec.structs import replace
 

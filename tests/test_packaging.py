@@ -36,3 +36,20 @@ def test_every_library_that_is_imported_is_declared():
 
 def test_the_advice_for_mcp_installs_the_extras_version():
     assert servers.SDK in EXTRA
+
+
+def test_the_installed_command_runs_and_an_import_leaves_the_collector_alone(agent):
+    module, function = PROJECT["project"]["scripts"]["task-agent"].split(":")
+    script = f"""
+import gc, sys, {module}
+usual = gc.get_threshold()
+import task_agent
+print(gc.get_threshold() == usual)
+sys.argv[1:] = ["add tea"]
+try:
+    {module}.{function}()
+finally:
+    print(gc.get_threshold() > usual)
+"""
+    untouched, receipt, *_, raised = agent.python(script).splitlines()
+    assert (untouched, raised) == ("True", "True") and "tea" in receipt
