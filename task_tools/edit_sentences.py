@@ -18,6 +18,7 @@ _OF = "(of|for|on|from)"
 _TASK = "<task_id:task>"
 _KNOWN = "<task_id:known>"
 _POINTED = "<task_id:pointed>"
+_PROJECT = "[the|my|our] <task_id:whole_project>"
 _INTRO = "<task_id:introducing>"
 _FILE = f"(move|put|add|file) {_KNOWN} (to|in|into|under)"
 _AFTER = "(blocked by|waiting (for|on)|depends on|depend on)"
@@ -26,6 +27,8 @@ _BEFORE = "<remind:early> (before|beforehand|earlier|early|ahead)"
 
 _DATES = (
     f"{_MOVE} {_TASK} (to|until) <due_date:target>",
+    f"{_MOVE} {_PROJECT} (to|until) <due_date:target>",
+    f"(push|postpone|defer|delay) {_PROJECT} [back] [by|for] <due_date:later>",
     f"{_MOVE} the rest [of today|of the day] (to|until) <due_date:perhaps_then> "
     "-> task_id=all tasks due today",
     "[im|i am|i] (not (going to|gonna)|wont|cant) get to <task_id:put_off> today "
@@ -129,6 +132,18 @@ def no_project(text: str, context: Context) -> Filling:
     if context.has_project(text) and not listed(text, context):
         return None
     return slots.task(text, context)
+
+
+def whole_project(text: str, context: Context) -> Filling:
+    """The open tasks of "#home" or "home project", unless a task is called that."""
+    found = re.fullmatch(r"(?i)#(\S+)|project #?(\S+)|#?(\S+) project", text)
+    if not found:
+        return None
+    name = "".join(found.groups(""))
+    is_a_title = "#" not in text and context.named(text)
+    if is_a_title or not context.has_project(name):
+        return None
+    return f"all #{name} tasks"
 
 
 def perhaps_then(text: str, context: Context) -> Filling:
@@ -239,5 +254,8 @@ def verbatim(text: str, context: Context) -> str:
 
 
 _OF_DATES = (perhaps_then, put_off, target, later, snooze, early, repeating, ending)
-_OF_WORDS = (listed, no_project, changes, numbered, labels, unwanted, label, verbatim)
-READERS: dict[str, Reader] = {reader.__name__: reader for reader in (*_OF_DATES, *_OF_WORDS)}
+_OF_TASKS = (listed, no_project, whole_project)
+_OF_WORDS = (changes, numbered, labels, unwanted, label, verbatim)
+READERS: dict[str, Reader] = {
+    reader.__name__: reader for reader in (*_OF_DATES, *_OF_TASKS, *_OF_WORDS)
+}

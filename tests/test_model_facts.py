@@ -43,6 +43,13 @@ def test_undo_and_redo_take_facts_and_tasks_in_their_order(agent):
     assert (agent.open_titles(), listed(agent)) == (["tea"], ["I like jam"])
 
 
+def test_oops_offers_to_take_back_a_fact_or_its_forgetting(agent):
+    _, asked, _ = agent.chat("remember that I row", "oops", "yes")
+    assert asked["question"] and listed(agent) == []
+    agent.chat("remember that I swim", "forget that I swim", "whoops", "yes")
+    assert listed(agent) == ["I swim"]
+
+
 def test_undo_goes_back_through_every_fact_before_it_reaches_a_task(agent):
     agent.chat("add tea", "remember that I like jam", "remember that I row", "undo", "undo")
     assert (agent.open_titles(), listed(agent)) == (["tea"], [])

@@ -226,3 +226,16 @@ def test_deadlines_and_finished_projects_can_be_looked_up(agent):
     agent.chat(*TASKS, "add taxes deadline 20 Jan", "complete permit")
     assert titles(agent.say("what are my deadlines?")["shown"]) == ["taxes"]
     assert agent.say("show finished projects")["reply"] == "Finished projects\n#admin: 1 done"
+
+
+def test_a_project_moves_with_its_open_tasks_and_many_are_asked_about(agent):
+    agent.chat(*TASKS, "add gutter #roof", "complete gutter")
+    for message, day in (
+        ("move #roof to friday", "2027-01-08"),
+        ("push the roof project back a week", "2027-01-15"),
+        ("reschedule project roof to tomorrow", "2027-01-05"),
+    ):
+        changed = agent.say(message)["changed"]
+        assert {task["id"]: task["due_date"] for task in changed} == {1: day, 2: day}, message
+    agent.chat(*(f"add slate {letter} #roof" for letter in "bcdefghjk"))
+    assert "Move 11 tasks to Fri 8 Jan?" in agent.say("move #roof to friday")["reply"]

@@ -34,6 +34,8 @@ class Focus(Struct):
         """Note what "it", "the second one" and "more" mean to someone who has seen this."""
         if _can_be_followed_up(call, result):
             self.previous = Call(call.tool, call.arguments)
+        elif isinstance(result, Noted):  # "oops" needs no arguments, which may be a forgotten fact
+            self.previous = Call(call.tool)
         match result:
             case Receipt(changes=[_, *_]):
                 self._note_changes(result.changes)
