@@ -155,9 +155,10 @@ def _carry_out(call: Call, request: Request, focus: Focus, reply: Reply) -> Resu
     try:
         with transaction(reply.listener.held_up) if tool.is_one_transaction else nullcontext():
             arguments = _resolved(tool.function, items, picker, handed)
-            if not tool.writes:
+            if not (tool.writes or tool.alters):
                 return tool.function(**arguments)
             guard = changes.Guard(call, picker, reply.steps, now, request.options.channel)
+            guard.admit(tool, arguments, consent)
             result = tool.function(**arguments)
             if isinstance(result, Receipt):
                 guard.check(tool, result.changes, consent)  # its question rolls the changes back

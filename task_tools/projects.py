@@ -1,5 +1,6 @@
 """Starting, renaming, finishing and clearing a project or a checklist."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated
@@ -17,6 +18,7 @@ from assistant.tasks.view import View
 from assistant.text import clip, plural
 from assistant.toolkit import (
     UNLISTED,
+    Alteration,
     Author,
     Consent,
     Context,
@@ -79,6 +81,38 @@ _READERS = {
 }
 
 
+def _renaming(project: str, to: str) -> list[Alteration]:
+    old, new = _known(project), label(to, "#")
+    asked_by = rf"(rename|call|change the name of) {_naming(old)} .*"
+    return [Alteration(action=f"rename #{old} to #{new}", asked_by=asked_by, words=new)]
+
+
+def _finishing(project: str | None, author: Author) -> list[Alteration]:
+    if not project:
+        return []  # the checklist at hand has items, and what befalls those is judged
+    name = _known(project)
+    verbs = "finish|finished|complete|close|archive|wrap up|done with"
+    asked_by = rf"({verbs}) {_naming(name)}$|{_naming(name)} is (now )?(done|finished|over)"
+    tasks = _open_tasks(name, author.now)
+    return [Alteration(action=f"finish {_called(name)}", asked_by=asked_by, preview=tasks)]
+
+
+def _clearing(project: str, for_good: bool, author: Author) -> list[Alteration]:
+    name = _known(project)
+    verbs = "delete|remove|drop|get rid of"
+    if not for_good:
+        verbs += "|clear|clear out|empty|wipe"
+    action = f"{'delete' if for_good else 'clear'} {_called(name)}"
+    tasks = _open_tasks(name, author.now)
+    return [Alteration(action=action, asked_by=rf"({verbs}) {_naming(name)}$", preview=tasks)]
+
+
+def _naming(name: str) -> str:
+    """A pattern for the project itself. Its bare name may be meant as a task's."""
+    name = re.escape(name.lower())
+    return rf"((the|my|our) )?(#{name}|project #?{name}|#?{name} (project|list|checklist))"
+
+
 @tool(
     f"(new|(start|create|make|add|begin|set up|open) (a|another) [new]) project {_CALLED} "
     "<project:new_name>",
@@ -123,6 +157,7 @@ def start_project(project: str, author: Author, consent: Consent, checklist: boo
     cues="renam|call (the|my) .{0,30}(project|list)",
     writes=True,
     asks_itself=True,
+    alters=_renaming,
 )
 def rename_project(project: str, to: str, author: Author, consent: Consent) -> Receipt | Noted:
     """Rename a project or a checklist, with its finished tasks."""
@@ -170,6 +205,7 @@ def rename_project(project: str, to: str, author: Author, consent: Consent) -> R
     cues=r"archiv|(got|bought|packed) (every|it all)|(finish|done|clos|wrap).{0,30}project",
     writes=True,
     asks_itself=True,
+    alters=_finishing,
 )
 def finish_project(
     author: Author,
@@ -219,6 +255,7 @@ def _ticked_off(name: str, items: list[Task], spared: Spared, author: Author) ->
     cues=r"(clear|empty|wipe|delete|remove).{0,30}(project|list)",
     writes=True,
     asks_itself=True,
+    alters=_clearing,
 )
 def clear_project(
     project: str, author: Author, consent: Consent, for_good: Annotated[bool, UNLISTED] = False

@@ -11,7 +11,18 @@ from assistant.storage.facts import Fact
 from assistant.tasks.names import key_words, same_word
 from assistant.tasks.words import words_of
 from assistant.text import clip, one_line
-from assistant.toolkit import Author, Consent, Context, Errand, Exposure, Noted, Text, Unsure, tool
+from assistant.toolkit import (
+    Alteration,
+    Author,
+    Consent,
+    Context,
+    Errand,
+    Exposure,
+    Noted,
+    Text,
+    Unsure,
+    tool,
+)
 
 MAX_FACT = 200  # characters
 MAX_IN_ALL = 1_500  # since every request to the model carries them
@@ -21,6 +32,8 @@ _A_DUTY = r"\b(need|needs|have|has|got|ought) to\b|\b(must|should|gotta|due)\b"
 # How a model words a fact about the user. These need not be in the user's message.
 _RETOLD = r"\b(the |user(['’]s)?|their|they|is|are|does|has)\b"
 _FACTS = "(facts|memories|preferences)"
+_FORGET = r"forget|stop remembering|no longer|(not|\w+n'?t) .*any ?more"
+_FORGET_ALL = rf"forget (everything|all|what)( (you|i|about me)\b.*)?$|(forget|clear) .*{_FACTS}"
 
 
 def stated(text: str, context: Context) -> str | Unsure | None:
@@ -43,10 +56,15 @@ def _remembering(fact: str | list[str]) -> Errand:
     )
 
 
-def _forgetting(fact: str) -> Errand:
+def _forgetting(fact: str) -> list[Alteration]:
     action = f'forget "{clip(one_line(fact), MAX_FACT)}"'
-    names = ("forget", "no longer", "any more", "anymore")
-    return Errand(action=action, names=names, words=_own_words(fact))
+    fact = fact.strip(" .!").lower()
+    if fact in _EVERYTHING:
+        return [Alteration(action=action, asked_by=_FORGET_ALL)]
+    if fact.isdecimal():
+        asked_by = rf"(forget|delete|remove) (fact|memory) (number )?{fact}"
+        return [Alteration(action=action, asked_by=asked_by)]
+    return [Alteration(action=action, asked_by=_FORGET, words=_own_words(fact))]
 
 
 def _own_words(fact: str) -> str:
@@ -108,7 +126,7 @@ def list_facts() -> Text:
     readers={"known": known},
     cues="forget|no longer|any ?more",
     writes=True,
-    errand=_forgetting,
+    alters=_forgetting,
 )
 def forget(fact: Annotated[str, "words of it, or everything"], author: Author) -> Noted:
     """Drop a remembered fact."""

@@ -22,8 +22,8 @@ from assistant.toolkit import (
     Text,
     tool,
 )
+from task_tools import plan_alterations, preferences
 from task_tools import plan_sentences as said
-from task_tools import preferences
 from task_tools.targets import OpenTasks, require_open
 
 NO_PLAN = 'There is no plan yet. Say "plan my day" or "plan my week".'
@@ -38,6 +38,7 @@ OneTask = Annotated[list[Task] | None, Picks(advertised=int | str)]
     readers=said.READERS,
     cues=r"(re)?plan\b|(a|my) schedule|schedule my|time.?(block|box)"
     r"|when (will|should|can|could) i",
+    alters=plan_alterations.of_planning,
 )
 def plan_time(
     author: Author,
@@ -116,6 +117,7 @@ def move_dates(moves: list[Any], author: Author) -> Receipt:
     r"|\w*(day|morning|noon|week) off|block (out|off)|can work|worked|(hours?|min\w*) on\b",
     writes=True,
     sends=(),
+    alters=plan_alterations.of_adjusting,
 )
 def adjust_plan(
     author: Author,

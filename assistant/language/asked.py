@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from datetime import datetime
 from enum import Enum, auto
+from itertools import chain
 
 from msgspec import Struct
 
@@ -82,6 +83,7 @@ _NEGATION = (
 )
 _POINTER = r"\b(it|that|this|them|those|these|both)\b(?! (week|month|morning|evening|afternoon))"
 _SEVERAL = r"\b(all|both|every|everything|each|anything)\b"
+_AMOUNT = r"\b\d+ (min|minute|h|hr|hour|day|week|month)s?\b"  # "2 hours" is not task 2
 _NO_NAME = frozenset(
     "a an the my our your i me we it its is are be to for of on in at by with from about as off up "
     "out back over this that these those them one ones task tasks thing things stuff item items "
@@ -108,25 +110,46 @@ class Clause(Struct, frozen=True):
 
 def clauses(message: str, now: datetime) -> Iterator[Clause]:
     """The parts of a message that ask for a change. One that only asks or looks has none."""
-    text = message.lower().replace("’", "'")
-    for sentence in re.split(r"(?<=[.!?])\s+|\n", text):
-        wondering = sentence.endswith("?") and not re.search(_POLITE, sentence)
+    for parts in _statements(message):
         kinds: frozenset[Kind] = frozenset()
-        for part in () if wondering else re.split(r"[,;] | (?:and|but|then) ", sentence):
-            part = re.sub(_LEAD_IN, "", part.strip(" .!?"))
+        for part in parts:
             wanted, *refused = re.split(_NEGATION, part, maxsplit=1)
-            if re.match(f"{_QUESTION}|{_LOOKING}|{_ADDING}", wanted) and not re.match(
-                _DEED, wanted
-            ):
+            if _changes_nothing(wanted):
                 kinds = frozenset()
                 continue
             # "Complete the rent and the dentist": a part with no verb has that of the one before.
             kinds = _kinds(wanted, now) or kinds
-            spared = _mention(refused[-1], now) if refused else Mention()
+            spared = mention(refused[-1], now) if refused else Mention()
             if wanted.strip() or refused:
-                yield Clause(kinds, _mention(wanted, now), spared)
+                yield Clause(kinds, mention(wanted, now), spared)
             if refused:
                 kinds = frozenset()
+
+
+def parts_asking_for(pattern: str, message: str) -> Iterator[str]:
+    """The parts of a message that have such words, and not in a question or after a "don't"."""
+    for part in chain.from_iterable(_statements(message)):
+        found = re.search(rf"(?<!\w)({pattern})(?!\w)", part)
+        if not found or _changes_nothing(part):
+            continue
+        if not re.search(_NEGATION, part[: found.start()]):
+            yield part
+
+
+def _statements(message: str) -> Iterator[list[str]]:
+    """The parts of each sentence that is no question."""
+    text = message.lower().replace("’", "'")
+    for sentence in re.split(r"(?<=[.!?])\s+|\n", text):
+        if sentence.endswith("?") and not re.search(_POLITE, sentence):
+            continue
+        parts = re.split(r"[,;] | (?:and|but|then) ", sentence)
+        yield [re.sub(_LEAD_IN, "", part.strip(" .!?")) for part in parts]
+
+
+def _changes_nothing(part: str) -> bool:
+    if re.match(_DEED, part):
+        return False
+    return bool(re.match(f"{_QUESTION}|{_LOOKING}|{_ADDING}", part))
 
 
 def _kinds(part: str, now: datetime) -> frozenset[Kind]:
@@ -148,9 +171,9 @@ def _before_new_text(part: str) -> str:
     return part.partition(": ")[0]
 
 
-def _mention(part: str, now: datetime) -> Mention:
+def mention(part: str, now: datetime) -> Mention:
     part = _before_new_text(part)
-    rest = without(part, find_dates(part, now))
+    rest = re.sub(_AMOUNT, "", without(part, find_dates(part, now)))
     verb = re.match(rf"({'|'.join(_VERBS.values())})\b", rest)
     typed = rest[verb.end() :].split() if verb else rest.split()
     numbers = [read_ids(word) or [] for word in typed]

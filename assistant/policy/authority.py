@@ -42,10 +42,10 @@ class Authority:
         named: set[int] = set()
         for clause in asked:
             earlier = named if clause.mention.pointer else set()  # "move the rent and tag it"
-            named = _named(clause.mention, tasks, pointers, now) | earlier
+            named = named_tasks(clause.mention, tasks, pointers, now) | earlier
             for task_id in named | chosen:
                 self._kinds[task_id] |= clause.kinds
-            self._spared |= _named(clause.spared, tasks, pointers, now)
+            self._spared |= named_tasks(clause.spared, tasks, pointers, now)
 
     def covers(self, change: Change) -> bool:
         if self._undoes:
@@ -77,7 +77,9 @@ def _chosen_reminders(task: Task) -> tuple[object, ...]:
     return task.reminders, set(task.remind_at) - set(task.snoozes), task.alerts, task.nag
 
 
-def _named(mention: Mention, tasks: Sequence[Task], pointers: Pointers, now: datetime) -> set[int]:
+def named_tasks(
+    mention: Mention, tasks: Sequence[Task], pointers: Pointers, now: datetime
+) -> set[int]:
     ids = set(mention.ids)
     if mention.pointer:
         ids |= set(pointers.it)

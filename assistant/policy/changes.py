@@ -1,7 +1,8 @@
 """When a change waits for a yes: as a guess, for many tasks, or as a planted order may want it."""
 
+import inspect
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from msgspec.structs import replace
@@ -12,7 +13,7 @@ from assistant.policy.picking import Picker
 from assistant.tasks.task import Change, Task
 from assistant.tasks.wording import day_words
 from assistant.text import plural
-from assistant.toolkit import Consent, Question, Receipt, Tool
+from assistant.toolkit import Alteration, Consent, Question, Receipt, Tool
 from assistant.toolkit.reply import Step
 from config import settings
 
@@ -34,11 +35,24 @@ class Guard:
         self._call, self._picker, self._steps, self._now = call, picker, steps, now
         self._channel = channel
         self._suspect = call.origin.by is Caller.MODEL and call.origin.exposure > Exposure.NONE
+        self._is_admitted = False  # as a whole, with whatever it does to tasks
         self._authority = None  # after a file or a page, the model has none
         if self._suspect and call.origin.exposure < Exposure.FETCHED:
             from assistant.policy.authority import Authority  # most requests never need it
 
             self._authority = Authority(call, list(picker.targets.values()), now)
+
+    def admit(self, tool: Tool, arguments: Mapping[str, object], consent: Consent) -> None:
+        """Before the tool runs: what it would change besides tasks, which no receipt lists."""
+        if not (self._suspect and tool.alters):
+            return
+        wanted = inspect.signature(tool.alters).parameters
+        alterations = tool.alters(**{name: arguments.get(name) for name in wanted})
+        if unasked := [each for each in alterations if not self._covers(each)]:
+            actions = " and ".join(each.action for each in unasked)
+            tasks = [task for each in unasked for task in each.preview]
+            consent.insist(Question(f"Let the model {actions}? {PLANTED}", [], tasks, len(tasks)))
+        self._is_admitted = bool(alterations)
 
     def check(self, tool: Tool, changes: Sequence[Change], consent: Consent) -> None:
         if self._call.guess and changes:
@@ -66,7 +80,16 @@ class Guard:
         typed &= set(_NUMBER.findall(str(self._call.arguments.get("task_id"))))
         return [task for task in self._picker.targets.values() if str(task.id) in typed]
 
+    def _covers(self, alteration: Alteration) -> bool:
+        from assistant.policy.alterations import is_asked_for
+
+        if self._authority is None:
+            return False
+        return is_asked_for(alteration, self._call.origin, self._now)
+
     def _was_asked_for(self, altered: list[Change]) -> bool:
+        if self._is_admitted:
+            return True
         if self._authority is None:
             return False
         # What befalls the subtasks or the series of a task that it picked is the code's doing.

@@ -29,7 +29,8 @@ def lookup(tool: Tool, arguments: Arguments, origin: Origin) -> Errand:
     if sent:
         return Errand(action=f'look up "{clip(one_line(sent), 200)}"', words=sent)
     action = f"run {tool.name.replace('_', ' ')}"
-    return Errand(action=action, granted=tool.is_cued_by(origin.message))
+    is_judged_later = tool.alters is not None  # by what it would change
+    return Errand(action=action, granted=is_judged_later or tool.is_cued_by(origin.message))
 
 
 def _is_named(errand: Errand, origin: Origin) -> bool:

@@ -3,7 +3,7 @@
 from assistant.calls import Author, Call, Caller, Exposure
 from assistant.language.candidates import Doubt, Filling, Unsure
 from assistant.language.context import Context
-from assistant.toolkit.consent import Ask, Consent, Errand
+from assistant.toolkit.consent import Alteration, Ask, Consent, Errand
 from assistant.toolkit.focus import Focus
 from assistant.toolkit.parameters import EACH, UNLISTED, DateWords, Picks
 from assistant.toolkit.reply import Listener, Reply
@@ -27,6 +27,7 @@ __all__ = [
     "EACH",
     "TOOLS",
     "UNLISTED",
+    "Alteration",
     "Answer",
     "Ask",
     "Author",

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Collection, Sequence
+from datetime import date
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -92,6 +93,18 @@ class Errand(Struct, frozen=True, kw_only=True):
     caution: str = ""  # if set, anyone is asked first and told this
     overlooks: Exposure = Exposure.NONE  # text that can't be what led to it
     settled: Arguments = field(default_factory=dict)  # arguments in full, such as a whole path
+
+
+class Alteration(Struct, frozen=True, kw_only=True):
+    """A change to something other than a task, such as the plan, a project or a fact."""
+
+    action: str  # "keep Thursday free"
+    asked_by: str  # a regular expression for the words with which the user would ask for it
+    # What it is done to, all of which their message has to name.
+    tasks: Sequence[Task] = ()
+    days: Collection[date] = ()
+    words: str = ""
+    preview: Sequence[Task] = ()  # those that would change along with it
 
 
 def _fingerprint(text: str, about: object) -> str:

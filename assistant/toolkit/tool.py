@@ -3,7 +3,7 @@
 import importlib
 import pkgutil
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from types import ModuleType
 from typing import TypeVar
@@ -14,7 +14,7 @@ from assistant.calls import Arguments, Call, Channel
 from assistant.language import slots
 from assistant.language.candidates import Reader
 from assistant.language.sentences import Phrasebook, Sentence, slots_in
-from assistant.toolkit.consent import Errand
+from assistant.toolkit.consent import Alteration, Errand
 from assistant.toolkit.parameters import signature
 from assistant.toolkit.results import Result
 from assistant.toolkit.schemas import Schema, json_schema
@@ -39,6 +39,7 @@ class Tool(Struct, frozen=True, kw_only=True):
     terminal_only: bool = False
     sends: tuple[str, ...] | None = None
     errand: Callable[..., Errand | None] | None = None
+    alters: Callable[..., Sequence[Alteration]] | None = None
     # An MCP server's tool has its owner's schema, and stands for a call of the gateway.
     parameters: Schema | None = None
     forward: Callable[[Arguments], Call] | None = None
@@ -75,6 +76,7 @@ def tool(
     terminal_only: bool = False,
     sends: tuple[str, ...] | None = None,
     errand: Callable[..., Errand | None] | None = None,
+    alters: Callable[..., Sequence[Alteration]] | None = None,
 ) -> Callable[[Function], Function]:
     """Register a function as a tool. Its docstring and types are what the model sees.
 
@@ -92,6 +94,7 @@ def tool(
     terminal_only: it touches this computer's files or desktop.
     sends: it reaches a service, and these arguments, if any, go there.
     errand: says what else a call would do beyond the list. It takes any of the tool's parameters.
+    alters: says what a call would change besides tasks, and takes any of them too.
     """
 
     def register(function: Function) -> Function:
@@ -110,6 +113,7 @@ def tool(
             terminal_only=terminal_only,
             sends=sends,
             errand=errand,
+            alters=alters,
         )
         return function
 
