@@ -10,7 +10,7 @@ from dateutil.rrule import rrulestr
 from msgspec.structs import replace
 
 from assistant.errors import UserError
-from assistant.language.dates import read_when
+from assistant.language.schedule import scheduled
 from assistant.tasks.occurrences import after
 from assistant.tasks.repeat_words import describe
 from assistant.tasks.repeats import following, settle
@@ -27,17 +27,7 @@ NOW = at("2027-01-04 08:00")
 
 
 def series(phrase, now=NOW, **fields):
-    when = read_when(phrase, now)
-    task = Task(
-        title="Chore",
-        created_at=now,
-        due_date=when.day,
-        due_time=when.time,
-        due_at=when.instant,
-        repeat=when.repeat,
-        repeat_after_done=when.after_done,
-        repeat_zone=when.zone,
-    )
+    task = scheduled(Task(title="Chore", created_at=now), phrase, now)
     return replace(task, **fields)
 
 
