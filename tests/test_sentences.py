@@ -78,7 +78,7 @@ FOR_THE_MODEL = (
     "add a task",
     "add 3 to my list for tomorrow",
     "add buy milk tomorrow, no Friday",
-    "delete everything except 3",
+    "delete everything unless it matters",
     "delete everything I added",
     "should I move the rent to Friday?",
     "finish the report tomorrow",

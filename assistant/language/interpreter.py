@@ -16,6 +16,7 @@ from assistant.language.sentences import Phrasebook
 from assistant.text import one_line
 
 _FIGURES = r"(?i)(^|\bwhat( is|['’]?s) )\d+ ?[-/] ?\d+\??$"
+_ARITHMETIC = r"(?i)(^|\bwhat( is|['’]?s) )[-\d .()]+[*/+^][-\d .()*/+^]+\??$"
 
 
 class Readers(Struct, frozen=True):
@@ -69,9 +70,11 @@ def _candidates(text: str, readers: Readers, context: Context) -> Iterator[Candi
 
 
 def _unless_a_sum(text: str, candidate: Candidate | None) -> Candidate | None:
-    """With no word such as "on" or "due", "what is 10/4" does not ask for a day's list."""
-    is_a_list = candidate and candidate.calls[0].tool == "list_tasks"
-    if is_a_list and re.search(_FIGURES, text):
+    """With no word such as "on" or "due", "what is 10/4" asks for neither a day nor a task."""
+    tool = candidate.calls[0].tool if candidate else None
+    if tool == "list_tasks" and re.search(_FIGURES, text):
+        return None
+    if tool == "show_task" and re.search(_ARITHMETIC, text):
         return None
     return candidate
 
