@@ -17,7 +17,7 @@ from assistant import clock
 from assistant.deadlines import side_by_side
 from assistant.drawing import phone
 from assistant.errors import UserError
-from assistant.storage import outbox, presence
+from assistant.storage import briefings, holds, outbox, presence
 from assistant.storage.connection import explained
 from assistant.storage.outbox import Letter
 from assistant.styled import Span, Styled
@@ -144,13 +144,13 @@ def deliver(letters: Sequence[Letter], text: str, keyboard: Keyboard = ()) -> No
         sending.failed()
         raise
     outbox.mark_delivered(letters, message_id)
-    outbox.lift_hold()
+    holds.lift()
     sending.reset()
 
 
 def note_refusal(error: TelegramError) -> None:
     if error.lasting or error.code == 429:
-        outbox.put_on_hold(error.code, str(error), error.wait or TROUBLE_PAUSE)
+        holds.put(error.code, str(error), error.wait or TROUBLE_PAUSE)
 
 
 def letters_of(text: Styled, ticks: Sequence[Tick], model: Letter) -> list[Letter]:
@@ -185,7 +185,7 @@ def queue_briefing(briefing: Report, now: datetime) -> list[Letter]:
     letters = letters_of(phone.draw(briefing, now), phone.ticks(briefing), model)
     names = tuple(task.id for task in briefing.tasks if task.day == now.date())
     letters[-1] = replace(letters[-1], names=names)
-    outbox.put_briefing(letters, clock.now())
+    briefings.put(letters, clock.now())
     return letters
 
 
@@ -199,7 +199,7 @@ def post_briefing(briefing: Report, now: datetime) -> str:
         try:
             # The lock's timeout means that another sender is at work, and will send it.
             with explained(), suppress(TimeoutError), presence.sender_lock().acquire(TIMEOUT):
-                if (hold := outbox.hold()) and hold.code == 429 and hold.left():
+                if (hold := holds.current()) and hold.code == 429 and hold.left():
                     raise TelegramError(hold.reason)
                 outbox.catch_up_on_delivered()
                 for letter in letters:

@@ -17,7 +17,7 @@ import notifier
 from assistant import clock
 from assistant.errors import UserError
 from assistant.llm import client
-from assistant.storage import backups, connection, outbox, presence, schema, unsent
+from assistant.storage import backups, connection, holds, outbox, presence, schema, unsent
 from assistant.sync import lists, rounds, standing, vanished
 from assistant.sync.caldav import discovery
 from assistant.sync.caldav.account import Account
@@ -175,7 +175,7 @@ def _telegram() -> Iterator[Finding]:
 
 def _messages() -> Iterator[Finding]:
     waiting = outbox.waiting()
-    if trouble := outbox.trouble():
+    if trouble := holds.trouble():
         yield "PROBLEM", f"{plural(waiting, 'message')} waiting, after a refusal. {trouble}"
     elif waiting:
         remedy = '"task-agent tick" tries now' if settings().paired else "No phone is paired"

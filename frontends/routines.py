@@ -13,7 +13,7 @@ from datetime import date
 import config
 from assistant import clock
 from assistant.conversation import memory
-from assistant.storage import backups, outbox, state
+from assistant.storage import backups, briefings, holds, outbox, state
 from assistant.storage.losses import Loss
 from config import settings
 from frontends.command_line import Respond
@@ -64,7 +64,7 @@ class Routines:
             if not settings().paired:
                 if self._chat and all(shown):  # the terminal is where they were bound for
                     outbox.mark_sent(letters)
-            elif trouble := outbox.trouble():
+            elif trouble := holds.trouble():
                 self._workers.problem(trouble)
 
     def listen(self, wait: int = 0) -> None:
@@ -92,7 +92,7 @@ def send(patience: float = 0) -> None:
 
 
 def brief() -> None:
-    if outbox.briefing_is_due(now := clock.now()):
+    if briefings.is_due(now := clock.now()):
         from frontends.telegram import sending
 
         sending.queue_morning_briefing(now)

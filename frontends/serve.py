@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import partial
 
 from assistant import clock
-from assistant.storage import outbox, presence
+from assistant.storage import holds, outbox, presence
 from assistant.storage.connection import connect
 from assistant.text import plural
 from assistant.toolkit import Listener, Reply, Request
@@ -73,7 +73,7 @@ def _tick(work: routines.Routines, workers: Workers) -> int:
     # Each thing is sent once it is ready, since the next may wait for the weather or the model.
     for chore in (send, routines.brief, send, work.listen, work.remind, send, work.tidy):
         workers.attempt(chore)
-    return 0 if sound and not (workers.alarmed or outbox.trouble()) else 1
+    return 0 if sound and not (workers.alarmed or holds.trouble()) else 1
 
 
 def _rehearse(workers: Workers) -> int:

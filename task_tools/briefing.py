@@ -5,7 +5,7 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from assistant.language.slots import SHOW
-from assistant.storage import outbox, presence
+from assistant.storage import briefings, presence
 from assistant.toolkit import Options, Report, tool
 from config import settings
 
@@ -25,7 +25,7 @@ def daily_briefing(options: Options, now: datetime) -> Report:
     """Give the daily briefing, when asked for it."""
     from task_tools.screens import briefing
 
-    report = briefing.compose(now, the_days=outbox.briefing_is_due(now))
+    report = briefing.compose(now, the_days=briefings.is_due(now))
     if options.channel == "telegram":  # the reply is the message
         return report
     delivery = "Dry run: not sent." if options.dry_run else _post(report, now)

@@ -6,7 +6,7 @@ from typing import Annotated
 import config
 from assistant.errors import UserError
 from assistant.language.dates import DateError
-from assistant.storage import outbox, revisions
+from assistant.storage import briefings, revisions
 from assistant.tasks import quiet
 from assistant.tasks.time_words import time_words
 from assistant.toolkit import Author, Consent, Context, Noted, Question, Text, tool
@@ -70,7 +70,7 @@ def set_briefing_time(
     from assistant.language import day_times
 
     hour = settings().briefing_time
-    was_due = outbox.briefing_is_due(now)
+    was_due = briefings.is_due(now)
     if at.lower() in day_times.OFF:
         hour = None
     else:
@@ -79,7 +79,7 @@ def set_briefing_time(
     value = f"{hour:%H:%M}" if hour else "off"
     kept = keep("TASK_AGENT_BRIEFING_TIME", value, outcome, author, consent)
     if not was_due:
-        outbox.pass_over_briefing(now)
+        briefings.pass_over(now)
     return kept
 
 

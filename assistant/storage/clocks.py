@@ -6,7 +6,7 @@ from itertools import islice
 from zoneinfo import ZoneInfo
 
 from assistant import clock
-from assistant.storage import outbox, rows, state
+from assistant.storage import briefings, outbox, rows, state
 from assistant.storage.connection import transaction
 from assistant.storage.reading import select
 from assistant.tasks import reminders
@@ -88,6 +88,7 @@ def _go_back(db: sqlite3.Connection, now: datetime) -> None:
         if owed and owed.timestamp() < waiting.get(task.id, float("inf")):
             _set_next(db, task, owed)
     outbox.take_back_from_future(now, since)
+    briefings.take_back_from_future(now)
     state.put("reached", true_marks)
 
 

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from assistant.storage import clocks, outbox, rows
+from assistant.storage import briefings, clocks, outbox, rows
 from assistant.storage import series as stored
 from assistant.storage.connection import connect, transaction
 from assistant.storage.outbox import Button, Letter
@@ -85,7 +85,7 @@ def _reminder(letter: Letter, task: Task | None, now: datetime) -> Reminder | No
     ring = reminders.ring_at(task, moment) if task else None
     if not (task and ring):
         return None
-    if ring.kind is Kind.ON_THE_DAY and outbox.briefing_named(task.id, moment):
+    if ring.kind is Kind.ON_THE_DAY and briefings.have_named(task.id, moment):
         return None
     if task.id != letter.task_id:
         letter = outbox.readdress(letter, task.id)

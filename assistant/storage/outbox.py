@@ -4,7 +4,6 @@ A sent letter is kept for a while, since its buttons and replies to it still ref
 """
 
 import time
-import zlib
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
@@ -14,19 +13,22 @@ import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from assistant.storage import locks, state
+from assistant.storage import locks
 from assistant.storage.connection import connect, transaction
 from assistant.storage.rows import encode
 from assistant.styled import Span
-from assistant.tasks import quiet
 from assistant.text import random_key
 from assistant.toolkit import Answer, Call, Question
 from assistant.toolkit.layout import Tick
-from config import settings
 
 KEPT_FOR = 30 * 24 * 3600  # seconds
 LATE = 20 * 60  # after this, a reminder is a missed one
 _FRESH = 2 * 3600  # a reminder that came this lately is not repeated for a clock that is set back
+
+_DELIVERED = "delivered"
+_SENT = "UPDATE outbox SET sent_at = ?, message_id = ?"
+_WAITING = "sent_at IS NULL AND ifnull(stale_at > :now, 1)"
+_READY = f"{_WAITING} AND not_before <= :now"
 
 
 class Button(Struct, frozen=True):
@@ -52,20 +54,6 @@ class Letter(Struct, frozen=True, kw_only=True):
     series: str | None = None
     occurrence: str = ""  # of that series
     names: tuple[int, ...] = ()  # of a briefing: the day's tasks that it names
-
-
-class Hold(Struct, frozen=True):
-    """Telegram's reason to send nothing for a while, which binds every process."""
-
-    code: int
-    reason: str
-    since: float
-    seconds: float
-    pairing: int
-
-    def left(self) -> float:
-        passed = time.time() - self.since
-        return max(self.seconds - passed, 0) if passed > -60 else 0  # or the clock was set back
 
 
 def put(letters: Iterable[Letter]) -> None:
@@ -111,44 +99,6 @@ def take_back_from_future(now: datetime, since: datetime) -> None:
         values,
     )
     db.execute("UPDATE outbox SET not_before = 0, sent_at = min(sent_at, :now)", values)
-    if (state.get("briefed", int) or 0) > now.toordinal():
-        state.put("briefed", now.toordinal() if _briefings_of(now) else None)
-
-
-def briefing_named(task_id: int, day: datetime) -> bool:
-    """Whether a briefing that arrived on that day has named the task as due."""
-    return any(task_id in letter.names for letter in _briefings_of(day))
-
-
-def put_briefing(letters: Iterable[Letter], now: datetime) -> None:
-    """Queue a briefing in place of any that still waits. From its hour on, it is today's."""
-    with transaction() as db:
-        db.execute("DELETE FROM outbox WHERE sent_at IS NULL AND kind = 'briefing'")
-        put(letters)
-        if briefing_is_due(now):
-            state.put("briefed", now.toordinal())
-
-
-def pass_over_briefing(now: datetime) -> None:
-    """A briefing whose hour is set to one that has passed begins tomorrow."""
-    if briefing_is_due(now):
-        state.put("briefed", now.toordinal())
-
-
-def briefing_is_due(now: datetime) -> bool:
-    hour = settings().briefing_time
-    if not settings().paired or hour is None or now.time() < hour:
-        return False
-    if (hushed := settings().quiet_hours) and quiet.covers(hushed, now.time()):
-        return False
-    # Flying west can bring yesterday back.
-    return state.get("briefed", int) not in (now.toordinal(), now.toordinal() + 1)
-
-
-_DELIVERED = "delivered"
-_SENT = "UPDATE outbox SET sent_at = ?, message_id = ?"
-_WAITING = "sent_at IS NULL AND ifnull(stale_at > :now, 1)"
-_READY = f"{_WAITING} AND not_before <= :now"
 
 
 def waiting() -> int:
@@ -195,6 +145,13 @@ def reminders_sent(after: float, before: float) -> list[Letter]:
     """Oldest first."""
     period = "sent_at BETWEEN :after AND :before"
     return _select(f"{period} AND kind = 'reminder' ORDER BY at", after=after, before=before)
+
+
+def briefings_sent(day: datetime) -> list[Letter]:
+    start = day.replace(hour=0, minute=0, second=0, microsecond=0)
+    period = {"start": start.timestamp(), "end": (start + timedelta(1)).timestamp()}
+    that_day = "sent_at >= :start AND at >= :start AND at < :end"
+    return _select(f"kind = 'briefing' AND {that_day}", **period)
 
 
 def with_key(key: str) -> Letter | None:
@@ -259,40 +216,12 @@ def drop_unsent(letters: Iterable[Letter]) -> None:
     drop(letter for letter in letters if not is_sent(letter))
 
 
+def drop_waiting_briefing() -> None:
+    connect().execute("DELETE FROM outbox WHERE sent_at IS NULL AND kind = 'briefing'")
+
+
 def prune() -> None:
     drop(_select("ifnull(sent_at, stale_at) < :now - :kept", kept=KEPT_FOR))
-
-
-def hold() -> Hold | None:
-    """The last refusal, unless the token or the chat has been changed since."""
-    found = state.get("telegram hold", Hold)
-    return found if found and found.pairing == _pairing() else None
-
-
-def put_on_hold(code: int, reason: str, seconds: float) -> None:
-    state.put("telegram hold", Hold(code, reason, time.time(), seconds, _pairing()))
-
-
-def lift_hold() -> None:
-    if hold():
-        state.drop("telegram hold")
-
-
-def trouble() -> str | None:
-    """What only the user can put right, such as a blocked bot or a revoked token."""
-    found = hold()
-    return found.reason if found and found.code != 429 else None
-
-
-def _briefings_of(day: datetime) -> list[Letter]:
-    start = day.replace(hour=0, minute=0, second=0, microsecond=0)
-    period = {"start": start.timestamp(), "end": (start + timedelta(1)).timestamp()}
-    that_day = "sent_at >= :start AND at >= :start AND at < :end"
-    return _select(f"kind = 'briefing' AND {that_day}", **period)
-
-
-def _pairing() -> int:
-    return zlib.crc32(f"{settings().telegram_token} {settings().telegram_chat}".encode())
 
 
 def _select(where: str, **values: object) -> list[Letter]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 from assistant import clock
 from assistant.calls import Channel
-from assistant.storage import locks, outbox, state
+from assistant.storage import holds, locks, state
 from config import settings
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def warning(channel: Channel) -> str | None:
         if warning and may_say_how_to_pair():
             return f"{warning} {_HOW_TO_PAIR}"
         return warning
-    if trouble := outbox.trouble():
+    if trouble := holds.trouble():
         return f"The reminder can't reach your phone. {trouble}"
     if _runs_unattended(clock.now()):  # not the request's time, which may be long past
         return None

@@ -12,7 +12,7 @@ import filelock
 
 import notifier
 from assistant.errors import UserError
-from assistant.storage import outbox, presence
+from assistant.storage import holds, presence
 from config import settings
 from frontends import autostart
 from frontends.setup import env_file, sync
@@ -71,7 +71,7 @@ def _connect(token: str, known_chat: str) -> None:
     else:
         say(f"Paired with @{bot}. A hello is on your phone.")
         with suppress(UserError):  # a fault of the database is no fault of the pairing
-            outbox.lift_hold()
+            holds.lift()
     say("The phone needs a machine that is awake: while this one sleeps, messages wait.")
 
 

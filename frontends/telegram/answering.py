@@ -14,7 +14,7 @@ from msgspec.structs import replace
 import notifier
 from assistant import clock
 from assistant.errors import UserError
-from assistant.storage import journal, outbox
+from assistant.storage import holds, journal, outbox
 from assistant.storage.connection import transaction
 from assistant.toolkit import Conversation, Listener, Options, Receipt, Request, Result, Text
 from config import settings
@@ -33,8 +33,8 @@ class _Typing(Listener):
 
 
 def handle(update: Update, respond: Respond) -> None:
-    if outbox.trouble():
-        outbox.lift_hold()  # the owner has written, so the bot is no longer blocked
+    if holds.trouble():
+        holds.lift()  # the owner has written, so the bot is no longer blocked
     if message := update.message:
         _message(message, f"telegram:{update.update_id}:{message.date}", respond)
     elif update.callback_query:

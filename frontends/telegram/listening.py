@@ -10,7 +10,7 @@ from filelock import Timeout
 
 import notifier
 from assistant import clock
-from assistant.storage import outbox, presence, state
+from assistant.storage import holds, outbox, presence, state
 from assistant.storage.connection import transaction
 from assistant.storage.outbox import Letter
 from assistant.tasks.wording import moment_words
@@ -24,7 +24,7 @@ KEPT_BY_TELEGRAM = timedelta(days=1)
 
 def listen(respond: Respond, wait: int) -> None:
     """Handle updates until none has come for `wait` seconds, unless another process does."""
-    if (hold := outbox.hold()) and hold.code in notifier.BAD_TOKEN and hold.left():
+    if (hold := holds.current()) and hold.code in notifier.BAD_TOKEN and hold.left():
         return
     offset = 0  # never stored: after a quiet week, Telegram may go on from a lower number
     with suppress(Timeout), presence.poller_lock().acquire(timeout=0):
@@ -53,9 +53,9 @@ def _fetch(offset: int, wait: int) -> list[dict[str, Any]]:
             outbox.put([Letter(kind="reply", text=gap)])
         state.put("polled", time.time())
     # This shows that the token is good, but no more: a blocked bot can still poll.
-    hold = outbox.hold()
+    hold = holds.current()
     if hold and hold.code in notifier.BAD_TOKEN:
-        outbox.lift_hold()
+        holds.lift()
     return list(updates)
 
 

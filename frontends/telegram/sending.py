@@ -12,7 +12,7 @@ from msgspec.structs import replace
 import notifier
 from assistant import clock
 from assistant.errors import UserError
-from assistant.storage import due, outbox, presence
+from assistant.storage import briefings, due, holds, outbox, presence
 from assistant.storage.connection import transaction
 from assistant.storage.due import Reminder
 from assistant.storage.outbox import Letter
@@ -67,12 +67,12 @@ def queue_morning_briefing(now: datetime) -> None:
 
     report = briefing.compose(now, the_days=True)
     with transaction():
-        if outbox.briefing_is_due(now):  # still, though composing may have waited for the weather
+        if briefings.is_due(now):  # still, though composing may have waited for the weather
             notifier.queue_briefing(report, now)
 
 
 def _clear_to_send() -> bool:
-    hold = outbox.hold()
+    hold = holds.current()
     left = hold.left() if hold else 0
     if left <= SHORT_HOLD:
         time.sleep(left)

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from assistant import clock
 from assistant.deadlines import side_by_side
 from assistant.errors import UserError
-from assistant.storage import outbox, presence
+from assistant.storage import briefings, outbox, presence
 from assistant.toolkit import Reply
 from config import settings
 from frontends import routines, syncing
@@ -63,7 +63,7 @@ def _finish(workers: Workers, work: Callable[[], None]) -> bool:
 
 
 def _send_before_leaving(workers: Workers, *, briefing: bool) -> None:
-    briefing = briefing and outbox.briefing_is_due(clock.now())
+    briefing = briefing and briefings.is_due(clock.now())
     if not (settings().paired and (briefing or outbox.waiting())):
         return
     import notifier
