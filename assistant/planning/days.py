@@ -28,6 +28,7 @@ class Days:
     def __init__(self, now: datetime) -> None:
         self.zone, self.today, self.now = now.tzinfo, now.date(), minute_of(now)
         self.soon = self.now + -self.now % ROUND_START
+        self._midnight = datetime.combine(self.today, time(), self.zone)
         self.midnights = [self.at(day, 0) for day in range(HORIZON + 1)]
 
     def number(self, day: date) -> int:
@@ -38,8 +39,7 @@ class Days:
 
     def at(self, day: int, clock_minutes: int) -> int:
         """The moment at which the wall clock shows that many minutes."""
-        midnight = datetime.combine(self.today, time(), self.zone)
-        return minute_of(midnight + timedelta(day, clock_minutes * 60))
+        return minute_of(self._midnight + timedelta(day, clock_minutes * 60))
 
     def moment(self, minute: int) -> datetime:
         return clock.at(minute * 60, self.zone)

@@ -1,8 +1,9 @@
 """Tasks as the planner sees them: minutes to place, between two moments, after other jobs."""
 
 from collections import Counter
-from dataclasses import dataclass, field
 from datetime import date, datetime
+
+from msgspec import Struct
 
 from assistant.planning.board import Board, Need, shortest_piece
 from assistant.planning.days import HORIZON, NEVER, Span
@@ -18,8 +19,7 @@ WEIGHT_OF_A_REPEAT = 100  # its deadline can't be moved without moving all that 
 Rank = tuple[float, str, datetime, int]
 
 
-@dataclass(slots=True, eq=False, repr=False, kw_only=True)
-class Job:
+class Job(Struct, eq=False, kw_only=True):
     """One with no minutes only marks a moment, such as when a parent's subtasks are all done."""
 
     task: Task
@@ -32,11 +32,14 @@ class Job:
     deadline: int = NEVER  # also NEVER when it is already past, or out of sight
     fixed: tuple[Span, ...] = ()  # its timed or pinned part, which is not in `minutes`
     is_gate: bool = False  # stands for the start of that part, which blockers must be done by
-    blockers: list["Job"] = field(default_factory=list)
-    waiting: list["Job"] = field(default_factory=list)
+    blockers: list["Job"] = []
+    waiting: list["Job"] = []
     number: int = 0  # its place in an order that has blockers first
     needed_by: int = NEVER  # the first deadline of its own, or of a job that waits for it
     needed_for: "Job | None" = None  # whose deadline that is
+
+    def __repr__(self) -> str:
+        return f"Job({self.task.id})"  # its fields lead to every other job
 
     @property
     def is_dated(self) -> bool:

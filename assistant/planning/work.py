@@ -1,8 +1,8 @@
 """How much work each task is, and what a subtask takes from its parent."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from assistant.planning.graph import blockers_first
@@ -10,14 +10,13 @@ from assistant.planning.situation import Situation
 from assistant.tasks.task import Task
 
 
-@dataclass(slots=True)
-class Work:
+class Work(Struct):
     task: Task  # with the day, project, hiding and blockers that it inherits
     inherited: tuple[int, ...] = ()  # the blockers of its parents
     minutes: int = 0  # what is left, apart from its subtasks
     guess: bool = False
     whole: int = 0  # with its subtasks and what is done: the length of a later occurrence
-    subtasks: list[int] = field(default_factory=list)
+    subtasks: list[int] = []
     within: int | None = None  # the timed, pinned or repeating parent whose block holds it
 
 
