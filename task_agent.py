@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 
 if __name__ == "__main__":  # or a tenth of start-up goes on looking for garbage in the imports
-    gc.set_threshold(100_000, 1, 1)
+    gc.disable()
 
 from msgspec.structs import replace
 

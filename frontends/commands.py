@@ -24,6 +24,8 @@ def main(argv: Sequence[str], respond: Respond, chat: Callable[[CommandLine], in
     _prepare_streams()
     gc.freeze()  # what was imported lives to the end, so no collection need look at it again
     command_line = parse(argv)
+    if command_line.command != "message":  # it was off for start-up, and one message is soon over
+        gc.enable()
     if command_line.dry_run:
         connection.rehearse()
     try:

@@ -127,7 +127,7 @@ def as_stored(view: View, now: datetime, limit: int) -> list[Task]:
     if is_indexed(view.words) and not view.keys:
         order = "words.rowid DESC"
     tasks: list[Task] = []
-    for run, columns in _runs(view.keys):
+    for run, columns in _runs(view):
         if len(tasks) != limit:
             # Ids first, so that a sort does not carry whole rows.
             ordered = f"ORDER BY {', '.join([*columns, order])} LIMIT ?"
@@ -177,8 +177,13 @@ def _standing(task: Task, moment: datetime, zone: object, fold: int) -> Task:
     return series.shown(task, moment)
 
 
-def _runs(keys: tuple[Key, ...]) -> list[tuple[str, list[str]]]:
+def _runs(view: View) -> list[tuple[str, list[str]]]:
     """A sort as walks of an index: those that have a value, and after them those that have none."""
+    keys = view.keys
+    if view.latest_first and view.period and view.status == "pending" and not (keys or view.words):
+        # One day is in the index's order, and on a long list it fills the page.
+        last = f"(SELECT max(day) FROM open_days WHERE tasks AND day <= '{view.period[1]}')"
+        return [(f" AND day = {last}", []), (f" AND day < {last}", [])]
     if not keys:
         return [("", [])]
     first = _COLUMNS[keys[0]]
