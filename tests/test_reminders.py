@@ -33,6 +33,13 @@ def running(agent, *arguments):
             process.kill()
 
 
+def stop(chat, serve):
+    """The chat waits for a sending to be recorded. On Windows, `terminate` kills and would not."""
+    chat.communicate(timeout=60)
+    serve.terminate()
+    serve.communicate(timeout=60)
+
+
 def read_until(process, words):
     watchdog, lines = threading.Timer(60, process.kill), []
     watchdog.start()
@@ -105,9 +112,7 @@ def test_a_chat_open_before_the_hour_sends_the_briefing_once(agent, telegram):
     agent.env["TASK_AGENT_BRIEFING_TIME"] = "08:00"
     with running(agent.at("2027-01-04 07:59:57")) as chat, running(agent, "serve") as serve:
         telegram.wait_for("Daily briefing")
-        serve.terminate()
-        for process in (serve, chat):
-            process.communicate(timeout=60)
+        stop(chat, serve)
     agent.run("tick")
     assert len(telegram.texts) == 1
 
@@ -189,10 +194,9 @@ def test_an_open_chat_and_serve_send_one_copy_of_what_another_process_adds(agent
         telegram.wait_for("Reminder: #1 tea")
         telegram.receive("add milk")
         telegram.wait_for("Added #2 milk")
-        serve.terminate()
-        for process in (serve, chat):
-            process.communicate(timeout=60)
-    assert (len(telegram.texts), telegram.conflicts, chat.returncode) == (2, 0, 0)
+        assert telegram.conflicts == 0
+        stop(chat, serve)
+    assert (len(telegram.texts), chat.returncode) == (2, 0)
 
 
 def test_a_chat_that_was_open_before_pairing_sends_to_the_phone(agent, telegram):
