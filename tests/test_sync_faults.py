@@ -268,6 +268,13 @@ def test_the_list_that_an_accounts_address_leads_to(agent, caldav, lists, chosen
     assert [name for name in caldav.calendars if caldav.texts(name)] == [chosen]
 
 
+def test_an_address_in_an_answer_that_cannot_be_read_is_a_fault_of_the_server(agent, caldav):
+    principal = "<current-user-principal><href>//[</href></current-user-principal>"
+    about = f"<response><href>/</href><propstat><prop>{principal}</prop></propstat></response>"
+    failing(caldav, "PROPFIND", Response(f'<multistatus xmlns="DAV:">{about}</multistatus>', 207))
+    assert "an address that can't be read" in sync(agent)
+
+
 def test_the_password_follows_no_redirect_to_another_server(agent, caldav):
     with CalDAV() as other:
         elsewhere = Response(status=307, headers={"Location": f"{other.url}{HOME}tasks/"})

@@ -39,7 +39,14 @@ class Resource(Struct, frozen=True, gc=False):
     def link(self, name: str, base: str) -> str | None:
         found = self.get(name)
         href = found.findtext(tag("d:href"), "").strip() if found is not None else ""
-        return urljoin(base, href) if href else None
+        return address(base, href) if href else None
+
+
+def address(base: str, href: str) -> str:
+    try:
+        return urljoin(base, href)
+    except ValueError:
+        raise ServerError("The server's answer has an address that can't be read.") from None
 
 
 def tag(name: str) -> str:

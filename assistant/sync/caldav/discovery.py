@@ -108,7 +108,7 @@ def _lists_in(account: Account, url: str, principal: str | None) -> Home:
     if root is None:
         raise dav.unexpected(account, response)
     lists = [
-        _task_list(urljoin(response.url, each.href), each, principal)
+        _task_list(dav.address(response.url, each.href), each, principal)
         for each in dav.resources(root)
         if is_calendar(each) and _holds_tasks(each)
     ]
