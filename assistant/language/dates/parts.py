@@ -30,6 +30,7 @@ _LEADS = frozenset(
 _ARTICLES = frozenset({"the", "a", "an"})
 _JOINS = frozenset({",", "-", "of"})
 _MOST_LEADS = 3
+_MOST_LEADS = 6  # words such as "on" and "the" before a date
 _MOST_PARTS = 30
 _NOTHING = Phrase()
 # The grammars that can begin a phrase. Of two that read the same words, the first wins.
@@ -104,9 +105,10 @@ def can_open(scan: Scan, at: int) -> bool:
     """A quick test that spares most words of a sentence the search for a phrase."""
     if _openers().isdisjoint(scan.tokens[at].kind):
         return False
-    while scan.word(at) in _LEADS or scan.word(at) in _ARTICLES:  # "at the shop"
-        at += 1
-    return at < len(scan.tokens) and is_date_word(scan.tokens[at])
+    for token in scan.tokens[at : at + _MOST_LEADS + 1]:
+        if token.word not in _LEADS and token.word not in _ARTICLES:
+            return is_date_word(token)  # not so for "at the shop"
+    return False
 
 
 @cache
