@@ -145,3 +145,12 @@ def test_all_is_the_last_list_only_while_the_talk_is_about_it(agent):
 def test_an_exception_is_spared(agent, message, changed):
     agent.chat("add bins today", "add laundry today", "add pay rent today")
     assert ids(agent.say(message)["changed"]) == changed
+
+
+@pytest.mark.parametrize("date", ["31 February", "February 31", "31 June"])
+def test_the_number_of_an_impossible_date_is_not_taken_for_a_task(agent, date):
+    agent.say("add these:\n" + "\n".join(f"job n{number}" for number in range(1, 32)))
+    for message in (f"move 4 to {date}", f"4 due {date}", f"push job n4 to {date}"):
+        turn = agent.say(message)
+        assert not (turn["changed"] or turn["question"]), message
+    assert "there is no 31" in agent.say(f"move 4 to {date}")["reply"]

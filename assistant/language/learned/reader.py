@@ -7,15 +7,18 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from assistant.calls import Call
-from assistant.language import verbs
-from assistant.language.candidates import Candidate, Doubt
+from assistant.language import slots, verbs
+from assistant.language.candidates import Candidate, Doubt, Unsure
 from assistant.language.context import Context
 from assistant.language.courtesy import Mood, core_of, is_question, pleasantry_in
 from assistant.language.dates import DateError
+from assistant.language.dates.finder import find_dates
+from assistant.language.dates.tokens import tokenize
 from assistant.language.learned.hearing import Said, hear
 from assistant.language.learned.mentions import Way
 from assistant.language.learned.model import ASIDE, shipped
 from assistant.language.learned.pieces import Kind, Piece
+from assistant.language.learned.words import Word
 
 CONFIDENT = 0.85  # enough to act on
 PLAUSIBLE = 0.6  # enough to ask about
@@ -146,4 +149,18 @@ def _candidate(said: Said, meant: Meaning, context: Context) -> Candidate | None
         return None
     if candidate.changes and said.confidence < PLAUSIBLE:
         return None
+    if candidate.changes and not meant.free_text and _cuts_up_a_date(said, context):
+        return None
     return candidate.doubted() if left or said.confidence < CONFIDENT else candidate
+
+
+def _cuts_up_a_date(said: Said, context: Context) -> bool:
+    """Whether it finds a use for the parts of an impossible one: task 31 in "31 February"."""
+    if not (said.has(Kind.NUMBER, Way.NUMBER) and any(map(_is_a_month, said.words))):
+        return False
+    dates = (said.text[start:end] for start, end in find_dates(said.text, context.now))
+    return any(isinstance(slots.when(date, context), Unsure) for date in dates)
+
+
+def _is_a_month(word: Word) -> bool:
+    return any("month" in token.meanings for token in tokenize(word.plain))
