@@ -114,6 +114,6 @@ def test_any_jumble_gives_a_number_or_a_plain_error():
 
 @pytest.mark.in_process
 def test_figures_that_could_be_a_date_are_a_sum_unless_a_word_makes_them_a_day(agent):
-    sums = agent.chat("what is 10/4", "please, what's 5-3?", "12 / 8", "10-3")
-    assert [turn["reply"].rpartition(" = ")[2] for turn in sums] == ["2.5", "2", "1.5", "7"]
+    sums = agent.chat("what is 10/4", "please, what's 5-3?", "12 / 8", "what is 1/4 - 2")
+    assert [turn["reply"].rpartition(" = ")[2] for turn in sums] == ["2.5", "2", "1.5", "-1.75"]
     assert "4 Oct" in agent.say("what's on 10/4")["reply"]

@@ -15,8 +15,8 @@ from assistant.language.context import Context
 from assistant.language.sentences import Phrasebook
 from assistant.text import one_line
 
-_FIGURES = r"(?i)(^|\bwhat( is|['’]?s) )\d+ ?[-/] ?\d+\??$"
-_ARITHMETIC = r"(?i)(^|\bwhat( is|['’]?s) )[-\d .()]+[*/+^][-\d .()*/+^]+\??$"
+_FIGURES = r"(?i)(?:^|\bwhat(?: is|['’]?s) )([\d .()]+(?:[-*/+^]+[\d .()]+)+)\??$"
+_WHOLE_DATE = r"\d+([-/])\d+\1\d+"
 
 
 class Readers(Struct, frozen=True):
@@ -70,13 +70,11 @@ def _candidates(text: str, readers: Readers, context: Context) -> Iterator[Candi
 
 
 def _unless_a_sum(text: str, candidate: Candidate | None) -> Candidate | None:
-    """With no word such as "on" or "due", "what is 10/4" asks for neither a day nor a task."""
-    tool = candidate.calls[0].tool if candidate else None
-    if tool == "list_tasks" and re.search(_FIGURES, text):
-        return None
-    if tool == "show_task" and re.search(_ARITHMETIC, text):
-        return None
-    return candidate
+    """With no word such as "on" or "task", "what is 10/4" asks for neither a day nor a task."""
+    if candidate is None or candidate.calls[0].tool not in ("list_tasks", "show_task"):
+        return candidate
+    figures = re.search(_FIGURES, text)
+    return None if figures and not re.fullmatch(_WHOLE_DATE, figures[1]) else candidate
 
 
 def _respelled(text: str, readers: Readers, context: Context) -> Iterator[Candidate]:
