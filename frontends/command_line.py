@@ -125,4 +125,7 @@ def _command(words: list[str]) -> str:
 def _names_a_file(word: str) -> bool:
     if word == STREAM:
         return True
-    return len(word) < 256 and (bool(Path(word).suffix) or "/" in word or Path(word).exists())
+    if len(word) >= 256:  # too long to ask the system about
+        return False
+    path = Path(word)
+    return bool(path.suffix) or "/" in word or path.exists()

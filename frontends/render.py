@@ -204,13 +204,19 @@ def _changes(
 
 def _painted(text: Styled, width: int | None, paint: Paint, least: str = "") -> Iterator[str]:
     for line in text.cut_into(text.text.split("\n")):
-        # What runs over goes on under the text of a list's item, and not under its mark.
-        indent = re.match(r"[ │]*(• |\d+[.)] )?", line.text)
-        hang = " " * min(len(indent[0]), (width or 0) // 2) if indent and indent[0] else least
+        hang = _hanging_indent(line.text, width, least)
         first, *others = wrap(line.text, width, hang) or [""]
         pieces = line.cut_into([first, *(other.removeprefix(hang) for other in others)])
         for place, piece in enumerate(pieces):
             yield (hang if place else "") + _in_styles(piece, paint)
+
+
+def _hanging_indent(line: str, width: int | None, least: str) -> str:
+    """What runs over goes on under the text of a list's item, and not under its mark."""
+    indent = re.match(r"[ │]*(• |\d+[.)] )?", line)
+    if not (indent and indent[0]):
+        return least
+    return " " * min(len(indent[0]), (width or 0) // 2)
 
 
 def _in_styles(line: Styled, paint: Paint) -> str:

@@ -109,7 +109,8 @@ def tell_of_loss(workers: Workers, *, in_view: bool) -> None:
     loss, today = state.get("loss", Loss), clock.now().date()
     if loss is None or loss.told_on not in (None, today):
         return
-    if (workers.alarm(loss.warning) or in_view) and loss.told_on is None:
+    is_told = workers.alarm(loss.warning) or in_view
+    if is_told and loss.told_on is None:
         state.jot("loss", Loss(loss.warning, today))
 
 

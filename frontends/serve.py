@@ -73,7 +73,9 @@ def _tick(work: routines.Routines, workers: Workers) -> int:
     # Each thing is sent once it is ready, since the next may wait for the weather or the model.
     for chore in (send, routines.brief, send, work.listen, work.remind, send, work.tidy):
         workers.attempt(chore)
-    return 0 if sound and not (workers.alarmed or holds.trouble()) else 1
+    if not sound or workers.alarmed or holds.trouble():
+        return 1
+    return 0
 
 
 def _rehearse(workers: Workers) -> int:

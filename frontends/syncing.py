@@ -62,7 +62,8 @@ class Syncer:
         waiting = unsent.mark()
         if self._tried and self._tried[0] == login:
             has_news = waiting is not None and waiting != self._tried[1]
-            if now < self._locked_until or not (has_news or now >= self._next_look):
+            is_wanted = has_news or now >= self._next_look
+            if now < self._locked_until or not is_wanted:
                 return
         self._tried, self._locked_until = (login, waiting), 0
         try:

@@ -58,9 +58,11 @@ def _expanded(word: str) -> list[str]:
 
 
 def _export(command_line: CommandLine) -> int:
-    output = command_line.output
-    path = Path(output).expanduser() if output and output != STREAM else None
-    kind = command_line.format or _BY_SUFFIX.get(path.suffix.lower() if path else "", "json")
+    path, suffix = None, ""
+    if command_line.output and command_line.output != STREAM:
+        path = Path(command_line.output).expanduser()
+        suffix = path.suffix.lower()
+    kind = command_line.format or _BY_SUFFIX.get(suffix, "json")
     now = clock.now()
     database.follow_zone(now)
     stored = counted(database.all_tasks(), "Reading tasks:", tallies.everything())
@@ -77,7 +79,7 @@ def _export(command_line: CommandLine) -> int:
     else:
         _write(path, data)
         print(f"Wrote {plural(len(tasks), 'task')} to {path}.", file=sys.stderr)
-    lost = sum(bool(task.description) or task.status == "deleted" for task in tasks)
+    lost = sum(1 for task in tasks if task.description or task.status == "deleted")
     if kind == "todotxt" and lost:
         print(
             f"todo.txt has no notes and no deleted tasks, which affects {plural(lost, 'task')}. "

@@ -119,7 +119,8 @@ class Dates:
             return self.file.guesses.setdefault(text, when_at(moment, None))
         now, guessed = self.file.now, not _HAS_YEAR.search(text)
         when = self._likeliest(text, now, look, guessed)
-        if zone and str(zone) != str(now.tzinfo) and when.time and not when.instant:
+        is_on_a_wall_clock = when.time and not when.instant
+        if is_on_a_wall_clock and zone and str(zone) != str(now.tzinfo):
             when = self._from_zone(self._likeliest(text, now.astimezone(zone), look, guessed), zone)
         if when.repeat:
             when = on_or_after(when, now.date(), now) or when
@@ -134,9 +135,11 @@ class Dates:
         """A date without a year was typed a while ago, and may have passed since."""
         when = read_when(text, now, look=look, day_first=self.day_first)
         ahead = when.day - now.date()
-        if guessed and not when.repeat and ahead > _FAR:
+        if not guessed:
+            return when
+        if not when.repeat and ahead > _FAR:
             return read_when(text, now, look="back", day_first=self.day_first)
-        if guessed and when.repeat and ahead > _FAR_START and _NAMES_A_START.search(text):
+        if when.repeat and ahead > _FAR_START and _NAMES_A_START.search(text):
             earlier = datetime.combine(add_months(now.date(), -12) + _FAR_START, time(), now.tzinfo)
             return read_when(text, earlier, day_first=self.day_first)
         return when

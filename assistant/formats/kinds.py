@@ -113,7 +113,9 @@ def _read_json(text: str, file: TaskFile) -> None:
 def _read_lines(text: str, file: TaskFile) -> None:
     suffix, head = file.path.suffix.lower(), text[:_HEAD].lstrip()
     is_todotxt = todotxt.is_likely(head)
-    if (suffix not in _LISTS and not is_todotxt) or len(_CONTROL.findall(head)) > len(head) / 20:
+    may_be_a_list = suffix in _LISTS or is_todotxt
+    is_binary = len(_CONTROL.findall(head)) > len(head) / 20
+    if is_binary or not may_be_a_list:
         raise NotTasks(f"that is not a kind of file that I know. I can import {strangers.KINDS}.")
     if suffix == ".org" or (suffix not in _NOTES and outline.ORG.search(head)):
         outline.read(text, file, is_org=True)

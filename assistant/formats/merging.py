@@ -120,7 +120,9 @@ def _named(entries: list[Entry], numbers: list[int], known: Known) -> list[Entry
         while not uid or uid in taken or uid in known.by_uid:
             uid = next(spares.setdefault((task.uid, task.source, task.title), spare_uids(task)))
         taken.add(uid)
-        series = task.series or (uid if task.repeat else None)
+        series = task.series or None
+        if task.repeat and not series:
+            series = uid
         if series and task.status == "pending":
             if series in running:  # a row that was copied
                 series = uid

@@ -69,9 +69,12 @@ def read(text: str, file: TaskFile, *, is_org: bool) -> None:
         if keyword in statuses and words.strip():
             parents = [other.line for other in above if other.line in tasks]
             headings = [other.words for other in above if other.line not in tasks]
-            project = _title(headings[0]) if headings and is_org else None
+            project = None
+            if is_org and headings:
+                project = _title(headings[0])
             task = _task(words, statuses[keyword], project, file)
-            _add(task, node, file.local(parents[-1]) if parents else None, dates)
+            parent = file.local(parents[-1]) if parents else None
+            _add(task, node, parent, dates)
             tasks.add(node.line)
         above.append(node)
 

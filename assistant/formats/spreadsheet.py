@@ -132,7 +132,8 @@ def _refuse_other_things(table: Sheet) -> None:
     odd = [name for name in table.unknown if _NEVER_TASKS.search(name)]
     if _TASK_WORDS.search(headers[0]):
         return
-    if not odd and (table.columns.keys() & _TASK_FIELDS or any(map(_TASK_WORDS.search, headers))):
+    speaks_of_tasks = table.columns.keys() & _TASK_FIELDS or any(map(_TASK_WORDS.search, headers))
+    if speaks_of_tasks and not odd:
         return
     odd += [name for name in table.unknown if _OTHER_THINGS.search(name)]
     if not odd and len(table.unknown) > len(table.columns):

@@ -28,7 +28,8 @@ def count_as_stored(view: View, now: datetime) -> int:
         whole = replace(view, with_items=True)
         items = sum(_count_items(whole, name, now) for name in checklists)
         return count_as_stored(whole, now) - items
-    if view.without and not (view.words or view.any_of or view.none_of):
+    is_elaborate = view.words or view.any_of or view.none_of
+    if view.without and not is_elaborate:
         whole = replace(view, without=())
         return count_as_stored(whole, now) - _count_among(whole, view.without, now)
     if view.none_of and not view.any_of:

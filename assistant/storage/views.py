@@ -99,9 +99,10 @@ def is_dated_within(task: Task, view: View, now: datetime) -> bool:
         return False
     if any(_fits(task, other, now) for other in view.none_of):
         return False
-    return not view.period or (
-        task.day is not None and view.period[0] <= task.day <= view.period[1]
-    )
+    if not view.period:
+        return True
+    first, last = view.period
+    return task.day is not None and first <= task.day <= last
 
 
 def place(view: View, task: Task, day: date | None, at: str) -> Place:

@@ -107,7 +107,9 @@ def _as_planned(tasks: Iterable[Task], now: datetime) -> list[Task]:
 
 def _takes_time(repeat: Task) -> bool:
     """Half an hour is a poor guess for what comes several times a day, like a pill or a stretch."""
-    return not repeat.is_halted and bool(repeat.estimate or _times_a_day(repeat) == 1)
+    if repeat.is_halted:
+        return False
+    return bool(repeat.estimate) or _times_a_day(repeat) == 1
 
 
 def _times_a_day(repeat: Task) -> int:

@@ -56,7 +56,9 @@ def same_word(wanted: str, word: str) -> bool:
     if is_unspaced(wanted):
         return wanted in word
     short, long = sorted((wanted, word), key=len)
-    return len(short) > 2 and any(
+    if len(short) <= 2:
+        return False
+    return any(
         short.endswith(dropped) and long == short.removesuffix(dropped) + ending
         for dropped, ending in _ENDINGS
     )

@@ -177,9 +177,10 @@ def _missed(
     task: Task, current: Occurrence | None, table: Timetable | None, limit: datetime
 ) -> int:
     missed = table.count_until(limit - _SECOND) if table else 0
-    if current and current.start < limit and not (table and _doubles(task, current, table)):
-        missed += 1
-    return missed
+    if current is None or current.start >= limit:
+        return missed
+    is_counted = table and _doubles(task, current, table)
+    return missed if is_counted else missed + 1
 
 
 def _doubles(task: Task, current: Occurrence, table: Timetable) -> bool:

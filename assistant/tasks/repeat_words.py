@@ -80,11 +80,13 @@ def _dates_of_year(rule: Rule) -> list[str]:
     """The days of a yearly rule that has a different one in each of its months."""
     if rule.frequency is not Frequency.YEARLY or rule.month_days:
         return []
-    if rule.year_days and not (rule.months or rule.weekdays or rule.positions):
+    is_narrowed = rule.months or rule.weekdays or rule.positions
+    if rule.year_days and not is_narrowed:
         days = [_fixed_date(number) for number in rule.year_days]
         if all(days):
             return [f"the {_ordinal(day.day)} of {day:%B}" for day in sorted(filter(None, days))]
-    if rule.months and rule.positions and rule.weekdays and all(w.place for w in rule.weekdays):
+    has_nth_weekdays = rule.weekdays and all(weekday.place for weekday in rule.weekdays)
+    if rule.months and rule.positions and has_nth_weekdays:
         days_of_months = [
             f"the {_weekday(weekday)} of {_month(month)}"
             for month in rule.months

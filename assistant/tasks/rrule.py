@@ -97,7 +97,8 @@ def _rule(parts: dict[str, str], start: time | None) -> Rule:
 
 def _number(text: str, low: int, high: int) -> int:
     number = int(text)
-    if not low <= number <= high or (low < 0 and number == 0):
+    counts_from_either_end = low < 0  # and so has no 0
+    if not low <= number <= high or (counts_from_either_end and number == 0):
         raise ValueError(text)
     return number
 
@@ -163,8 +164,10 @@ def _with_times(rule: Rule, pairings: list[time]) -> Rule:
 
 def _set_positions(rule: Rule, pairings: list[time]) -> tuple[int, ...]:
     """BYSETPOS, which counts every pairing on every day of a turn."""
-    if not rule.times or (not rule.positions and len(rule.times) == len(pairings)):
+    if not rule.times:
         return rule.positions
+    if not rule.positions and len(rule.times) == len(pairings):
+        return ()  # every pairing is wanted
     indexes = [pairings.index(each) for each in rule.times]
     positions: list[int] = []
     for day in rule.positions or _all_positions(rule):
@@ -177,16 +180,27 @@ def _set_positions(rule: Rule, pairings: list[time]) -> tuple[int, ...]:
 
 def _all_positions(rule: Rule) -> tuple[int, ...]:
     """A position for each day that one turn of a rule could hold."""
+    return tuple(range(1, _most_days_in_a_turn(rule) + 1))
+
+
+def _most_days_in_a_turn(rule: Rule) -> int:
     if rule.frequency is Frequency.DAILY:
-        most = 1
-    elif rule.frequency is Frequency.WEEKLY:
-        most = len(rule.weekdays) or len(rule.month_days) or len(rule.year_days) or 1
-    elif rule.year_days:
-        most = len(rule.year_days)
-    elif rule.week_numbers:
-        most = 7 * (len(rule.week_numbers) + 1)
-    else:
-        most = len(rule.month_days) or sum(1 if each.place else 5 for each in rule.weekdays) or 1
-        if rule.frequency is Frequency.YEARLY:
-            most *= len(rule.months) or 12
-    return tuple(range(1, most + 1))
+        return 1
+    if rule.frequency is Frequency.WEEKLY:
+        named_days = rule.weekdays or rule.month_days or rule.year_days
+        return max(len(named_days), 1)
+    if rule.year_days:
+        return len(rule.year_days)
+    if rule.week_numbers:
+        return 7 * (len(rule.week_numbers) + 1)
+    if rule.frequency is Frequency.YEARLY:
+        return _most_days_in_a_month(rule) * (len(rule.months) or 12)
+    return _most_days_in_a_month(rule)
+
+
+def _most_days_in_a_month(rule: Rule) -> int:
+    if rule.month_days:
+        return len(rule.month_days)
+    if rule.weekdays:
+        return sum(1 if weekday.place else 5 for weekday in rule.weekdays)
+    return 1

@@ -134,12 +134,18 @@ class Task(Struct, frozen=True, kw_only=True, gc=False):
 
     def due_moment(self, zone: tzinfo | None) -> datetime | None:
         """The instant at which a task with a time falls due."""
-        if self.due_at or not (self.due_date and self.due_time):
+        if self.due_at:
             return self.due_at
+        if not (self.due_date and self.due_time):
+            return None
         return datetime.combine(self.due_date, time.fromisoformat(self.due_time), zone)
 
     def is_paused(self, today: date) -> bool:
-        return self.is_halted or bool(self.paused_on and self.day and self.day > today)
+        if self.is_halted:
+            return True
+        if self.paused_on is None or self.day is None:
+            return False
+        return self.day > today
 
     def is_overdue(self, now: datetime) -> bool:
         if self.status != "pending" or self.day is None or self.is_halted:
@@ -215,6 +221,6 @@ class Change(Struct, frozen=True, gc=False):
     def adds(self) -> bool:
         """Whether it brings up a new task, which may take the place of a withdrawn occurrence."""
         before, after = self.before, self.task
-        return before is None or (
-            before.status == "deleted" and before.created_at != after.created_at
-        )
+        if before is None:
+            return True
+        return before.status == "deleted" and before.created_at != after.created_at

@@ -11,7 +11,8 @@ def time_words(at: time | datetime | str) -> str:
     if not settings().twelve_hour:
         return digits
     hour, minute = int(digits[:2]), digits[2:].removesuffix(":00")
-    return f"{hour % 12 or 12}{minute}{'pm' if 12 <= hour < 24 else 'am'}"
+    half = "pm" if 12 <= hour < 24 else "am"
+    return f"{hour % 12 or 12}{minute}{half}"
 
 
 def hours_words(start: time | datetime | str, end: time | datetime | str) -> str:

@@ -66,8 +66,11 @@ class View(Struct, frozen=True, kw_only=True):
         """An open item of a checklist is seen only when it is asked for by name, label or date."""
         if self.with_items is not None:
             return self.with_items
-        asked = self.project or self.tags or self.words or self.period or self.only == "overdue"
-        return bool(asked or self.any_of) or self.status != "pending"
+        if self.status != "pending" or self.any_of:
+            return True
+        by_name_or_label = self.words or self.project or self.tags
+        by_date = self.period or self.only == "overdue"
+        return bool(by_name_or_label or by_date)
 
     @property
     def keys(self) -> tuple[Key, ...]:

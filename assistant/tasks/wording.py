@@ -33,8 +33,10 @@ def day_words(day: date, today: date) -> str:
 
 def near_day(day: date, today: date, *, opening: bool = True) -> str:
     """ "Tomorrow", or "Fri 15 Jan". Only the `opening` of a phrase has a capital."""
-    near = _NEAR.get((day - today).days, "")
-    return (near if opening else near.lower()) or day_words(day, today)
+    near = _NEAR.get((day - today).days)
+    if not near:
+        return day_words(day, today)
+    return near if opening else near.lower()
 
 
 def day_title(day: date, today: date) -> str:
@@ -168,8 +170,7 @@ def _change_words(change: Change, now: datetime, length: int) -> tuple[str, str]
     before, after = change.before, change.after
     if after is None:
         return "Removed", name(change.task, length)
-    was_moved = after.slot_date and not (before and series.label(before) == series.label(after))
-    if not was_moved:  # the receipt of a move is about the occurrence that was moved
+    if not _was_moved(before, after):  # the receipt of a move is about the occurrence that moved
         after = series.shown(after, now)
     if before is None and after.status != "pending":
         return "Added", f"{name(after, length)} ({after.status})"
@@ -222,3 +223,10 @@ def _replaced(before: Task, after: Task, now: datetime, length: int) -> Iterator
 def with_details(text: str, details: list[str]) -> str:
     joined = "; ".join(filter(None, details))
     return f"{text} ({joined})" if joined else text
+
+
+def _was_moved(before: Task | None, after: Task) -> bool:
+    """Whether a change took one occurrence of a series away from its usual day or time."""
+    if not after.slot_date:
+        return False
+    return before is None or series.label(before) != series.label(after)

@@ -91,7 +91,8 @@ def _hosted(provider: Provider, key: str) -> None:
 
 
 def _own_server(provider: Provider) -> None:
-    url = ask(f"Address [{provider.url}]" if provider.url else "Address") or provider.url
+    question = f"Address [{provider.url}]" if provider.url else "Address"
+    url = ask(question) or provider.url
     if not url:
         return
     if not re.fullmatch(r"https?://[^/\s]\S*", url):

@@ -104,7 +104,8 @@ def _tap(press: Press, key: str, choice: str, respond: Respond) -> None:
     toast = f"{'Done' if ticks.is_done(tick) else 'Still to do'}: {tick.label}"
     _courtesy("answerCallbackQuery", {"callback_query_id": press.id, "text": toast})
     is_shown = press.message is not None and ticks.redraw(letter, press.message)
-    if parts and not (is_shown and all(map(_says_no_more, parts))):
+    is_all_said = is_shown and all(map(_says_no_more, parts))
+    if parts and not is_all_said:
         _queue(request, parts, spent=None)
 
 

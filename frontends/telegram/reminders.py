@@ -61,7 +61,9 @@ class Screen:
     def __init__(self, *, for_ticks: bool = False) -> None:
         """A tick goes on from where the last one stopped, or each would print what still waits."""
         self._for_ticks, self._is_new = for_ticks, True
-        self._position = (state.get(_TICKED, int) or 0) if for_ticks else 0
+        self._position = 0
+        if for_ticks:
+            self._position = state.get(_TICKED, int) or 0
 
     def news(self) -> tuple[list[str], list[Letter]]:
         """What to show now, and the letters that it stands for."""

@@ -15,7 +15,8 @@ FAREWELLS = ("quit", "exit", "q")
 
 def messages(terminal: Terminal) -> Iterator[str]:
     """Each message in turn, until a farewell, the end of input, or Ctrl-C at an empty prompt."""
-    lines = _edited(terminal) if terminal.live and sys.stdin.isatty() else _plain(terminal)
+    is_typed = terminal.live and sys.stdin.isatty()
+    lines = _edited(terminal) if is_typed else _plain(terminal)
     try:
         for line in lines:
             if line.strip().lower() in FAREWELLS:
@@ -31,7 +32,8 @@ def _plain(terminal: Terminal) -> Iterator[str]:
         if not terminal.command_line.json:
             print(PROMPT, end="", flush=True)
         line = sys.stdin.readline()
-        if not (terminal.command_line.json or (line and sys.stdin.isatty())):
+        was_echoed = line and sys.stdin.isatty()  # which has ended the prompt's line
+        if not (terminal.command_line.json or was_echoed):
             print()
         if not line:
             return

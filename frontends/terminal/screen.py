@@ -100,7 +100,9 @@ class Terminal(Listener):
 
     def offer(self, question: Question) -> bool:
         """Ask something between turns, unless a yes might be meant for something else."""
-        if not (self._is_free and self.offered is None and self.live and sys.stdin.isatty()):
+        if not self._is_free or self.offered is not None:
+            return False
+        if not (self.live and sys.stdin.isatty()):
             return False
         print(self._text(question), flush=True)
         self.offered, self.reminded = question, {}

@@ -64,7 +64,9 @@ def _finish(workers: Workers, work: Callable[[], None]) -> bool:
 
 def _send_before_leaving(workers: Workers, *, briefing: bool) -> None:
     briefing = briefing and briefings.is_due(clock.now())
-    if not (settings().paired and (briefing or outbox.waiting())):
+    if not settings().paired:
+        return
+    if not (briefing or outbox.waiting()):
         return
     import notifier
     from frontends.telegram import sending

@@ -108,7 +108,8 @@ def _with_due(todo: Component, task: Task, due: datetime, zone: tzinfo | None) -
         return replace(task, deadline=due.date())
     exact = _own_moment(todo, EXACT_DUE)
     timed = ":" in todo.text(EXACT_DUE)
-    if exact and _agree(exact, due, zone) and not (timed and is_date(given)):
+    has_lost_its_time = timed and is_date(given)  # in another app
+    if exact and _agree(exact, due, zone) and not has_lost_its_time:
         slot = _own_moment(todo, SLOT)
         if slot:
             slot_time = hours_and_minutes(slot) if ":" in todo.text(SLOT) else None

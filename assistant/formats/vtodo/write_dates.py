@@ -136,7 +136,7 @@ def _visible_span(task: Task) -> tuple[datetime | None, datetime | None]:
     """The DTSTART and DUE that we write. The standard wants the first to be earlier."""
     due = _visible_due(task)
     hidden = task.hidden_until
-    if hidden and (not task.repeat or (due and _starts_on_any_day(task.repeat))):
+    if hidden and _may_start_when_unhidden(task, due):
         start = datetime.combine(hidden, time(), due.tzinfo if due else None)
         if due is None or hidden < due.date():
             return start, due
@@ -146,6 +146,12 @@ def _visible_span(task: Task) -> tuple[datetime | None, datetime | None]:
     if rules.has_times(task.repeat) or not time_of_day(due):
         return due, due + timedelta(seconds=1)
     return due.replace(hour=0, minute=0), due
+
+
+def _may_start_when_unhidden(task: Task, due: datetime | None) -> bool:
+    if not task.repeat:
+        return True
+    return due is not None and _starts_on_any_day(task.repeat)
 
 
 def _visible_due(task: Task) -> datetime | None:
