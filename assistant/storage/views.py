@@ -181,7 +181,8 @@ def _standing(task: Task, moment: datetime, zone: object, fold: int) -> Task:
 def _runs(view: View) -> list[tuple[str, list[str]]]:
     """A sort as walks of an index: those that have a value, and after them those that have none."""
     keys = view.keys
-    if view.latest_first and view.period and view.status == "pending" and not (keys or view.words):
+    goes_back_by_day = view.latest_first and not keys and not view.words
+    if goes_back_by_day and view.period and view.status == "pending":
         # One day is in the index's order, and on a long list it fills the page.
         last = f"(SELECT max(day) FROM open_days WHERE tasks AND day <= '{view.period[1]}')"
         return [(f" AND day = {last}", []), (f" AND day < {last}", [])]
