@@ -13,6 +13,7 @@ from unittest import mock
 import pytest
 
 import config
+from assistant import region
 from assistant.storage import env_file, erasing, files
 from frontends import autostart, commands
 from tests.support.cli import LAUNCH, titles
@@ -36,7 +37,7 @@ def test_the_locale_is_the_users_regional_format(agent, name, country, day_first
     windows.kernel32.GetUserDefaultLocaleName = lambda buffer, _: setattr(buffer, "value", name)
     with (
         agent.running(),
-        mock.patch.object(config, "sys", platform="win32"),
+        mock.patch.object(region, "sys", platform="win32"),
         mock.patch.object(ctypes, "windll", windows, create=True),
     ):
         assert (config.settings().country, config.settings().day_first) == (country, day_first)
