@@ -370,3 +370,18 @@ def test_which_words_name_files(agent):
     assert titles(spaced["changed"]) == ["From my list.txt"]
     assert titles(two["changed"]) == ["From ~$a.txt", "From b.txt"]
     assert "import_tasks" not in [each["tool"] for each in duty["calls"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.json", '[{"uuid":"u","description":"Mow","status":"pending","entry":"%s"}]'),
+        (
+            "a.ics",
+            "BEGIN:VCALENDAR\nBEGIN:VTODO\nUID:u\nSUMMARY:Mow\nCREATED:%s\nEND:VTODO\nEND:VCALENDAR",
+        ),
+    ],
+)
+def test_a_task_from_the_year_one_counts_as_added_now(agent, name, text):
+    (agent.folder / name).write_text(text % "00010101T000000Z")
+    assert "Added Mon 4 Jan" in agent.chat(f"import {name}", "show 1")[1]["reply"]

@@ -109,6 +109,7 @@ class TaskFile:
         if task.due_date and not is_in_range(task.due_date):
             self.give_up("Due", str(task.due_date))
             task = replace(stopped(task), due_date=None, due_time=None, due_at=None)
+        task = self._with_real_stamps(task)
         if self._notes:
             task = replace(task, description="\n".join([task.description, *self._notes]).strip())
             self._notes = []
@@ -126,6 +127,14 @@ class TaskFile:
         parent = keyless(parent) if parent else None
         linked = tuple(keyless(blocker) for blocker in blockers if blocker)
         self.entries.append(Entry(self.line, task, key, parent, linked, by_title))
+
+    def _with_real_stamps(self, task: Task) -> Task:
+        """Some programs write the year 1 or 9999 for "unknown", which no time zone can shift."""
+        for name in ("created_at", "completed_at", "deleted_at"):
+            stamp = getattr(task, name)
+            if stamp and not is_in_range(stamp.date()):
+                task = replace(task, **{name: self.created})
+        return task
 
 
 def due(task: Task, when: When) -> Task:

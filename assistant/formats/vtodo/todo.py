@@ -12,6 +12,7 @@ from assistant.formats.tags import unique
 from assistant.formats.vtodo import exceptions, own, read_dates, write_dates
 from assistant.formats.vtodo.alarms import Alarms, alert_offsets
 from assistant.formats.vtodo.own import OURS
+from assistant.formats.zones import is_in_range
 from assistant.tasks.task import MAX_NOTES, MAX_TITLE, Priority, Status, Task
 from assistant.text import clip
 from config import redact
@@ -200,8 +201,9 @@ def _categories(component: Component) -> list[str]:
 
 def _first_instant(component: Component, times: Times, *names: str) -> datetime | None:
     for name in names:
-        if component.text(name):
-            return times.instant(component.first(name))
+        stamp = times.instant(component.first(name)) if component.text(name) else None
+        if stamp and is_in_range(stamp.date()):  # the year 1 stands for "unknown"
+            return stamp
     return None
 
 
