@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -59,7 +60,7 @@ def test_a_one_shots_output_is_only_its_reply_even_on_the_first_run(agent):
     assert first.stdout == "0 open tasks.\n" and "Your list is kept in" in first.stderr
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a device that is always full")
 def test_an_export_to_a_full_disk_fails_with_the_cause(agent):
     agent.say("add sand")
     with Path("/dev/full").open("w") as full, agent.start("export", stdout=full) as export:
