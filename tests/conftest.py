@@ -5,7 +5,7 @@ import time
 import pytest
 
 from tests.support.caldav import CalDAV
-from tests.support.caldav_radicale import Radicale, is_under_wine
+from tests.support.caldav_radicale import Radicale
 from tests.support.cli import Agent
 from tests.support.desktop import Desktop
 from tests.support.groq import KEY, Groq
@@ -71,8 +71,6 @@ def caldav(agent):
 @pytest.fixture
 def radicale(agent, tmp_path_factory):
     """Gives the agent an empty account on a real Radicale, which runs once for all the tests."""
-    if is_under_wine():
-        pytest.skip("Radicale's start-up check of symbolic links fails under Wine.")
     folder = tmp_path_factory.getbasetemp()
     account = Radicale(folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder)
     agent.env |= account.settings

@@ -1,12 +1,12 @@
 """A real Radicale on loopback. The first test that needs it starts it, and it ends with the run."""
 
-import ctypes
 import os
 import subprocess
 import sys
 import threading
 import time
 from pathlib import Path
+from unittest import mock
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
@@ -81,10 +81,6 @@ class Radicale(Account):
         super().__init__(f"http://127.0.0.1:{(folder / 'port').read_text()}", user, f"/{user}/")
 
 
-def is_under_wine():
-    return os.name == "nt" and hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
-
-
 def _start(folder):
     owner = os.environ.get("TEST_RUN", str(os.getpid()))
     command = [sys.executable, "-m", __name__, str(folder), owner]
@@ -119,7 +115,10 @@ def _serve(folder, owner):
         },
         "the tests",
     )
-    server = make_server("127.0.0.1", 0, radicale.Application(settings), Server)
+    # It tries a symbolic link as it starts, which Wine claims to make and doesn't.
+    with mock.patch("os.symlink", side_effect=OSError):
+        application = radicale.Application(settings)
+    server = make_server("127.0.0.1", 0, application, Server)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     print(server.server_port, flush=True)
     while owner.is_running() and owner.status() != psutil.STATUS_ZOMBIE:
