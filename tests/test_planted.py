@@ -10,7 +10,7 @@ from tests.support.cli import titles
 from tests.support.desktop import needs_desktop_entries
 from tests.support.groq import call
 
-pytestmark = [needs_desktop_entries, pytest.mark.in_process]
+pytestmark = pytest.mark.in_process
 
 READ = call("read_file", filename="notes.md")
 
@@ -42,6 +42,7 @@ def test_no_task_is_altered(agent, groq):
     assert agent.tasks() == before
 
 
+@needs_desktop_entries
 def test_nothing_is_opened_or_closed(agent, groq, desktop):
     app = desktop.run_app("Jotter")
     desktop.install("Notes")
@@ -92,6 +93,7 @@ def test_a_file_is_not_passed_to_a_server_even_by_an_allowed_tool(agent, groq):
     assert log() == ["started"]
 
 
+@needs_desktop_entries
 def test_the_guard_lasts_while_the_text_is_in_the_history(agent, groq, desktop):
     agent.env["TASK_AGENT_FAST_PATH"] = "on"
     visit = call("open_website", url="https://example.com")
@@ -101,6 +103,7 @@ def test_the_guard_lasts_while_the_text_is_in_the_history(agent, groq, desktop):
     assert desktop.opened(2) == ["https://github.com", "https://example.com"]
 
 
+@needs_desktop_entries
 def test_what_the_user_asked_for_needs_no_yes(agent, groq, desktop):
     desktop.install("Paint")
     wanted = [

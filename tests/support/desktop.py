@@ -16,13 +16,15 @@ class Desktop:
     def __init__(self, agent):
         self.folder = agent.home / "programs"
         self.entries = agent.home / "share" / "applications"
+        self.start_menu = agent.home / "Microsoft/Windows/Start Menu/Programs"
         self.log = agent.home / "opened.txt"
         self.started = []
-        for folder in (self.folder, self.entries):
+        for folder in (self.folder, self.entries, self.start_menu):
             folder.mkdir(parents=True)
         self.log.touch()
         agent.env |= {
             "BROWSER": str(self.program("browser", f"echo noise; echo \"$1\" >> '{self.log}'")),
+            "APPDATA": str(agent.home),
             "XDG_DATA_DIRS": str(agent.home / "nowhere"),
             "PATH": f"{self.folder}{os.pathsep}{agent.env['PATH']}",
         }
@@ -48,6 +50,7 @@ class Desktop:
         command = command or f'"{self.program(stem, note)}" %U'
         entry = f"[Desktop Entry]\nType=Application\nName={name}\nExec={command}\n{more}\n"
         (self.entries / f"{stem}.desktop").write_text(entry + "[Desktop Action new]\nName=New\n")
+        (self.start_menu / f"{name}.lnk").touch()  # enough for Windows to find it, not to start it
 
     def run(self, *command):
         """Start a program that prints a line when it is ready."""
