@@ -42,14 +42,13 @@ def test_the_installed_command_runs_and_an_import_leaves_the_collector_alone(age
     module, function = PROJECT["project"]["scripts"]["task-agent"].split(":")
     script = f"""
 import gc, sys, {module}
-usual = gc.get_threshold()
 import task_agent
-print(gc.get_threshold() == usual)
+print(gc.isenabled())
 sys.argv[1:] = ["add tea"]
 try:
     {module}.{function}()
 finally:
-    print(gc.get_threshold() > usual)
+    print(gc.get_freeze_count() > 0)
 """
-    untouched, receipt, *_, raised = agent.python(script).splitlines()
-    assert (untouched, raised) == ("True", "True") and "tea" in receipt
+    untouched, receipt, *_, frozen = agent.python(script).splitlines()
+    assert (untouched, frozen) == ("True", "True") and "tea" in receipt
