@@ -17,7 +17,7 @@ from task_tools.meanings.subjects import is_due, show, subject
 
 _TOOLS = {"briefing": "daily_briefing", "review": "weekly_review", "help": "show_help"}
 _BY_MEANING = ("about", "related", "regarding", "involving")
-_LONGEST_SEARCH = 4  # words
+_LONGEST_SEARCH = 3  # words
 _OF_THE_LIST = re.compile(
     r"\b(tasks?|remind(ers?|ed)?|chores|errands|agenda|plate|remember|forget|overdue|to do|"
     r"(my|the) (\S+ )?list)\b"
@@ -57,14 +57,15 @@ def search(said: Said, context: Context) -> Candidate | None:
     if mention:
         return None
     topic = key_words(said.topic)
-    if len(topic.split()) > _LONGEST_SEARCH:
+    is_long = len(topic.split()) > _LONGEST_SEARCH
+    if is_long and said.has("which", "give"):
         return None  # it asks for a judgment, which no search can give
     if topic:
         filters["search"] = topic
     found = show("list_tasks", **filters)
     if _speaks_of_the_list(said):
         # A model would go by meaning, and not by the words.
-        judging = said.has(*_BY_MEANING) or (topic and said.has("which", "what"))
+        judging = is_long or said.has(*_BY_MEANING) or (topic and said.has("which", "what"))
         return found.doubted(Doubt.LITERAL) if judging else found
     plausible = filters and len(said.topic.split()) <= 2 and said.confidence >= CONFIDENT
     return found.doubted() if plausible else None
