@@ -65,6 +65,9 @@ def test_errands_and_appointments_with_a_date_are_added_at_once(talk):
         Siri, remind me to oil the lock           | oil the lock
         add trim the hedge 45m                    | trim the hedge ~45
         add return skates to the library          | return skates to the library
+        20 min call with Ida friday at 3          | call with Ida 01-08 15:00 ~20
+        yard duty thursday 3.15                   | yard duty 01-07 15:15
+        the roofer is coming on friday at 9am     | roofer 01-08 09:00
         bake sale sat 11am to 1pm                 | bake sale 01-09 11:00 ~120
         on friday at 5pm I have physio            | physio 01-08 17:00
         add sand the deck friday, for home        | sand the deck 01-08 #home

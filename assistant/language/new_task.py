@@ -24,7 +24,7 @@ _STATEMENT = r"(?i)(i have|i['’]ve got|we have) (?=an? )|there(['’]s| is) "
 _VAGUE = r"(?i)(later( on)?|soon|sometime|in a bit) (to|about) "
 _SOMEDAY = r"(?i)^some ?day[:,] |,? (some ?day|at some point|eventually)$"  # which is no date
 # What joins a title to the date after it: "the rent is due on Friday".
-_LINK = r"(?i)( ((that|which) is|that['’]s|is|are|and|for|at|due),?){1,3}$"
+_LINK = r"(?i)( ((that|which) is|that['’]s|is|are|will be|and|for|at|due),?){1,3}$"
 _FACT = r"(?i) (is|are|that['’]s)$"
 _TERSE_DAY = r"mon|tues?|weds?|thu(rs?)?|fri|sat|the \d\d?(st|nd|rd|th)|\d\d?/\d\d"
 # At the end of a title, these are dates more often than not.
@@ -32,8 +32,13 @@ _OVERLOOKED = (
     r"(?<!some)(?<!the)(?<!more) (sun$|(mon|tues?|weds?|thu(rs?)?|fri|sat)"
     r"( \d\d?$|(?= [\d.]+ ?(h|hrs?|m|mins?)$)))"
 )
+_DOTTED_TIME = (
+    r"(?i) ((mon|tues?|weds?|wednes|thu(rs?)?|fri|sat|satur|sun)(day)? \d\d?\.[0-5][05])$"
+)
+_LEADING_LENGTH = r"(?i)(an? )?(?P<length>\d+[ -]?(min|minute|m|h|hr|hour)) (?P<title>.+)"
 _ROUGHLY = r"(?i)[ ,]+(probably|maybe|like|approx\.?|for|(should|will|it['’]ll) take)$"
 _CLOCK = r"\d ?[ap]\.?m|\d:\d|noon"
+_A_TIME = rf"{_CLOCK}|\bat \d"
 _AMBIGUOUS = r"sun|(until|till|from) .*|(by|before|after) \d+|\d\d?/\d"
 _START = r"(?i),? (start|starts|begin) (?P<day>.+?)(?=,? (due|by) |[.!]?$)"
 
@@ -72,6 +77,9 @@ def read_new_task(text: str, now: datetime, *, joined: bool = True) -> Draft | N
         doubt = max(doubt, Doubt.LITERAL if due else Doubt.WORDING)
     if "estimate" not in arguments:
         title, length = _without_length(title, now)
+        # Only with a time of day is "30 min call" surely a length, unlike "5 minute rice".
+        if re.search(_A_TIME, " ".join(due)) and (sized := re.fullmatch(_LEADING_LENGTH, title)):
+            title, length = sized["title"], sized["length"].replace("-", " ")
         if length:
             arguments["estimate"] = length
     return _titled(Draft(arguments, doubt), title)
@@ -95,6 +103,8 @@ def _dates_in(text: str, now: datetime) -> list[Found]:
         return [_less_its_verb(text, found[0])]
     if found:
         return found
+    if dotted := re.search(_DOTTED_TIME, text):
+        return [Found(dotted.start(1), dotted.end(1), doubtful=False)]
     if terse := re.search(_OVERLOOKED, text):
         return [Found(terse.start(1), terse.end(1), doubtful=True)]
     return []

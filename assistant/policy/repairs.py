@@ -34,7 +34,7 @@ def repaired(
 ) -> list[Arguments]:
     """The items of a call, each fit for the tool."""
     items = [{k: v for k, v in item.items() if k not in _BY_PLACE.values()} for item in items]
-    if origin.by is Caller.MODEL:
+    if origin.by is Caller.MODEL and target.__name__ != "delete_task":  # too grave to guess at
         items = [_with_its_task(item, origin.message) for item in items]
     items = [_repaired(target, item, origin, now) for item in items]
     if "under_item" in signature(target).given:  # they are new tasks

@@ -29,6 +29,8 @@ def is_repeat(call: Call, steps: Sequence[Step]) -> bool:
 
 def _echoes_a_receipt(call: Call, steps: Sequence[Step]) -> bool:
     """A small model may take "Added #7 Mow the lawn" for one more thing to add."""
+    if NOT_AGAIN.digest in str(call.arguments):
+        return True
     title = str(call.arguments.get("title"))
     receipts = [step.result for step in steps if isinstance(step.result, Receipt)]
     changed = [change.task for receipt in receipts for change in receipt.changes]

@@ -28,6 +28,7 @@ _MUST = (
 )
 # It may follow the date: "on Friday I have physio".
 _HAVING = r"(?i)\b(i|we)(['’]ve got| have got| have) (?!to |no |not |been |got |\w+ed )"
+_COMING = r"(?i)^(?:the |my |our )(\S+(?: \S+)?) (?:is|are) coming (?:round |over )?"
 _OUT_OF = (
     r"(?i)((i|we)(['’]?(re|m)| are| am)? )?((almost|running|ran) )?"
     r"(out of|low on|need( more)?) (?!to |an? )"
@@ -125,6 +126,7 @@ def _draft(text: str, context: Context) -> Draft | None:
     text = re.sub(_HAVING, "", text, count=1)
     if shortage := re.match(_OUT_OF, text):
         text = f"get {text[shortage.end() :]}"
+    text = re.sub(_COMING, r"\1 ", text, count=1)
     draft = read_tasks(with_project_marked(text, context), context.now, joined=False)
     return draft if draft and "title" in draft.arguments else None
 

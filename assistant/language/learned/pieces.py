@@ -24,6 +24,7 @@ _DATE_CLOSERS = frozenset("time now half thing".split())
 _BETWEEN_DATES = frozenset("to from for not until due is instead".split())
 _NOT_DATES = frozenset({"may", "first", "second", "the first", "the second", "the day"})
 _BEFORE_A_PROJECT = frozenset("for in into to under on the my project".split())
+_AFTER_A_PROJECT = frozenset("stuff things tasks bits jobs project".split())
 
 
 class Kind(StrEnum):
@@ -120,7 +121,9 @@ class Marker:
         if sigil in "#@+" and name.isalpha():
             return Kind.PROJECT if sigil == "#" else Kind.TAG
         # "Work" is a project in "what's left for work", but not in "what should I work on".
+        following = self._words[at + 1].plain if at + 1 < len(self._words) else ""
         placed = at == 0 or self._words[at - 1].plain in _BEFORE_A_PROJECT
+        placed |= following in _AFTER_A_PROJECT
         if (placed or word.plain not in self._known) and self._has_project(word.bare):
             return Kind.PROJECT
         if word.plain in self._known:
