@@ -21,6 +21,7 @@ from assistant.language.interpreter import Readers, interpret
 from assistant.policy import picking
 from assistant.storage import views
 from assistant.toolkit import Call, Context, Question, Request, load
+from config import settings
 from task_tools.filing import filed
 
 _LONG = 200  # characters
@@ -31,6 +32,8 @@ def calls_for(request: Request, memory: Memory, *, has_model: bool) -> Sequence[
     """The calls to run, or none if the message is to be passed on."""
     context = _context(request.now, memory)
     candidate = interpret(request.message, _readers(), context)
+    if candidate and not settings().calendars and "calend" not in request.message.lower():
+        candidate = _from_the_list_alone(candidate)
     if candidate is None and _is_worth_keeping(request):
         candidate = blocks.offer(request.message)
     if candidate and _is_a_scripts_own_title(request, candidate):
@@ -48,6 +51,15 @@ def is_clear(request: Request, memory: Memory) -> bool:
     """Whether the rules alone could do it without a question."""
     candidate = read(request.message, request.now, memory)
     return candidate is not None and candidate.doubt < Doubt.WORDING
+
+
+def _from_the_list_alone(candidate: Candidate) -> Candidate:
+    """Someone with no calendar who asks "am I free on Thursday?" means their tasks."""
+    match candidate.calls:
+        case [Call(tool="check_calendar", arguments=asked)]:
+            listing = Call("list_tasks", {"due": asked.get("day", "today")})
+            return replace(candidate, calls=[listing])
+    return candidate
 
 
 def _is_worth_keeping(request: Request) -> bool:

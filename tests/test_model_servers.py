@@ -40,10 +40,11 @@ def test_its_reasoning_goes_back_also_after_a_question_between_commands(agent, f
 def test_a_local_model_is_shown_examples_and_may_write_its_calls_as_they_do(agent, fussy):
     def like_the_last_example(body):
         example = body["messages"][-2]["content"]
-        return f"{example}\n{example.replace('Feed', 'Walk')}"
+        return f"{example}\n{example.replace('Oil', 'Shut')}"
 
     fussy.script(like_the_last_example, "Both.")
-    assert titles(agent.say("the usual for the dog, friend")["changed"]) == ["Feed Rex", "Walk Rex"]
+    added = titles(agent.say("the usual, friend")["changed"])
+    assert added == ["Oil the gate", "Shut the gate"]
 
 
 def test_groq_is_never_sent_those_fields(agent, groq):

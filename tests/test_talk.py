@@ -83,6 +83,7 @@ def test_facts_are_edits(talk):
         dentist got bumped to friday, same time   | 1 01-08 15:00
         move the dentist an hour earlier          | 1 01-06 14:00
         move everything on Wednesday to Thursday  | 1 01-07 15:00
+        7 14 feb                                  | 7 02-14
         3 is 2h                                   | 3 ~120 #harbour
         the gift is for home                      | 8 #home
         got the eggs and coffee                   | 4 completed + 5 completed
@@ -136,6 +137,7 @@ def test_questions(talk):
     table = """
         what's wednesday                  | 1
         what's left for harbour           | 3
+        am I free on wednesday?           | 1
         shopping                          | 4 5
         what time is the dentist          | 1
         is the gift on my to-do list?     | 8

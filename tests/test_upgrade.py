@@ -92,6 +92,6 @@ def test_the_outbox_its_buttons_and_the_waiting_reminders_still_work(agent, tele
     agent.run("tick")
     missed, *replies = telegram.texts
     assert "#2 oven" in missed and "#3 post" in missed
-    assert "Added #6 pills (Tue 5 Jan, 09:00" in replies[0]
+    assert replies[0] == "Completed #1 pills (Mon 4 Jan, 09:00)\nNext: today at 09:00"
     assert replies[-1] == "Nothing changed."
     assert titles(agent.say("list")["shown"]) == ["oven", "post", "pills"]

@@ -164,7 +164,9 @@ def _by_number(words: list[Word]) -> Iterator[Mention]:
             continue
         for end in range(len(words), start, -1):
             counts = end < len(words) and words[end].plain in _COUNTED
-            if not counts and read_ids(text := joined(words[start:end])):
+            if counts or _is_of_a_date(words, end - 1):
+                continue
+            if read_ids(text := joined(words[start:end])):
                 yield Mention(start, end, Way.NUMBER, (Name(text),))
                 reached = end
                 break
