@@ -171,5 +171,6 @@ def test_the_phone_gets_emphasis_as_entities_also_across_messages(agent, groq, t
     agent.run("tick")
     first, *others = telegram.messages
     assert first["text"] == "Added #1 **<b>raw</b>**\n😀 Soon, a<b"
-    assert emphasis(first) == [("italic", "Soon"), ("code", "a<b")]
+    receipt = ("bold", "Added #1 **<b>raw</b>**")
+    assert emphasis(first) == [receipt, ("italic", "Soon"), ("code", "a<b")]
     assert " ".join(text for message in others for _, text in emphasis(message)) == long

@@ -68,6 +68,7 @@ def test_errands_and_appointments_with_a_date_are_added_at_once(talk):
         20 min call with Ida friday at 3          | call with Ida 01-08 15:00 ~20
         yard duty thursday 3.15                   | yard duty 01-07 15:15
         the roofer is coming on friday at 9am     | roofer 01-08 09:00
+        judo course 7 feb 9.30am to 11.30am       | judo course 02-07 09:30 ~120
         bake sale sat 11am to 1pm                 | bake sale 01-09 11:00 ~120
         on friday at 5pm I have physio            | physio 01-08 17:00
         add sand the deck friday, for home        | sand the deck 01-08 #home
@@ -83,7 +84,6 @@ def test_facts_are_edits(talk):
         dentist got bumped to friday, same time   | 1 01-08 15:00
         move the dentist an hour earlier          | 1 01-06 14:00
         move everything on Wednesday to Thursday  | 1 01-07 15:00
-        7 14 feb                                  | 7 02-14
         3 is 2h                                   | 3 ~120 #harbour
         the gift is for home                      | 8 #home
         got the eggs and coffee                   | 4 completed + 5 completed
@@ -154,6 +154,7 @@ def test_doubt_is_a_question_about_the_best_guess(talk):
         the party is on Saturday             | Move #8 Buy a gift for the party to Sat 9 Jan?
         finish the report                    | Complete #3 Write the report?
         Noor finished                        | Complete #7 Call Noor?
+        7 14 feb                             | Move #7 Call Noor to Sun 14 Feb?
         cancel choir                         | Skip #6 Choir once?
         light bulbs                          | Add "light bulbs" as a task?
         my knee aches today                  | Add "my knee aches" (Mon 4 Jan) as a task?

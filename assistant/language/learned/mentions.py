@@ -1,5 +1,6 @@
 """The places where a message may name tasks. The list itself says which words those are."""
 
+import re
 from collections.abc import Callable, Container, Iterator, Sequence
 from enum import StrEnum
 from itertools import takewhile
@@ -28,6 +29,7 @@ _GRAMMAR = (_SKIPPED - {"up"}) | frozenset(
 )
 _PREPOSITIONS = frozenset("for about re with to from at on in before after by".split())
 _COUNTED = frozenset("task tasks things items reminders chores errands of more".split())
+_DAY_OF_A_MONTH = re.compile(r"\d\d?(st|nd|rd|th)?")
 _KINDS_OF_TASK = frozenset("appointment appt task reminder thing stuff".split())
 
 
@@ -180,7 +182,7 @@ def _is_of_a_date(words: list[Word], at: int) -> bool:
     months = MEANINGS["month"]
     if before in months or (before == "at" and earlier not in ("look", "looked")):
         return not words[at].typed.startswith("#")
-    return after in months and after != "may" and not later[:1].isdigit()
+    return after in months and after != "may" and not _DAY_OF_A_MONTH.fullmatch(later)
 
 
 def _by_pointer(words: list[Word]) -> Iterator[Mention]:
