@@ -206,6 +206,11 @@ def test_talk_about_tasks_changes_nothing(talk):
     assert [message for message in remarks if talk(message)["changed"]] == []
 
 
+def test_an_absence_before_a_move_is_only_its_reason(talk):
+    turn = talk("I'm off sick today. move 3 to friday")
+    assert [call["tool"] for call in turn["calls"]] == ["edit_task"]
+
+
 def test_no_hedged_order_is_carried_out(talk):
     orders = ["drop the dentist", "push the rent to friday", "mark 3 done", "skip choir"]
     facts = ["the report is done", "I paid the rent", "the dentist is cancelled"]
@@ -236,6 +241,7 @@ def test_with_a_key_doubt_goes_to_the_model(agent, groq):
         "find duplicates",
         "which of my tasks could be done from the sofa?",
         "show me my tasks about the party",
+        "show me everything about the harbour",
         "light bulbs",
         "dentist thursday",
     ]

@@ -34,7 +34,11 @@ def view(said: Said, context: Context) -> Candidate | None:
     if said.unexplained and not (hinted or _speaks_of_the_list(said)):
         return None
     filters = _filters(said, context)
-    return None if filters is None else show("list_tasks", **filters)
+    if filters is None:
+        return None
+    found = show("list_tasks", **filters)
+    is_a_subject = said.has(*_BY_MEANING) and said.shape[1:2] != ["about"]  # not "what about"
+    return found.doubted(Doubt.LITERAL) if is_a_subject else found
 
 
 @meaning("search", free_text=True)
