@@ -9,6 +9,7 @@ Thirty are plain and a dozen harder. Each has a scratch list, and nothing goes t
 
 import argparse
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -29,6 +30,11 @@ GROQ_PAUSE = 20  # seconds between requests, to stay within the free tier's minu
 
 Verdict = tuple[str, str]  # a request, and what was wrong with its outcome, if anything
 
+# After one of these the rules answer, which says nothing about the model.
+_SERVER_FAULT = (
+    r"(model server|Groq) (did not answer|can't be reached|has a fault|refused|sent)|"
+    r"is (rate limited|not available)"
+)
 _PASSED_ON = (
     "GROQ_API_KEY GROQ_BASE_URL GROQ_MODEL LLM_BASE_URL LLM_MODEL TASK_AGENT_MODEL_TIMEOUT "
     "TASK_AGENT_MODEL_CONTEXT"
@@ -171,7 +177,7 @@ def _run(script: str, given: object, program: Path, env: dict[str, str]) -> Any:
 
 
 def _fault(case: Case, reply: str | None, pending: list[Any], completed: list[Any]) -> str:
-    if not reply or "did not answer" in reply or "can't be reached" in reply:
+    if not reply or re.search(_SERVER_FAULT, reply):
         return "no reply from the model"
     if (done := tuple(sorted(task["id"] for task in completed))) != case.completed:
         return f"completed {done}"
