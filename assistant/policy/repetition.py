@@ -6,7 +6,8 @@ from assistant.calls import Call, Caller, Exposure
 from assistant.toolkit import Failure, Question, Receipt, Table, Text
 from assistant.toolkit.reply import Step
 
-NOT_AGAIN = Text("", digest="Not run again: it ran once in this turn. Answer the user.")
+_ALREADY_RAN = "Not run again: it ran once in this turn. Answer the user."
+NOT_AGAIN = Text("", digest=_ALREADY_RAN)
 
 
 def is_repeat(call: Call, steps: Sequence[Step]) -> bool:
@@ -29,7 +30,7 @@ def is_repeat(call: Call, steps: Sequence[Step]) -> bool:
 
 def _echoes_a_receipt(call: Call, steps: Sequence[Step]) -> bool:
     """A small model may take "Added #7 Mow the lawn" for one more thing to add."""
-    if NOT_AGAIN.digest in str(call.arguments):
+    if _ALREADY_RAN in str(call.arguments):
         return True
     title = str(call.arguments.get("title"))
     receipts = [step.result for step in steps if isinstance(step.result, Receipt)]
