@@ -55,7 +55,7 @@ _FORMS = {
 }
 
 _SECRET_SETTINGS = ("GROQ_API_KEY", "LLM_API_KEY", "TELEGRAM_BOT_TOKEN")
-_KEY_OPENINGS = "gsk_ xai- sk- _live_ _pat_ xox :AA AIza AKIA ghp_ gho_ ghu_ ghs_ ghr_".split()
+_KEY_OPENING = re.compile("gsk_|xai-|sk-|_live_|_pat_|xox|:AA|AIza|AKIA|gh[pousr]_")
 _KEY_SHAPES = (
     r"\b(?:(?:gsk_|xai-|sk-ant-|sk_live_|github_pat_|xox[abp]-|AIza|\d{6,12}:AA)[\w-]{20,}"
     r"|sk-(?=[\w-]*[A-Za-z\d]{16})[\w-]{20,}|gh[pousr]_[A-Za-z\d]{16,}|AKIA[A-Z\d]{16})"
@@ -226,9 +226,8 @@ def redact(text: str) -> str:
     for secret in (*_own_secrets(), *_other_secrets):
         if len(secret) >= 8:  # "ollama" and the like are not secrets
             text = text.replace(secret, "[secret]")
-    for opening in _KEY_OPENINGS:  # spares most texts the pattern
-        if opening in text:
-            return re.sub(_KEY_SHAPES, "[secret]", text)
+    if _KEY_OPENING.search(text):  # spares most texts the slower pattern
+        return re.sub(_KEY_SHAPES, "[secret]", text)
     return text
 
 

@@ -73,7 +73,7 @@ def import_tasks(
         for name in checklists & {task.project for task in tasks}:
             if not projects.exists(name):  # or the user's own tasks would leave the main list
                 revisions.put(f"{revisions.CHECKLIST}{name}", True, author)
-        changes = database.save(tasks, replace(author, foreign=True))
+        changes = database.save(tasks, author)
     notes = [] if options.dry_run else [f'Imported {count}; "undo" takes it back.']
     return Receipt(changes, heading=found, notes=notes)
 

@@ -38,10 +38,10 @@ def merge(files: Sequence[TaskFile], next_id: int) -> Merge:
             _remember(file.entries[place], stored.id, ids)
         for entry, number in zip(new, numbers, strict=True):
             _remember(entry, number, ids)
-        named = _named(new, numbers, known)
+        _name(new, numbers, known)
         if file is not files[-1]:
-            known.add([entry.task for entry in named])
-        fresh += named
+            known.add([entry.task for entry in new])
+        fresh += new
     for entry in fresh:
         if entry.parent or entry.blockers:
             result.broken_links += _link(entry, ids, known)
@@ -110,11 +110,10 @@ def _remember(entry: Entry, task_id: int, ids: dict[str, int]) -> None:
         ids.setdefault(entry.task.uid, task_id)
 
 
-def _named(entries: list[Entry], numbers: list[int], known: Known) -> list[Entry]:
-    """The entries with their ids, with uids that no other task has, and each in one series."""
+def _name(entries: list[Entry], numbers: list[int], known: Known) -> None:
+    """Give the entries ids, uids that no other task has, one series each, and the foreign mark."""
     taken, running = set[str](), set[str]()
     spares: dict[tuple[str, str | None, str], Iterator[str]] = {}
-    named = []
     for entry, number in zip(entries, numbers, strict=True):
         task, uid = entry.task, entry.task.uid
         while not uid or uid in taken or uid in known.by_uid:
@@ -127,8 +126,7 @@ def _named(entries: list[Entry], numbers: list[int], known: Known) -> list[Entry
             if series in running:  # a row that was copied
                 series = uid
             running.add(series)
-        named.append(replace(entry, task=replace(task, id=number, uid=uid, series=series)))
-    return named
+        entry.task = replace(task, id=number, uid=uid, series=series, foreign=True)
 
 
 def _link(entry: Entry, ids: dict[str, int], known: Known) -> int:

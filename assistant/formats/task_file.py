@@ -99,6 +99,24 @@ class TaskFile:
         """Add a task that has a uid or a source. What was kept for it goes into its notes."""
         if len(self.entries) >= self.room:
             raise UserError(f"one import takes {MAX_TASKS:,} tasks at most. Split the file.")
+        task = self._storable(task, when)
+        if task.uid and not by_title:
+            if self._by_uid.get(task.uid) == task:  # exports that were joined overlap
+                self.remark("A task that the file lists twice is imported once.")
+                return
+            self._by_uid[task.uid] = task
+        entry = Entry(self.line, task, by_title=by_title)
+        # A link may go by a uid.
+        if key:
+            entry.key = keyless(key)
+        if parent:
+            entry.parent = keyless(parent)
+        if blockers:
+            entry.blockers = tuple(keyless(blocker) for blocker in blockers if blocker)
+        self.entries.append(entry)
+
+    def _storable(self, task: Task, when: When | None) -> Task:
+        """The task with its date and its notes, and within the limits."""
         if len(task.title) > MAX_TITLE:
             self.keep("Full title", task.title)
             task = replace(task, title=clip(task.title, MAX_TITLE))
@@ -117,16 +135,7 @@ class TaskFile:
         task = with_keyless_names(task)
         if task.project and "\0" in task.project:
             raise UserError("a project's name can't hold the NUL character.")
-        if task.uid and not by_title:
-            if self._by_uid.get(task.uid) == task:  # exports that were joined overlap
-                self.remark("A task that the file lists twice is imported once.")
-                return
-            self._by_uid[task.uid] = task
-        # A link may go by a uid.
-        key = keyless(key) if key else None
-        parent = keyless(parent) if parent else None
-        linked = tuple(keyless(blocker) for blocker in blockers if blocker)
-        self.entries.append(Entry(self.line, task, key, parent, linked, by_title))
+        return task
 
     def _with_real_stamps(self, task: Task) -> Task:
         """Some programs write the year 1 or 9999 for "unknown", which no time zone can shift."""

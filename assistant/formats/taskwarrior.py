@@ -190,7 +190,7 @@ def _add(row: _Row, when: When | None, file: TaskFile) -> None:
         title=item.description.strip(),
         priority=priority or "medium",
         project=item.project or None,
-        tags=unique(_listed(item.tags)) if item.tags else (),
+        tags=_tags(item.tags),
         created_at=_instant(item.entry) or file.created,
     )
     if item.annotations:
@@ -202,6 +202,11 @@ def _add(row: _Row, when: When | None, file: TaskFile) -> None:
     if not item.uuid:
         task = replace(task, source=identity.row_source(file, task.title, item.project, item.due))
     file.add(task, when, blockers=_listed(item.depends))
+
+
+@lru_cache(maxsize=4096)  # many tasks share their tags
+def _tags(tags: tuple[str, ...] | str) -> tuple[str, ...]:
+    return unique(_listed(tags))
 
 
 def _closed(task: Task, item: _Item, file: TaskFile) -> Task:

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from datetime import date, datetime, timedelta
+from itertools import chain
 
 import msgspec
 from msgspec.structs import astuple
@@ -22,7 +23,7 @@ _DEFAULTS = {field.name: field.default for field in msgspec.structs.fields(Task)
 _LISTS = frozenset(name for name, default in _DEFAULTS.items() if isinstance(default, tuple))
 _COLUMNS = ", ".join((*(f'"{name}"' for name in _FIELDS), "day", "clock", "rank", "next_reminder"))
 _NULL = 0.5  # stands in for None, which is slow to bind and which no column holds
-_BATCH = 2_000
+_BATCH = 500  # rows; SQLite binds at most 32,766 values to a statement
 _MANY = 20_000
 _CACHE = 32_000  # KiB; a large write touches every index all over
 _LARGE_INDEXES = ("by_uid", "open_in_order", "open_by_priority", "open_by_project", "ready_by_due")
@@ -125,8 +126,10 @@ def _insert(db: sqlite3.Connection, tasks: list[Task], next_reminders: list[int 
     bind([task.clock for task in tasks])
     bind([RANKS[task.priority] for task in tasks])
     bind(next_reminders)
-    statement = f"INSERT INTO tasks ({_COLUMNS}) VALUES ({', '.join(places)})"
-    db.executemany(statement, zip(*bound, strict=True))
+    # One statement, as each opens every index. OR FAIL spares it a journal of its own.
+    rows = ", ".join([f"({', '.join(places)})"] * len(tasks))
+    values = list(chain.from_iterable(zip(*bound, strict=True)))
+    db.execute(f"INSERT OR FAIL INTO tasks ({_COLUMNS}) VALUES {rows}", values)
 
 
 def _literal(default: object) -> str:

@@ -57,10 +57,11 @@ class Focus(Struct):
         self.pointers = Pointers(tuple(dict.fromkeys(ids)), ids, listed_whole=more is None)
 
     def _note_changes(self, changes: Sequence[Change]) -> None:
-        for change in changes:
-            self.occurrences.pop(change.task.id, None)
+        changed = {change.task.id for change in changes}
+        for task_id in changed.intersection(self.occurrences):
+            del self.occurrences[task_id]
         self.point_at(*_leading(changes))
-        if set(self.pointers.listed).isdisjoint(change.task.id for change in changes):
+        if changed.isdisjoint(self.pointers.listed):
             self.pointers = replace(self.pointers, listed_whole=False)  # the talk has left the list
 
 
