@@ -4,6 +4,7 @@ import errno
 import gc
 import io
 import os
+import sqlite3
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -15,9 +16,10 @@ from assistant.errors import UserError
 from assistant.storage import connection, files, state
 from assistant.toolkit import Call, Question, Reply, Text
 from config import APP_DIR, log_path, settings
-from frontends import render
+from frontends import render, upkeep
 from frontends.command_line import CommandLine, Respond, parse
 from frontends.terminal.screen import Terminal
+from frontends.workers import Workers, on_stderr
 
 
 def main(argv: Sequence[str], respond: Respond, chat: Callable[[CommandLine], int]) -> int:
@@ -149,11 +151,33 @@ def _run(command_line: CommandLine, respond: Respond) -> int:
             from frontends import mcp_server
 
             return mcp_server.run(respond, command_line)
-    from frontends.terminal import sending
+    return _one_shot(respond, command_line)
 
+
+def _one_shot(respond: Respond, command_line: CommandLine) -> int:
     terminal = Terminal(respond, command_line)
     welcome(terminal)
     reply = terminal.converse(" ".join(command_line.words))
     if not command_line.dry_run:
-        sending.after_one_shot(reply)
+        _after_one_shot(reply)
+    gc.freeze()  # or Python would search it all for garbage on the way out
     return 0 if reply.ok else 1
+
+
+def _after_one_shot(reply: Reply) -> None:
+    """The reply is already out, so none of this slows it."""
+    workers = Workers(print, on_stderr)
+    with suppress(UserError, sqlite3.Error):  # the reply has told what is wrong
+        upkeep.tell_of_loss(workers, in_view=True)
+    if not (reply.ok or reply.changes):
+        return
+    workers.attempt(upkeep.back_up)
+    if settings().caldav:
+        from frontends import syncing
+
+        syncing.after_command(changed=reply.has_changed)
+    if settings().paired:
+        from frontends.terminal import sending
+
+        sending.after_command(workers)
+    workers.close()

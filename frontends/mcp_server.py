@@ -13,7 +13,7 @@ from assistant.toolkit import Answer, Call, Caller, Conversation, Reply, Request
 from assistant.toolkit.arguments import checked
 from assistant.toolkit.schemas import Schema, json_schema
 from config import VERSION
-from frontends import render, routines
+from frontends import render, routines, upkeep
 from frontends.command_line import CommandLine, Respond
 from frontends.syncing import Syncer
 from frontends.workers import Workers, on_stderr
@@ -89,7 +89,7 @@ def run(respond: Respond, command_line: CommandLine) -> int:
     ) -> types.CallToolResult:
         reply, now = desk.call(params.name, params.arguments or {}), clock.now()
         if not command_line.dry_run:
-            workers.attempt(routines.back_up)
+            workers.attempt(upkeep.back_up)
         return types.CallToolResult(
             content=[types.TextContent(text=render.plain(reply, now))],
             structured_content=msgspec.json.decode("".join(render.json_line(reply, now))),

@@ -3,19 +3,17 @@
 Whatever talks to Telegram is imported only once there is something to say to it.
 """
 
-import sqlite3
 import sys
 import threading
 import time
-from contextlib import suppress
 from datetime import date
 
 import config
 from assistant import clock
 from assistant.conversation import memory
-from assistant.storage import backups, briefings, holds, outbox, state
-from assistant.storage.losses import Loss
+from assistant.storage import briefings, holds, outbox
 from config import settings
+from frontends import upkeep
 from frontends.command_line import Respond
 from frontends.syncing import Syncer
 from frontends.telegram import reminders
@@ -76,9 +74,9 @@ class Routines:
     def tidy(self) -> None:
         with self._tidying:
             today = clock.now().date()
-            tell_of_loss(self._workers, in_view=self._chat is not None)
+            upkeep.tell_of_loss(self._workers, in_view=self._chat is not None)
             if self._tidied != today:
-                back_up()
+                upkeep.back_up()
                 outbox.prune()
                 memory.prune()
                 self._tidied = today
@@ -96,22 +94,6 @@ def brief() -> None:
         from frontends.telegram import sending
 
         sending.queue_morning_briefing(now)
-
-
-def back_up() -> None:
-    """Raises `Damaged` in place of copying a list that is."""
-    with suppress(OSError, sqlite3.OperationalError):  # `doctor` tells of a copy that is missing
-        backups.keep_daily(settings().database, clock.now().date())
-
-
-def tell_of_loss(workers: Workers, *, in_view: bool) -> None:
-    """Say that the list went missing, until the end of the day on which a person has heard it."""
-    loss, today = state.get("loss", Loss), clock.now().date()
-    if loss is None or loss.told_on not in (None, today):
-        return
-    is_told = workers.alarm(loss.warning) or in_view
-    if is_told and loss.told_on is None:
-        state.jot("loss", Loss(loss.warning, today))
 
 
 def notice_travel() -> None:

@@ -2,7 +2,6 @@
 
 from datetime import datetime
 
-from assistant.llm import rows
 from assistant.tasks import series
 from assistant.tasks.task import Priority
 from assistant.toolkit import Caller, Text, tool
@@ -25,6 +24,8 @@ def read_tasks(
     offset: int = 0,
 ) -> Text:
     """Read the list for yourself, with totals; task_id adds notes."""
+    from assistant.llm import rows  # most commands have no model
+
     if tasks:
         page = rows.page_of([series.shown(task, now) for task in tasks], now, offset, notes=True)
     else:

@@ -10,7 +10,7 @@ from unittest import mock
 import pytest
 
 from assistant.storage import backups, connection
-from frontends import routines
+from frontends import upkeep
 from tests.support.cli import titles
 
 pytestmark = pytest.mark.in_process
@@ -22,7 +22,7 @@ def use(agent, day, *messages):
     """A day of use, counted from the first."""
     agent.at(f"{FIRST + timedelta(day)} 09:00").chat("list", *messages)
     with agent.running():
-        routines.back_up()
+        upkeep.back_up()
 
 
 def days(agent):

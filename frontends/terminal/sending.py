@@ -8,12 +8,11 @@ from assistant import clock
 from assistant.deadlines import side_by_side
 from assistant.errors import UserError
 from assistant.storage import briefings, outbox, presence
-from assistant.toolkit import Reply
 from config import settings
-from frontends import routines, syncing
+from frontends import routines
 from frontends.telegram import reminders
 from frontends.terminal.screen import Terminal
-from frontends.workers import Workers, on_stderr
+from frontends.workers import Workers
 
 # Seconds.
 LISTEN_AFTER = 1  # a piped chat is over by then, and need not take updates away from `tick`
@@ -42,18 +41,9 @@ def beside_chat(terminal: Terminal) -> Iterator[None]:
             _finish(workers, work.tidy)
 
 
-def after_one_shot(reply: Reply) -> None:
-    """The reply is already out, so none of this slows it."""
-    workers = Workers(print, on_stderr)
-    with suppress(UserError, sqlite3.Error):  # the reply has told what is wrong
-        routines.tell_of_loss(workers, in_view=True)
-    if not (reply.ok or reply.changes):
-        return
-    workers.attempt(routines.back_up)
-    syncing.after_command(changed=reply.has_changed)
-    if settings().paired and workers.attempt(lambda: reminders.claim(clock.now())):
+def after_command(workers: Workers) -> None:
+    if workers.attempt(lambda: reminders.claim(clock.now())):
         _send_before_leaving(workers, briefing=False)
-    workers.close()
 
 
 def _finish(workers: Workers, work: Callable[[], None]) -> bool:
