@@ -42,7 +42,13 @@ class Talk:
 
 
 def play(life: Case, case: Case) -> tuple[Outcome, Reply]:
-    """Judge one message of a set of everyday talk. docs/benchmarks.md has the format."""
+    """Judge one message of a set of everyday talk.
+
+    A line of a set is a life: {"list": [{"title", "due", "project"}], "cases": [...]}. A case has
+    "say", perhaps the messages "before" it, and what should come of it: "adds" (a list of the
+    fields in `_has`), "edits" (those by task id), "shows" (ids), or a "reply" that is "friendly",
+    an "offer" or "nothing".
+    """
     names = {"title": "title", "due": "due_date", "project": "project"}
     talk = Talk([{names[key]: value for key, value in task.items()} for task in life["list"]])
     for message in case.get("before", ()):
