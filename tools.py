@@ -5,7 +5,7 @@ must agree, and stops a dry run short, so that tools only do their work.
 """
 
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from datetime import datetime
 from functools import partial
 
@@ -94,7 +94,7 @@ def run(calls: Sequence[Call], request: Request, focus: Focus, reply: Reply) -> 
 
 
 def _step(call: Call, request: Request, focus: Focus, reply: Reply) -> Result | None:
-    """Make a call, unless it is a model's repeat, and pass on any result but a question."""
+    """Make a call and show its result, unless that is a question. A model's repeat gives None."""
     if repetition.is_repeat(call, reply.steps):
         reply.record(call, repetition.NOT_AGAIN)
         return None
@@ -153,7 +153,7 @@ def _carry_out(call: Call, request: Request, focus: Focus, reply: Reply) -> Resu
     database.follow_zone(request.now)
     picker = picking.Picker(call, consent, now)
     try:
-        with transaction(reply.listener.held_up) if tool.is_one_transaction else nullcontext():
+        with _transaction_for(tool, reply.listener):
             arguments = _resolved(tool.function, items, picker, handed)
             if not (tool.writes or tool.alters):
                 return tool.function(**arguments)
@@ -165,6 +165,12 @@ def _carry_out(call: Call, request: Request, focus: Focus, reply: Reply) -> Resu
             return result
     except UserError as error:  # it may quote the title of a task that was picked
         return Failure(redact(str(error)), exposure_to(picker.seen))
+
+
+def _transaction_for(tool: Tool, listener: Listener) -> AbstractContextManager[object]:
+    if tool.is_one_transaction:
+        return transaction(listener.held_up)
+    return nullcontext()
 
 
 def _tool_for(call: Call, options: Options) -> tuple[Tool, Call]:
@@ -184,8 +190,10 @@ def _tool_for(call: Call, options: Options) -> tuple[Tool, Call]:
 
 
 def _may_use(tool: Tool, call: Call) -> bool:
-    """A tool with no description is for the user, but a yes may lead there from any other."""
-    return bool(tool.description or call.agreed) or call.origin.by is Caller.USER
+    """A tool with no description is only for the user, who may also reach it by saying yes."""
+    if tool.description:
+        return True
+    return call.origin.by is Caller.USER or bool(call.agreed)
 
 
 def _repaired(tool: Tool, call: Call, now: datetime) -> list[Arguments]:

@@ -17,6 +17,7 @@ _LONGEST_PERIOD = 5  # words
 
 
 def is_asked_for(alteration: Alteration, origin: Origin, now: datetime) -> bool:
+    """The message must have its words and its days, and one part must ask it of all its tasks."""
     if not set(words_of(alteration.words)) <= set(words_of(origin.message)):
         return False
     if alteration.days and not _names_days(origin.message, alteration, now):
@@ -30,7 +31,9 @@ def is_asked_for(alteration: Alteration, origin: Origin, now: datetime) -> bool:
 
 def _names_days(message: str, alteration: Alteration, now: datetime) -> bool:
     """A message that names no day is about today."""
-    periods = list(_periods_in(message, now)) or [(now.date(), now.date())]
+    periods = list(_periods_in(message, now))
+    if not periods:
+        periods = [(now.date(), now.date())]
     return all(any(first <= day <= last for first, last in periods) for day in alteration.days)
 
 

@@ -41,8 +41,9 @@ class Authority:
         chosen = {task_id for ids in call.chosen.values() for task_id in ids}
         named: set[int] = set()
         for clause in asked:
-            earlier = named if clause.mention.pointer else set()  # "move the rent and tag it"
-            named = named_tasks(clause.mention, tasks, pointers, now) | earlier
+            if not clause.mention.pointer:  # in "move the rent and tag it", "it" keeps the rent
+                named = set()
+            named |= named_tasks(clause.mention, tasks, pointers, now)
             for task_id in named | chosen:
                 self._kinds[task_id] |= clause.kinds
             self._spared |= named_tasks(clause.spared, tasks, pointers, now)
@@ -64,8 +65,10 @@ def _kinds_of(change: Change) -> set[Kind]:
         if getattr(before, name) == getattr(after, name):
             continue
         if name == "description":
-            appended = after.description.startswith(before.description)
-            kinds.add(Kind.NOTE if appended else Kind.REWRITE)
+            if after.description.startswith(before.description):
+                kinds.add(Kind.NOTE)
+            else:
+                kinds.add(Kind.REWRITE)
         else:
             kinds.add(_BY_FIELD.get(name, Kind.MOVE))  # all the other fields say when
     if Kind.MOVE in kinds and _chosen_reminders(before) == _chosen_reminders(after):
@@ -80,6 +83,7 @@ def _chosen_reminders(task: Task) -> tuple[object, ...]:
 def named_tasks(
     mention: Mention, tasks: Sequence[Task], pointers: Pointers, now: datetime
 ) -> set[int]:
+    """The ids that a mention stands for: by number, as "it", by place, as a view or by title."""
     ids = set(mention.ids)
     if mention.pointer:
         ids |= set(pointers.it)
@@ -100,11 +104,13 @@ def _fits_best(task: Task, mention: Mention, now: datetime) -> bool:
     if not shared:
         return False
     in_plural = any(word.endswith("s") and word not in words_of(task.title) for word in shared)
+    may_mean_several = mention.several or in_plural
     for other in candidates(" ".join(shared), task.status, now):
         theirs = _shared(other, mention)
         if theirs > shared:
             return False
-        if theirs == shared and other.id != task.id and not (mention.several or in_plural):
+        is_tie = theirs == shared and other.id != task.id
+        if is_tie and not may_mean_several:
             return False
     return True
 

@@ -1,4 +1,4 @@
-"""When a change waits for a yes: as a guess, for many tasks, or as a planted order may want it."""
+"""When a change waits for a yes: it is a guess, it is large, or planted text may have led to it."""
 
 import inspect
 import re
@@ -13,8 +13,8 @@ from assistant.policy.picking import Picker
 from assistant.tasks.task import Change, Task
 from assistant.tasks.wording import day_words
 from assistant.text import plural
-from assistant.toolkit import Alteration, Consent, Question, Receipt, Tool
-from assistant.toolkit.reply import Step
+from assistant.toolkit import Alteration, Consent, Question, Tool
+from assistant.toolkit.reply import Step, changes_in
 from config import settings
 
 MAX_CHANGED = 10  # more than this in one request, and the user is asked first
@@ -34,16 +34,17 @@ class Guard:
         """Make it before the tool runs. `steps` are the request's earlier calls."""
         self._call, self._picker, self._steps, self._now = call, picker, steps, now
         self._channel = channel
+        # A model that has read other people's text may be obeying an order planted in it.
         self._suspect = call.origin.by is Caller.MODEL and call.origin.exposure > Exposure.NONE
-        self._is_admitted = False  # as a whole, with whatever it does to tasks
-        self._authority = None  # after a file or a page, the model has none
+        self._is_admitted = False  # `admit` passed the call, and so what it does to tasks as well
+        self._authority = None  # stays None after a file or a page: then every change is asked
         if self._suspect and call.origin.exposure < Exposure.FETCHED:
             from assistant.policy.authority import Authority  # most requests never need it
 
             self._authority = Authority(call, list(picker.targets.values()), now)
 
     def admit(self, tool: Tool, arguments: Mapping[str, object], consent: Consent) -> None:
-        """Before the tool runs: what it would change besides tasks, which no receipt lists."""
+        """Before the tool runs, ask about what it would change besides tasks, if need be."""
         if not (self._suspect and tool.alters):
             return
         wanted = inspect.signature(tool.alters).parameters
@@ -55,6 +56,7 @@ class Guard:
         self._is_admitted = bool(alterations)
 
     def check(self, tool: Tool, changes: Sequence[Change], consent: Consent) -> None:
+        """After the tool has run, ask about its changes to tasks, if need be."""
         if self._call.guess and changes:
             question = guesses.question(self._call, changes, self._picker.targets, self._now)
             consent.insist(question)
@@ -67,14 +69,16 @@ class Guard:
             return
         if numbered := self._numbered_elsewhere():
             consent.require(OTHER_NUMBERS, numbered)
-        unconfirmed = _written([step for step in self._steps if not step.call.agreed])
-        if _is_many(altered, unconfirmed) and not (tool.asks_itself or self._picker.agreed_to_many):
+        if tool.asks_itself or self._picker.agreed_to_many:
+            return
+        unconfirmed = changes_in(step.result for step in self._steps if not step.call.agreed)
+        if _is_many(altered, unconfirmed):
             tasks = [change.before for change in altered if change.before]
             consent.require(f"{_proposal(altered, self._now)}?", tasks)
 
     def _numbered_elsewhere(self) -> list[Task]:
         """With sync the phone shows no numbers, so one that is typed there is another machine's."""
-        if not (self._channel == "telegram" and settings().caldav):
+        if self._channel != "telegram" or not settings().caldav:
             return []
         typed = set(_NUMBER.findall(self._call.origin.message))
         typed &= set(_NUMBER.findall(str(self._call.arguments.get("task_id"))))
@@ -92,12 +96,11 @@ class Guard:
             return True
         if self._authority is None:
             return False
-        # What befalls the subtasks or the series of a task that it picked is the code's doing.
-        picked = [change for change in altered if change.task.id in self._picker.targets]
-        just_added = {change.task.id for change in _written(self._steps) if not change.before}
+        earlier = changes_in(step.result for step in self._steps)
+        just_added = {change.task.id for change in earlier if not change.before}
         return all(
             change.task.id in just_added or self._authority.covers(change)
-            for change in picked or altered
+            for change in guesses.direct(altered, self._picker.targets)
         )
 
 
@@ -108,14 +111,11 @@ def together(held: Sequence[Question], then: Sequence[Call]) -> Question:
     return replace(_unasked(calls, changes), then=then)
 
 
-def _written(steps: Sequence[Step]) -> list[Change]:
-    receipts = [step.result for step in steps if isinstance(step.result, Receipt)]
-    return [change for receipt in receipts for change in receipt.changes]
-
-
 def _unasked(calls: Sequence[Call], changes: Sequence[Change]) -> Question:
     tasks = list({c.task.id: c.before for c in changes if c.before}.values())
-    question = "Make these changes?" if len(changes) > 1 else "Make this change?"
+    question = "Make this change?"
+    if len(changes) > 1:
+        question = "Make these changes?"
     return Question(f"{question} {PLANTED}", calls, tasks, len(changes), changes=changes)
 
 
@@ -127,7 +127,8 @@ def _proposal(altered: Sequence[Change], now: datetime) -> str:
     if after.status != before.status:
         return f"{guesses.VERBS[after.status]} {tasks}"
     day = after.due_date
-    if day and day != before.due_date and all(change.task.due_date == day for change in altered):
+    all_on_that_day = all(change.task.due_date == day for change in altered)
+    if day and day != before.due_date and all_on_that_day:
         return f"Move {tasks} to {day_words(day, now.date())}"
     return f"Change {tasks}"
 

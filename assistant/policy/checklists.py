@@ -1,4 +1,4 @@
-"""Whoever reads "my shopping list", it is the same checklist."""
+"""Adding to "my shopping list" means that checklist, whether the rules or a model read it."""
 
 import re
 
@@ -17,9 +17,10 @@ def _listed(item: Arguments, message: str) -> Arguments:
     project = item.get("project")
     if not isinstance(project, str):
         return item
-    name = re.sub(r"(?i)[ _-]list$", "", project.lstrip("#"))
+    project = project.lstrip("#")
+    name = re.sub(r"(?i)[ _-]list$", "", project)
     if not re.search(rf"(?i)(?<![#:\w]){re.escape(name)} (check)?list\b", message):
         return item
-    if name != project.lstrip("#") and projects.exists(project.lstrip("#")):
+    if name != project and projects.exists(project):  # "list" is a part of its name
         return item
     return item | {"project": projects.checklist_called(name) or name, "checklist": True}

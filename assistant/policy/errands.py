@@ -29,7 +29,7 @@ def lookup(tool: Tool, arguments: Arguments, origin: Origin) -> Errand:
     if sent:
         return Errand(action=f'look up "{clip(one_line(sent), 200)}"', words=sent)
     action = f"run {tool.name.replace('_', ' ')}"
-    is_judged_later = tool.alters is not None  # by what it would change
+    is_judged_later = tool.alters is not None  # the guard then looks at what it would change
     return Errand(action=action, granted=is_judged_later or tool.is_cued_by(origin.message))
 
 
@@ -38,9 +38,10 @@ def _is_named(errand: Errand, origin: Origin) -> bool:
         return True
     names = list(errand.names)
     if errand.words is not None:
-        said = set(words_of(errand.words)) <= set(words_of(origin.message))
-        if not (said and names):
-            return said
+        if not set(words_of(errand.words)) <= set(words_of(origin.message)):
+            return False
+        if not names:
+            return True
     if origin.exposure == Exposure.NONE:
         names += errand.plain_names
     return any(_stands_in(name, origin.message) for name in names)

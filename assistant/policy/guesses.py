@@ -20,17 +20,24 @@ def question(
 ) -> Question:
     altered = [change for change in changes if change.before]
     if not altered:
-        label = "Add as a task" if len(changes) == 1 else "Add as tasks"
+        label = "Add as tasks"
+        if len(changes) == 1:
+            label = "Add as a task"
         text = _adding([change.task for change in changes], call.guess, now)
         return Question(text, [], yes_label=label, offer=True)
-    # What befalls a task's subtasks or its series goes without saying.
-    meant = [change for change in altered if change.task.id in targets] or altered
+    meant = direct(altered, targets)
     tasks = [change.before for change in meant if change.before]
     if call.tool in _OF_A_SERIES:
         text = _OF_A_SERIES[call.tool].format(_which(tasks))
     else:
         text = _changing(meant, _which(tasks), now)
     return Question(text, [], tasks, len(tasks), offer=True)
+
+
+def direct(changes: list[Change], targets: Container[int]) -> list[Change]:
+    """The changes to the tasks that a call named, without their subtasks' and their series'."""
+    named = [change for change in changes if change.task.id in targets]
+    return named or changes
 
 
 def _which(tasks: list[Task]) -> str:
@@ -60,9 +67,10 @@ def _changing(changes: list[Change], which: str, now: datetime) -> str:
     assert before
     if after.status != before.status:
         return f"{VERBS[after.status]} {which}?"
-    days = {change.task.due_date for change in changes}
+    on_one_day = len({change.task.due_date for change in changes}) == 1
     moved = (after.due_date, after.due_time) != (before.due_date, before.due_time)
-    if moved and after.due_date and len(days) == 1 and after.repeat == before.repeat:
+    only_moved = moved and after.repeat == before.repeat
+    if only_moved and on_one_day and after.due_date:
         when = wording.due_words(after, now)
         if len(changes) > 1:
             when = wording.day_words(after.due_date, now.date())

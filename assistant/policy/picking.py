@@ -45,8 +45,9 @@ class Picker:
         resolved = {}
         for name, value in arguments.items():
             parameter = declared.given[name]
-            picks = parameter.picks
-            resolved[parameter.name] = self._pick(value, picks) if picks else value
+            if parameter.picks:
+                value = self._pick(value, parameter.picks)
+            resolved[parameter.name] = value
         return resolved
 
     def _pick(self, reference: Reference, picks: Picks) -> list[Task]:
@@ -66,11 +67,13 @@ class Picker:
             return _by_ids(ids)
         if pointed := _pointed_at(part, self._pointers):
             tasks = _by_ids(pointed)
-            return self._only(part, tasks) if part.lower() in THIS_ONE else tasks
-        if (halves := split_at_exception(part)) and read_selection(
-            halves[0], self._now
-        ) is not None:
-            return self._all_but(*halves, among)
+            if part.lower() in THIS_ONE:
+                return self._only(part, tasks)
+            return tasks
+        if halves := split_at_exception(part):
+            selection, exceptions = halves
+            if read_selection(selection, self._now) is not None:
+                return self._all_but(selection, exceptions, among)
         filters = read_selection(part, self._now)
         if filters is not None:
             return self._selection(part, view_of(self._now, **{"status": among[0], **filters}))
@@ -108,24 +111,35 @@ class Picker:
     def _by_name(self, name: str, among: Sequence[Status]) -> list[Task]:
         if not names.key_words(name):
             raise UserError("Which task? Give its number or its name.")
-        only_open = tuple(among) == ("pending",)
         similar: list[Task] = []
         for status in among:
             found = candidates(name, status, self._now)
             fitting = [task for task in found if names.fits(name, task.title)]
             if exact := [task for task in fitting if names.is_exactly(name, task.title)]:
                 return self._only(name, exact)
-            if fitting and not (only_open and _was_finished(name, self._now)):
+            if fitting and not self._may_mean_finished(name, among):
                 return self._only(name, fitting)
             similar += found
-        similar = similar or _by_ids(names.near_misses(name, database.titles(among[0])))
+        if not similar:
+            similar = _by_ids(names.near_misses(name, database.titles(among[0])))
         if similar:
             question = f'No task is called "{name}". Did you mean this?'
             raise self._consent.choose(question, name, similar[:MAX_CHOICES])
         kind = " or ".join(among).replace("pending", "open")
         raise UserError(f'No {kind} task matches "{clip(name, 60)}".')
 
+    def _may_mean_finished(self, name: str, among: Sequence[Status]) -> bool:
+        """Whether only open tasks are searched, and one that was done today has this very name."""
+        if tuple(among) != ("pending",):
+            return False
+        for task in candidates(name, "completed", self._now):
+            recent = task.completed_at and (self._now - task.completed_at).days < 1
+            if recent and names.is_exactly(name, task.title):
+                return True
+        return False
+
     def _only(self, name: str, tasks: list[Task]) -> list[Task]:
+        """The tasks as they are if there is just one. Otherwise the user has to choose."""
         if len(tasks) > 1:
             question = f'Which task do you mean by "{name}"?'
             if name.lower() in THIS_ONE:  # which the user may never have typed
@@ -161,8 +175,10 @@ def _pointed_at(words: str, pointers: Pointers) -> Sequence[int]:
     """The ids that "it", "the second one" or "all" stand for. Other words give none."""
     it, listed = pointers.it, pointers.listed
     places = read_places(words)
-    newer_than_list = places == [-1] and len(it) == 1 and it[0] not in listed
-    if words.lower() in THIS_ONE or words.lower() in THESE or newer_than_list:
+    # "The last one" is the task just spoken of, if that came after the list.
+    is_newer_than_list = len(it) == 1 and it[0] not in listed
+    is_pronoun = words.lower() in THIS_ONE or words.lower() in THESE
+    if is_pronoun or (places == [-1] and is_newer_than_list):
         if not it:
             raise UserError(f'I don\'t know which task "{words}" is. Give its number or its name.')
         return it
@@ -170,7 +186,9 @@ def _pointed_at(words: str, pointers: Pointers) -> Sequence[int]:
         if not all(-len(listed) <= place < len(listed) for place in places):
             raise UserError(f'"{words}" is not in the list that I last showed. Give its number.')
         return [listed[place] for place in places]
-    return listed if words.lower() == "all" and pointers.listed_whole else ()
+    if words.lower() == "all" and pointers.listed_whole:
+        return listed
+    return ()
 
 
 def _by_ids(ids: Sequence[int]) -> list[Task]:
@@ -178,12 +196,3 @@ def _by_ids(ids: Sequence[int]) -> list[Task]:
     if missing := [str(task_id) for task_id in ids if task_id not in found]:
         raise UserError(f"There is no task {clip(', '.join(missing), 60)}.")
     return [found[task_id] for task_id in ids]
-
-
-def _was_finished(name: str, now: datetime) -> bool:
-    """Whether the name is that of a task done today, rather than part of an open one's."""
-    for task in candidates(name, "completed", now):
-        recent = task.completed_at and (now - task.completed_at).days < 1
-        if recent and names.is_exactly(name, task.title):
-            return True
-    return False

@@ -1,4 +1,4 @@
-"""Whoever reads "remind me", a message has to come of it."""
+"""A task added with "remind me" gets a reminder, whether the rules or a model read it."""
 
 import re
 from datetime import datetime
@@ -11,6 +11,7 @@ from assistant.toolkit import Ask, Question
 
 _ASKS = r"(?i)\b(remind(ed|er)?|(ping|nudge|alert|notify) me|let me forget|be notified)\b"
 _DATED = ("due_date", "repeat", "remind")
+_EXAMPLE_TIMES = {2: "8am and 8pm", 3: "8am, 2pm and 8pm"}
 
 
 def with_reminder(call: Call, items: list[Arguments]) -> list[Arguments]:
@@ -30,10 +31,13 @@ def ask_for_times(call: Call, items: list[Arguments], now: datetime) -> None:
         except TimesNeeded as needed:
             if call.origin.by is Caller.CLIENT:  # a program can call again with the times
                 raise UserError(str(needed)) from None
-            example = {2: "8am and 8pm", 3: "8am, 2pm and 8pm"}.get(needed.times)
-            like = f' Say "{example}", for example.' if example else ""
-            raise Ask(
-                Question(f"At which {needed.times} times?{like}", [call], blank=words)
-            ) from None
+            raise Ask(Question(_which_times(needed.times), [call], blank=words)) from None
         except DateError:
             continue  # the tool reads more than dates, and says what is wrong
+
+
+def _which_times(count: int) -> str:
+    question = f"At which {count} times?"
+    if count in _EXAMPLE_TIMES:
+        question += f' Say "{_EXAMPLE_TIMES[count]}", for example.'
+    return question

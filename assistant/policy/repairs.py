@@ -22,7 +22,7 @@ _NEVER_TEXT = frozenset({"due_date", "deadline", "hidden_until", "estimate", "re
 # These hold the user's own text, where "none" is a word like any other.
 _TEXT = frozenset({"project", "tags", "description", "parent", "blocked_by", "title", "note"})
 _NEVER_CLEARED = frozenset({"title", "note"})
-# A model that has lost track of the year writes dates. Only one that means the past writes this.
+# A past date may be a model's mistake about the year. In this form, the model means it.
 _ON_PURPOSE = r"\d+ days? ago( at \d\d:\d\d)?"
 _BY_PLACE = {"parent": "under_item", "blocked_by": "after_items"}
 _SAYING_WHEN = frozenset({"due_date", "deadline", "hidden_until"})
@@ -43,26 +43,34 @@ def repaired(
             items = [_without_date_in_title(item, origin.message.lower(), now) for item in items]
         return [_linked(item, items[:place]) for place, item in enumerate(items)]
     # In `edit_task(task_id=1, project="work", also=[2, 3])`, the one change is meant for all.
-    return [items[0] | item if item.keys() == {"task_id"} else item for item in items]
+    for place, item in enumerate(items):
+        if item.keys() == {"task_id"}:
+            items[place] = items[0] | item
+    return items
 
 
 def _with_its_task(item: Arguments, message: str) -> Arguments:
     """A model may leave a blank for the one number that the user gave."""
-    numbers = re.findall(r"\d+", message)
-    if item.get("task_id") == [""] and len(numbers) == 1 and (ids := ids_in(message)):
+    if item.get("task_id") != [""] or len(re.findall(r"\d+", message)) != 1:
+        return item
+    if ids := ids_in(message):
         return item | {"task_id": ids}
     return item
 
 
 def _without_date_in_title(item: Arguments, message: str, now: datetime) -> Arguments:
-    """It may also leave the date's words in the title, where "tomorrow" would soon be untrue."""
+    """A model may leave the date's words in the title, where "tomorrow" would soon be untrue."""
     title: str = item["title"]
-    for found in find(title, now)[-1:]:
-        words, rest = title[found.start :], title[: found.start].rstrip(" ,")
-        if not rest or found.end < len(title) or found.doubtful or words.lower() not in message:
-            continue
-        if _SAYING_WHEN.isdisjoint(item) or item.get("due_date", "").lower() == words.lower():
-            return item | {"title": rest, "due_date": words}
+    dates = find(title, now)
+    if not dates:
+        return item
+    last = dates[-1]
+    words, rest = title[last.start :], title[: last.start].rstrip(" ,")
+    ends_the_title = last.end >= len(title) and bool(rest)
+    if not ends_the_title or last.doubtful or words.lower() not in message:
+        return item
+    if _SAYING_WHEN.isdisjoint(item) or item.get("due_date", "").lower() == words.lower():
+        return item | {"title": rest, "due_date": words}
     return item
 
 
@@ -73,11 +81,14 @@ def _with_its_date(item: Arguments, message: str, now: datetime) -> Arguments:
     if find_dates(item.get("remind", ""), now):
         return item  # it took the date for the reminder's
     title = words_of(item["title"])
+    if not title:
+        return item
     for start, end in find_dates(message, now):
         phrase, clause = message[start:end], re.split(r"[.;:!?\n]", message[:start])[-1]
         if clause.rstrip().endswith(",") and not phrase.lower().startswith(("due", "by")):
             continue  # it opens the next thing: "buy jam, tomorrow ring Sam"
-        if title and words_of(clause)[-1:] == title[-1:] and words_of(phrase)[-1] not in title:
+        follows_the_title = words_of(clause)[-1:] == title[-1:]
+        if follows_the_title and words_of(phrase)[-1] not in title:
             with suppress(DateError):
                 if read_when(phrase, now).day >= now.date():
                     return item | {"due_date": phrase}
@@ -91,7 +102,8 @@ def _linked(item: Arguments, earlier: list[Arguments]) -> Arguments:
     for name, by_place in _BY_PLACE.items():
         given = item.pop(name, [])
         named = given if isinstance(given, list) else [given]
-        item[by_place] = [places[key] for each in named if (key := str(each).casefold()) in places]
+        keys = [str(each).casefold() for each in named]
+        item[by_place] = [places[key] for key in keys if key in places]
         if others := [each for each in named if str(each).casefold() not in places]:
             item[name] = others
     return item
@@ -102,17 +114,17 @@ def _repaired(target: Target, arguments: Arguments, origin: Origin, now: datetim
     parameters = signature(target).given
     kept, emptied = {}, []
     for name, value in arguments.items():
-        alone = value[0] if isinstance(value, list) and len(value) == 1 else value
-        word = alone.lower() if isinstance(alone, str) else ""
-        placeholder = word in ("null", "none") and _is_placeholder(name, word, origin, now)
-        if placeholder and word == "null":
+        word = _as_word(value)
+        placeholder = _is_placeholder(name, word, origin)
+        if placeholder and word == "null":  # as if it had not been given
             continue
-        if (placeholder and name in _TEXT) or (name in _NEVER_TEXT and word in NO_DATE):
+        if _takes_away(name, word, placeholder):
             emptied.append(name)
         else:
             kept[name] = value
     result = checked(target, kept)
-    if "clear" in parameters and (cleared := [n for n in emptied if n not in _NEVER_CLEARED]):
+    cleared = [name for name in emptied if name not in _NEVER_CLEARED]
+    if cleared and "clear" in parameters:
         result["clear"] = [*result.get("clear", ()), *cleared]
     if "inbox" in parameters and "project" in emptied:
         result["inbox"] = True
@@ -123,13 +135,32 @@ def _repaired(target: Target, arguments: Arguments, origin: Origin, now: datetim
     return result
 
 
-def _is_placeholder(name: str, word: str, origin: Origin, now: datetime) -> bool:
+def _as_word(value: object) -> str:
+    """A string, or a list of just one, in lower case. Anything else gives ""."""
+    match value:
+        case str(word) | [str(word)]:
+            return word.lower()
+    return ""
+
+
+def _takes_away(name: str, word: str, is_placeholder: bool) -> bool:
+    """Whether the word asks for the argument's value to be removed."""
+    if name in _NEVER_TEXT:
+        return word in NO_DATE
+    return is_placeholder and name in _TEXT
+
+
+def _is_placeholder(name: str, word: str, origin: Origin) -> bool:
     """Whether a program wrote the word for "no value", and it is not the user's text."""
+    if word not in ("null", "none"):
+        return False
     if origin.by is Caller.USER or word in words_of(origin.message):
         return False
     if name == "title":
         return origin.by is Caller.MODEL
-    return not (name == "project" and has_project(word))
+    if name == "project":
+        return not has_project(word)
+    return True
 
 
 def _own_words(words: str, message: str, now: datetime) -> str:
@@ -152,6 +183,8 @@ def _own_words(words: str, message: str, now: datetime) -> str:
     days = (now.date() - when.day).days
     remedy = "Pass the user's own words for the date, or no date"
     if days <= _RECENT and not typed:
-        on_purpose = f"{days} days ago at {when.time}" if when.time else f"{days} days ago"
+        on_purpose = f"{days} days ago"
+        if when.time:
+            on_purpose += f" at {when.time}"
         remedy += f'. If they do mean that day, pass "{on_purpose}"'
     raise UserError(f"{words} is in the past. {remedy}.")

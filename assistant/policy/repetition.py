@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from assistant.calls import Call, Caller, Exposure
 from assistant.toolkit import Failure, Question, Receipt, Table, Text
-from assistant.toolkit.reply import Step
+from assistant.toolkit.reply import Step, changes_in
 
 _ALREADY_RAN = "Not run again: it ran once in this turn. Answer the user."
 NOT_AGAIN = Text("", digest=_ALREADY_RAN)
@@ -23,7 +23,8 @@ def is_repeat(call: Call, steps: Sequence[Step]) -> bool:
             if isinstance(result, Text) and result.exposure == Exposure.FETCHED:
                 return False  # it reads on, as in a long file
             is_listing = isinstance(result, Table) or call.tool == "read_tasks"
-            return not (is_listing and changed_since)
+            may_differ_now = is_listing and changed_since
+            return not may_differ_now
         changed_since |= isinstance(result, Receipt)
     return False
 
@@ -33,9 +34,8 @@ def _echoes_a_receipt(call: Call, steps: Sequence[Step]) -> bool:
     if _ALREADY_RAN in str(call.arguments):
         return True
     title = str(call.arguments.get("title"))
-    receipts = [step.result for step in steps if isinstance(step.result, Receipt)]
-    changed = [change.task for receipt in receipts for change in receipt.changes]
-    return any(f" #{task.id} {task.title}" in title for task in changed)
+    changes = changes_in(step.result for step in steps)
+    return any(f" #{change.task.id} {change.task.title}" in title for change in changes)
 
 
 def _gist(call: Call) -> tuple[str, dict[str, str]]:

@@ -47,8 +47,12 @@ def items_of(target: Target, arguments: Mapping[str, Any]) -> list[Arguments]:
     if declared.each:
         leading = next(iter(declared.given))  # a bare value is an item's first argument
         for item in items:  # it grows, since an item may have an `also` of its own
-            for more in [each for key in _MORE_ITEMS for each in _as_list(item.pop(key, None))]:
-                items.append(dict(more) if isinstance(more, dict) else {leading: more})
+            for key in _MORE_ITEMS:
+                for more in _as_list(item.pop(key, None)):
+                    if isinstance(more, dict):
+                        items.append(dict(more))
+                    else:
+                        items.append({leading: more})
     renamed = [_with_whole_due(_renamed(item, declared.given), declared.given) for item in items]
     return [item for item in renamed if item] or [{}]
 
@@ -74,7 +78,9 @@ def _as_list(value: object) -> list[Any]:
     value = _unquoted(value)
     if isinstance(value, list):
         return value
-    return [] if value in _EMPTY else [value]
+    if value in _EMPTY:
+        return []
+    return [value]
 
 
 def _unquoted(value: object) -> object:
@@ -102,9 +108,10 @@ def _with_whole_due(item: Arguments, parameters: Mapping[str, Parameter]) -> Arg
         return item
     rest = dict(item)
     parts = {name: rest.pop(name) for name in apart}
-    words = [parts.get("repeat"), rest.get("due_date"), parts.get("due_time"), parts.get("time")]
-    if words[0] and words[1]:
-        words.insert(1, "starting")
+    repeat, day = parts.get("repeat"), rest.get("due_date")
+    if repeat and day:
+        day = f"starting {day}"
+    words = [repeat, day, parts.get("due_time"), parts.get("time")]
     return rest | {"due_date": " ".join(str(word) for word in words if word)}
 
 
@@ -117,8 +124,9 @@ def _convert(name: str, value: Any, parameter: Parameter) -> Any:
     if isinstance(value, str) and get_origin(members(parameter.hint)[0]) is list:
         value = [part.strip() for part in value.split(",")]
     elif isinstance(value, str) and words:
-        word = value.lower().strip(" !.")
-        value = word if word in words else _OTHER_VALUES.get(word, word)
+        value = value.lower().strip(" !.")
+        if value not in words:
+            value = _OTHER_VALUES.get(value, value)
     try:
         return msgspec.convert(value, parameter.hint, strict=False)
     except (msgspec.ValidationError, UnicodeError):

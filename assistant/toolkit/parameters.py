@@ -102,10 +102,13 @@ def _note(marks: tuple[object, ...]) -> str:
 
 def _parameter(declared: inspect.Parameter, hint: Any, marks: tuple[object, ...]) -> Parameter:
     picks = next((mark for mark in marks if isinstance(mark, Picks)), None)
+    advertised = hint
+    if picks:
+        hint, advertised = Reference, picks.advertised
     return Parameter(
         name=declared.name,
-        hint=Reference if picks else hint,
-        advertised=picks.advertised if picks else hint,
+        hint=hint,
+        advertised=advertised,
         note=_note(marks),
         required=declared.default is declared.empty,
         listed=UNLISTED not in marks,

@@ -1,5 +1,6 @@
 """What comes back to a front end. It only grows, and a listener hears each part as it comes."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
@@ -37,6 +38,12 @@ class Step(Struct, frozen=True):
     result: Result
 
 
+def changes_in(results: Iterable[Result]) -> list[Change]:
+    """What the receipts among these results say was written."""
+    receipts = [result for result in results if isinstance(result, Receipt)]
+    return [change for receipt in receipts for change in receipt.changes]
+
+
 class Reply:
     def __init__(self, listener: Listener | None = None) -> None:
         self.listener = listener or Listener()
@@ -44,7 +51,7 @@ class Reply:
         self.answered: Question | None = None  # the question that the message settled
         self.steps: list[Step] = []  # each call that was made
         self.parts: list[Result] = []  # what the user is told, in order
-        self.held: list[Step] = []  # the model's, which the user may yet be told of
+        self.held: list[Step] = []  # the model's steps whose results may yet be shown
 
     def record(self, call: Call, result: Result) -> Step:
         self.steps.append(Step(call, result))
@@ -57,8 +64,7 @@ class Reply:
 
     @property
     def changes(self) -> list[Change]:
-        receipts = [part for part in self.parts if isinstance(part, Receipt)]
-        return [change for receipt in receipts for change in receipt.changes]
+        return changes_in(self.parts)
 
     @property
     def shown(self) -> list[Task]:
@@ -80,6 +86,8 @@ class Reply:
     def ok(self) -> bool:
         """Understood, and not left with a failure that no retry made good."""
         for part in self.parts:
-            if isinstance(part, Failure) or (isinstance(part, Text) and not part.ok):
+            if isinstance(part, Failure):
+                return False
+            if isinstance(part, Text) and not part.ok:
                 return False
         return self.via != "none"

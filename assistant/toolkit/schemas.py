@@ -82,7 +82,9 @@ def _plain(hint: Any) -> Schema:
     if words := choices(hint):
         return {"type": "string", "enum": words}
     types = types_of(hint)
-    return {"type": "string" if "string" in types else types[0]}
+    if "string" in types:
+        return {"type": "string"}
+    return {"type": types[0]}
 
 
 def _also(fields: dict[str, Parameter], note: str, plain: bool) -> Schema:

@@ -86,7 +86,7 @@ def tool(
     examples: sentences for `help` to show; the tests check that each calls this tool.
     readers: its own slot readers, beside the shared ones in language/slots.py.
     core: offered with every request to the model. It can ask for any other tool by name.
-    cues: a regular expression; a word of the message that starts with it spares the asking.
+    cues: a regular expression; it is also offered when a word of the message starts with this.
     consulted: a model calls it for its own use, so what it says meanwhile is not the answer.
     writes: it changes what is stored, so it runs in one transaction and must not use the network.
         One that also `sends` opens its own once it has fetched, and must not change tasks.
@@ -94,7 +94,7 @@ def tool(
     terminal_only: it touches this computer's files or desktop.
     sends: it reaches a service, and these arguments, if any, go there.
     errand: says what else a call would do beyond the list. It takes any of the tool's parameters.
-    alters: says what a call would change besides tasks, and takes any of them too.
+    alters: says what a call would change besides tasks. It takes parameters in the same way.
     """
 
     def register(function: Function) -> Function:
