@@ -41,7 +41,7 @@ def accounted_for(request: Request, reply: Reply) -> Iterator[None]:
                 _cancelled(request, reply)
     except UserError as error:
         reply.say(Text(redact(str(error)), ok=False))
-    if not reply.has_changed and not reply.question and _change_expected(request, reply):
+    if _should_say_nothing_changed(request, reply):
         reply.say(replace(NOTHING_CHANGED, ok=reply.via == "local"))
     if request.options.dry_run and reply.has_changed:
         reply.say(Text("Dry run: nothing was stored."))
@@ -90,30 +90,45 @@ def is_begun(reply: Reply, *, changing: bool) -> bool:
     """Whether the rules would repeat the model's work. `changing` is whether they would write."""
     if reply.has_changed or reply.answered:
         return True
+    if changing:
+        return False
     results = [step.result for step in reply.steps if not isinstance(step.result, Failure)]
-    return not changing and any(result in reply.parts for result in results)
+    return any(result in reply.parts for result in results)
 
 
 def _cancelled(request: Request, reply: Reply) -> None:
     # Ctrl-C may have come between a commit and its receipt.
     entry = journal.find(request.key)
     told = {change.task.id for change in reply.changes}
-    written = journal.changes_of(entry) if entry else []
-    if untold := [change for change in written if change.task.id not in told]:
-        reply.say(Receipt(untold))
-    rest = " Only what is shown above was done." if reply.changes else ""
-    reply.say(Text(f"Cancelled.{rest}", ok=False))
+    if entry:
+        untold = [change for change in journal.changes_of(entry) if change.task.id not in told]
+        if untold:
+            reply.say(Receipt(untold))
+    text = "Cancelled."
+    if reply.changes:
+        text += " Only what is shown above was done."
+    reply.say(Text(text, ok=False))
 
 
-def _says_so_already(reply: Reply) -> bool:
-    """As "Not done" and "It is like that already" do, unless a model has gone on to say more."""
-    last = reply.parts[-1] if reply.parts else None
-    return isinstance(last, Failure) or (isinstance(last, Receipt) and bool(last.notes))
+def _should_say_nothing_changed(request: Request, reply: Reply) -> bool:
+    if reply.has_changed or reply.question:
+        return False
+    if NOTHING_CHANGED in reply.parts or _ends_by_saying_so(reply):
+        return False
+    return _change_expected(request, reply)
+
+
+def _ends_by_saying_so(reply: Reply) -> bool:
+    """Whether the reply ends with an error, or with a note such as "It is like that already"."""
+    match reply.parts:
+        case [*_, Failure()]:
+            return True
+        case [*_, Receipt(notes=notes)]:
+            return bool(notes)
+    return False
 
 
 def _change_expected(request: Request, reply: Reply) -> bool:
-    if NOTHING_CHANGED in reply.parts or _says_so_already(reply):
-        return False
     called = [TOOLS.get(step.call.tool) for step in reply.steps]
     if any(tool and tool.writes for tool in called):
         return True

@@ -2,7 +2,7 @@
 
 A memory is taken out when a request begins and put back when it ends. So if it can't be put back,
 the next request finds nothing, and never an older "it" or a question that was already answered.
-That of a shared conversation is a file of its own, which no lock on the list can hold up.
+A shared conversation's memory is kept in a file of its own, so a locked list can't hold it up.
 """
 
 import os
@@ -96,7 +96,9 @@ def remembering(
 def last_heard(conversation: Conversation) -> float:
     """When a shared conversation last had a request."""
     memory = _read(conversation)
-    return memory.at if memory else 0
+    if memory is None:
+        return 0
+    return memory.at
 
 
 def forget_all() -> None:
@@ -115,7 +117,7 @@ def prune() -> None:
 
 
 def _lose_sight(memory: Memory, reply: Reply) -> None:
-    """The talk has moved on, to something that the rules can't see."""
+    """Forget "it" and the last list after a model's prose, which may be about other tasks."""
     focus = memory.focus
     if not reply.changes:
         focus.point_at()
@@ -135,8 +137,10 @@ def _take(request: Request) -> Memory:
                 files.delete(_path(conversation))
             except OSError:  # then the last request could not replace it either
                 memory = None
-    age = abs(request.now.timestamp() - memory.at) if memory else THREAD_LASTS
-    if memory is None or age >= THREAD_LASTS:
+    if memory is None:
+        return Memory(conversation.name)
+    age = abs(request.now.timestamp() - memory.at)
+    if age >= THREAD_LASTS:
         return Memory(conversation.name)
     if age >= FOCUS_LASTS:
         return Memory(conversation.name, thread=memory.thread)
@@ -162,7 +166,9 @@ def _read(conversation: Conversation) -> Memory | None:
         memory = msgspec.json.decode(_path(conversation).read_bytes(), type=Memory)
     except (OSError, msgspec.DecodeError):
         return None
-    return memory if memory.name == conversation.name else None
+    if memory.name != conversation.name:  # two names may share a checksum, and so a file
+        return None
+    return memory
 
 
 def _path(conversation: Conversation) -> Path:

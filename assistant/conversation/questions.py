@@ -22,7 +22,7 @@ def settle(request: Request, open_question: Question | None, reply: Reply) -> li
         if request.answer:
             raise UserError("No question is open. Make the request again.")
         return []
-    if question.blank and (calls := _filled_in(question, request, reply)):
+    if calls := _filled_in(question, request, reply):
         reply.answered = question
         return calls
     answer = request.answer
@@ -30,21 +30,24 @@ def settle(request: Request, open_question: Question | None, reply: Reply) -> li
         answer = _in_words(request.message, question)
     if answer is None:
         return []
-    calls = [*question.otherwise]
     if answer.yes:
         calls = _let_through(question, answer, reply)
+    else:
+        calls = [*question.otherwise]
     reply.answered = question
     return calls
 
 
 def ask_again(question: Question | None, reply: Reply) -> None:
-    """A message that was not understood leaves a question open, but only in plain view."""
+    """Repeat a question that the message did not answer, so that it stays open. An offer lapses."""
     if question and not question.offer and not reply.question:
         reply.say(question)
 
 
 def _filled_in(question: Question, request: Request, reply: Reply) -> list[Call]:
     """The question's call with the times that the message gives, if that is all it gives."""
+    if not question.blank:
+        return []
     (call,) = question.calls
     times = re.sub(r"(?i)^(at|make it) ", "", request.message).rstrip(".!")
     for words in (f"{question.blank} at {times}", f"{question.blank} {times}"):
@@ -75,8 +78,9 @@ def _in_words(message: str, question: Question) -> Answer | None:
     if agreed is False:
         return Answer(yes=False)
     if question.name is None:
-        return Answer(yes=True) if agreed else None
-    if chosen := answers.choice(message, question.tasks):
+        if agreed:
+            return Answer(yes=True)
+    elif chosen := answers.choice(message, question.tasks):
         return Answer(yes=True, task_ids=tuple(chosen))
     return None
 

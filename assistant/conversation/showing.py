@@ -63,7 +63,9 @@ def released_after(reply: Reply) -> Iterator[None]:
 
 
 def _is_only_for_the_model(result: Result) -> bool:
-    return isinstance(result, Text) and not (result.text or isinstance(result, Report))
+    if isinstance(result, Report):
+        return False
+    return isinstance(result, Text) and not result.text
 
 
 def _went_through(step: Step) -> bool:
@@ -71,6 +73,7 @@ def _went_through(step: Step) -> bool:
 
 
 def _was_consulted(step: Step, later: Sequence[Step]) -> bool:
+    """Whether the model fetched this result as a means to its later steps, not as the answer."""
     result, message = step.result, step.call.origin.message
     if isinstance(result, Excerpt):
         return not claims.only_asks_to_see(message)
@@ -106,7 +109,9 @@ def _tasks_in(result: Result) -> set[int]:
 def _was_repaired(failed: Call, later: Sequence[Step]) -> bool:
     """Whether later calls did all that a failed one was for."""
     tool = TOOLS.get(failed.tool)
-    if tool is None or not tool.description or (tool.consulted and not tool.errand):
+    if tool is None or not tool.description:  # the model can't have meant that tool
+        return bool(later)
+    if tool.consulted and not tool.errand:  # it was only finding something out
         return bool(later)
     if failed.tool == "list_tasks" and any(step.call.tool == "read_tasks" for step in later):
         return True
@@ -115,17 +120,21 @@ def _was_repaired(failed: Call, later: Sequence[Step]) -> bool:
 
 
 def _makes_good(failed: Arguments, retry: Step) -> bool:
+    """Whether the retry did what one item of a failed call was for."""
     message = retry.call.origin.message
-    due, before, said = str(failed.get("due_date", "")), _subject(failed), _words(message)
+    due = str(failed.get("due_date", ""))
+    is_users_date = bool(due) and due.lower() in message.lower()
+    may_be_renamed = retry.call.tool != "add_task" and not isinstance(retry.result, Question)
+    before = _subject(failed)
     for item in _items(retry.call):
-        if due and due.lower() in message.lower() and "due_date" not in item:
-            continue  # the user's date was given up, not put right
+        if is_users_date and "due_date" not in item:
+            continue  # the date was given up, not put right
         after = _subject(item)
         if before <= after or (after and after <= before):
             return True
-        # Another name or number for the same thing, unless the user spoke of the two.
-        may_be_renamed = retry.call.tool != "add_task" and not isinstance(retry.result, Question)
-        if may_be_renamed and not (after and before | after <= said):
+        # Other words may be another name for the same thing, unless the user spoke of both.
+        user_named_both = bool(after) and (before | after) <= _words(message)
+        if may_be_renamed and not user_named_both:
             return True
     return False
 
@@ -148,4 +157,6 @@ def _subject(item: Arguments) -> set[str]:
 
 
 def _words(value: object) -> set[str]:
-    return set() if value is None else set(words_of(str(value)))
+    if value is None:
+        return set()
+    return set(words_of(str(value)))
