@@ -58,15 +58,20 @@ class Background(Struct, frozen=True, kw_only=True):
         lines.append(f"It is now {day}, {self.now:%H:%M}, {self.now.tzinfo}.")
         notes = redact("\n".join(lines))
         if self.with_examples and sizes.is_local():
-            return examples.around(notes, last_words if turns else None)
+            if not turns:
+                return examples.with_notes(notes)
+            return examples.before(notes, last_words)
         return [{"role": "user", "content": notes}, {"role": "assistant", "content": last_words}]
 
     def lighter(self) -> Iterator["Background"]:
         """Itself, and then with less and less, while it still has every turn."""
         yield self
-        yield (less := replace(self, with_examples=False))
-        yield (less := replace(less, rows=""))
-        yield (less := replace(less, texts=False))
+        less = replace(self, with_examples=False)
+        yield less
+        less = replace(less, rows="")
+        yield less
+        less = replace(less, texts=False)
+        yield less
         yield replace(less, clipped=True)
 
     def shorter(self) -> Iterator["Background"]:
@@ -77,14 +82,22 @@ class Background(Struct, frozen=True, kw_only=True):
     def _results(self, turn: Exchange, latest: bool) -> Iterator[str]:
         digests = turn.digests()
         texts = [digest for digest in digests if digest.untrusted_text is not None]
+        kept_whole = None
+        if latest and self.texts and texts:
+            kept_whole = texts[-1]
         for digest in digests:
-            if latest and self.texts and texts and digest is texts[-1]:
+            if digest is kept_whole:
                 yield digest.encoded()  # quoted, so that it can't pass for a line of the user's
             elif line := digest.in_brief(latest=latest):
-                yield self._cut(line) + (" (untrusted titles)" if digest.untrusted_titles else "")
+                line = self._cut(line)
+                if digest.untrusted_titles:
+                    line += " (untrusted titles)"
+                yield line
 
     def _cut(self, text: str) -> str:
-        return clip(text, _CLIPPED) if self.clipped else text
+        if self.clipped:
+            return clip(text, _CLIPPED)
+        return text
 
 
 def gather(earlier: Sequence[Exchange], now: datetime) -> Background:

@@ -28,19 +28,24 @@ PATIENCE = 60  # for rate limits to pass; Groq's allowance refills in a minute
 SHORT_WAIT = 15
 LONGEST_REPLY = 4_000  # tokens
 
-_TRIES = {"none": 0, "wait": 4, "other model": 3, "shrink": 2}  # of each cure, if not one
+_TRIES = {"none": 0, "wait": 4, "other model": 3, "shrink": 2}  # any other cure has one try
 
-# Models that are limited or gone, with when to try them again. Spares a request in each round.
-_resting: dict[str, tuple[float, Fault]] = {}
+
+class _Rest(Struct, frozen=True):
+    until: float  # by the monotonic clock
+    fault: Fault
+
+
+# Models that are limited or gone. Knowing that spares a request in each round.
+_resting: dict[str, _Rest] = {}
 
 
 def sdk() -> groq.Groq:
     """The client for the configured server. Only Groq is ever given the Groq key."""
     current = settings()
     if current.llm_url:
-        return connect(
-            current.llm_url, current.llm_key or "none", current.llm_timeout or OTHER_TIMEOUT
-        )
+        key = current.llm_key or "none"  # the SDK wants one, even where the server does not
+        return connect(current.llm_url, key, current.llm_timeout or OTHER_TIMEOUT)
     url = f"{current.groq_url}/openai/v1"
     return connect(url, current.groq_key, current.llm_timeout or GROQ_TIMEOUT)
 
@@ -57,7 +62,9 @@ def complete(prompt: Prompt, reply: Reply, *, patient: bool = True) -> Completio
 
     Unless it is `patient`, only the shortest rate limit is waited out.
     """
-    attempt = _Attempt(prompt, sizes.room(), sizes.REPLY, PATIENCE if patient else SHORT_WAIT)
+    attempt = _Attempt(prompt, sizes.room(), sizes.REPLY, PATIENCE)
+    if not patient:
+        attempt.patience = SHORT_WAIT
     tried = Counter[str]()
     while True:
         model = _choose(attempt, reply)
@@ -114,7 +121,7 @@ class _Attempt(Struct):
         """Change what the fault calls for. False if there is nothing left to change."""
         match fault.cure:
             case "wait" | "other model":
-                _resting[model] = time.monotonic() + fault.wait, fault
+                _resting[model] = _Rest(time.monotonic() + fault.wait, fault)
             case "retry":
                 self.avoid = model
                 if fault.generation:  # a call that could not be read, as when it was cut off
@@ -129,11 +136,15 @@ class _Attempt(Struct):
 
     def _shrink(self, fault: Fault, model: str) -> bool:
         refused = self.body(model)
+        share = 0.7  # of the refused request, for the next try
         if fault.counted:
-            reserved = 0 if settings().llm_url else self.cap
-            sizes.learn(self.size, fault.counted - reserved, fault.limit)
+            counted = fault.counted
+            if not settings().llm_url:
+                counted -= self.cap  # Groq counts the reply's cap too
+            sizes.learn(self.size, counted, fault.limit)
+            share = 0.95  # the server's own figures now bound the room
         self.cap = min(self.cap, sizes.REPLY)
-        self.room = min(sizes.room(), int(self.size * (0.95 if fault.counted else 0.7)))
+        self.room = min(sizes.room(), int(self.size * share))
         return self.body(model) != refused
 
     def raise_cap(self) -> bool:
@@ -146,12 +157,12 @@ class _Attempt(Struct):
 
 
 def _choose(attempt: _Attempt, reply: Reply) -> str:
-    """The first model that can be asked, after a wait if need be. A fallback is said."""
-    resting = {m: rest for m, rest in _resting.items() if rest[0] > time.monotonic()}
+    """The first model that can be asked, after a wait if need be. The user hears of a fallback."""
+    resting = {m: rest for m, rest in _resting.items() if rest.until > time.monotonic()}
     ready = [model for model in models() if model not in resting]
     if not ready:
-        model = min(models(), key=lambda model: resting[model][0])
-        wait, fault = resting[model][0] - time.monotonic(), resting[model][1]
+        model = min(models(), key=lambda model: resting[model].until)
+        wait, fault = resting[model].until - time.monotonic(), resting[model].fault
         if wait > attempt.patience:
             _resting.clear()  # the user may fix the cause before the next turn
             raise faults.Failed(fault)
@@ -161,10 +172,11 @@ def _choose(attempt: _Attempt, reply: Reply) -> str:
         time.sleep(wait)
         _resting.pop(model, None)
         return model
-    if attempt.avoid == ready[0] and ready[1:]:
+    if attempt.avoid == ready[0] and len(ready) > 1:
         return ready[1]
-    if ready[0] != models()[0]:
-        _mention(reply, f"{resting[models()[0]][1].problem}; using {ready[0]}.")
+    preferred = models()[0]
+    if ready[0] != preferred:
+        _mention(reply, f"{resting[preferred].fault.problem}; using {ready[0]}.")
     return ready[0]
 
 

@@ -56,7 +56,9 @@ class Digest(Struct, frozen=True, omit_defaults=True):
         """As far as it is marked. That is all there is to go by in a script's history."""
         if self.untrusted_text is not None:
             return Exposure.FETCHED
-        return Exposure.STORED if self.untrusted_titles else Exposure.NONE
+        if self.untrusted_titles:
+            return Exposure.STORED
+        return Exposure.NONE
 
     def shortened(self, share: float) -> "Digest":
         """With that share of its text, cut after a line where there is one, and saying so."""
@@ -73,15 +75,30 @@ class Digest(Struct, frozen=True, omit_defaults=True):
         """As one line, for a later turn. Only the `latest` turn keeps its listed titles."""
         if self.untrusted_text is not None:
             return "(A text that is no longer here.)"
-        lines = [self.error and f"Error: {self.error}", self.not_done_yet, *self.done]
-        lines.append(self.result if latest else clip(self.result or "", LINE_LENGTH))
-        if listed := self.shown or self.best:
-            listed = [line.partition(" (" if latest else " ")[0] for line in listed]
-            rows = [*listed, *(f"#{task_id}" for task_id in self.then)]
+        lines = []
+        if self.error:
+            lines.append(f"Error: {self.error}")
+        if self.not_done_yet:
+            lines.append(self.not_done_yet)
+        lines += self.done
+        if self.result and latest:
+            lines.append(self.result)
+        elif self.result:
+            lines.append(clip(self.result, LINE_LENGTH))
+        if rows := self._rows(with_titles=latest):
             lines.append(f"Listed {len(rows)} of {self.count or len(rows)}: {' '.join(rows)}")
         elif self.count is not None:
             lines.append(f"{self.count} tasks in all.")
-        return one_line("; ".join(filter(None, lines)))
+        return one_line("; ".join(lines))
+
+    def _rows(self, *, with_titles: bool) -> list[str]:
+        """The listed tasks, each cut from "#3 Pay rent (Fri)" to "#3 Pay rent" or to "#3"."""
+        listed = self.shown or self.best
+        if with_titles:
+            rows = [line.partition(" (")[0] for line in listed]
+        else:
+            rows = [line.partition(" ")[0] for line in listed]
+        return rows + [f"#{task_id}" for task_id in self.then]
 
 
 def digest(result: Result, now: datetime) -> str:
@@ -128,12 +145,14 @@ def _receipt(receipt: Receipt, now: datetime) -> Digest:
     if not receipt.changes:
         return Digest(result=" ".join([receipt.heading or "Nothing changed.", *receipt.notes]))
     named, count = receipt.changes[:CHANGED], len(receipt.changes)
-    return Digest(
+    told = Digest(
         id=named[0].task.id,
-        count=count if count > CHANGED else None,
         done=_short([wording.change_line(change, now, TITLE_LENGTH) for change in named]),
         user_was_told=_short(list(receipt.notes)),
     )
+    if count > CHANGED:
+        return replace(told, count=count)
+    return told
 
 
 def _table(table: Table, now: datetime) -> Digest:
@@ -142,9 +161,12 @@ def _table(table: Table, now: datetime) -> Digest:
         lines = [f"{wording.name(t, TITLE_LENGTH)} ({table.reasons.get(t.id, '')})" for t in first]
         return Digest(best=_short(lines), then=rest)
     lines = [wording.task_line(task, now, TITLE_LENGTH) for task in first]
-    cut = "read_tasks gives you all of them." if table.total > len(first) else None
-    notes = [table.summary] if table.summary else []
-    return Digest(count=table.total, shown=_short(lines), then=rest, user_was_told=notes, cut=cut)
+    told = Digest(count=table.total, shown=_short(lines), then=rest)
+    if table.summary:
+        told = replace(told, user_was_told=[table.summary])
+    if table.total > len(first):
+        told = replace(told, cut="read_tasks gives you all of them.")
+    return told
 
 
 def _short(lines: list[str]) -> list[str]:

@@ -22,20 +22,23 @@ _EXAMPLES = {
 }
 
 
-def around(notes: str, last_words: str | None) -> History:
-    """The examples with the background: before a real last turn, and otherwise last of all."""
-    messages: History = []
-    for said, answered in _EXAMPLES.items():
-        messages += [{"role": "user", "content": said}, {"role": "assistant", "content": answered}]
-    first = messages[0]
-    if last_words is None:
-        first["content"] = (
-            f"{notes}\nFive examples follow, and then my message.\n\n{first['content']}"
-        )
-        return messages
-    first["content"] = f"Five examples follow.\n\n{first['content']}"
+def with_notes(notes: str) -> History:
+    """For a first turn: the notes and then the examples, which the user's message follows."""
+    return _examples(f"{notes}\nFive examples follow, and then my message.")
+
+
+def before(notes: str, last_words: str) -> History:
+    """For a later turn: the examples, and then the notes and the model's real last words."""
     return [
-        *messages,
+        *_examples("Five examples follow."),
         {"role": "user", "content": f"Those were examples. {notes}"},
         {"role": "assistant", "content": last_words},
     ]
+
+
+def _examples(opening: str) -> History:
+    messages: History = []
+    for said, answered in _EXAMPLES.items():
+        messages += [{"role": "user", "content": said}, {"role": "assistant", "content": answered}]
+    messages[0]["content"] = f"{opening}\n\n{messages[0]['content']}"
+    return messages

@@ -38,7 +38,9 @@ class Fault(Struct, frozen=True):
 
     @property
     def cause(self) -> str:
-        return f'{self.problem}: "{self.reason}"' if self.reason else self.problem
+        if self.reason:
+            return f'{self.problem}: "{self.reason}"'
+        return self.problem
 
 
 class Failed(ModelError):
@@ -50,7 +52,9 @@ class Failed(ModelError):
 
 
 def diagnose(error: Exception, model: str) -> Fault:
-    server = "The model server" if settings().llm_url else "Groq"
+    server = "Groq"
+    if settings().llm_url:
+        server = "The model server"
     if isinstance(error, groq.APITimeoutError | httpx.TimeoutException):
         remedy = "Try again, or raise TASK_AGENT_MODEL_TIMEOUT."
         return Fault(f"{server} did not answer in time", remedy, "none")
@@ -72,21 +76,21 @@ def _what_to_check() -> str:
         remedy = "Check that it is running at LLM_BASE_URL"
     for scheme, address in getproxies().items():
         if scheme in ("all", "https", "http"):
-            kind = "SOCKS proxy" if address.startswith("socks") else "proxy"
+            kind = "proxy"
+            if address.startswith("socks"):
+                kind = "SOCKS proxy"
             return f"{remedy}, and the {kind} in {scheme.upper()}_PROXY."
     return f"{remedy}."
 
 
 def _refusal(error: groq.APIError, model: str, server: str) -> Fault:
     details = _details(error.body)
-    prefix = "LLM" if settings().llm_url else "GROQ"
+    prefix = _prefix_of_settings()
     status = getattr(error, "status_code", None) or details.get("status_code") or 500
     code, message = str(details.get("code")), str(details.get("message") or "")
     said = f"{code} {details.get('type')} {message}".lower()
     if code in ("tool_use_failed", "output_parse_failed"):
-        written = str(details.get("failed_generation") or "") if code == "tool_use_failed" else ""
-        problem = f"{model} made a call that can't be used"
-        return Fault(problem, "Try other words.", "retry", generation=written)
+        return _unusable_call(details, model)
     if status == 401 or re.search("incorrect api key|api key not valid", said):
         remedy = f'Check {prefix}_API_KEY, or run "task-agent setup".'
         return Fault(f"{server} refused the API key", remedy, "none")
@@ -103,8 +107,7 @@ def _refusal(error: groq.APIError, model: str, server: str) -> Fault:
         return Fault(f"{server} refused the request (HTTP {status})", "Check your account.", "none")
     if status == 429:
         wait = _wait(error, message)
-        span = f"{wait:.0f} seconds" if wait < 120 else f"{wait / 60:.0f} minutes"
-        return Fault(f"{model} is rate limited", f"Try again in {span}.", "wait", wait=wait)
+        return Fault(f"{model} is rate limited", f"Try again in {_span(wait)}.", "wait", wait=wait)
     if re.search("stream_options|reasoning_content|extra_content", str(error.body)):
         cure: Cure = "no extras"
     elif status >= 500 or status in (408, 422, 498):
@@ -115,13 +118,34 @@ def _refusal(error: groq.APIError, model: str, server: str) -> Fault:
     return Fault(f"{server} refused the request (HTTP {status})", 'Run "task-agent doctor".', cure)
 
 
+def _prefix_of_settings() -> str:
+    if settings().llm_url:
+        return "LLM"
+    return "GROQ"
+
+
+def _unusable_call(details: dict[str, Any], model: str) -> Fault:
+    fault = Fault(f"{model} made a call that can't be used", "Try other words.", "retry")
+    if details["code"] == "tool_use_failed":
+        return replace(fault, generation=str(details.get("failed_generation") or ""))
+    return fault
+
+
+def _span(seconds: float) -> str:
+    if seconds < 120:
+        return f"{seconds:.0f} seconds"
+    return f"{seconds / 60:.0f} minutes"
+
+
 def _details(body: object) -> dict[str, Any]:
     """The error object: bare in mid-stream, else wrapped, at Gemini in a list, at xAI a string."""
     if isinstance(body, list):
-        body = body[0] if body else None
+        body = next(iter(body), None)
     if isinstance(body, dict):
         body = body.get("error", body)
-    return body if isinstance(body, dict) else {"message": body}
+    if isinstance(body, dict):
+        return body
+    return {"message": body}
 
 
 def reason_in(body: object) -> str:
@@ -150,4 +174,6 @@ def _wait(error: groq.APIError, message: str) -> float:
     units = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
     advice = re.split("try again in|retry in", message)[1:]
     parts = re.findall(r"(\d+(?:\.\d+)?)(ms|s|m|h)", "".join(advice))
-    return max(sum(float(number) * units[unit] for number, unit in parts), 1) if parts else 60
+    if not parts:
+        return 60
+    return max(sum(float(number) * units[unit] for number, unit in parts), 1)

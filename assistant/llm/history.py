@@ -129,7 +129,9 @@ def exchanges_in(history: History) -> list[Exchange]:
     exchanges: list[Exchange] = []
     for message in history:
         if message["role"] == "user":
-            carried = min(exchanges[-1].exposure, Exposure.STORED) if exchanges else Exposure.NONE
+            carried = Exposure.NONE
+            if exchanges:
+                carried = min(exchanges[-1].exposure, Exposure.STORED)
             exchanges.append(Exchange([message], carried))
         elif exchanges and message["role"] != "system":
             last = exchanges[-1]
@@ -152,9 +154,9 @@ def without_echoes(message: Message) -> Message:
 
 
 def _as_sent(call: ToolCall) -> Message:
-    # Some servers refuse a history in which the arguments do not parse.
-    parses = _decoded(call.function.arguments)
-    arguments = call.function.arguments if parses else "{}"
+    arguments = call.function.arguments
+    if not _decoded(arguments):  # some servers refuse a history in which they do not parse
+        arguments = "{}"
     function = {"name": call.function.name, "arguments": arguments}
     return {"id": call.id, "type": "function", "function": function} | call.echo
 
@@ -167,4 +169,6 @@ def _decoded(arguments: object) -> dict[str, Any] | None:
             return None
     if arguments is None:
         return {}
-    return arguments if isinstance(arguments, dict) else None
+    if isinstance(arguments, dict):
+        return arguments
+    return None

@@ -24,10 +24,10 @@ def assemble(chunks: Iterable[Any], on_words: Callable[[str], None]) -> Completi
     completion, passed_on = Completion(), 0
     under_way: dict[object, ToolCall] = {}
     for chunk in chunks:
-        groqs = chunk.get("x_groq") or {}
-        if error := chunk.get("error") or groqs.get("error"):
+        from_groq = chunk.get("x_groq") or {}
+        if error := chunk.get("error") or from_groq.get("error"):
             raise Garbled("reported an error in place of a reply", error)
-        usage = chunk.get("usage") or groqs.get("usage") or {}
+        usage = chunk.get("usage") or from_groq.get("usage") or {}
         completion.prompt_tokens = int(usage.get("prompt_tokens") or completion.prompt_tokens)
         for choice in chunk.get("choices") or ():
             completion.finish = choice.get("finish_reason") or completion.finish
@@ -52,9 +52,8 @@ def _add(delta: dict[str, Any], completion: Completion, under_way: dict[object, 
     completion.text += delta.get("content") or ""
     # DeepSeek and Gemini refuse the next round unless their reasoning comes back to them.
     if (reasoning := delta.get("reasoning_content")) is not None:
-        completion.echo["reasoning_content"] = (
-            completion.echo.get("reasoning_content", "") + reasoning
-        )
+        so_far = completion.echo.get("reasoning_content", "")
+        completion.echo["reasoning_content"] = so_far + reasoning
     if extra := delta.get("extra_content"):
         completion.echo["extra_content"] = extra
     for piece in delta.get("tool_calls") or ():
@@ -79,29 +78,32 @@ def calls_in(text: str) -> list[ToolCall]:
             value, end = json.JSONDecoder().raw_decode(rest)
         except (ValueError, RecursionError):
             return []  # such as prose that quotes a call
-        found += value if isinstance(value, list) else [value]
+        if isinstance(value, list):
+            found += value
+        else:
+            found.append(value)
         rest = rest[end:]
-    calls = []
-    for item in found:
-        if not (
-            isinstance(item, dict) and isinstance(item.get("name"), str) and "arguments" in item
-        ):
-            return []
-        calls.append(_extend(ToolCall(), {"function": item}))
-    return calls
+    if not all(_is_call(item) for item in found):
+        return []
+    return [_extend(ToolCall(), {"function": item}) for item in found]
+
+
+def _is_call(item: object) -> bool:
+    match item:
+        case {"name": str(), "arguments": _}:
+            return True
+    return False
 
 
 def _extend(call: ToolCall, piece: dict[str, Any]) -> ToolCall:
     function = piece.get("function") or {}
     arguments = function.get("arguments") or ""
+    if not isinstance(arguments, str):
+        arguments = json.dumps(arguments)
     # gpt-oss sometimes leaks its own markup into the name: "functions.undo<|channel|>commentary".
     name = (function.get("name") or "").partition("<|")[0].removeprefix("functions.")
     call.id = piece.get("id") or call.id
     if extra := piece.get("extra_content"):
         call.echo["extra_content"] = extra
-    call.function = Function(
-        name or call.function.name,
-        call.function.arguments
-        + (arguments if isinstance(arguments, str) else json.dumps(arguments)),
-    )
+    call.function = Function(name or call.function.name, call.function.arguments + arguments)
     return call

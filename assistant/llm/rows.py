@@ -20,6 +20,7 @@ from assistant.toolkit.results import exposure_to
 MOST = 120  # rows in a page
 TITLE_LENGTH = 100
 _PROJECTS = 15  # that get a total of their own
+_NO_PROJECT = "none"
 
 
 class Page(Struct, frozen=True):
@@ -41,20 +42,24 @@ def page_of(tasks: Sequence[Task], now: datetime, offset: int = 0, *, notes: boo
         return Page("No tasks.", Exposure.NONE, whole=True)
     if not 0 <= offset < len(tasks):
         raise UserError(f"The offset must be from 0 to {len(tasks) - 1}.")
-    projects = _grouped(tasks, lambda task: f"#{task.project}" if task.project else "none")
+    projects = _grouped(tasks, _project)
     largest = dict(sorted(projects.items(), key=lambda item: -len(item[1]))[:_PROJECTS])
     head = [_total(tasks), f"By date: {_totals(_grouped(tasks, lambda task: _period(task, now)))}"]
-    if projects.keys() != {"none"}:
-        others = f"; {len(projects) - len(largest)} more" if len(projects) > len(largest) else ""
-        head.append(f"By project: {_totals(largest)}{others}")
+    if projects.keys() != {_NO_PROJECT}:
+        line = f"By project: {_totals(largest)}"
+        if len(projects) > len(largest):
+            line += f"; {len(projects) - len(largest)} more"
+        head.append(line)
     room = sizes.page_room() - sizes.tokens("\n".join(head)) - 30
     rows = list(sizes.within(room, _rows(tasks, offset, now, notes)))
     end = offset + len(rows)
     whole = len(rows) == len(tasks)
     if not whole:
-        more = f"Narrow it with filters, or read on with offset={end}." if tasks[end:] else ""
-        head.append(f"These are only rows {offset + 1} to {end} of {len(tasks)}. {more}".strip())
-    labelled = [task for name, group in largest.items() if name != "none" for task in group]
+        line = f"These are only rows {offset + 1} to {end} of {len(tasks)}."
+        if end < len(tasks):
+            line += f" Narrow it with filters, or read on with offset={end}."
+        head.append(line)
+    labelled = [task for name, group in largest.items() if name != _NO_PROJECT for task in group]
     return Page("\n".join(head + rows), exposure_to([*tasks[offset:end], *labelled]), whole)
 
 
@@ -65,14 +70,20 @@ def _rows(tasks: Sequence[Task], offset: int, now: datetime, notes: bool) -> Ite
     for task in tasks[offset : offset + MOST]:
         day, row = _day(task, now), _row(task, now, notes)
         if day != above:
-            total = f" ({_total(days[day])})" if len(days[day]) > 1 else ""
-            row = f"{day}{total}:\n{row}"
+            heading = day
+            if len(days[day]) > 1:
+                heading += f" ({_total(days[day])})"
+            row = f"{heading}:\n{row}"
         yield row
         above = day
 
 
 def _row(task: Task, now: datetime, notes: bool) -> str:
-    details = [task.due_time, task.estimate and f"{task.estimate}m"]
+    details = []
+    if task.due_time:
+        details.append(task.due_time)
+    if task.estimate:
+        details.append(f"{task.estimate}m")
     if task.due_date and task.due_date != task.day:
         details.append(f"planned {task.due_date}")
     facts = wording.facts(replace(task, estimate=None), now)
@@ -80,8 +91,8 @@ def _row(task: Task, now: datetime, notes: bool) -> str:
     if task.description and not notes:
         details.append("has notes")
     row = f"{task.id} {clip(one_line(task.title), TITLE_LENGTH)}"
-    if any(details):
-        row += f" | {' '.join(map(str, filter(None, details)))}"
+    if details:
+        row += f" | {' '.join(details)}"
     if task.description and notes:
         whole = one_line(task.description)
         kept = whole[: 2 * sizes.page_room()]
@@ -91,15 +102,24 @@ def _row(task: Task, now: datetime, notes: bool) -> str:
     return row
 
 
+def _project(task: Task) -> str:
+    if task.project:
+        return f"#{task.project}"
+    return _NO_PROJECT
+
+
 def _day(task: Task, now: datetime) -> str:
-    closed = task.deleted_at if task.status == "deleted" else task.completed_at
     if task.status != "pending":
-        when = f" {closed.astimezone(now.tzinfo):%a %Y-%m-%d}" if closed else ""
-        return f"{task.status.capitalize()}{when}"
+        heading = task.status.capitalize()
+        if task.closed_at:
+            heading += f" {task.closed_at.astimezone(now.tzinfo):%a %Y-%m-%d}"
+        return heading
     if task.day is None:
         return "No date"
-    late = ", overdue" if task.day < now.date() else ""
-    return f"{task.day:%a %Y-%m-%d}{late}"
+    heading = f"{task.day:%a %Y-%m-%d}"
+    if task.day < now.date():
+        heading += ", overdue"
+    return heading
 
 
 def _period(task: Task, now: datetime) -> str:
@@ -130,6 +150,9 @@ def _totals(groups: dict[str, list[Task]]) -> str:
 
 
 def _total(tasks: Sequence[Task]) -> str:
-    count = f"{len(tasks)} task{'' if len(tasks) == 1 else 's'}"
-    minutes = sum(task.estimate or 0 for task in tasks)
-    return f"{count}, {minutes}m" if minutes else count
+    total = f"{len(tasks)} task"
+    if len(tasks) != 1:
+        total += "s"
+    if minutes := sum(task.estimate or 0 for task in tasks):
+        total += f", {minutes}m"
+    return total

@@ -43,18 +43,20 @@ def tokens(value: object) -> int:
     """An estimate for a text, or for anything else as JSON."""
     if not isinstance(value, str):
         value = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-    return len(re.findall(_PIECE if settings().llm_url else f"{_DIGITS}|{_PIECE}", value))
+    if settings().llm_url:
+        return len(re.findall(_PIECE, value))
+    return len(re.findall(f"{_DIGITS}|{_PIECE}", value))
 
 
 def room() -> int:
     """The largest estimate at which a request still fits, with its reply."""
-    window = _measure().window or _assumed_window()
+    window = _window()
     return int((window - _for_reply(window)) / _measure().scale)
 
 
 def spare(estimate: int) -> int:
     """The most that the reply to a request of this size may have."""
-    return int((_measure().window or _assumed_window()) - estimate * _measure().scale)
+    return int(_window() - estimate * _measure().scale)
 
 
 def result_room() -> int:
@@ -64,7 +66,7 @@ def result_room() -> int:
 
 
 def page_room() -> int:
-    """The same for a page that says where the next one starts, and so may follow the server."""
+    """For a page of tasks. It names the next page's offset, so its size may follow the server's."""
     return max(500, min(room() - _BESIDE_A_RESULT, _LARGEST_RESULT))
 
 
@@ -91,14 +93,23 @@ def _measure() -> Measure:
     return _measures.setdefault(settings().llm_url or settings().groq_url, Measure())
 
 
+def _window() -> int:
+    """The limit that the server has named, or else the one that we assume."""
+    return _measure().window or _assumed_window()
+
+
 def _assumed_window() -> int:
     current = settings()
     if current.llm_context:
         return current.llm_context
     if is_local():
         return LOCAL_WINDOW
-    return HOSTED_WINDOW if current.llm_url else GROQ_WINDOW
+    if current.llm_url:
+        return HOSTED_WINDOW
+    return GROQ_WINDOW
 
 
 def _for_reply(window: int) -> int:
-    return REPLY if window > LOCAL_WINDOW else REPLY // 2
+    if window > LOCAL_WINDOW:
+        return REPLY
+    return REPLY // 2

@@ -24,14 +24,19 @@ def transcribe(recording: bytes) -> str:
     try:
         heard = sdk.audio.transcriptions.create(model=MODEL, file=file)
     except groq.APIStatusError as error:
-        reason = faults.reason_in(error.body)
-        fault = (
-            f"Groq refused it (HTTP {error.status_code}{reason and ': '}{reason}). Send it again."
-        )
-        raise ModelError(_PROBLEMS.get(error.status_code, fault)) from None
+        raise ModelError(_refusal(error)) from None
     except (groq.APIError, ValueError):
         raise ModelError("Groq did not answer. Send it again.") from None
     words = one_line(getattr(heard, "text", None) or "")  # a web page comes back as a plain str
     if not words:
         raise ModelError("No words came through. Try again closer to the microphone.")
     return redact(words)
+
+
+def _refusal(error: groq.APIStatusError) -> str:
+    if error.status_code in _PROBLEMS:
+        return _PROBLEMS[error.status_code]
+    cause = f"HTTP {error.status_code}"
+    if reason := faults.reason_in(error.body):
+        cause += f": {reason}"
+    return f"Groq refused it ({cause}). Send it again."

@@ -113,6 +113,11 @@ class Task(Struct, frozen=True, kw_only=True, gc=False):
         return self.slot_time if self.slot_date else self.due_time
 
     @property
+    def closed_at(self) -> datetime | None:
+        """When it was deleted, if it is in the trash, and otherwise when it was completed."""
+        return self.deleted_at or self.completed_at
+
+    @property
     def is_halted(self) -> bool:
         """Whether it is a series that is paused until the user says otherwise."""
         return self.paused_on is not None and self.hidden_until == SOMEDAY
