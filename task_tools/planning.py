@@ -80,12 +80,12 @@ def _by_the_plan(
         return [], [f"No plan: {error}"]
 
 
-def plan_of(day: date, now: datetime) -> "Carried | None":
+def plan_of(day: date, now: datetime, most: int | None = None) -> "Carried | None":
     if not _has_planned():
         return None
     from task_tools.plans import carrying
 
-    return carrying.on(day, now)
+    return carrying.on(day, now, most)
 
 
 def _has_planned() -> bool:

@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from assistant.errors import UserError
-from assistant.planning.following import running_late, up_next
+from assistant.planning.following import outline_of, running_late
 from assistant.planning.hours import parse_hours
 from assistant.planning.overload import shortfall_from
 from assistant.planning.planner import look_ahead, make_plan
@@ -330,7 +330,11 @@ def test_what_is_next_follows_the_plan_and_offers_only_what_can_be_started():
         task(6, 200, priority="low"),
     )
     plan = planned(situation)
-    offered = {n: [b.task_id for b in up_next(situation, plan, n)] for n in (None, 20, 30)}
+    outline = outline_of(situation, plan, plan.blocks)
+    offered = {
+        minutes: [slot.block.task_id for slot in outline.up_next(situation.now, minutes)]
+        for minutes in (None, 20, 30)
+    }
     assert offered == {None: [1, 5, 6], 20: [5], 30: [5, 6]}
 
 

@@ -7,7 +7,8 @@ import pytest
 from msgspec.structs import replace
 
 import database
-from assistant.planning.following import up_next
+from assistant.planning.following import outline_of
+from assistant.storage import plans
 from assistant.toolkit import Request
 from task_tools.plans import making, standing
 from tests.support.plan_checker import check
@@ -75,6 +76,7 @@ def test_a_plan_that_is_shown_as_stored_still_fits_the_list_and_the_time(agent, 
         now += timedelta(minutes=chance.choice((0, 1, 7, 50, 24 * 60)))
         with agent.at(f"{now:%Y-%m-%d %H:%M}").running():
             made = making.made(Request().now, now.date())
-            shown = standing.current(Request().now)
-        assert up_next(shown.situation, shown.plan) == up_next(made.situation, shown.plan)
-        check(made.situation, shown.plan, fresh=False)
+            shown, stored = standing.outline(Request().now), plans.current()
+        whole = outline_of(made.situation, stored, stored.on(now.date(), stored.through))
+        assert list(shown.up_next(made.now)) == list(whole.up_next(made.now))
+        check(made.situation, stored, fresh=False)

@@ -1,31 +1,47 @@
 """Going by a plan as the day goes on."""
 
+from collections import Counter
+from collections.abc import Sequence
 from datetime import UTC, date, datetime, timedelta
 
 from msgspec.structs import replace
 
 from assistant.planning.board import TIDY, Board, Need, shortest_piece
 from assistant.planning.days import ROUND_START, Days, minute_of
+from assistant.planning.outline import Outline, slots_of, threat_of
 from assistant.planning.plan import Block, Plan, Why
 from assistant.planning.situation import Busy, Situation
 from assistant.planning.work import Work, work_of
 from assistant.tasks.task import Task
 
+_OVERBOOKED = 2  # times the work that a day has room for
 
-def up_next(situation: Situation, plan: Plan, minutes: int | None = None) -> list[Block]:
-    """The next block of each task that could be started now, in the plan's order.
 
-    With `minutes`, only the tasks that fit in that time, whole or as a piece of a long one.
-    """
-    works = work_of(situation)
-    blocks: dict[int, Block] = {}
-    for block in _ahead(situation, plan):
-        work = works.get(block.task_id)
-        if not work or not _can_start(situation, block, work, works):
-            continue
-        if minutes is None or shortest_piece(work.minutes) <= minutes:
-            blocks.setdefault(block.task_id, block)
-    return list(blocks.values())
+def outline_of(situation: Situation, plan: Plan, blocks: Sequence[Block]) -> Outline:
+    """With a slot for each of these blocks. The situation needs only their tasks and their kin."""
+    works, today = work_of(situation), situation.now.date()
+    slots = []
+    for slot in slots_of(plan, blocks):
+        if work := works.get(slot.block.task_id):
+            slots.append(
+                replace(
+                    slot,
+                    is_timed=slot.block.is_at_time_of(work.task),
+                    is_ready=_is_ready(slot.block, work, works, situation.now),
+                    shortest=shortest_piece(work.minutes),
+                )
+            )
+    minutes: Counter[date] = Counter()
+    for block in plan.on(today, plan.through):
+        minutes[block.start.date()] += block.minutes
+    overbooked = (load.day for load in plan.loads if load.due > _OVERBOOKED * load.available)
+    return Outline(
+        through=plan.through,
+        slots=slots,
+        minutes=dict(minutes),
+        overbooked=frozenset(overbooked),
+        threat=threat_of(plan, today),
+    )
 
 
 def running_late(situation: Situation, plan: Plan | None, minutes: int) -> Busy:
@@ -85,16 +101,8 @@ def _board(situation: Situation, blocks: list[Block]) -> Board:
     return board
 
 
-def _ahead(situation: Situation, plan: Plan) -> list[Block]:
-    now = situation.now
-    blocks = plan.on(now.date(), plan.through)
-    return [block for block in blocks if block.end.timestamp() > now.timestamp()]
-
-
-def _can_start(situation: Situation, block: Block, work: Work, works: dict[int, Work]) -> bool:
-    task, now = work.task, situation.now
-    if block.start.timestamp() <= now.timestamp():
-        return True
+def _is_ready(block: Block, work: Work, works: dict[int, Work], now: datetime) -> bool:
+    task = work.task
     if block.reason.why is Why.PINNED or (task.due_time and not task.is_overdue(now)):
         return False
     if block.reason.why is Why.REPEAT and (task.due_time or block.start.date() > now.date()):

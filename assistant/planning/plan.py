@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from assistant.tasks.task import Priority
+from assistant.tasks.task import Priority, Task
 
 
 class Why(StrEnum):
@@ -49,6 +49,9 @@ class Block(Struct, frozen=True, omit_defaults=True, gc=False):
     def is_fixed(self) -> bool:
         """Whether the rest of the plan is made around it."""
         return self.reason.why in (Why.TIMED, Why.PINNED, Why.REPEAT)
+
+    def is_at_time_of(self, task: Task) -> bool:
+        return self.is_fixed and task.due_time is not None
 
     def row(self) -> dict[str, int | str]:
         """As `--json` has it under `plan`."""

@@ -1,8 +1,9 @@
 """A plan's reasons and warnings in words."""
 
-from datetime import date
+from datetime import date, datetime, time
 
 from assistant.planning.plan import Late, Reason, Shortfall, Slip, Why
+from assistant.tasks.time_words import hours_words, time_words
 from assistant.tasks.wording import day_words
 from assistant.text import plural
 
@@ -76,3 +77,15 @@ def weekday_words(day: date, today: date) -> str:
     if 1 < ahead < 7:
         return f"{day:%A}"
     return {-1: "yesterday", 0: "today", 1: "tomorrow"}.get(ahead) or day_words(day, today)
+
+
+def stretch_words(start: datetime, end: datetime) -> str:
+    """Of one day. An end at midnight is not said."""
+    opens_the_day, closes_the_day = start.time() == time(), end.time() == time()
+    if opens_the_day and closes_the_day:
+        return "all day"
+    if opens_the_day:
+        return f"until {time_words(end)}"
+    if closes_the_day:
+        return f"from {time_words(start)}"
+    return hours_words(start, end)

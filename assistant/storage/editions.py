@@ -13,8 +13,7 @@ from msgspec import Struct
 
 from assistant.storage import projects, rows, state
 from assistant.storage.connection import connect
-from assistant.storage.reading import next_id, select
-from assistant.tasks.task import Task
+from assistant.storage.reading import next_id
 from assistant.tasks.view import View
 
 T = TypeVar("T")
@@ -24,7 +23,7 @@ More = TypeVarTuple("More")
 class Mark(Struct, frozen=True):
     """The state of the list at some moment."""
 
-    edits: str  # the edition that every write but an add renews
+    edits: str  # the edition that every write renews, but for an add and a rewording
     next_id: int
     open: int
 
@@ -34,14 +33,14 @@ def mark() -> Mark:
     return Mark(_edition(rows.EDITS), next_id(), int(still_open))
 
 
-def added_since(then: Mark, most: int) -> list[Task] | None:
-    """The new tasks, or None if there are more than that or anything else has changed."""
+def added_since(then: Mark) -> int | None:
+    """How many tasks are new, or None if anything else has changed."""
     now = mark()
     added = now.next_id - then.next_id
     # A task that has come back with its old id shows only in the count.
-    if now.edits != then.edits or now.open != then.open + added or added > most:
+    if now.edits != then.edits or now.open != then.open + added:
         return None
-    return list(select("id >= ?", then.next_id))
+    return added
 
 
 def kept_for_series(

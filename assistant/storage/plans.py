@@ -1,18 +1,20 @@
 """The stored plan, and what the user has said about it."""
 
-from datetime import date
+from datetime import date, datetime
 from functools import lru_cache
 
 from msgspec import Struct
 
 from assistant.calls import Author
+from assistant.planning.outline import Outline
 from assistant.planning.plan import Plan
 from assistant.planning.situation import Busy
 from assistant.planning.wishes import Wishes
 from assistant.storage import editions, revisions, state
 from assistant.text import random_key
+from config import settings
 
-_WISHES, _CURRENT, _EARLIER = "plan: wishes", "plan", "plan: earlier"
+_WISHES, _CURRENT, _EARLIER, _OUTLINE = "plan: wishes", "plan", "plan: earlier", "plan: outline"
 _KEPT_FOR_UNDO = 5  # plans; an undo that goes further back mends the latest one
 
 
@@ -22,8 +24,7 @@ class Basis(Struct, frozen=True, kw_only=True):
     tasks: editions.Mark
     setting: str  # the hours and the time zone
     events_to: date  # the last day that calendars were read for
-    since: float  # timestamps
-    until: float = 0
+    since: float  # a timestamp
 
 
 class Stored(Struct, frozen=True):
@@ -31,7 +32,20 @@ class Stored(Struct, frozen=True):
     plan: Plan | None  # None once the user has stopped planning
     events: list[Busy] = []  # as last read, for when the calendar can't be
     read_on: date | None = None
-    basis: Basis | None = None
+
+
+class Outlined(Struct, frozen=True):
+    """Stored beside the latest plan, so that a screen can carry that without reading it."""
+
+    edition: str
+    outline: Outline
+    events: list[Busy]
+    basis: Basis
+    until: float  # the timestamp at which it is outdated, if nothing else has changed by then
+
+
+def setting(now: datetime) -> str:
+    return f"{settings().hours} {now.tzinfo}"
 
 
 def wishes() -> Wishes:
@@ -55,27 +69,42 @@ def current() -> Plan | None:
     return stored(wishes().edition).plan
 
 
-def keep(new: Stored) -> None:
+def outlined() -> Outlined | None:
+    """None also after an undo or a redo has changed the wishes."""
+    kept = _decoded_outline(state.text_of(_OUTLINE))
+    if kept and kept.edition == wishes().edition:
+        return kept
+    return None
+
+
+def keep(new: Stored, outline: Outlined | None) -> None:
     """A plan can be made again, so it is never worth a wait for a lock."""
     old = _decoded(state.text_of(_CURRENT))
+    values: dict[str, object] = {_OUTLINE: outline}
     if old and old.edition != new.edition:
         others = [each for each in _earlier() if each.edition not in (old.edition, new.edition)]
-        state.jot(_EARLIER, [old, *others][:_KEPT_FOR_UNDO])
+        values[_EARLIER] = [old, *others][:_KEPT_FOR_UNDO]
     if new != old:
-        state.jot(_CURRENT, new)
+        values[_CURRENT] = new
+    state.jot_together(values)
 
 
 def drop(author: Author) -> None:
     """Stop planning. The work that was logged is kept."""
     emptied = Wishes(edition=random_key(), worked=wishes().worked)
     keep_wishes(emptied, author)
-    keep(Stored(emptied.edition, None))
+    keep(Stored(emptied.edition, None), None)
 
 
 @lru_cache(maxsize=1)
 def _decoded(text: str | None) -> Stored | None:
-    """A long list's plan is large, and is read far more often than it changes."""
+    """A long list's plan is large, and one request reads it several times."""
     return state.decoded(text, Stored)
+
+
+@lru_cache(maxsize=1)
+def _decoded_outline(text: str | None) -> Outlined | None:
+    return state.decoded(text, Outlined)
 
 
 def _earlier() -> list[Stored]:

@@ -58,7 +58,7 @@ def write(db: sqlite3.Connection, changes: Sequence[Change], now: datetime) -> N
             _index(db, tasks)
         linked = _settle_blocks(db, changes)
     _count_days(db, changes)
-    if altered:
+    if not all(change.before is None or change.only_rewords for change in changes):
         _renew(db, EDITS)
     if linked or any(task.repeat for task in (*altered, *(change.task for change in written))):
         _renew(db, SERIES)

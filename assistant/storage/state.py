@@ -1,5 +1,6 @@
 """Small values kept by key: caches, and what was last sent."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import TypeVar
 
@@ -43,8 +44,18 @@ def drop(key: str) -> None:
 
 def jot(key: str, value: object) -> None:
     """`put` for what may be lost: it waits for neither the disk nor a long lock, and can't fail."""
-    if connect().in_transaction:  # it shares that one's fate
-        put(key, value)
+    jot_together({key: value})
+
+
+def jot_together(values: Mapping[str, object]) -> None:
+    """All of them are kept, or none."""
+    if connect().in_transaction:  # they share that one's fate
+        _put_each(values)
         return
     with suppress(UserError), in_passing():
+        _put_each(values)
+
+
+def _put_each(values: Mapping[str, object]) -> None:
+    for key, value in values.items():
         put(key, value)

@@ -14,7 +14,7 @@ from assistant.storage.conditions import conditions, is_indexed, series_in
 from assistant.storage.connection import connect
 from assistant.storage.counts import count_as_stored
 from assistant.storage.editions import kept_for_series
-from assistant.storage.rows import RANKS, TASK, decode
+from assistant.storage.rows import AMONG, RANKS, TASK, decode, encode
 from assistant.tasks import series
 from assistant.tasks.task import Task
 from assistant.tasks.view import Key, View
@@ -51,9 +51,12 @@ def page(view: View, now: datetime, limit: int = -1) -> list[Task]:
     return tasks[:limit] if limit >= 0 else tasks
 
 
-def ids(view: View, now: datetime) -> list[int]:
+def ids(view: View, now: datetime, among: Sequence[int] | None = None) -> list[int]:
     others, behind = _parted(view, now)
     source, where, values = conditions(others, now)
+    if among is not None:
+        where, values = f"{where} AND tasks.id {AMONG}", [*values, encode(among)]
+        behind = [task for task in behind if task.id in among]
     found = connect().execute(f"SELECT tasks.id FROM {source} WHERE {where}", values)
     return sorted([*(task_id for (task_id,) in found), *(task.id for task in behind)])
 

@@ -39,6 +39,21 @@ def around(ids: Iterable[int], now: datetime) -> list[Task]:
     return _as_planned(kin.values(), now)
 
 
+def days_of_plain_tasks(first_id: int) -> list[date] | None:
+    """The dates of the tasks from this id on, with `date.max` for none.
+
+    None if one of them has more of a claim to time than its date.
+    """
+    query = f"""
+        SELECT DISTINCT ifnull(due_date, '{date.max}'), priority = 'high' OR blocked_by != '[]'
+            OR coalesce(deadline, due_time, repeat, parent_id) NOT NULL
+        FROM tasks NOT INDEXED WHERE id >= ? AND {_OPEN}"""
+    found = connect().execute(query, (first_id,)).fetchall()
+    if any(has_claim for _, has_claim in found):
+        return None
+    return [date.fromisoformat(day) for day, _ in found]
+
+
 def around_deadlines(also: Collection[int], now: datetime) -> list[Task]:
     """Those with the nearest deadlines, what they wait for, and what takes their time."""
     # Those that are not blocked have an index, and the others are few.

@@ -223,6 +223,15 @@ class Change(Struct, frozen=True, gc=False):
         return replace(self.before, status="deleted")
 
     @property
+    def only_rewords(self) -> bool:
+        """Whether nothing but the title, the notes and the tags is different."""
+        if self.before is None or self.after is None:
+            return False
+        new = self.after
+        reworded = replace(self.before, title=new.title, description=new.description, tags=new.tags)
+        return reworded == new
+
+    @property
     def adds(self) -> bool:
         """Whether it brings up a new task, which may take the place of a withdrawn occurrence."""
         before, after = self.before, self.task

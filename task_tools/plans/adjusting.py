@@ -6,6 +6,7 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
+from assistant.planning.outline import threat_of
 from assistant.planning.plan import Block, Why
 from assistant.planning.wishes import Pinned, TimeOff
 from assistant.planning.wording import slip_words
@@ -17,6 +18,7 @@ from assistant.text import plural, random_key
 from assistant.toolkit import Author, Caller, Noted
 from assistant.toolkit.results import exposure_to
 from task_tools.plans import making, timeline, trouble
+from task_tools.plans.lines import warnings
 from task_tools.plans.making import Planned
 from task_tools.plans.periods import Period
 from task_tools.plans.timeline import block_words
@@ -119,7 +121,7 @@ def _new_trouble(before: Planned, after: Planned) -> Iterator[str]:
         return sum(x.minutes_short for x in planned.plan.late if x.deadline >= planned.today)
 
     if short(after) > short(before):
-        yield from trouble.in_brief(after)
+        yield from warnings(threat_of(after.plan, after.today), after.tasks, after.today)
     elif short(before) and not short(after):
         yield "Every deadline fits now."
     known = {slip.task_id for slip in before.plan.slipped}

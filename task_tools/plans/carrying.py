@@ -1,61 +1,78 @@
 """The stored plan on other screens: Today, the briefing and what to do next."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime
+from itertools import islice
 
 from msgspec import Struct
 
 from assistant.errors import UserError
-from assistant.planning.following import up_next
+from assistant.planning.outline import Slot
 from assistant.planning.wording import weekday_words
 from assistant.storage import plans, views
+from assistant.storage.reading import with_ids
 from assistant.tasks.task import Task
 from assistant.tasks.view import View
 from assistant.toolkit.layout import BETWEEN, Entry, Row
-from task_tools.plans import standing, timeline, trouble
+from task_tools.plans import lines, standing
 
 
 class Carried(Struct, frozen=True):
     """What is left of a day's plan."""
 
     work: Sequence[tuple[datetime, Row]] = ()  # less the tasks that have a time of their own
+    is_cut: bool = False  # there is more work than was asked for
     time_off: Sequence[tuple[datetime, Entry]] = ()
     minutes: int = 0
     warnings: Sequence[str] = ()
 
 
-def on(day: date, now: datetime) -> Carried | None:
-    """Today's, or that of a later day that the user has planned."""
-    plan = plans.current()
-    if plan is None or day > max(plan.through, now.date()):
+def on(day: date, now: datetime, most: int | None) -> Carried | None:
+    """Today's, or that of a later day that the user has planned, with up to `most` blocks."""
+    today, kept = now.date(), plans.outlined()
+    if day > today and kept and day > kept.outline.through:
         return None
     try:
-        planned = standing.current(now, day)
+        outline = standing.outline(now)
     except UserError as error:  # the screen that carries it must still come
         return Carried(warnings=[f"No plan: {error}"])
-    every = planned.plan.on(day, day)
-    blocks = [b for b in every if not (b.is_fixed and planned.tasks[b.task_id].due_time)]
-    starts = [block.start for block in blocks]
+    if outline is None or day > outline.through:
+        return None
+    every = outline.on(day)
+    slots = every[:most]
+    late = outline.threat.first_ids if outline.threat else []
+    tasks = _tasks([*late, *_ids(slots)], now)
+    starts = [slot.block.start for slot in slots]
     return Carried(
-        work=list(zip(starts, timeline.rows(planned, blocks), strict=True)),
-        time_off=[(start, entry) for start, _, entry in timeline.time_off(planned, day)],
-        minutes=sum(block.minutes for block in every),
-        warnings=list(trouble.in_brief(planned)),
+        work=list(zip(starts, lines.rows(slots, tasks, today), strict=True)),
+        is_cut=len(every) > len(slots),
+        time_off=[(start, entry) for start, _, entry in lines.time_off(plans.wishes(), day, now)],
+        minutes=outline.minutes.get(day, 0),
+        warnings=list(lines.warnings(outline.threat, tasks, today)),
     )
 
 
 def next_up(view: View, now: datetime, limit: int, minutes: int | None) -> list[tuple[Task, str]]:
     """The tasks that can be started now, in the plan's order, each with its time and reason."""
-    if plans.current() is None:
+    today, outline = now.date(), standing.outline(now)
+    if outline is None:
         return []
-    planned = standing.current(now)
-    blocks = up_next(planned.situation, planned.plan, minutes)
+    offered: Iterable[Slot] = outline.up_next(now, minutes)
     if view != View():
-        within = set(views.ids(view, now))
-        blocks = [block for block in blocks if block.task_id in within]
-    blocks, picks = blocks[:limit], []
-    for block, row in zip(blocks, timeline.rows(planned, blocks), strict=True):
-        on = block.start.date()
-        when = row.when if on == now.date() else f"{weekday_words(on, now.date())} {row.when}"
+        within = set(views.ids(view, now, among=_ids(outline.slots)))
+        offered = (slot for slot in offered if slot.block.task_id in within)
+    slots, picks = list(islice(offered, limit)), []
+    for slot, row in zip(slots, lines.rows(slots, _tasks(_ids(slots), now), today), strict=True):
+        day, when = slot.block.start.date(), row.when
+        if day != today:
+            when = f"{weekday_words(day, today)} {when}"
         picks.append((row.task, f"planned {when}{BETWEEN}{row.note}"))
     return picks
+
+
+def _ids(slots: Sequence[Slot]) -> list[int]:
+    return [slot.block.task_id for slot in slots]
+
+
+def _tasks(ids: Sequence[int], now: datetime) -> dict[int, Task]:
+    return {task.id: views.standing(task, now) for task in with_ids(ids)}

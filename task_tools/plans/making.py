@@ -1,8 +1,6 @@
 """From the list, the calendar and the stored plan to the plan as it stands now."""
 
-from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,27 +9,16 @@ import database
 from assistant.errors import UserError
 from assistant.planning import following, planner
 from assistant.planning.hours import Hours, parse_hours
+from assistant.planning.outline import Outline
 from assistant.planning.plan import Plan, Why
-from assistant.planning.situation import Busy, Situation
+from assistant.planning.situation import Situation
 from assistant.planning.wishes import Wishes
 from assistant.storage import editions, plans, workload
 from assistant.tasks.task import Task
-from assistant.tasks.wording import near_day
 from config import settings
-
-if TYPE_CHECKING:
-    from assistant.skills.calendar.events import Event
+from task_tools.plans.diary import Diary, read_diary
 
 _EVENTS_AHEAD = timedelta(366)  # for a deadline further off than that, the days count as empty
-
-
-class Diary(Struct, frozen=True):
-    """What the calendars have."""
-
-    events: Sequence["Event"] = ()
-    busy: list[Busy] = []
-    read_on: date | None = None
-    problems: Sequence[str] = ()
 
 
 class Planned(Struct, frozen=True, kw_only=True):
@@ -62,13 +49,26 @@ class Planned(Struct, frozen=True, kw_only=True):
             plan = planner.make_plan(situation, plan.through, loosened)
         return replace(self, plan=plan, situation=situation, wishes=wishes, previous=self.plan)
 
-    def keep(self) -> None:
+    def keep(self) -> Outline:
         """It stands until a block ends, since that task is then either done or to be moved."""
         midnight = datetime.combine(self.today + timedelta(1), time(), self.now.tzinfo)
         ends = [midnight, *(block.end for block in self.plan.on(self.today, self.today))]
         until = min(end.timestamp() for end in ends if end.timestamp() > self.basis.since)
-        basis, diary = replace(self.basis, until=until), self.diary
-        plans.keep(plans.Stored(self.wishes.edition, self.plan, diary.busy, diary.read_on, basis))
+        edition, diary, outline = self.wishes.edition, self.diary, self._outline(until)
+        plans.keep(
+            plans.Stored(edition, self.plan, diary.busy, diary.read_on),
+            plans.Outlined(edition, outline, diary.busy, self.basis, until),
+        )
+        return outline
+
+    def _outline(self, until: float) -> Outline:
+        blocks = [
+            block
+            for block in self.plan.on(self.today, self.plan.through)
+            if block.start.timestamp() < until or not block.is_at_time_of(self.tasks[block.task_id])
+        ]
+        theirs = workload.around({block.task_id for block in blocks}, self.now)
+        return following.outline_of(replace(self.situation, tasks=theirs), self.plan, blocks)
 
 
 def made(
@@ -79,9 +79,7 @@ def made(
     afresh: bool = False,
     refetch: bool = False,
 ) -> Planned:
-    """The plan to the day `last`. With `refetch`, a calendar on the web is read however lately it
-    was. `since` is where a period that was asked for begins.
-    """
+    """The plan to the day `last`. `since` is where a period that was asked for begins."""
     planner.check_period(now.date(), last)
     wishes = plans.wishes()
     stored = plans.stored(wishes.edition)
@@ -97,7 +95,7 @@ def made(
     unwished = Situation(now=now, tasks=tasks, hours=hours())
     ahead = planner.look_ahead(unwished, last)
     events_to = max(last, min(ahead, now.date() + _EVENTS_AHEAD))
-    diary = read_diary(events_to, stored, now, refetch=refetch)
+    diary = read_diary(events_to, now, refetch=refetch)
     occurrences = list(workload.occurrences(tasks, last, ahead, now))
     unwished = replace(unwished, occurrences=occurrences, busy=diary.busy)
     situation = wishes.applied_to(unwished)
@@ -109,15 +107,15 @@ def made(
         tasks=by_id,
         previous=previous,
         basis=plans.Basis(
-            tasks=mark, setting=setting(now), events_to=events_to, since=now.timestamp()
+            tasks=mark, setting=plans.setting(now), events_to=events_to, since=now.timestamp()
         ),
         unwished=unwished,
     )
 
 
-def carried(now: datetime, last: date | None = None) -> Planned:
+def carried(now: datetime) -> Planned:
     """The stored plan, brought up to date and stored again. It goes on from day to day."""
-    planned = made(now, last or now.date())
+    planned = made(now, now.date())
     planned.keep()
     return planned
 
@@ -127,10 +125,6 @@ def hours() -> Hours:
         return parse_hours(settings().hours)
     except UserError as error:
         raise UserError(f"TASK_AGENT_HOURS can't be read. {error}") from None
-
-
-def setting(now: datetime) -> str:
-    return f"{settings().hours} {now.tzinfo}"
 
 
 def _is_outdated(plan: Plan, tasks: dict[int, Task], since: datetime | None, now: datetime) -> bool:
@@ -153,24 +147,3 @@ def _handed_on(plan: Plan, tasks: dict[int, Task]) -> Plan:
     heirs = {id_: holders.get(task.series, id_) for id_, task in database.get(gone).items()}
     blocks = [replace(b, task_id=heirs.get(b.task_id, b.task_id)) for b in plan.blocks]
     return replace(plan, blocks=blocks)
-
-
-def read_diary(last: date, stored: plans.Stored, now: datetime, *, refetch: bool = False) -> Diary:
-    if not settings().calendars:
-        return Diary()
-    from assistant.skills import outlook
-    from assistant.skills.calendar.events import end_of
-
-    # To the start of a month, so that plans for different periods share what was fetched.
-    last = (last.replace(day=1) + timedelta(31)).replace(day=1)
-    found = outlook.events_between(now.date(), last, now, refetch=refetch)
-    busy = [Busy(event.start, end_of(event)) for event in found.events if event.busy]
-    if found.all_read:
-        return Diary(found.events, busy, now.date(), found.problems)
-    if stored.read_on is None:
-        caution = "Its events are not counted, so some of this time may not be free."
-    else:
-        day = near_day(stored.read_on, now.date(), opening=False)
-        caution = f"The events that it had when last read ({day}) are kept clear."
-    busy = list(dict.fromkeys([*busy, *stored.events]))
-    return Diary(found.events, busy, stored.read_on, [*found.problems, caution])

@@ -10,8 +10,7 @@ from msgspec.structs import replace
 
 from assistant.language.dates import DateError, read_duration, read_period, read_when
 from assistant.planning.hours import Stretch
-from assistant.planning.wording import weekday_words
-from assistant.tasks.time_words import hours_words, time_words
+from assistant.planning.wording import stretch_words, weekday_words
 from assistant.tasks.wording import day_words, near_day
 from assistant.text import one_line
 
@@ -114,15 +113,6 @@ def period_words(period: Period, today: date) -> str:
             return f"this {period.part}"
         return f"{days} {period.part}"
     return f"{days} {stretch_words(*period.on(first, None))}"
-
-
-def stretch_words(start: datetime, end: datetime) -> str:
-    """Of one day."""
-    if minutes_of(start) and minutes_of(end):
-        return hours_words(start, end)
-    if minutes_of(start):
-        return f"from {time_words(start)}"
-    return f"until {time_words(end)}" if minutes_of(end) else "all day"
 
 
 def minutes_of(clock: str | time | datetime) -> int:

@@ -1,72 +1,50 @@
-"""The stored plan as it is, for as long as nothing that it rests on has changed.
+"""The stored plan's outline, which holds for as long as nothing that it rests on has changed.
 
-On a long list, making it again takes most of a second, and several screens carry it.
+On a long list, making a plan again takes a while, and several screens carry it.
 """
 
-from collections.abc import Hashable
 from datetime import date, datetime
-from functools import lru_cache
 
-from assistant.planning.plan import Plan
-from assistant.planning.situation import Situation
+from assistant.planning.outline import Outline
 from assistant.storage import editions, plans, workload
-from assistant.tasks.task import Task
 from config import settings
-from task_tools.plans import making, trouble
-from task_tools.plans.making import Planned
 
-_MOST_ADDED = 200  # tasks that are looked at one by one
-_OVERBOOKED = 2  # times the work that a day has room for
+_MOST_ADDED = 200  # tasks that can wait for the next change
 
 
-def current(now: datetime, day: date | None = None) -> Planned:
-    """For showing: it may have only the tasks that its warnings, and its blocks on `day`, need."""
-    wishes = plans.wishes()
-    stored = plans.stored(wishes.edition)
-    plan, basis = stored.plan, stored.basis
-    if not (plan and basis and stored.edition == wishes.edition and _stands(plan, basis, now)):
-        return making.carried(now)
-    diary = making.read_diary(basis.events_to, stored, now)
-    if diary.busy != stored.events:
-        return making.carried(now)
+def outline(now: datetime) -> Outline | None:
+    """None if the user has no plan."""
+    kept = plans.outlined()
+    if kept and _stands(kept, now):
+        return kept.outline
+    if plans.current() is None:
+        return None
+    from task_tools.plans import making
 
-    blocks = plan.on(day or now.date(), day or plan.through)
-    named = [late.task_id for late in trouble.coming(plan, now.date())[: trouble.NAMED]]
-    ids = frozenset([*named, *(block.task_id for block in blocks)])
-    tasks = _tasks(ids, now.replace(second=0, microsecond=0), (basis, settings().database))
-    unwished = Situation(now=now, tasks=tasks, hours=making.hours(), busy=diary.busy)
-    return Planned(
-        plan=plan,
-        situation=wishes.applied_to(unwished),
-        wishes=wishes,
-        diary=diary,
-        tasks={task.id: task for task in tasks},
-        previous=plan,
-        basis=basis,
-        unwished=unwished,
-    )
+    return making.made(now, now.date()).keep()
 
 
-@lru_cache(maxsize=4)
-def _tasks(ids: frozenset[int], now: datetime, standing_plan: Hashable) -> list[Task]:
-    """For as long as a plan stands, so do its tasks."""
-    return workload.around(ids, now)
-
-
-def _stands(plan: Plan, basis: plans.Basis, now: datetime) -> bool:
-    if not basis.since <= now.timestamp() < basis.until or basis.setting != making.setting(now):
+def _stands(kept: plans.Outlined, now: datetime) -> bool:
+    basis = kept.basis
+    if not basis.since <= now.timestamp() < kept.until:
         return False
-    added = editions.added_since(basis.tasks, _MOST_ADDED)
-    if added is None:
+    if basis.setting != plans.setting(now):
         return False
-    overbooked = {load.day for load in plan.loads if load.due > _OVERBOOKED * load.available}
-    return all(_only_waits(task, plan, overbooked, now.date()) for task in added)
+    added = editions.added_since(basis.tasks)
+    if added is None or added > _MOST_ADDED:
+        return False
+    if added and not _only_wait(basis.tasks.next_id, kept.outline, now.date()):
+        return False
+    if not settings().calendars:
+        return not kept.events
+    from task_tools.plans.diary import read_diary
+
+    return read_diary(basis.events_to, now).busy == kept.events
 
 
-def _only_waits(task: Task, plan: Plan, overbooked: set[date], today: date) -> bool:
-    """Whether a new task can only join those that the plan has no room for."""
-    has_claim = task.deadline or task.due_time or task.repeat or task.priority == "high"
-    if has_claim or task.parent_id or task.blocked_by or task.status != "pending":
+def _only_wait(first_id: int, outline: Outline, today: date) -> bool:
+    """Whether the new tasks can only join those that the plan has no room for."""
+    days = workload.days_of_plain_tasks(first_id)
+    if days is None:
         return False
-    day = task.due_date or date.max
-    return day > today and min(day, plan.through) in overbooked
+    return all(day > today and min(day, outline.through) in outline.overbooked for day in days)

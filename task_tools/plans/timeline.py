@@ -7,17 +7,18 @@ from datetime import date, datetime
 from msgspec.structs import replace
 
 from assistant.planning.following import free_time
-from assistant.planning.plan import Block, Load, Why, in_all
-from assistant.planning.wording import reason_words, weekday_words
+from assistant.planning.outline import slots_of
+from assistant.planning.plan import Block, Load, in_all
+from assistant.planning.wording import weekday_words
 from assistant.tasks.task import Task
 from assistant.tasks.time_words import hours_words, short_length, time_words
 from assistant.tasks.wording import day_title, day_words, name
 from assistant.text import plural
 from assistant.toolkit import Report
 from assistant.toolkit.layout import BETWEEN, Bar, Entry, Item, Line, Row, Section, tasks_in
-from task_tools.plans import trouble
+from task_tools.plans import lines, trouble
 from task_tools.plans.making import Planned
-from task_tools.plans.periods import Period, minutes_of, period_words, stretch_words
+from task_tools.plans.periods import Period, minutes_of, period_words
 from task_tools.screens import pages
 
 _MOST_ROWS = 60  # after the day in which they are reached, days have only their bars
@@ -61,28 +62,7 @@ def fields(planned: Planned, blocks: Sequence[Block]) -> dict[str, object]:
 
 
 def rows(planned: Planned, blocks: Sequence[Block]) -> list[Row]:
-    """Each block with its hours, and why it is there."""
-    pieces: defaultdict[int, list[Block]] = defaultdict(list)
-    shown = {block.task_id for block in blocks}
-    for block in planned.plan.blocks:
-        if block.task_id in shown and block.reason.why is not Why.REPEAT:
-            pieces[block.task_id].append(block)
-    made, explained = [], set()
-    for block in blocks:
-        task, notes = planned.tasks[block.task_id], []
-        if (task.id, block.start.date(), block.reason) not in explained:  # once a day will do
-            explained.add((task.id, block.start.date(), block.reason))
-            is_picked = block.reason.why is Why.RANKED and task.priority == "high"
-            notes.append(
-                "high priority" if is_picked else reason_words(block.reason, planned.today)
-            )
-        if len(pieces[task.id]) > 1 and block.reason.why is not Why.REPEAT:
-            notes.append(f"part {pieces[task.id].index(block) + 1} of {len(pieces[task.id])}")
-        if block.guess:
-            notes.append("guessed")
-        note = BETWEEN.join(notes) or "again"
-        made.append(Row(task, when=hours_words(block.start, block.end), note=note))
-    return made
+    return lines.rows(slots_of(planned.plan, blocks), planned.tasks, planned.today)
 
 
 def block_words(block: Block, today: date) -> str:
@@ -139,7 +119,8 @@ def _day(
 ) -> list[Item]:
     starts = (block.start for block in blocks)
     timed: list[tuple[datetime, Item]] = list(zip(starts, rows(planned, blocks), strict=True))
-    others = [*_events(planned, period.first), *time_off(planned, period.first)]
+    time_off = lines.time_off(planned.wishes, period.first, planned.now)
+    others = [*_events(planned, period.first), *time_off]
     if with_gaps:
         gaps = free_time(planned.situation, planned.plan, period.first)
         opens, closes = period.on(period.first, planned.now.tzinfo)
@@ -165,16 +146,6 @@ def _events(planned: Planned, day: date) -> Iterator[tuple[datetime, datetime, E
         if event.busy or event.all_day:
             entry = Entry(event.title, events.hours(event, day))
             yield max(event.start, midnight), events.end_of(event), entry
-
-
-def time_off(planned: Planned, day: date) -> Iterator[tuple[datetime, datetime, Entry]]:
-    zone = planned.now.tzinfo
-    opens, closes = Period(day, day).on(day, zone)
-    for span in planned.wishes.off:
-        start, end = max(span.start.astimezone(zone), opens), min(span.end.astimezone(zone), closes)
-        if start < end and end > planned.now:
-            title = "Running late" if span.is_lost else "Kept free"
-            yield start, end, Entry(title, stretch_words(start, end).capitalize())
 
 
 def _summary(period: Period, blocks: Sequence[Block], loads: Sequence[Load]) -> str:
@@ -233,9 +204,8 @@ def _left_out(planned: Planned, period: Period) -> Iterator[str]:
     opens, _ = period.on(period.first, planned.now.tzinfo)
     earlier = {b.task_id: None for b in plan.blocks if b.end <= opens and not b.is_fixed}
     if earlier and opens <= plan.since:  # the user has not been shown those hours
-        names = ", ".join(name(planned.tasks[task_id], 30) for task_id in list(earlier)[:_NAMED])
-        more = f" and {len(earlier) - _NAMED:,} more" if len(earlier) > _NAMED else ""
-        yield f"Planned before then: {names}{more}."
+        named = [planned.tasks[task_id] for task_id in list(earlier)[:_NAMED]]
+        yield f"Planned before then: {lines.some_of(named, len(earlier))}."
     placed = {block.task_id for block in plan.on(today, period.last)}
     parents = {task.parent_id for task in planned.tasks.values() if task.status == "pending"}
     waiting = sum(
@@ -254,12 +224,12 @@ def _about_guesses(planned: Planned, blocks: Sequence[Block]) -> Iterator[str]:
 
 def _digest(planned: Planned, period: Period, blocks: Sequence[Block], summary: str) -> str:
     """Events are left out, as they are other people's words."""
-    lines = [f"Shown. {summary or 'Nothing is planned.'}", *trouble.digest(planned, period)]
+    told = [f"Shown. {summary or 'Nothing is planned.'}", *trouble.digest(planned, period)]
     for block, row in zip(blocks, rows(planned, blocks[:_TOLD]), strict=False):
-        lines.append(f"{block.start:%a} {row.when} {name(row.task, 30)}: {row.note}")
+        told.append(f"{block.start:%a} {row.when} {name(row.task, 30)}: {row.note}")
     if blocks[_TOLD:]:
-        lines.append(f"{len(blocks) - _TOLD:,} more blocks; ask for one day.")
-    return "\n".join(lines)
+        told.append(f"{len(blocks) - _TOLD:,} more blocks; ask for one day.")
+    return "\n".join(told)
 
 
 def _length(minutes: int) -> str:

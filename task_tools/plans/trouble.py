@@ -7,19 +7,19 @@ import msgspec
 from msgspec.structs import replace
 
 from assistant.calls import Origin
-from assistant.planning.plan import Late, Plan, Slip, Why
+from assistant.planning.outline import threat_of
+from assistant.planning.plan import Slip, Why
 from assistant.planning.way_out import way_out
 from assistant.planning.wording import late_words, length_words, shortfall_words, slip_words
 from assistant.tasks.wording import day_words, name
 from assistant.text import plural
 from assistant.toolkit import Call, Question, Report
 from assistant.toolkit.layout import Item, Line, Row, Section
+from task_tools.plans.lines import ASK
 from task_tools.plans.making import Planned
 from task_tools.plans.moves import Move, moves_in
 from task_tools.plans.periods import Period
 
-ASK = 'Say "make it fit" for the cheapest way out.'
-NAMED = 2  # late tasks, in a warning on another screen
 _MOST_ROWS = 8
 _MOST_OFFERED = 20  # with more to move, working them out waits until it is asked for
 _LONG_EVENING = 3 * 60  # minutes
@@ -77,26 +77,6 @@ def slipped(planned: Planned, period: Period) -> list[Slip]:
     ]
 
 
-def coming(plan: Plan, today: date) -> list[Late]:
-    """The deadlines that would be missed, and are not past yet."""
-    return [late for late in plan.late if late.deadline >= today]
-
-
-def in_brief(planned: Planned) -> Iterator[str]:
-    """For a screen that only carries the plan."""
-    plan, today = planned.plan, planned.today
-    lost = coming(plan, today)
-    if not lost:
-        return
-    names = [name(planned.tasks[late.task_id], 30) for late in lost[:NAMED]]
-    which = " and ".join(names)
-    if lost[NAMED:]:
-        which = f"{', '.join(names)} and {len(lost) - NAMED:,} more"
-    if plan.shortfalls:
-        yield f"{shortfall_words(plan.shortfalls[0], today)}."
-    yield f"{which} would be late. {ASK}"
-
-
 def digest(planned: Planned, period: Period) -> Iterator[str]:
     """By number alone, so that no title reaches the model that its result doesn't list."""
     plan, today = planned.plan, planned.today
@@ -115,7 +95,7 @@ def digest(planned: Planned, period: Period) -> Iterator[str]:
 def with_offer(report: Report, planned: Planned, period: Period, *, may_ask: bool) -> Report:
     """With the way out as a question, or else with a note of how to ask for it."""
     plan = planned.plan
-    if not (coming(plan, planned.today) or slipped(planned, period)):
+    if not (threat_of(plan, planned.today) or slipped(planned, period)):
         return report
     if not may_ask or len(plan.late) + len(plan.slipped) > _MOST_OFFERED:
         return replace(report, notes=[*report.notes, ASK])

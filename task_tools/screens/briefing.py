@@ -67,13 +67,13 @@ def compose(now: datetime, *, the_days: bool) -> Report:
 
 def _opening(now: datetime) -> Section:
     """The day's plan, or else the first few of the ranking."""
-    plan = plan_of(now.date(), now)
+    plan = plan_of(now.date(), now, _BLOCKS_NAMED)
     warnings = [Line(warning) for warning in plan.warnings] if plan else []
     if not (plan and plan.work):
         picks = [samples.row(task, reason) for task, reason in ranked(View(), now, 3)]
         return Section("Start with", [*picks, *warnings])
-    blocks = [replace(row, task=samples.row(row.task).task) for _, row in plan.work[:_BLOCKS_NAMED]]
-    cut = 'say "plan my day" for all' if plan.work[_BLOCKS_NAMED:] else ""
+    blocks = [replace(row, task=samples.row(row.task).task) for _, row in plan.work]
+    cut = 'say "plan my day" for all' if plan.is_cut else ""
     return Section("Your plan", [*blocks, *warnings], cut, timeline=True)
 
 
