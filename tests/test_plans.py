@@ -302,6 +302,16 @@ print([name for name in sys.modules if ".planning." in name or ".plans." in name
     assert agent.python(script) == "[]\n"
 
 
+def test_a_plan_that_stands_is_shown_without_loading_the_planner(agent):
+    agent.chat("add essay ~2h friday", "add filing", "plan my week", "keep 4-5 free")
+    script = """
+import sys, task_agent
+replies = [task_agent.run_agent(message, []) for message in ("today", "next", "briefing")]
+print(all("09:00" in reply for reply in replies), "assistant.planning.board" in sys.modules)
+"""
+    assert agent.python(script) == "True False\n"
+
+
 def test_doctor_names_hours_that_cannot_be_read(agent):
     agent.env["TASK_AGENT_HOURS"] = "nine to five"
     done = agent.run("doctor")

@@ -1,7 +1,10 @@
 """What the user says about their time moves as little as it can, and can be undone."""
 
+from unittest import mock
+
 import pytest
 
+from assistant.planning import mending, planner
 from tests.support.planning import blocks, event, late, use_calendar
 
 pytestmark = pytest.mark.in_process
@@ -171,3 +174,36 @@ def test_a_repeat_that_gets_shorter_keeps_its_start(agent):
     agent.chat("add review every friday ~50m", "plan friday", "1 takes 20 minutes")
     [block] = agent.say("plan friday")["plan"]
     assert (block["start"], block["end"]) == ("09:00", "09:20")
+
+
+@pytest.mark.parametrize(
+    ("message", "plans_made"),
+    [
+        ("rename 1 to deck", 0),
+        ("add a note to 1: use the new logo", 0),
+        ("tag 1 @desk", 0),
+        ("complete 1", 1),
+        ("1 takes 2 hours", 1),
+        ("add errand", 1),
+    ],
+)
+def test_screens_plan_again_only_after_a_change_that_bears_on_the_plan(say, message, plans_made):
+    assert say(message)["changed"]
+    with mock.patch.object(planner, "make_plan", wraps=planner.make_plan) as make_plan:
+        replies = [say(screen)["reply"] for screen in ("today", "next", "briefing", "tomorrow")]
+    assert make_plan.call_count == plans_made
+    assert ("deck" in replies[0]) == ("deck" in message)
+
+
+@pytest.mark.parametrize(
+    ("message", "searches"),
+    [("complete the slides", 0), ("complete the tender", 1), ("I can work until 7", 1)],
+)
+def test_what_to_give_up_is_sought_again_only_with_other_work_or_more_time(say, message, searches):
+    for title in ("tender", "audit", "grant"):
+        say(f"add {title} ~6h deadline today")
+    say("plan my day")
+    with mock.patch.object(mending, "best_schedule", wraps=mending.best_schedule) as search:
+        say(message)
+        say("today")
+    assert search.call_count == searches

@@ -19,6 +19,8 @@ def blocks_of(schedule: Schedule, jobs: list[Job]) -> Iterator[Block]:
     days = schedule.days
     claims: dict[Job, Claim] = {}
     for job in reversed(jobs):
+        if job not in schedule.places and not job.blockers:
+            continue  # no block can be there for its sake
         day = days.of(job.deadline - 1)
         if job.task.day:
             day = min(day, days.number(job.task.day))

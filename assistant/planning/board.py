@@ -104,11 +104,11 @@ class Board:
         gaps = _runs(self._open(need, day))
         return next((end - offset for start, end in gaps if start <= offset < end), 0)
 
-    def gaps(self, lanes: Iterable[str], day: int) -> list[Span]:
+    def gaps(self, lanes: Iterable[str], day: int, *, dated: bool = False) -> list[Span]:
         """What is free on a day, in the hours of any of these lanes."""
         hours, midnight = 0, self.days.midnights[day]
         for lane in lanes:
-            hours |= self.hours(lane, day)
+            hours |= self.hours(lane, day, dated=dated)
         runs = _runs(hours & ~self._taken[day])
         return [(midnight + start, midnight + end) for start, end in runs]
 

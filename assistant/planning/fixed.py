@@ -140,13 +140,12 @@ class Fixed:
             need = self._need(task, shortest_piece(minutes), day)
             self.routine_days.add((day, need.lane))
             window = max(self._days.start(day), self._days.soon), self._days.end(day)
-            choices = (
-                self._still_free(was.get((task.id, on), ()), need, minutes),
-                quiet.find(need, minutes, window, spend=True),
-                self._board.find(need, minutes, window, spend=True),
-            )
-            pieces = next((spans for spans in choices if length(spans) == minutes), [])
-            if not pieces:
+            pieces = self._still_free(was.get((task.id, on), ()), need, minutes)
+            for board in (quiet, self._board):
+                if length(pieces) != minutes:
+                    pieces = board.find(need, minutes, window, spend=True)
+            if length(pieces) != minutes:
+                pieces = []
                 self.crowded_out.append(Slip(task.id, on, None))
             quiet.take(pieces)
             for span in pieces:

@@ -26,7 +26,7 @@ def mended(problem: Problem, previous: Plan) -> Schedule:
     for goal in promised:
         _rescue(schedule, goal)
 
-    if schedule.missed(goals):
+    if schedule.missed(promised) or (schedule.missed(goals) and _may_do_better(problem, previous)):
         fresh = best_schedule(problem)
         if not _catch_up(schedule, fresh, goals):
             schedule = fresh
@@ -39,6 +39,11 @@ def mended(problem: Problem, previous: Plan) -> Schedule:
         if goal.minutes and not schedule.is_on_time(goal):
             _clear_for(schedule, goal, is_new=goal not in former)
     return schedule
+
+
+def _may_do_better(problem: Problem, previous: Plan) -> bool:
+    """With the same work and no more time, another search would give up as much as the last."""
+    return previous.footing is None or not problem.footing.is_no_better_than(previous.footing)
 
 
 def _catch_up(schedule: Schedule, fresh: Schedule, goals: list[Job]) -> bool:

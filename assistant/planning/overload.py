@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from assistant.planning.days import HORIZON
+from assistant.planning.days import HORIZON, NEVER
 from assistant.planning.jobs import Job
 from assistant.planning.plan import Shortfall
 from assistant.planning.problem import Problem
@@ -74,15 +74,16 @@ def _demands(problem: Problem) -> list[_Demand]:
     """A blocker has the deadlines of what waits for it, which in turn can't start before it."""
     days = problem.days
     last: dict[Job, int] = {}
-    for job in reversed(problem.jobs):
+    needed = [job for job in problem.jobs if job.needed_by < NEVER]
+    for job in reversed(needed):
         own = HORIZON if job.is_gate else days.of(job.deadline - 1)
-        last[job] = min([own, *(last[other] for other in job.waiting)])
+        last[job] = min([own, *(last[other] for other in job.waiting if other in last)])
     first: dict[Job, int] = {}
-    for job in problem.jobs:
+    for job in needed:
         fixed_ends = [other.fixed[-1][1] for other in job.blockers if other.fixed]
         own = days.of(max([job.release, *fixed_ends]))
         first[job] = max([own, *(first[other] for other in job.blockers)])
-    due = (job for job in problem.jobs if job.minutes and last[job] < HORIZON)
+    due = (job for job in needed if job.minutes and last[job] < HORIZON)
     return [_Demand(job, job.minutes, first[job], last[job]) for job in due]
 
 

@@ -132,6 +132,19 @@ class Terms(Struct, frozen=True, array_like=True, gc=False):
     due_date: date | None
 
 
+class Footing(Struct, frozen=True):
+    """All that the search for which deadlines to give up went by."""
+
+    checksum: int  # of the work for deadlines, and of the free time after today
+    gaps_today: list[tuple[int, int]]
+
+    def is_no_better_than(self, other: "Footing") -> bool:
+        return self.checksum == other.checksum and all(
+            any(opens <= start and end <= closes for opens, closes in other.gaps_today)
+            for start, end in self.gaps_today
+        )
+
+
 class Plan(Struct, frozen=True, kw_only=True):
     since: datetime  # the first moment asked for; before it is only work that can't wait
     through: date  # the last day asked for; later blocks only hold room, and may yet move
@@ -142,6 +155,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     shortfalls: list[Shortfall]  # the first, and then the worst if that is another
     loads: list[Load]  # from today to `through`
     terms: dict[int, Terms]
+    footing: Footing | None = None  # None if nothing was given up
 
     def on(self, first: date, last: date) -> list[Block]:
         start = bisect_left(self.blocks, first, key=_day_of)

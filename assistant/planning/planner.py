@@ -8,11 +8,13 @@
 
 from datetime import date, datetime, timedelta
 
+from msgspec.structs import replace
+
 from assistant.errors import UserError
 from assistant.planning import dated, filling, report
 from assistant.planning.days import HORIZON, minute_of
 from assistant.planning.mending import mended
-from assistant.planning.plan import Plan
+from assistant.planning.plan import Block, Plan
 from assistant.planning.problem import Problem
 from assistant.planning.search import best_schedule
 from assistant.planning.situation import Situation
@@ -31,12 +33,18 @@ def make_plan(
     """
     today = situation.now.date()
     check_period(today, last)
-    problem = Problem(situation, previous.blocks if previous else ())
-    through = problem.days.number(max(last, previous.through) if previous else last)
+    before: list[Block] = []
+    if previous:
+        last, before = max(last, previous.through), previous.blocks
+    problem = Problem(_within_reach(situation, last, before), before)
+    through = problem.days.number(last)
 
-    schedule = mended(problem, previous) if previous else best_schedule(problem)
-    if previous and previous.through >= today:
-        since = previous.since
+    if previous is None:
+        schedule = best_schedule(problem)
+    else:
+        schedule = mended(problem, previous)
+        if previous.through >= today:
+            since = previous.since
     if since:
         schedule.since = max(schedule.since, minute_of(since))
     filling.hold_late(schedule)
@@ -57,3 +65,18 @@ def look_ahead(situation: Situation, last: date) -> date:
     today = situation.now.date()
     furthest = max([last, *(task.deadline for task in situation.tasks if task.deadline)])
     return today + timedelta(min((furthest - today).days + DATES_AHEAD, HORIZON - 1))
+
+
+def _within_reach(situation: Situation, last: date, before: list[Block]) -> Situation:
+    """Without the tasks that are only dated, for a day too far off to need time by `last`."""
+    tied = {block.task_id for block in before} | {pin.task_id for pin in situation.pins}
+    for task in situation.tasks:
+        if task.parent_id:
+            tied.update((task.id, task.parent_id))
+        if task.blocked_by:
+            tied.update((task.id, *task.blocked_by))
+        if task.deadline or task.due_time or task.repeat:
+            tied.add(task.id)
+    far = last + timedelta(DATES_AHEAD)
+    near = [task for task in situation.tasks if task.id in tied or (task.due_date or far) <= far]
+    return replace(situation, tasks=near)

@@ -35,6 +35,7 @@ def plan_of(problem: Problem, schedule: Schedule, through: int) -> Plan:
             for job in jobs
             if job in schedule.places and job.minutes
         },
+        footing=problem.footing if schedule.missed(problem.goals) else None,
     )
 
 

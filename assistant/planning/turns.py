@@ -24,23 +24,32 @@ def turns_of(schedule: Schedule, jobs: list[Job], through: int) -> dict[Job, Tur
     """Each job's turn, in order. A blocker comes first, and is as pressing as what it blocks."""
     turns: dict[Job, Turn] = {}
     for job in reversed(jobs):
-        own = _own_turn(schedule, job, through)
-        waiting = [turns[other] for other in job.waiting]
-        day, rank, _ = min([own, *(turn for turn in waiting if turn.is_pressing)])
-        turns[job] = Turn(day, rank, any(turn.is_owed for turn in (own, *waiting)))
+        turn = _own_turn(schedule, job, through)
+        for other in job.waiting:
+            turn = _shared(turn, turns[other])
+        turns[job] = turn
 
+    # Sorted once, since the heap is many times faster with places than with turns to compare.
+    by_turn = sorted(jobs, key=turns.__getitem__)
+    places = {job: place for place, job in enumerate(by_turn)}
+    unmet = {job: len(job.blockers) for job in jobs if job.blockers}
+    ready = [place for job, place in places.items() if not job.blockers]
     in_order = {}
-    unmet = {job: len(job.blockers) for job in jobs}
-    ready = [(turns[job], job.number, job) for job in jobs if not job.blockers]
-    heapq.heapify(ready)
     while ready:
-        turn, _, job = heapq.heappop(ready)
-        in_order[job] = turn
+        job = by_turn[heapq.heappop(ready)]
+        in_order[job] = turns[job]
         for other in job.waiting:
             unmet[other] -= 1
             if not unmet[other]:
-                heapq.heappush(ready, (turns[other], other.number, other))
+                heapq.heappush(ready, places[other])
     return in_order
+
+
+def _shared(own: Turn, waiting: Turn) -> Turn:
+    is_owed = own.is_owed or waiting.is_owed
+    if waiting.is_pressing:
+        own = min(own, waiting)
+    return Turn(own.day, own.rank, is_owed)
 
 
 def _own_turn(schedule: Schedule, job: Job, through: int) -> Turn:

@@ -10,7 +10,7 @@ from assistant.planning.situation import Situation
 from assistant.tasks.task import Task
 
 
-class Work(Struct):
+class Work(Struct, gc=False):
     task: Task  # with the day, project, hiding and blockers that it inherits
     inherited: tuple[int, ...] = ()  # the blockers of its parents
     minutes: int = 0  # what is left, apart from its subtasks
