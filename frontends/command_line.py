@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from msgspec import Struct
 
 from assistant.calls import Channel
 from assistant.toolkit import Listener, Options, Reply, Request
-from config import VERSION
+from config import VERSION, redact
 
 if TYPE_CHECKING:
     from argparse import ArgumentParser
@@ -36,6 +36,8 @@ _SWITCHES = {
     "--verbose": "trace each call and result on standard error",
 }
 _GOES_WITH = {"format": "export", "output": "export", "encoding": "import"}
+# Where argparse repeats what was typed, which may be a secret.
+_QUOTED_VALUE = r"""(invalid choice|ignored explicit argument):? (['"])(\\.|(?!\2).)*\2"""
 
 
 class CommandLine(Struct, frozen=True, kw_only=True):
@@ -82,7 +84,10 @@ def _given(argv: Sequence[str]) -> dict[str, Any]:
     for place, word in enumerate(argv[1:], 1):
         if re.match(r"-(?!h$)[^-]", word):
             spaced[place] = f"{word} "
-    given = vars(_parser().parse_intermixed_args(spaced))
+    known, unknown = _parser().parse_known_intermixed_args(spaced)
+    if unknown:  # what follows it may be a password that no setting has yet
+        _parser().error(f"unrecognized arguments: {unknown[0].partition('=')[0]}")
+    given = vars(known)
     given["words"] = [w.removesuffix(" ") if w.startswith("-") else w for w in given["words"]]
     return given
 
@@ -90,7 +95,11 @@ def _given(argv: Sequence[str]) -> dict[str, Any]:
 def _parser() -> "ArgumentParser":
     import argparse
 
-    parser = argparse.ArgumentParser(
+    class Parser(argparse.ArgumentParser):
+        def error(self, message: str) -> NoReturn:
+            super().error(redact(re.sub(_QUOTED_VALUE, r"\1", message)))
+
+    parser = Parser(
         prog="task-agent",
         usage="%(prog)s [options] [MESSAGE... | COMMAND]",
         description="A to-do list in plain English. With no arguments, it starts a chat.",

@@ -8,7 +8,7 @@ from assistant.conversation import memory
 from assistant.errors import UserError
 from assistant.storage import backups, presence, restoring, unsent
 from assistant.text import clip, plural, printable
-from config import settings
+from config import redact, settings
 from frontends.command_line import CommandLine
 
 SYNC_WAIT = 10  # seconds
@@ -22,7 +22,8 @@ def run(command_line: CommandLine) -> int:
         return 0
     name = command_line.words[0].removesuffix(".db")
     if name not in copies:
-        raise UserError(f'There is no backup of {clip(name, 40)}. "task-agent restore" lists them.')
+        day = clip(redact(name), 40)
+        raise UserError(f'There is no backup of {day}. "task-agent restore" lists them.')
     counts = backups.count_tasks(copies[name])
     if counts is None:
         raise UserError(f"The backup of {name} is damaged too. Nothing changed; try another.")

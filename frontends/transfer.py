@@ -18,7 +18,7 @@ from assistant.tasks.task import Task
 from assistant.text import plural
 from assistant.toolkit import Call
 from config import env_paths, redact, settings
-from frontends import syncing
+from frontends import render, syncing
 from frontends.command_line import STREAM, CommandLine, Respond
 from frontends.terminal.progress import counted
 from frontends.terminal.screen import Terminal
@@ -38,7 +38,7 @@ def _import(terminal: Terminal, command_line: CommandLine) -> int:
     arguments: dict[str, object] = {"paths": [path for word in words for path in _expanded(word)]}
     if command_line.encoding:
         arguments["encoding"] = command_line.encoding
-    label = f"import {' '.join(words)}"[:200]
+    label = redact(f"import {' '.join(words)}")[:200]
     reply = terminal.converse(label, Call("import_tasks", arguments))
     if reply.question and not command_line.json:
         reply = terminal.ask(reply.question)
@@ -71,14 +71,15 @@ def _export(command_line: CommandLine) -> int:
     if path or not sys.stdout.isatty():
         parts = counted(parts, "Writing tasks:", len(tasks))
     data = (part.encode() for part in parts)  # so that a format has its own line ends everywhere
+    name = render.safe(command_line.output or "")  # as typed: a key in `path` may be respelled
     if path is None:
         sys.stdout.buffer.writelines(data)
         sys.stdout.buffer.flush()
     elif command_line.dry_run:
-        print(f"Dry run: would write {plural(len(tasks), 'task')} to {path}.")
+        print(f"Dry run: would write {plural(len(tasks), 'task')} to {name}.")
     else:
-        _write(path, data)
-        print(f"Wrote {plural(len(tasks), 'task')} to {path}.", file=sys.stderr)
+        _write(path, name, data)
+        print(f"Wrote {plural(len(tasks), 'task')} to {name}.", file=sys.stderr)
     lost = sum(1 for task in tasks if task.description or task.status == "deleted")
     if kind == "todotxt" and lost:
         print(
@@ -108,18 +109,18 @@ def _written(kind: str, tasks: list[Task], now: datetime) -> Iterator[str]:
     return native.write(tasks, projects.checklists())
 
 
-def _write(path: Path, data: Iterable[bytes]) -> None:
+def _write(path: Path, name: str, data: Iterable[bytes]) -> None:
     try:
         target = path.resolve()
         if target in _own_files() or target.parent == _backups():
-            raise UserError(f"{path} holds your list, a backup or settings. Name another file.")
+            raise UserError(f"{name} holds your list, a backup or settings. Name another file.")
         if path.exists() and not path.is_file():  # a pipe or a device
             with path.open("wb") as stream:
                 stream.writelines(data)
         else:
             _replace(target, data)
     except OSError as error:
-        raise UserError(f"{path} can't be written: {error.strerror}.") from None
+        raise UserError(f"{name} can't be written: {error.strerror}.") from None
 
 
 def _backups() -> Path:

@@ -3,7 +3,9 @@
 import json
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -73,6 +75,29 @@ def test_a_bad_setting_gives_a_json_line_and_quotes_no_key(agent, telegram):
     sync, doctor = agent.run("--json", "sync"), agent.run("doctor")
     assert "TASK_AGENT_CLOCK" in json.loads(sync.stdout)["reply"]
     assert token not in sync.stdout + sync.stderr + doctor.stdout
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "setup --password={unknown}",
+        "setup --password {unknown} --yes more",
+        "export --format {unknown}",
+        "--json={unknown} list",
+        "--{key}",
+        "export --output {key}.json",
+        "export --output missing/{password}",
+        "restore 2027-01-01-and-a-long-way-after-it-{key}",
+    ],
+)
+def test_a_secret_that_is_typed_as_an_argument_is_not_echoed(agent, capsys, line):
+    agent.env["CALDAV_PASSWORD"] = password = "zzz//zzz\\zzz"
+    words = line.format(unknown="zzz'zzz", key=f"gsk_{'z' * 40}", password=password).split()
+    typed = mock.patch("sys.argv", ["task-agent", *words])
+    with agent.running(), typed, mock.patch("gc.freeze"), suppress(SystemExit):
+        task_agent.main()
+    said = "".join(capsys.readouterr())
+    assert said and "_z" not in said and "zz" not in said
 
 
 def test_a_calendars_address_is_a_secret_wherever_it_turns_up(agent):
