@@ -160,10 +160,10 @@ def test_a_key_is_not_stored_here_and_not_lost_there(agent, radicale):
     assert "k" * 12 not in kept
 
 
-def test_a_key_in_a_uid_is_not_stored_here_and_not_changed_there(agent, radicale):
+def test_a_key_in_a_uid_or_an_address_is_not_stored_here_and_not_changed_there(agent, radicale):
     sync(agent)
-    radicale.store("a.ics", item(f"a-{KEY}", "Deploy", f"X-TASK-AGENT-SERIES:s-{KEY}"))
-    radicale.store("b.ics", item(f"b-{KEY}", "Check", f"RELATED-TO:a-{KEY}"))
+    radicale.store(f"a-{KEY}.ics", item(f"a-{KEY}", "Deploy", f"X-TASK-AGENT-SERIES:s-{KEY}"))
+    radicale.store(f"{KEY}.ics", item(f"b-{KEY}", "Check", f"RELATED-TO:a-{KEY}"))
     sync(agent)
     assert task(agent, "Check")["parent_id"] == task(agent, "Deploy")["id"]
     agent.say("make Check high priority")
@@ -172,6 +172,10 @@ def test_a_key_in_a_uid_is_not_stored_here_and_not_changed_there(agent, radicale
     assert f"UID:b-{KEY}" in text and f":a-{KEY}" in text and "PRIORITY:1" in text
     assert sync(agent) == "In sync." and len(radicale.texts()) == 2
     assert "k" * 12 not in "\n".join(sqlite3.connect(agent.database).iterdump())
+    radicale.store(f"a-{KEY}.ics", None)
+    agent.say("delete Check")
+    sync(agent)
+    assert not (radicale.texts() or agent.open_titles())
 
 
 def test_downloads_are_other_peoples_text_off_the_undo_stack_and_owe_no_reminder(agent, radicale):

@@ -2,11 +2,14 @@
 
 import gzip
 import json
+import sqlite3
 from collections import defaultdict
+from contextlib import closing
 
 import pytest
 
 import database
+from tests.support.caldav import item
 from tests.support.cli import ROOT, ids, titles
 from tests.support.in_process import InProcess
 
@@ -66,6 +69,21 @@ def test_copies_and_exports_of_one_list_agree(agent, tmp_path):
 def test_the_successor_of_an_imported_repeat_is_other_peoples_text(agent):
     with given(agent, "series").running():
         assert [task.id for task in database.all_tasks() if task.foreign] == [5, 10]
+
+
+def test_no_key_stays_in_the_file_and_the_same_import_adds_nothing(agent):
+    key = "gsk_" + "k" * 40
+    given(agent, "series")
+    with closing(sqlite3.connect(agent.database)) as db, db:
+        values = {"source": f"uid:{key}", "notes": f"Use\n{key}", "tags": json.dumps([key])}
+        mine = "source = :source, description = :notes, tags = :tags, title = 'Deploy'"
+        db.execute(f"UPDATE tasks SET {mine} WHERE id = 17", values)
+        edit = "json_set(after, '$.source', :source, '$.description', :notes)"
+        db.execute(f"UPDATE changes SET after = {edit} WHERE task_id = 17", values)
+    (agent.folder / "old.ics").write_text(item(key, "Deploy"))
+    assert not agent.say("import old.ics")["changed"]
+    assert "Use\n[secret]" in [task["description"] for task in agent.tasks()]
+    assert b"k" * 12 not in agent.database.read_bytes()
 
 
 def test_a_loop_opens_and_can_be_broken(agent):

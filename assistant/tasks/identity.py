@@ -11,6 +11,8 @@ from msgspec.structs import replace
 from assistant.tasks.task import Task
 from config import redact
 
+_STAND_IN = "[secret]-"
+
 
 class Format1Task(Struct, frozen=True, kw_only=True, gc=False):
     """All that tells which series a task was in, when it was stored without one."""
@@ -43,7 +45,11 @@ def keyless(name: str) -> str:
         return name
     from hashlib import blake2b
 
-    return f"[secret]-{blake2b(name.encode(), digest_size=16).hexdigest()}"
+    return _STAND_IN + blake2b(name.encode(), digest_size=16).hexdigest()
+
+
+def is_stand_in(name: str) -> bool:
+    return name.startswith(_STAND_IN)
 
 
 def with_keyless_names(task: Task) -> Task:

@@ -3,13 +3,15 @@
 import json
 import sqlite3
 from collections import defaultdict
+from collections.abc import Callable
 from datetime import UTC, date, datetime, tzinfo
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from msgspec import Struct
 
-from assistant.tasks.identity import Format1Task, format_1_predecessors, format_1_uid
+from assistant.tasks.identity import Format1Task, format_1_predecessors, format_1_uid, keyless
+from config import redact
 
 # Marks count as letters, or Hindi words would fall apart at their vowels.
 _WORDS = """fts5 (
@@ -123,6 +125,15 @@ WHERE before IS NULL AND state != 'final' AND (
     OR json_extract(after, '$.source') IS NOT NULL
     OR abs(strftime('%s', json_extract(after, '$.created_at')) - at) > 60)"""
 
+# Format 1 stored whatever an imported file held. These columns have text, and those have JSON.
+_TEXTS = {"tasks": ("title", "description", "project"), "requests": ("message",)}
+_JSON = {
+    "tasks": ("tags",),
+    "changes": ("before", "after"),
+    "outbox": ("letter",),
+    "state": ("value",),
+}
+
 
 class _Row(Struct):
     """A task as format 1 has it, and then what format 2 adds."""
@@ -147,6 +158,7 @@ class _Row(Struct):
 
 
 def migrate(db: sqlite3.Connection) -> None:
+    db.execute("PRAGMA secure_delete = ON")  # or a key would stay in the pages that are freed
     for statement in _LAYOUT.split(";"):
         db.execute(statement)
     stored = [_Row(*row) for row in db.execute(_STORED)]
@@ -158,6 +170,7 @@ def migrate(db: sqlite3.Connection) -> None:
     _join_series(rows, _predecessors(db, stored, undone), _zone(db))
     _store(db, rows)
     _convert_letters(db)
+    _take_out_keys(db)
     for statement in _CONSTRAINTS:
         db.execute(statement)
 
@@ -165,7 +178,8 @@ def migrate(db: sqlite3.Connection) -> None:
 def _name(rows: dict[int, _Row]) -> None:
     taken = set()
     for row in rows.values():
-        row.uid = format_1_uid(row.id, datetime.fromisoformat(row.created_at), row.source)
+        created = datetime.fromisoformat(row.created_at)
+        row.uid = keyless(format_1_uid(row.id, created, row.source))
         if row.uid in taken:  # a row of an export that was copied, retyped and imported
             row.uid = f"{row.uid}-{row.id}"
         taken.add(row.uid)
@@ -281,3 +295,38 @@ def _converted(call: dict[str, Any]) -> dict[str, Any]:
         return {"tool": f"{call['tool']}_request", "arguments": {"key": given["_request"]}}
     arguments = {name: value for name, value in given.items() if not name.startswith("_")}
     return {"tool": call["tool"], "arguments": arguments}
+
+
+def _take_out_keys(db: sqlite3.Connection) -> None:
+    _rewrite(db, "tasks", "source", keyless)
+    for table, columns in _TEXTS.items():
+        for column in columns:
+            _rewrite(db, table, column, redact)
+    for table, columns in _JSON.items():
+        for column in columns:
+            _rewrite(db, table, column, _json_without_keys)
+
+
+def _rewrite(db: sqlite3.Connection, table: str, column: str, change: Callable[[str], str]) -> None:
+    found = db.execute(f"SELECT rowid, {column} FROM {table} WHERE {column} != ''")
+    changed = [(new, rowid) for rowid, text in found if (new := change(text)) != text]
+    db.executemany(f"UPDATE {table} SET {column} = ? WHERE rowid = ?", changed)
+
+
+def _json_without_keys(text: str) -> str:
+    if "\\" not in text and redact(text) == text:  # an escape could hide one
+        return text
+    return json.dumps(_without_keys(json.loads(text)), ensure_ascii=False, separators=(",", ":"))
+
+
+def _without_keys(value: object, name: str = "") -> object:
+    match value:
+        case dict():
+            return {key: _without_keys(each, key) for key, each in value.items()}
+        case list():
+            return [_without_keys(each) for each in value]
+        case str() if name == "source":
+            return keyless(value)
+        case str():
+            return redact(value)
+    return value

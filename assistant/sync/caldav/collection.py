@@ -1,6 +1,7 @@
 """One collection on the server: what has changed in it, and reading and writing its items.
 
 An item goes by its name, the last part of its address, since servers spell addresses differently.
+A name with a key in it is known outside this file only by a stand-in.
 """
 
 from collections.abc import Sequence
@@ -14,6 +15,7 @@ from assistant.errors import UserError
 from assistant.sync.caldav import dav
 from assistant.sync.caldav.account import Account, Response, ServerError
 from assistant.sync.caldav.dav import Resource
+from assistant.tasks.identity import is_stand_in, keyless
 
 LISTING_TIME = 120  # seconds; a server may read every item before it says a word
 
@@ -78,6 +80,7 @@ class Collection:
     def __init__(self, account: Account, url: str) -> None:
         self.account, self.url = account, url
         self._path = urlsplit(url).path
+        self._real_names: dict[str, str] = {}  # by their stand-ins
 
     def glance(self) -> Glance | None:
         """How it stands, in one small request. None if it is not there."""
@@ -126,7 +129,7 @@ class Collection:
     def fetch(self, names: Sequence[str]) -> Fetched:
         """An item counts as gone only when the server says so of that very item."""
         fetched = Fetched()
-        hrefs = "".join(dav.element("d:href", self._path + _quoted(name)) for name in names)
+        hrefs = "".join(dav.element("d:href", self._path + self._segment(name)) for name in names)
         wanted = dav.asking_for("d:getetag", "c:calendar-data")
         root = self._report("c:calendar-multiget", wanted + hrefs)
         if root is None and len(names) > 1:  # one damaged item can spoil a whole answer
@@ -150,7 +153,7 @@ class Collection:
         """Replace the version with this ETag, or with None, create. Gives the new ETag, if any."""
         headers = {"If-Match": etag} if etag else {"If-None-Match": "*"}
         headers["Content-Type"] = "text/calendar; charset=utf-8"
-        response = self.account.request("PUT", self.url + _quoted(name), text, headers)
+        response = self.account.request("PUT", self.url + self._segment(name), text, headers)
         if response.status in (200, 201, 204):
             return _etag(response)
         if b"no-uid-conflict" in response.body or response.status == 409:
@@ -160,7 +163,9 @@ class Collection:
         raise _refusal(response)
 
     def delete(self, name: str, etag: str) -> None:
-        response = self.account.request("DELETE", self.url + _quoted(name), "", {"If-Match": etag})
+        response = self.account.request(
+            "DELETE", self.url + self._segment(name), "", {"If-Match": etag}
+        )
         if response.status == 412:
             raise Stale
         if response.status not in (200, 202, 204, *_GONE):
@@ -197,7 +202,7 @@ class Collection:
     def _get(self, name: str, fetched: Fetched) -> None:
         # A server that compresses an item may give it another ETag.
         plain = {"Accept-Encoding": "identity"}
-        response = self.account.request("GET", self.url + _quoted(name), headers=plain)
+        response = self.account.request("GET", self.url + self._segment(name), headers=plain)
         if response.status in _GONE:
             fetched.gone.add(name)
         elif response.status == 200 and _etag(response):
@@ -222,7 +227,19 @@ class Collection:
         if unquote(each.href).endswith(unquote(self._path).rstrip("/")):
             return ""
         name = unquote(each.href.rpartition("/")[2])
-        return "" if name in (".", "..") else name
+        if name in (".", ".."):
+            return ""
+        stand_in = keyless(name)
+        if stand_in != name:
+            self._real_names[stand_in] = name
+        return stand_in
+
+    def _segment(self, name: str) -> str:
+        """The end of an item's address. Only a listing tells what a stand-in stands for."""
+        if is_stand_in(name) and name not in self._real_names:
+            self.listing()
+            self._real_names.setdefault(name, name)  # it has gone, as the server will say
+        return quote(self._real_names.get(name, name), safe="@")
 
 
 def is_calendar(resource: Resource) -> bool:
@@ -233,10 +250,6 @@ def is_calendar(resource: Resource) -> bool:
 def note_on(resource: Resource) -> str:
     texts = (resource.text(name) for name in NOTE)
     return next((text for text in texts if text.startswith(_OPENING)), "").removeprefix(_OPENING)
-
-
-def _quoted(name: str) -> str:
-    return quote(name, safe="@")
 
 
 def _etag(response: Response) -> str:
