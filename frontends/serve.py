@@ -40,7 +40,11 @@ def run(respond: Respond, command_line: CommandLine) -> int:
         if command_line.command == "serve":
             return _serve(work, workers)
         with work.syncer.around_a_tick():
-            return _tick(work, workers)
+            has_reminded = _tick(work, workers)
+        # An outage is no failure of this command, as the next tick makes up for it.
+        if not has_reminded or workers.needs_the_user or holds.trouble():
+            return 1
+        return 0
     finally:
         workers.close()
 
@@ -65,17 +69,15 @@ def _serve(work: routines.Routines, workers: Workers) -> int:
     return 0
 
 
-def _tick(work: routines.Routines, workers: Workers) -> int:
-    """An outage is no failure of this command, as the next tick makes up for it."""
+def _tick(work: routines.Routines, workers: Workers) -> bool:
+    """Tells whether the reminders that are due could be queued."""
     presence.note_tick(clock.now())
-    sound = workers.attempt(work.remind)
+    has_reminded = workers.attempt(work.remind)
     send = partial(routines.send, patience=1)
     # Each thing is sent once it is ready, since the next may wait for the weather or the model.
     for chore in (send, routines.brief, send, work.listen, work.remind, send, work.tidy):
         workers.attempt(chore)
-    if not sound or workers.alarmed or holds.trouble():
-        return 1
-    return 0
+    return has_reminded
 
 
 def _rehearse(workers: Workers) -> int:

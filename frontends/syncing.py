@@ -85,6 +85,7 @@ class Syncer:
             self._tried = None
         except ServerError as error:
             if error.lasting:
+                self._workers.needs_the_user = True
                 self._locked_until = time.monotonic() + LOCKED_OUT
         self.tell()
 

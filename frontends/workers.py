@@ -3,6 +3,7 @@
 import sys
 import threading
 import time
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -10,7 +11,7 @@ from assistant import clock
 from assistant.errors import UserError
 from assistant.storage import locks
 from assistant.storage.backups import Damaged
-from assistant.storage.connection import explained
+from assistant.storage.connection import Unwritable, explained
 from assistant.text import clip, one_line
 from config import redact, settings
 from frontends import render
@@ -36,11 +37,18 @@ def _tell_phone(text: str) -> bool:
         return False
     import notifier
 
-    mark, note = locks.created("alarmed"), f"{clock.now().date()} {text}"
-    if mark.read_text("utf-8") != note:
-        if not notifier.send_telegram_message(text):
-            return False
-        mark.write_text(note, "utf-8")
+    # The mark is all in a file's name, since the disk may have no room for more.
+    today = f"alarmed {clock.now().date()}"
+    mark = locks.path(f"{today} {zlib.crc32(ascii(text).encode()):x}")
+    if mark.exists():
+        return True
+    blank = locks.created("alarming")  # first: with no mark, every tick would send it again
+    if not notifier.send_telegram_message(text):
+        return False
+    blank.replace(mark)
+    for other in mark.parent.glob("alarmed *"):
+        if not other.name.startswith(today):
+            other.unlink(missing_ok=True)
     return True
 
 
@@ -52,7 +60,7 @@ class Workers:
         self._closed = threading.Event()
         self._speaking = threading.Lock()
         self._told: dict[str, float] = {}
-        self.alarmed = False
+        self.needs_the_user = False  # something has failed that will not pass by itself
 
     def start(
         self, work: Callable[[], None], *, every: float, first: float = 0, retry: float = 5
@@ -68,10 +76,12 @@ class Workers:
         try:
             with explained():
                 work()
-        except Damaged as damage:
-            self.alarm(str(damage))
+        except (Damaged, Unwritable) as error:
+            self.alarm(str(error))
             return False
         except Exception as error:
+            if not isinstance(error, UserError):
+                self.needs_the_user = True
             self.problem(in_words(error))
             return False
         return True
@@ -91,7 +101,7 @@ class Workers:
 
     def alarm(self, text: str) -> bool:
         """A problem with the list itself, which the phone hears of too. Says whether it has."""
-        self.alarmed = True
+        self.needs_the_user = True
         with suppress(OSError, UserError):
             return self.problem(text) and _tell_phone(text)
         return False

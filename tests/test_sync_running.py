@@ -1,6 +1,7 @@
 """Setup, doctor, and syncing unasked."""
 
 import io
+import sqlite3
 import time
 from contextlib import redirect_stdout
 from unittest import mock
@@ -142,6 +143,23 @@ def test_the_phone_is_asked_about_vanished_tasks_once(agent, caldav, telegram):
     telegram.press(asked, "No")
     agent.run(*patiently("tick"))
     assert len(caldav.texts()) == 5 and len(telegram.messages) == 2
+
+
+@pytest.mark.parametrize(("status", "code"), [(503, 0), (401, 1)])
+def test_a_tick_fails_only_for_what_will_not_pass(agent, caldav, status, code):
+    caldav.interfere = lambda request: Response(status=status)
+    assert agent.command("tick").returncode == code
+
+
+def test_a_full_disk_that_only_sync_meets_fails_the_tick_and_is_told_once(agent, caldav, telegram):
+    agent.env["TASK_AGENT_BRIEFING_TIME"] = "off"
+    caldav.store("a.ics", item("a", "Theirs"))
+    full = sqlite3.OperationalError("database or disk is full")
+    full.sqlite_errorname = "SQLITE_FULL"
+    with mock.patch("database.receive", side_effect=full):
+        assert [agent.command("tick").returncode for _ in range(2)] == [1, 1]
+    assert ["is full" in text for text in telegram.texts] == [True]
+    assert agent.command("tick").returncode == 0
 
 
 def test_it_costs_nothing_until_it_is_set_up(agent):

@@ -20,6 +20,10 @@ _thread = threading.local()
 _rehearsing = False
 
 
+class Unwritable(UserError):
+    """Unlike a lock, this lasts until the user does something."""
+
+
 def connect() -> sqlite3.Connection:
     """This thread's connection. The first use creates or upgrades the file."""
     path = settings().database
@@ -106,7 +110,9 @@ def explained() -> Iterator[None]:
         remedy = _remedy(name, error)
         if remedy is None:
             raise
-        raise UserError(remedy) from None
+        if name in ("BUSY", "LOCKED"):
+            raise UserError(remedy) from None
+        raise Unwritable(remedy) from None
 
 
 def examine(path: Path) -> int:
