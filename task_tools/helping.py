@@ -7,9 +7,9 @@ from assistant.toolkit.layout import Line, Section
 # Each heading, the modules whose tools belong under it, and the tools that a newcomer needs first.
 _GROUPS = (
     ("Add", "adding", "add_task"),
-    ("See", "viewing arranging briefing planning", "list_tasks prioritize_tasks"),
+    ("See", "viewing arranging history briefing planning", "list_tasks prioritize_tasks"),
     ("Plan", "scheduling", "plan_time check_fit adjust_plan"),
-    ("Change", "closing editing undoing trash", "complete_task edit_task undo"),
+    ("Change", "closing editing copying undoing trash", "complete_task edit_task undo"),
     ("Lists and projects", "labels projects", "start_project list_labels"),
     ("Reminders", "reminding habits preferences", "daily_briefing set_quiet_hours"),
 )

@@ -6,16 +6,15 @@ from typing import Annotated, Literal
 from msgspec.structs import replace
 
 import database
-from assistant.errors import UserError
 from assistant.language import slots
 from assistant.language.attributes import read_attributes
 from assistant.language.dates import read_period
 from assistant.language.selections import view_of
 from assistant.language.slots import MY_TASKS, SHOW
-from assistant.storage import journal, projects, views
+from assistant.storage import projects, views
 from assistant.tasks import series, wording
 from assistant.tasks.names import key_words
-from assistant.tasks.task import Change, Priority, Task
+from assistant.tasks.task import Priority, Task
 from assistant.tasks.view import View
 from assistant.toolkit import (
     UNLISTED,
@@ -33,7 +32,6 @@ from assistant.toolkit.results import exposure_to
 from task_tools import checklist_sentences
 from task_tools.targets import AnyTasks, Selection
 
-_HISTORY = 20
 _MAX_DETAILED = 5
 
 Statuses = Literal["pending", "completed", "deleted", "all"]
@@ -163,50 +161,17 @@ def more_tasks(focus: Focus, options: Options, now: datetime) -> Result:
     readers={"marked_ids": marked_ids},
     cues=r"detail|show (me )?(task|#|\d)|info",
 )
-def show_task(tasks: AnyTasks, now: datetime) -> Text:
+def show_task(tasks: AnyTasks, options: Options, now: datetime) -> Text | Table:
     """Show the user everything about a task."""
-    tasks = [series.shown(task, now) for task in tasks[:_MAX_DETAILED]]
+    if len(tasks) > _MAX_DETAILED:
+        return list_tasks(options, now, tasks=tasks)
+    tasks = [series.shown(task, now) for task in tasks]
     relatives = [_relatives(task) for task in tasks]
     blocks = [_details(task, theirs, now) for task, theirs in zip(tasks, relatives, strict=True)]
     text = "\n\n".join(blocks)
     exposure = exposure_to(other for theirs in relatives for _, other in theirs)
     gist = f"Showed {'; '.join(wording.task_line(task, now, 50) for task in tasks)}."
     return Text(text, tasks=tasks, exposure=exposure, gist=gist)
-
-
-@tool(
-    f"[{SHOW}] [the] history [of|for] <task_id:known>",
-    "[show] <task_id:ids> history",
-    "what (happened to|changed (on|in)) <task_id:known>",
-    examples=("history of task 7",),
-    cues="history|happened",
-)
-def task_history(tasks: AnyTasks, now: datetime) -> Text:
-    """How a task has changed over time."""
-    task, *others = tasks
-    if others:
-        raise UserError("Ask for the history of one task at a time.")
-    lines = [f"History of {wording.name(task)}"]
-    history = journal.history(task.id, _HISTORY)
-    for request, change in history:
-        at = datetime.fromtimestamp(request.at, now.tzinfo)
-        is_conflict = request.message == journal.CONFLICT
-        line = _not_kept(change, at) if is_conflict else wording.change_line(change, at)
-        lines.append(f"{wording.moment_words(at, now)}, {request.channel}: {line}")
-    text = "\n".join(lines)
-    exposure = exposure_to(change.before for _, change in history if change.before)
-    return Text(text, tasks=[task], exposure=exposure, gist=f"Showed the history of #{task.id}.")
-
-
-def _not_kept(change: Change, now: datetime) -> str:
-    """The version that lost when two devices had changed the same thing."""
-    lost = change.before or change.task
-    line = f"not kept: {wording.task_line(lost, now)}"
-    if lost.status != change.task.status:
-        line += f", {lost.status.replace('pending', 'open')}"
-    if lost.description != change.task.description:
-        line += f', with the notes "{lost.description}"'
-    return line
 
 
 def _searching(view: View, words: str, now: datetime) -> View:

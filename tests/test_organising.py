@@ -328,3 +328,35 @@ def test_a_heading_spells_the_project_as_it_is(agent):
     turns = agent.chat("add gadget #nonessential", "show #nonessential", "inbox")
     assert turns[1]["reply"].startswith("Open tasks in #nonessential: 1")
     assert turns[2]["reply"] == "No open tasks in no project."
+
+
+def test_an_exception_may_be_a_project(agent):
+    agent.chat("add report #work", "add work out", "add sweep #home", "add rest")
+    assert ids(agent.say("move everything except #work to Friday")["changed"]) == [2, 3, 4]
+    assert ids(agent.say("move everything except work and 4 to Monday")["changed"]) == [3]
+    assert ids(agent.say("show everything but home")["shown"]) == [2, 4, 1]
+
+
+def test_many_tasks_are_shown_as_a_list_and_none_is_left_out(agent):
+    agent.chat(*(f"add chore {letter}" for letter in "abcdefg"))
+    assert ids(agent.say("show 1-7")["shown"]) == [1, 2, 3, 4, 5, 6, 7]
+
+
+def test_a_copy_has_open_subtasks_that_keep_their_distance_and_their_order(agent):
+    agent.chat(
+        "add newsletter every Friday #club",
+        "add a subtask to 1: draft Wednesday 3pm",
+        "add a subtask to 1: proofread",
+        "3 is blocked by 2",
+        "complete 2",
+    )
+    copies = agent.say("copy the newsletter to 15 January")["changed"]
+    fields = ("title", "status", "due_date", "repeat", "project", "parent_id", "blocked_by")
+    assert [tuple(task[name] for name in fields) for task in copies] == [
+        ("newsletter", "pending", "2027-01-15", None, "club", None, []),
+        ("draft", "pending", "2027-01-13", None, "club", 4, []),
+        ("proofread", "pending", None, None, "club", 4, [5]),
+    ]
+    assert len({task["uid"] for task in agent.tasks()}) == 6
+    agent.say("undo")
+    assert ids(agent.tasks()) == [1, 2, 3]

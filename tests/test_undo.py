@@ -144,3 +144,20 @@ def test_any_run_of_changes_can_be_undone_and_redone(agent, seed):
     for _ in range(changes):
         say("redo")
     assert agent.tasks() == end
+
+
+def test_the_latest_changes_are_listed_with_what_was_said(agent):
+    assert agent.say("what changed?")["reply"] == "Nothing has changed yet."
+    agent.chat("add a, b, c, d and e to my packing list", "delete 2", "undo")
+    assert agent.say("what did you just do")["reply"].splitlines()[3:] == [
+        "Added #1 a (#packing)",
+        "Added #2 b (#packing)",
+        "Added #3 c (#packing)",
+        "and 2 more",
+        "",
+        'Mon 4 Jan, 08:00, terminal: "delete 2" (undone)',
+        "Deleted #2 b",
+        "",
+        'Mon 4 Jan, 08:00, terminal: "undo"',
+        "Restored #2 b (#packing)",
+    ]

@@ -63,8 +63,12 @@ def known(text: str, context: Context) -> Filling:
 
 def single(text: str, context: Context) -> Filling:
     """A task that is meant for itself: "show my tasks" and "show tomorrow" are lists."""
-    many = view(text, context) is not None or read_selection(text, context.now) is not None
-    return None if many else known(text, context)
+    if view(text, context) is not None or read_selection(text, context.now) is not None:
+        return None
+    halves = split_at_exception(text)
+    if halves and read_selection(halves[0], context.now) is not None:
+        return None
+    return known(text, context)
 
 
 def pointed(text: str, context: Context) -> Filling:

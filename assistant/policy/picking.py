@@ -83,7 +83,7 @@ class Picker:
         """An exception that fits no task is an error, so a typo never widens the change."""
         spared: set[int] = set()
         for name in listed_names(exceptions):
-            spared.update(task.id for task in self._part(name, among))
+            spared.update(self._spared(name, among))
         if selection.lower() == "all" and not self._pointers.listed_whole:
             selection = "everything"
         tasks = [task for task in self._part(selection, among) if task.id not in spared]
@@ -91,10 +91,20 @@ class Picker:
             raise UserError("That leaves no tasks.")
         return tasks
 
+    def _spared(self, name: str, among: Sequence[Status]) -> list[int]:
+        """What one exception takes out. A project's name also spares the titles that have it."""
+        project = name.removeprefix("#")
+        if project.isdecimal() or not has_project(project):
+            return [task.id for task in self._part(name, among)]
+        in_it = views.ids(View(status=among[0], project=project), self._now)
+        if name != project:
+            return in_it
+        return in_it + [task.id for task in named(name, self._now)]
+
     def _selection(self, words: str, view: View) -> list[Task]:
         ids = views.ids(view, self._now)
         if not ids:
-            raise UserError(f'"{words}" takes in no tasks.')
+            raise UserError(f'I found no tasks for "{words}".')
         count = plural(len(ids), "task")
         if len(ids) > TOO_MANY_TO_TRY:
             verb = self._call.tool.partition("_")[0].capitalize()
@@ -125,8 +135,10 @@ class Picker:
         if similar:
             question = f'No task is called "{name}". Did you mean this?'
             raise self._consent.choose(question, name, similar[:MAX_CHOICES])
-        kind = " or ".join(among).replace("pending", "open")
-        raise UserError(f'No {kind} task matches "{clip(name, 60)}".')
+        kind = "task"
+        if len(among) < len(STATUSES):
+            kind = f"{' or '.join(among)} task".replace("pending", "open")
+        raise UserError(f'No {kind} matches "{clip(name, 60)}".')
 
     def _may_mean_finished(self, name: str, among: Sequence[Status]) -> bool:
         """Whether only open tasks are searched, and one that was done today has this very name."""

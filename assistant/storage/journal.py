@@ -109,6 +109,19 @@ def history(task_id: int, limit: int) -> list[tuple[Entry, Change]]:
     return [(Entry(*row[2:]), _change(*row[:2])) for row in found][::-1]
 
 
+def recent(limit: int, changes_each: int) -> list[tuple[Entry, list[Change], int]]:
+    """The latest requests, oldest first, each with its first changes and the number of them all."""
+    db, found = connect(), []
+    for row in db.execute(f"{_REQUEST} ORDER BY id DESC LIMIT ?", (limit,)).fetchall():
+        request = Entry(*row)
+        query = f"SELECT before, {_AFTER} FROM changes WHERE request_id = ? ORDER BY rowid LIMIT ?"
+        first = [_change(*sides) for sides in db.execute(query, (request.id, changes_each))]
+        query = "SELECT count(*) FROM changes WHERE request_id = ?"
+        (total,) = db.execute(query, (request.id,)).fetchone()
+        found.append((request, first, total))
+    return found[::-1]
+
+
 def requests_about(task_ids: Collection[int]) -> set[int]:
     query = f"SELECT request_id FROM changes WHERE task_id {AMONG}"
     return {request_id for (request_id,) in connect().execute(query, (encode(list(task_ids)),))}
