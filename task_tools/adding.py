@@ -8,13 +8,12 @@ from msgspec.structs import replace
 import database
 from assistant import clock
 from assistant.language.schedule import scheduled
-from assistant.storage import journal, projects, views
-from assistant.tasks import names, wording
+from assistant.storage import journal, projects
+from assistant.tasks import wording
 from assistant.tasks.task import Change, Priority, Task
-from assistant.tasks.view import View
 from assistant.text import one_line
 from assistant.toolkit import EACH, UNLISTED, Author, Caller, DateWords, Receipt, tool
-from task_tools import add_sentences, checklist_sentences, reminding
+from task_tools import add_sentences, checklist_sentences, reminding, twins
 from task_tools.details import Details, detailed
 from task_tools.projects import start_checklist
 from task_tools.receipts import receipt
@@ -66,7 +65,8 @@ def add_task(wanted: NewTasks, author: Author, now: datetime) -> Receipt:
     for each in wanted:
         task = _task(_linked(each, stored), author, now)
         identity = _identity(task)
-        if twin := _same_item(task, now):
+        is_an_item = _is_an_item(task, put_on_a_list=is_model or each.checklist)
+        if is_an_item and (twin := twins.same_item(task, now)):
             added[identity] = twin
             if twin not in stored:
                 there.append(twin)
@@ -77,6 +77,10 @@ def add_task(wanted: NewTasks, author: Author, now: datetime) -> Receipt:
     dates = [each.due_date for each in wanted]
     result = receipt(changes, author, dates, asked=any(each.remind for each in wanted))
     notes += [f"{wording.name(task)} is on your {task.project} list already." for task in there]
+    if is_model:  # it may not have read the list
+        for task, other in twins.look_alikes([change.task for change in changes], now):
+            notes.append(f"#{task.id} may be the same as {wording.name(other)}.")
+            there.append(other)
     return replace(result, notes=[*notes, *result.notes], mentions=[*there, *result.mentions])
 
 
@@ -86,16 +90,13 @@ def _start_lists(wanted: list[NewTask], author: Author) -> list[str]:
     return [note for name in lists for note in start_checklist(name, author)]
 
 
-def _same_item(task: Task, now: datetime) -> Task | None:
-    """What a checklist has already. An item with a date or a parent is not the same."""
-    if task.day or task.parent_id or not (task.project and projects.is_checklist(task.project)):
-        return None
-    words = names.key_words(task.title) or task.title
-    for other in views.page(View(project=task.project, words=words, words_in="title"), now):
-        alike = names.fits(task.title, other.title) and names.fits(other.title, task.title)
-        if alike and len(task.title.split()) == len(other.title.split()):
-            return other
-    return None
+def _is_an_item(task: Task, *, put_on_a_list: bool) -> bool:
+    """One with a date or a parent is more than an item."""
+    if task.day or task.parent_id or not task.project:
+        return False
+    if put_on_a_list:
+        return projects.holds_items(task.project)
+    return projects.is_checklist(task.project)
 
 
 def _inheriting(other: NewTask, first: NewTask) -> NewTask:

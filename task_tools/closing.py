@@ -123,7 +123,7 @@ def reopen_task(tasks: ClosedTasks, author: Author) -> Receipt:
     "skip <day:whose> <task_id:known>",
     examples=("skip 3 this time",),
     readers={"whose": whose},
-    cues="skip",
+    cues=r"skip|(this|that) (once|time|week only)|just (this|that)|holiday|(is|are) off\b",
     writes=True,
 )
 def skip_task(

@@ -216,10 +216,10 @@ def finish_project(
     packed: Annotated[bool, UNLISTED] = False,
 ) -> Receipt | Text:
     """Complete all that is left in a project or a checklist."""
-    name = _known(project) if project else _checklist_at_hand(focus, packed=packed)
+    name = _known(project) if project else _list_at_hand(focus, author.now, packed=packed)
     spared = {task.id for task in but}
     tasks = [task for task in _open_tasks(name, author.now) if task.id not in spared]
-    if projects.is_checklist(name):
+    if projects.holds_items(name):
         return _ticked_off(name, tasks, but, author)
     if tasks:
         consent.require(
@@ -324,11 +324,14 @@ def _open_tasks(name: str, now: datetime) -> list[Task]:
     return views.page(View(project=name, with_hidden=True), now)
 
 
-def _checklist_at_hand(focus: Focus, *, packed: bool) -> str:
+def _list_at_hand(focus: Focus, now: datetime, *, packed: bool) -> str:
     """The one that was last spoken of, or else the only one that has items."""
     from assistant.storage import tallies
 
     filled = list(tallies.checklists())
+    for name in projects.SHOPPING:
+        if not projects.is_checklist(name) and views.page(View(project=name), now, 1):
+            filled.append(name)
     if packed:
         filled = [name for name in filled if name.lower() not in projects.SHOPPING]
         filled = [name for name in filled if "pack" in name.lower()] or filled

@@ -182,7 +182,7 @@ def stop_planning(author: Author) -> Noted | Text:
     *said.SET_HOURS,
     examples=("I work 9 to 5 on weekdays", "#home hours are weekends 10 to 4"),
     readers=said.READERS,
-    cues=r"(my|work\w*|office) hours|i (\w+ )?work\b",
+    cues=r"(my|work\w*|office) hours|i (\w+ )?work\b|(don.t|never|only|no) (do )?work\b",
     writes=True,
 )
 def set_hours(

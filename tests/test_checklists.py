@@ -171,3 +171,11 @@ def test_moving_an_item_starts_the_list_that_it_goes_to(agent, message):
     turns = agent.chat("add milk and nails to my shopping list", message, "list")
     assert [(task["id"], task["project"]) for task in turns[1]["changed"]] == [(2, "diy")]
     assert turns[2]["shown"] == []
+
+
+def test_a_shopping_list_that_began_as_a_project_works_like_any_other(agent):
+    agent.chat("add buy milk #shopping", "add bread #shopping")
+    added = agent.say("add milk and limes to my shopping list")
+    assert [task["title"] for task in added["changed"]] == ["limes"]
+    agent.say("got everything but the bread")
+    assert agent.open_titles() == ["bread"]

@@ -201,3 +201,18 @@ def test_a_date_does_not_stay_in_the_title(agent, groq, arguments, stored):
 def test_a_receipt_is_not_added_as_a_task(agent, groq):
     groq.script(call("add_task", title="Rake"), call("add_task", title="Added #1 Rake"))
     assert titles(agent.say("one more thing, friend")["changed"]) == ["Rake"]
+
+
+def test_a_model_that_has_not_read_the_list_is_told_of_what_it_may_have_doubled(agent, groq):
+    old = ["Renew passport", "Call Ana", {"title": "Water the ferns", "due_date": "Friday"}]
+    milk = {"title": "Buy milk", "project": "shopping"}
+    groq.script(call("add_task", title="Book the hall", also=[*old, milk]))
+    agent.say("some things")
+    new = ["Sort out the passport", "Call Bo", {"title": "Water ferns", "due_date": "Sunday"}]
+    groq.script(call("add_task", title=new[0], also=[*new[1:], milk | {"title": "Milk"}]))
+    turn = agent.say("more things")
+    assert titles(turn["changed"]) == ["Sort out the passport", "Call Bo", "Water ferns"]
+    assert groq.told()["user_was_told"] == [
+        "#5 Buy milk is on your shopping list already.",
+        "#6 may be the same as #2 Renew passport.",
+    ]

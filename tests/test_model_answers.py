@@ -105,6 +105,7 @@ def test_an_answer_and_a_repaired_error_both_exit_with_0(agent, groq):
         ("Dear Ann,\n\nI have completed the audit.", False),
         ("- Completed the audit\n- Moved the server", False),
         ("Should I put it on Friday?", False),
+        ("I would move the audit. Nothing has been changed.", False),
         ("I added that earlier, as task 4.", False),
         ("Done is better than perfect.", False),
         ("Set a timer, and put the phone away.", False),

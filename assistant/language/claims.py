@@ -24,7 +24,7 @@ _NEW_STATE = (
     rf"\b(you have|successfully|has been|have been|it's|is now)( just| now)? ({_CLAIMED})\b"
     r"|\bnow (due|on your|done|complete)"
 )
-_NOT_THIS_TURN = r"\?$|\b(if|once|earlier|already|yesterday|before)\b"
+_NOT_THIS_TURN = r"\?$|\b(if|once|earlier|already|yesterday|before)\b|^\W*(nothing|none|no \w+) ha"
 # Where a reply stops speaking for itself: a letter, a quotation or a block of code.
 _DRAFT_BEGINS = r"\W*(subject:|(hi|hello|hey|dear)( [\w.]+){1,3},)|>|```|---"
 _OF_A_DRAFT = r"\b(draft|version|wording|shorter|longer|tone|text|e-?mail|message|stand-?up)\b"

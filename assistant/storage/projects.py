@@ -41,6 +41,11 @@ def is_checklist(project: str | None) -> bool:
     return (project or "").casefold() in map(str.casefold, checklists())
 
 
+def holds_items(project: str) -> bool:
+    """A shopping list is one of things to tick off, also where it began as a plain project."""
+    return project.casefold() in SHOPPING or is_checklist(project)
+
+
 def checklist_called(name: str) -> str | None:
     """The checklist as it is spelled. People have several names for the one shopping list."""
     by_name = {checklist.casefold(): checklist for checklist in checklists()}
