@@ -266,3 +266,20 @@ def test_other_apps_tables(agent, table):
     has(tasks["Fete"], status="pending", due_date="2027-03-06")
     has(tasks["Flyer"], status="completed")
     assert tasks["Flyer"]["parent_id"] == (1 if "Parent task" in table else None)
+
+
+def test_a_span_of_days_is_due_on_the_first(agent):
+    _, tasks = imported(agent, "trips.csv", 'Task,Due\nFair,"March 2, 2027 → March 4, 2027"\n')
+    has(tasks["Fair"], due_date="2027-03-02", description="Until: March 4, 2027")
+
+
+def test_a_dated_row_is_known_in_a_file_that_is_mostly_new(agent):
+    imported(agent, "spring.csv", "Task,Due\nPay gas,2027-03-05\nCall Sam,\n")
+    rows = "Task,Due\nPay gas,2027-03-05\nCall Sam,\nSweep,\nDust,\nMop,\n"
+    assert list(imported(agent, "other.csv", rows)[1]) == ["Call Sam", "Sweep", "Dust", "Mop"]
+
+
+def test_midnight_comes_back_from_our_own_csv(agent, another):
+    agent.say("add late dose every day at midnight")
+    _, tasks = imported(another(), "ours.csv", agent.run("export", "--format", "csv").stdout)
+    has(tasks["late dose"], due_time="00:00", repeat="FREQ=DAILY")

@@ -36,6 +36,7 @@ STRANGERS = {
     "todo.json": (json.dumps({"@odata.context": "x", "value": []}), "In Outlook"),
     "things.json": (json.dumps([{"type": "to-do", "attributes": {"title": "a"}}]), "as CSV"),
     "app.json": (json.dumps([{"id": 1, "title": "a", "completed": True}]), "as CSV"),
+    "films.json": (json.dumps([{"id": 1, "title": "Heat", "year": 1995}]), "as CSV"),
     "package.json": (json.dumps({"name": "a", "description": "A tool", "main": "a"}), "as CSV"),
     "list.pdf": (b"%PDF-1.7\n1 0 obj", "PDF"),
     "list.csv": (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "Office"),

@@ -50,10 +50,12 @@ class Known:
         same = self._by_name(entries)
         same |= self._rows(entries, same, lambda source: source)
         elsewhere = self._rows(entries, same, identity.in_any_file)
-        # A file that is mostly known is a renamed copy. Two lists may merely share a "Call Sam".
+        # A file that is mostly known is a renamed copy. Two lists may merely share a "Call Sam",
+        # though hardly in one project or on one day.
         is_copy = 2 * (len(same) + len(elsewhere)) > len(entries)
         for place, stored in elsewhere.items():
-            if is_copy or entries[place].task.project:
+            task = entries[place].task
+            if is_copy or task.project or task.due_date:
                 same[place] = stored
         found = Recognised(same, [], [])
         redated = self._rows(entries, same, identity.on_any_date, newest_first=True)

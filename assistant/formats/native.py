@@ -21,6 +21,7 @@ _FIELDS = frozenset(Task.__struct_fields__) - {"foreign"}
 _CHECKLIST = "checklist"  # is true of a checklist's items
 # Another program's name for a state or a date. Kept in the notes, it would leave a wrong task.
 _MISSED = re.compile(r"complet|done|checked|closed|state|archiv|trash|due|^(when|date)$", re.I)
+_OF_A_TASK = re.compile(rf"note|comment|detail|label|list|{_MISSED.pattern}", re.I)
 _CLOCK = re.compile(r"([01][0-9]|2[0-3]):[0-5][0-9]")
 _NOT_ASCII = re.compile("[^\x00-\x7e]+")
 _MOST_MINUTES = 10**8  # about two centuries
@@ -29,7 +30,10 @@ _MOST_MINUTES = 10**8  # about two centuries
 def wrote(record: dict[str, object]) -> bool:
     """Whether an object is ours, or one that a script wrote for us."""
     others = record.keys() - _FIELDS
-    return "title" in record and 2 * len(others) <= len(record)
+    if "title" not in record or 2 * len(others) > len(record):
+        return False
+    has_only_a_title = record.keys() - others <= {"id", "title"}  # as a film or a book has
+    return not (has_only_a_title and others) or any(map(_OF_A_TASK.search, others))
 
 
 def read(records: Iterable[dict[str, object]], file: TaskFile) -> None:

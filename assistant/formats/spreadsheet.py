@@ -205,9 +205,14 @@ def _link_by_title(file: TaskFile) -> None:
 
 
 def _when(cells: dict[str, str], dates: Dates) -> When | None:
-    when, repeat = dates.when("Due", cells.get("due_date")), cells.get("repeat", "no")
+    due, repeat = cells.get("due_date", ""), cells.get("repeat", "no")
+    start, _, end = due.partition(" → ")  # a span of days, in Notion
+    when = dates.when("Due", start)
+    dates.file.keep("Until", end)
     if when is None:
         dates.file.keep("Time", cells.get("due_time"))
+    elif "uid" in cells and cells.get("due_time") == "00:00":  # in our own export, it is meant
+        when = replace(when, time="00:00")
     elif "due_time" in cells:
         timed = dates.when("Time", f"{when.day} {cells['due_time']}")
         if timed:
