@@ -6,12 +6,18 @@ from pathlib import Path
 from assistant import clock
 from assistant.conversation import memory
 from assistant.errors import UserError
-from assistant.storage import backups, presence, restoring, unsent
+from assistant.storage import backups, presence, restoring
 from assistant.text import clip, plural, printable
 from config import redact, settings
 from frontends.command_line import CommandLine
 
 SYNC_WAIT = 10  # seconds
+
+_WITH_SYNC = (
+    "Your other devices stay as they are, and the next sync brings in what has changed since that "
+    'backup. A task that was deleted since goes to the trash, and "restore" with its name brings '
+    "it back everywhere."
+)
 
 
 def run(command_line: CommandLine) -> int:
@@ -33,7 +39,6 @@ def run(command_line: CommandLine) -> int:
     try:
         with presence.sync_lock().acquire(SYNC_WAIT) if settings().caldav else nullcontext():
             kept = restoring.restore(database, copies[name], clock.now())
-            unsent.note_restore(clock.now())
     except TimeoutError:
         raise UserError(
             "A sync is under way. Nothing changed; try again when it is over."
@@ -47,7 +52,7 @@ def run(command_line: CommandLine) -> int:
     if kept and backups.count_tasks(kept):
         print(f'"task-agent restore {kept.stem}" brings that back.')
     if settings().caldav:
-        print("The next sync brings in what has changed on the server since that backup.")
+        print(_WITH_SYNC)
     return 0
 
 

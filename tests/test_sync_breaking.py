@@ -7,7 +7,9 @@ import time
 
 import pytest
 
+from frontends import upkeep
 from tests.support.cli import titles
+from tests.support.server import Response
 
 pytestmark = pytest.mark.in_process
 
@@ -97,3 +99,52 @@ def test_a_restored_list_takes_nothing_from_the_server(agent, radicale, another)
     assert agent.say("sync")["reply"].startswith("In sync")
     assert radicale.texts() == on_the_server
     assert sorted(agent.open_titles()) == sorted(["new gate", "mow", "weed", *more.splitlines()])
+
+
+def back_up(agent):
+    with agent.running():
+        upkeep.back_up()
+
+
+@pytest.mark.parametrize("synced", [[], ["sync"]], ids=["before sync", "with unsent changes"])
+def test_a_backup_brings_back_nothing_that_was_deleted_since(agent, caldav, synced):
+    agent.chat("add fence", "add gate", "add pond", *synced)
+    agent.chat("add shed", "make gate urgent", "complete fence")
+    back_up(agent)
+    agent.at("2027-01-05 08:00").chat("sync", "delete shed", "delete gate", "reopen fence", "sync")
+    on_the_server = caldav.texts()
+    assert "goes to the trash" in agent.command("restore", "2027-01-04").stdout
+    assert agent.say("sync")["reply"].startswith("In sync")
+    assert (caldav.texts(), agent.open_titles()) == (on_the_server, ["fence", "pond"])
+    agent.chat("restore shed", "sync")
+    assert len(caldav.texts()) == 3
+
+
+def test_what_never_reached_the_server_or_is_edited_after_a_restore_is_sent(agent, caldav):
+    agent.chat("add fence", "add gate", "add pond")
+    back_up(agent)
+    caldav.interfere = lambda request: (
+        Response(status=403) if b"SUMMARY:fence" in request.body else None
+    )
+    agent.chat("sync", "delete gate", "delete pond", "sync")
+    caldav.interfere = lambda request: None
+    for _ in range(2):
+        agent.command("restore", "2027-01-04")
+    agent.chat("make gate urgent", "sync")
+    assert agent.open_titles() == ["fence", "gate"] and len(caldav.texts()) == 2
+
+
+@pytest.mark.parametrize(("answer", "left"), [("yes", ["fence"]), ("no", ["fence", "gate"])])
+def test_with_the_list_lost_a_backups_task_that_the_server_lacks_is_asked_about(
+    agent, caldav, answer, left
+):
+    agent.chat("add fence", "add gate")
+    back_up(agent)
+    agent.chat("sync", "delete gate", "sync")
+    agent.database.write_bytes(b"not a database " * 100)
+    agent.command("restore", "2027-01-04")
+    say = agent.conversation()
+    assert "1 task vanished" in say("sync")["reply"] and len(caldav.texts()) == 1
+    say(answer)
+    assert say("sync")["reply"].startswith("In sync")
+    assert agent.open_titles() == left and len(caldav.texts()) == len(left)

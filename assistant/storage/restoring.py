@@ -7,7 +7,8 @@ from datetime import datetime
 from pathlib import Path
 
 from assistant.errors import UserError
-from assistant.storage import backups, connection, files, locks, schema
+from assistant.storage import backups, connection, files, locks, schema, unsent
+from config import settings
 
 
 def restore(database: Path, backup: Path, now: datetime) -> Path | None:
@@ -18,6 +19,7 @@ def restore(database: Path, backup: Path, now: datetime) -> Path | None:
         with backups.opened(backup) as stored:
             stored.backup(restored)
         schema.upgrade(restored, backup, back_up=False)
+        unsent.note_restore(restored, is_synced=settings().caldav is not None)
         if not _overwrite(database, restored, kept):
             _swap(database, restored, kept)
     return kept if kept.exists() else None
@@ -62,6 +64,7 @@ def _carry_over(replaced: Path, restored: sqlite3.Connection) -> None:
         restored.executemany("REPLACE INTO state VALUES (?, ?)", notes)
         for _, *letter in old.execute("SELECT * FROM outbox ORDER BY id").fetchall():
             restored.execute(f"REPLACE INTO outbox VALUES (NULL{', ?' * len(letter)})", letter)
+        unsent.learn_from(old, restored)
 
 
 def _swap(database: Path, restored: sqlite3.Connection, kept: Path) -> None:

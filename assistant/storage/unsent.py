@@ -4,20 +4,28 @@ A task that is noted here and is not in the list was removed on purpose. One tha
 missing was not, so a damaged list can't empty the server.
 """
 
+import sqlite3
 from collections.abc import Iterable
 from datetime import datetime
+from enum import StrEnum
 
-from assistant.storage import state
 from assistant.storage.connection import connect
 from assistant.storage.rows import AMONG, encode
 
-_RESTORED = "restored at"
+_WAS_SENT = "uid IN (SELECT uid FROM sync_items WHERE state != 'gone')"
+
+
+class Restored(StrEnum):
+    """Of a task that came back with a backup, until it is edited or synced."""
+
+    SENT = "sent"  # so if the server lacks it, it has been deleted since
+    UNSURE = "unsure"  # it may never have got there
 
 
 def note(uids: Iterable[str], now: datetime) -> None:
     """Call it in the transaction that changes them."""
     db = connect()
-    if db.execute("SELECT 1 FROM sync_lists").fetchone():
+    if db.execute("SELECT 1 FROM sync_lists UNION ALL SELECT 1 FROM sync_unsent").fetchone():
         noted = "REPLACE INTO sync_unsent (uid, at) SELECT value, ? FROM json_each(?)"
         db.execute(noted, (int(now.timestamp()), encode(list(uids))))
 
@@ -31,13 +39,24 @@ def note_unchanged(where: str, *values: object) -> None:
     )
 
 
-def note_restore(now: datetime) -> None:
-    """What waits from before now came with a backup, and may have been sent after it was made."""
-    state.put(_RESTORED, int(now.timestamp()))
+def note_restore(backup: sqlite3.Connection, *, is_synced: bool) -> None:
+    """Mark the tasks of a backup that is about to be put back, since the server's are newer."""
+    if is_synced:
+        every = "SELECT uid, 0 FROM tasks WHERE status != 'deleted'"
+        backup.execute(f"INSERT OR IGNORE INTO sync_unsent (uid, at) {every}")
+    marked = f"UPDATE sync_unsent SET restored = iif({_WAS_SENT}, ?, ifnull(restored, ?))"
+    backup.execute(marked, (Restored.SENT, Restored.UNSURE))
 
 
-def is_from_a_backup(noted_at: float) -> bool:
-    return 0 < noted_at < (state.get(_RESTORED, int) or 0)
+def learn_from(replaced: sqlite3.Connection, backup: sqlite3.Connection) -> None:
+    """The list that a backup replaces knows which of its tasks have reached the server since."""
+    was_deleted = "status = 'deleted' AND EXISTS (SELECT 1 FROM sync_lists)"
+    marks = replaced.execute(
+        f"SELECT iif({_WAS_SENT} OR {was_deleted}, ?, restored), uid"
+        " FROM tasks LEFT JOIN sync_unsent USING (uid)",
+        (Restored.SENT,),
+    )
+    backup.executemany("UPDATE sync_unsent SET restored = ? WHERE uid = ?", marks)
 
 
 def erase(uids: Iterable[str]) -> None:

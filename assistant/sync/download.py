@@ -6,18 +6,19 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from assistant.formats.vtodo import Todo
-from assistant.storage import outbox, projects, unsent
+from assistant.storage import outbox, projects
 from assistant.storage.connection import transaction
 from assistant.storage.rows import encode
-from assistant.sync import arrivals, bases, ledger, local, marks, merge, phone, vanished
+from assistant.sync import arrivals, bases, ledger, local, marks, merge, vanished
 from assistant.sync.arrivals import Arrival
 from assistant.sync.bases import Base
 from assistant.sync.draft import Draft, changed
-from assistant.sync.ledger import Copies, Copy, Item, Place
+from assistant.sync.ledger import Copies, Copy, Item, Place, Unsent
 from assistant.sync.merge import Edit, Merged
 from assistant.sync.other_apps import Repeats
 from assistant.tasks import reminders
 from assistant.tasks.task import Change
+from config import settings
 
 
 def take_in(batch: Sequence[Arrival], places: list[Place], now: datetime) -> list[Change]:
@@ -54,12 +55,12 @@ class _Download:
                 ledger.keep([item])
         changes = self.draft.write() + self.repeats.follow_up()
         self._note_differences({*self.coming, *(change.task.uid for change in changes)})
-        if phone.is_here():
+        if settings().paired:
             self._owe_recent_reminders(changes)
         return changes
 
     def _owe_recent_reminders(self, changes: list[Change]) -> None:
-        """Our other machines leave their reminders to this one, which may hear a little late."""
+        """Our other machines may leave their reminders to this one, which may hear late."""
         items = {x.todo.task.uid: x.item for x in self.batch if x.todo and x.item}
         for task in (change.task for change in changes if change.task.uid in items):
             written = marks.read(items[task.uid], self.now)
@@ -146,24 +147,26 @@ class _Download:
         if mine.task.status == "deleted" and is_news:
             mine = merge.undeleted(mine, ours)
 
-        my_time = self.unsent[uid].at if uid in self.unsent else 0
+        unsent = self.unsent.get(uid) or Unsent(uid, at=0)
         by_another_app = base is not None and written.writes == base.marks.writes
-        if not (base and their_edit):
+        if unsent.restored and base is None:
+            merged = self._give_way(mine, ours)
+        elif not (base and their_edit):
             merged = self._merge_by_history(mine, theirs, base, at)
-        elif not by_another_app and at >= my_time and unsent.is_from_a_backup(my_time):
+        elif unsent.restored and not by_another_app and 0 < unsent.at <= at:
             merged = self._give_way(mine, ours)
         else:
-            merged = merge.merge(Edit(base.ours, mine, my_time), their_edit)
+            merged = merge.merge(Edit(base.ours, mine, unsent.at), their_edit)
         self.draft.put(merged.todo, merged.overruled)
         self.repeats.notice(stored, merged, arrival, by_another_app=by_another_app)
         return ours
 
     def _give_way(self, restored: Todo, current: Todo) -> Merged:
-        """An edit that waits in a backup was sent since. Sent again, it would undo later ones."""
+        """What a backup had yet to send was sent since. Sent again, it would undo later edits."""
         is_open_again = restored.task.status == "completed" and current.task.status == "pending"
         if is_open_again and current.task.repeat:
             self.repeats.withdraw_next(restored.task)
-        return Merged(current, overruled=restored if Edit(restored, current).matters else None)
+        return Merged(current)  # the task's history keeps what it was
 
     def _merge_by_history(self, mine: Todo, theirs: Todo, base: Base | None, at: int) -> Merged:
         """For an item that was not made from any copy that was synced here."""

@@ -11,6 +11,7 @@ from assistant.formats.vtodo import Todo
 from assistant.storage import unsent
 from assistant.storage.connection import connect, transaction
 from assistant.storage.rows import AMONG, encode
+from assistant.storage.unsent import Restored
 
 # An item is "missing" once the server has said so, and "held" while that waits for the user.
 # One that is "gone" is not on the server, or not known to be.
@@ -70,6 +71,7 @@ class Unsent(Struct, frozen=True, gc=False):
     uid: str
     at: int  # when it was last edited here
     refusal: str | None = None
+    restored: Restored | None = None
 
 
 _decode_copies = msgspec.json.Decoder(Copies).decode
@@ -174,8 +176,19 @@ def mend() -> None:
 
 
 def waiting(uids: Iterable[str]) -> dict[str, Unsent]:
-    found = connect().execute(f"SELECT * FROM sync_unsent WHERE uid {AMONG}", (encode([*uids]),))
-    return {row[0]: Unsent(*row) for row in found}
+    return {each.uid: each for each in _unsent(f"uid {AMONG}", encode([*uids]))}
+
+
+def only_in_the_backup() -> list[str]:
+    """The uids of restored tasks that the server is not known to have, or to have lost."""
+    is_live = "(SELECT status FROM tasks WHERE tasks.uid = sync_unsent.uid) != 'deleted'"
+    is_unknown = "uid NOT IN (SELECT uid FROM sync_items WHERE state != 'gone')"
+    return [each.uid for each in _unsent(f"restored NOT NULL AND {is_live} AND {is_unknown}")]
+
+
+def no_longer_restored(uids: Iterable[str]) -> None:
+    query = f"UPDATE sync_unsent SET restored = NULL WHERE uid {AMONG}"
+    connect().execute(query, (encode(list(uids)),))
 
 
 def queue() -> list[str]:
@@ -198,7 +211,7 @@ def queue() -> list[str]:
 def to_send(times: dict[str, int]) -> None:
     """Note tasks that differ from their items, each with when it was last edited anywhere."""
     connect().executemany(
-        "INSERT INTO sync_unsent VALUES (?, ?, NULL)"
+        "INSERT INTO sync_unsent (uid, at) VALUES (?, ?)"
         " ON CONFLICT DO UPDATE SET at = max(at, excluded.at), refusal = NULL",
         times.items(),
     )
@@ -214,14 +227,18 @@ def refuse(uid: str, why: str) -> None:
 
 
 def refusals() -> list[Unsent]:
-    found = connect().execute("SELECT * FROM sync_unsent WHERE refusal NOT NULL")
-    return [Unsent(*row) for row in found]
+    return _unsent("refusal NOT NULL")
 
 
 def try_again() -> None:
     if refusals():
         with transaction() as db:
             db.execute("UPDATE sync_unsent SET refusal = NULL")
+
+
+def _unsent(where: str, *values: object) -> list[Unsent]:
+    found = connect().execute(f"SELECT * FROM sync_unsent WHERE {where}", values)
+    return [Unsent(uid, at, refusal, mark and Restored(mark)) for uid, at, refusal, mark in found]
 
 
 def _select(where: str, *values: object) -> list[Item]:

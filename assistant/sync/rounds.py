@@ -134,6 +134,8 @@ class _Sync:
         for changes in pull.fetch(surveys, places, self.now, self.progress):
             self.outcome.received += changes
         if len(surveys) == len(places):  # or what has vanished may only have moved
+            if not any(each.unfetched for each in surveys):
+                vanished.miss_restored(places[0])
             replaced = [each.place.id for each in surveys if each.is_replaced]
             self.outcome.received += vanished.settle(replaced, self.now)
         pull.remember(surveys, self.now)

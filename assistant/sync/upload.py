@@ -18,7 +18,7 @@ from assistant.sync import arrivals, keys, ledger, local, marks
 from assistant.sync.caldav.account import ServerError
 from assistant.sync.caldav.collection import Collection, Stale
 from assistant.sync.draft import changed
-from assistant.sync.ledger import Copies, Copy, Item, Place
+from assistant.sync.ledger import Copies, Copy, Item, Place, Unsent
 from assistant.sync.merge import Edit
 from assistant.tasks.identity import next_uid
 
@@ -70,7 +70,7 @@ class Upload:
         jobs = []
         for uid in uids:
             job = Job(uid=uid, todo=todos.get(uid))
-            if uid in waiting and self._may_send(job, items[uid]):
+            if uid in waiting and self._may_send(job, items[uid], waiting[uid]):
                 with self._answers_noted(job, items[uid]):
                     self._plan(job, items[uid], waiting[uid].at)
                     jobs.append(job)
@@ -78,9 +78,11 @@ class Upload:
         ledger.keep(item for job in jobs for item in job.items)
         return jobs
 
-    def _may_send(self, job: Job, items: list[Item]) -> bool:
+    def _may_send(self, job: Job, items: list[Item], unsent: Unsent) -> bool:
         """Not over a version that can't be read, and not while the task may have been deleted."""
         lists = {item.list_id for item in items if item.state == "there"}
+        if unsent.restored and not lists and job.todo and job.todo.task.status != "deleted":
+            return False
         if job.todo:
             lists.add(ledger.home_of(job.todo.task.project, self.places).id)
         is_unsettled = any(item.problem or item.state in ("missing", "held") for item in items)

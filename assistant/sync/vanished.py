@@ -6,14 +6,23 @@ from datetime import datetime
 
 from assistant.formats.vtodo import Todo
 from assistant.storage.connection import transaction
+from assistant.storage.unsent import Restored
 from assistant.sync import ledger, local
 from assistant.sync.draft import Draft
-from assistant.sync.ledger import Item
+from assistant.sync.ledger import Copies, Item, Place
 from assistant.sync.merge import Edit
 from assistant.tasks.task import Change, Task
 
 MOST_UNASKED = 10  # open tasks
 SMALLEST_LIST = 5  # of which most may not vanish unasked
+
+
+def miss_restored(main: Place) -> None:
+    """Once all has been fetched: a backup's task that has not come has vanished since."""
+    if ledger.only_in_the_backup():
+        with transaction():
+            uids = ledger.only_in_the_backup()
+            ledger.keep(Item(list_id=main.id, uid=uid, state="missing") for uid in uids)
 
 
 def settle(replaced: Collection[int | None], now: datetime) -> list[Change]:
@@ -65,22 +74,30 @@ def release(tasks: Collection[Task]) -> None:
             item.let_go()
         ledger.keep(items)
         ledger.to_send(dict.fromkeys(uids, 0))
+        ledger.no_longer_restored(uids)
 
 
 def _doomed(items: list[Item], now: datetime) -> dict[str, Todo]:
     uids = {item.uid for item in items}
     todos, every_item = local.todos(uids), ledger.by_uid(uids)
+    restored = {uid for uid, unsent in ledger.waiting(uids).items() if unsent.restored}
     doomed = {}
     for item in items:
-        todo, copies = todos.get(item.uid), item.copies
-        if todo is None or todo.task.status == "deleted" or copies.synced is None:
+        todo = todos.get(item.uid)
+        if todo is None or todo.task.status == "deleted":
             continue
-        is_elsewhere = any(other.state == "there" for other in every_item[item.uid])
-        is_edited = Edit(local.as_synced(copies.synced, now), todo).matters
-        # If we deleted it ourselves, or may have changed it, then it has been put back since.
-        if not (is_elsewhere or is_edited or copies.deleting or copies.sent):
+        if any(other.state == "there" for other in every_item[item.uid]):
+            continue
+        if item.uid in restored or not _is_edited(todo, item.copies, now):
             doomed[item.uid] = todo
     return doomed
+
+
+def _is_edited(todo: Todo, copies: Copies, now: datetime) -> bool:
+    # If we deleted it ourselves, or may have changed it, then it has been put back since.
+    if copies.synced is None or copies.deleting or copies.sent:
+        return True
+    return Edit(local.as_synced(copies.synced, now), todo).matters
 
 
 def _is_too_many(
@@ -91,6 +108,8 @@ def _is_too_many(
 ) -> bool:
     """Those that are spared count too: they have vanished all the same."""
     if any(item.state == "held" and item.uid in doomed for item in items):
+        return True
+    if any(unsent.restored is Restored.UNSURE for unsent in ledger.waiting(doomed).values()):
         return True
     elsewhere = ledger.by_uid(item.uid for item in items)
     todos = local.todos(elsewhere)

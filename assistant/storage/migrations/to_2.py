@@ -79,7 +79,9 @@ CREATE INDEX sync_items_by_uid ON sync_items (uid);
 CREATE INDEX sync_items_vanished ON sync_items (id) WHERE state IN ('missing', 'held');
 CREATE INDEX sync_items_unreadable ON sync_items (id) WHERE problem NOT NULL;
 CREATE INDEX sync_items_awaiting ON sync_items (id) WHERE awaits NOT NULL;
-CREATE TABLE sync_unsent (uid TEXT PRIMARY KEY, at INTEGER NOT NULL, refusal TEXT) WITHOUT ROWID;
+CREATE TABLE sync_unsent (
+    uid TEXT PRIMARY KEY, at INTEGER NOT NULL, refusal TEXT, restored TEXT
+) WITHOUT ROWID;
 
 ALTER TABLE outbox ADD COLUMN ring TEXT;
 ALTER TABLE outbox ADD COLUMN queued_at INTEGER;
