@@ -24,7 +24,6 @@ from task_tools import syncing
 
 # Seconds.
 EVERY = 30  # between looks at the server
-LOCKED_OUT = 15 * 60  # servers ban a client that keeps giving a wrong password
 BEFORE_LEAVING = 2  # the longest that the server may delay an exit
 LONGEST_TICK = 45  # so that it is over before the next
 RETRY_AFTER = 5 * 60  # for a command that changed nothing itself
@@ -74,7 +73,7 @@ class Syncer:
     def once(self, *, is_leaving: bool = False) -> None:
         """Sync, and tell of what needs the user. A short outage is nobody's concern."""
         from assistant.sync import rounds
-        from assistant.sync.caldav.account import ServerError
+        from assistant.sync.caldav.account import LOCKED_OUT, ServerError
 
         try:
             if is_leaving:
@@ -116,7 +115,7 @@ class Syncer:
             side_by_side({"sync": partial(self._workers.attempt, once)}, BEFORE_LEAVING)
 
     def tell(self) -> None:
-        from assistant.sync import standing, vanished
+        from assistant.sync import standing, turns, vanished
 
         now = clock.now()
         if trouble := standing.trouble(now):
@@ -129,7 +128,8 @@ class Syncer:
                 count = plural(len(held), "task")
                 self._workers.problem(f"{count} vanished from the server, and stay here. {_LATER}")
             self._asked = mark
-            _tell_phone("question", mark, question)
+            if not turns.is_anothers(now):  # its buttons work only on the machine that listens
+                _tell_phone("question", mark, question)
 
 
 def after_command(*, changed: bool) -> None:

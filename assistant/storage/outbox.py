@@ -114,6 +114,16 @@ def reminders_ready() -> list[Letter]:
     return _select(f"{_READY} AND kind = 'reminder' ORDER BY at")
 
 
+def briefings_ready() -> list[Letter]:
+    return _select(f"{_READY} AND kind = 'briefing'")
+
+
+def delivered(by: datetime, limit: int) -> list[Letter]:
+    """The reminders and briefings that this machine has got to the phone, latest first."""
+    counts = "message_id NOT NULL AND (ring NOT NULL OR kind = 'briefing') AND at <= :by"
+    return _select(f"{counts} ORDER BY id DESC LIMIT :limit", by=by.timestamp(), limit=limit)
+
+
 def missed_reminders(since: float) -> list[Letter]:
     """Those that have gone out late since a time, or are late now."""
     late = f"ifnull(sent_at, :now) - at >= {LATE}"
@@ -205,6 +215,18 @@ def mark_used(key: str) -> None:
 def postpone(letters: Iterable[Letter], seconds: int) -> None:
     keys = (letter.key for letter in letters)
     _each("UPDATE outbox SET not_before = ?", keys, int(time.time()) + seconds)
+
+
+def hold_back(letters: Iterable[Letter], seconds: int) -> None:
+    """Until so long after each was queued."""
+    keys = (letter.key for letter in letters)
+    _each("UPDATE outbox SET not_before = ifnull(queued_at, at) + ?", keys, seconds)
+
+
+def leave_to_another(letters: Sequence[Letter]) -> None:
+    """Another machine has sent them. Its briefing may have named other tasks, so ours goes."""
+    mark_sent(letter for letter in letters if letter.kind == "reminder")
+    drop(letter for letter in letters if letter.kind == "briefing")
 
 
 def drop(letters: Iterable[Letter]) -> None:

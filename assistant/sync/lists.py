@@ -34,9 +34,18 @@ class Tie(Struct, frozen=True):
     url: str
 
 
+class Turn(Struct, frozen=True):
+    """Which machine has a phone for now, where setup has named none. See `turns`."""
+
+    holder: str = ""
+    seen_at: int = 0
+    sent: dict[str, str] = {}  # by machine: the names of its latest messages
+
+
 class Note(Struct):
     ties: list[Tie] = []
     phones: dict[str, str] = {}  # machines, by the chat that each talks to
+    turns: dict[str, Turn] = {}  # by chat too
 
 
 def known(account: Account) -> list[Place]:
@@ -67,7 +76,7 @@ def choose(account: Account, chosen: TaskList) -> Place:
 
 def follow(account: Account, glance: Glance) -> None:
     """Do as the note says. A server that keeps none leaves each machine to itself."""
-    note = _note_in(glance)
+    note = note_in(glance)
     if note is None:
         return
     if phone.is_here() and phone.chat() not in note.phones:  # the list has been made again
@@ -111,7 +120,7 @@ def read_note(account: Account) -> Note:
     if glance is None:
         raise ServerError(f'"{place.title}" is not on {account.host}. Run "task-agent sync".')
     follow(account, glance)
-    return _note_in(glance) or note_from_here()
+    return note_in(glance) or note_from_here()
 
 
 def leave_note(account: Account, note: Note) -> bool:
@@ -125,7 +134,9 @@ def note_from_here() -> Note:
     return Note([Tie(x.project, x.title, x.url) for x in ledger.places() if x.project])
 
 
-def _note_in(glance: Glance) -> Note | None:
+def note_in(glance: Glance | None) -> Note | None:
+    if glance is None:
+        return None
     with suppress(msgspec.DecodeError, RecursionError):
         return msgspec.json.decode(glance.note, type=Note)
     return None

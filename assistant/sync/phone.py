@@ -1,7 +1,7 @@
 """Which machine talks to Telegram. Two would double each reminder and share out the messages.
 
 Setup names one in the main list's note. The others leave word of that for `config`, and so count
-as not paired.
+as not paired. Until it has, they take `turns`.
 """
 
 import os
@@ -32,6 +32,8 @@ def follow(phones: Mapping[str, str]) -> None:
         talker = next(filter(None, phones.values()), None)
     if talker is None and settings().phone_at == UNNAMED:
         return
+    if talker is not None and talker != own_name():  # it was named once, and is no longer
+        files.delete(_name_path())
     if not talker or talker == own_name():
         hand_to(NOBODY)
     else:

@@ -26,6 +26,8 @@ def listen(respond: Respond, wait: int) -> None:
     """Handle updates until none has come for `wait` seconds, unless another process does."""
     if (hold := holds.current()) and hold.code in notifier.BAD_TOKEN and hold.left():
         return
+    if settings().caldav and _is_left_to_another(clock.now()):
+        return
     offset = 0  # never stored: after a quiet week, Telegram may go on from a lower number
     with suppress(Timeout), presence.poller_lock().acquire(timeout=0):
         while updates := _fetch(offset, wait):
@@ -33,6 +35,16 @@ def listen(respond: Respond, wait: int) -> None:
                 if (update := _read(raw)) and update.is_from(settings().telegram_chat):
                     answering.handle(update, respond)
             offset = updates[-1]["update_id"] + 1
+
+
+def _is_left_to_another(now: datetime) -> bool:
+    from assistant.sync import turns
+
+    turns.keep_up(now)
+    polled = state.get("polled", float)
+    if polled and polled < turns.other_seen_at():  # so there is no gap to tell of
+        state.jot("polled", turns.other_seen_at())
+    return turns.is_anothers(now)
 
 
 def _fetch(offset: int, wait: int) -> list[dict[str, Any]]:

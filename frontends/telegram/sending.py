@@ -19,6 +19,7 @@ from assistant.storage.outbox import Letter
 from assistant.styled import Span
 from assistant.tasks.reminders import Kind
 from assistant.tasks.wording import name
+from config import settings
 from frontends import render
 from frontends.telegram import reminders
 
@@ -40,14 +41,24 @@ def flush(patience: float = 0) -> None:
         return
     with suppress(Timeout), presence.sender_lock().acquire(timeout=patience):
         outbox.catch_up_on_delivered()
-        while _clear_to_send() and (post := next_post()):
-            try:
-                notifier.deliver(post.letters, post.text, post.keyboard)
-            except notifier.TelegramError as error:
-                if error.lasting:
-                    raise
-                if not 0 < error.wait <= SHORT_HOLD or notifier.sending.failures > 3:
-                    raise UserError(f"{error} Messages are queued, and will be retried.") from None
+        if settings().caldav is None:
+            _send_all()
+        elif _clear_to_send():
+            from assistant.sync import turns
+
+            with turns.sending():
+                _send_all()
+
+
+def _send_all() -> None:
+    while _clear_to_send() and (post := next_post()):
+        try:
+            notifier.deliver(post.letters, post.text, post.keyboard)
+        except notifier.TelegramError as error:
+            if error.lasting:
+                raise
+            if not 0 < error.wait <= SHORT_HOLD or notifier.sending.failures > 3:
+                raise UserError(f"{error} Messages are queued, and will be retried.") from None
 
 
 def next_post() -> Post | None:

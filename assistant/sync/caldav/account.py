@@ -17,6 +17,7 @@ CONNECT_TIME = 5  # seconds, as are the next two
 SILENCE = 30
 LONGEST_ANSWER = 600
 MAX_MEGABYTES = 200
+LOCKED_OUT = 15 * 60  # seconds; servers ban a client that keeps giving a wrong password
 
 _REDIRECTS = (301, 302, 303, 307, 308)
 _MOST_REDIRECTS = 5
