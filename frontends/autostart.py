@@ -209,9 +209,11 @@ def _task_scheduler(command: list[str]) -> Service:
     file = config.config_dir() / f"{NAME}.xml"
     python, *arguments = command
     windowless = Path(python).with_name("pythonw.exe")
+    if windowless.exists():
+        python = str(windowless)
     task = _TASK.format(
         user=escape(getpass.getuser()),
-        program=escape(str(windowless) if windowless.exists() else python),
+        program=escape(python),
         arguments=escape(subprocess.list2cmdline(arguments)),
     )
     return Service(

@@ -1,9 +1,10 @@
 """The command line: which command, or which message, and with what options."""
 
 import re
+import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn, TextIO
 
 from msgspec import Struct
 
@@ -51,16 +52,26 @@ class CommandLine(Struct, frozen=True, kw_only=True):
     output: str | None = None
     encoding: str | None = None
 
+    @property
+    def stream_for_notices(self) -> TextIO:
+        """Under --json, standard output is for turns alone."""
+        if self.json:
+            return sys.stderr
+        return sys.stdout
+
     def options(self, channel: Channel) -> Options:
         return Options(channel=channel, yes=self.yes, dry_run=self.dry_run)
 
 
 def parse(argv: Sequence[str]) -> CommandLine:
-    end = argv.index("--") if "--" in argv else len(argv)  # no option follows it
+    end = len(argv)
+    if "--" in argv:  # no option follows it
+        end = argv.index("--")
     given = _given(argv[:end])
     words = [*given.pop("words"), *argv[end + 1 :]]
-    if len(words) == 2 and words[0] == "export" and words[1] in FORMATS:
-        given["format"] = words.pop()
+    match words:
+        case ["export", kind] if kind in FORMATS:
+            given["format"] = words.pop()
     command = _command(words)
     for option, its_command in _GOES_WITH.items():
         if given.get(option) is not None and command != its_command:
@@ -71,15 +82,23 @@ def parse(argv: Sequence[str]) -> CommandLine:
         _parser().error("the message is empty")
     if given["dry_run"] and command in ("setup", "serve"):
         _parser().error(f"{command} has no --dry-run")
-    return CommandLine(command=command, words=words if command == "message" else words[1:], **given)
+    if command != "message":
+        words = words[1:]  # without the command's name
+    return CommandLine(command=command, words=words, **given)
+
+
+def exit_status(reply: Reply) -> int:
+    if reply.ok:
+        return 0
+    return 1
 
 
 def _given(argv: Sequence[str]) -> dict[str, Any]:
-    """The words and the options. Words and switches alone are spared the loading of argparse."""
+    """The words and the options. argparse is slow to load, so simple switches do without it."""
     words = [word for word in argv if word not in _SWITCHES]
     if not any(word.startswith("-") for word in words):
         return {"words": words} | {name[2:].replace("-", "_"): name in argv for name in _SWITCHES}
-    # In a message, "-home" is a word. argparse takes anything with a space in it for one.
+    # In a message, "-home" is a word. A space after it keeps argparse from taking it for an option.
     spaced = list(argv)
     for place, word in enumerate(argv[1:], 1):
         if re.match(r"-(?!h$)[^-]", word):
@@ -88,7 +107,9 @@ def _given(argv: Sequence[str]) -> dict[str, Any]:
     if unknown:  # what follows it may be a password that no setting has yet
         _parser().error(f"unrecognized arguments: {unknown[0].partition('=')[0]}")
     given = vars(known)
-    given["words"] = [w.removesuffix(" ") if w.startswith("-") else w for w in given["words"]]
+    for place, word in enumerate(given["words"]):
+        if word.startswith("-"):
+            given["words"][place] = word.removesuffix(" ")
     return given
 
 

@@ -17,7 +17,7 @@ from assistant.storage import connection, files, state
 from assistant.toolkit import Call, Question, Reply, Text
 from config import APP_DIR, log_path, settings
 from frontends import render, upkeep
-from frontends.command_line import CommandLine, Respond, parse
+from frontends.command_line import CommandLine, Respond, exit_status, parse
 from frontends.terminal.screen import Terminal
 from frontends.workers import Workers, on_stderr
 
@@ -26,7 +26,7 @@ def main(argv: Sequence[str], respond: Respond, chat: Callable[[CommandLine], in
     _prepare_streams()
     gc.freeze()  # what was imported lives to the end, so no collection need look at it again
     command_line = parse(argv)
-    if command_line.command != "message":  # it was off for start-up, and one message is soon over
+    if command_line.command != "message":  # gc was off for start-up, and one message is soon over
         gc.enable()
     if command_line.dry_run:
         connection.rehearse()
@@ -66,8 +66,8 @@ def _aside(text: str) -> None:
 
 def _is_closed_pipe(error: OSError) -> bool:
     """As after "| head". Windows calls that an invalid argument."""
-    if sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None:
-        return True
+    if sys.platform == "win32" and error.errno == errno.EINVAL:
+        return error.filename is None
     return isinstance(error, BrokenPipeError)
 
 
@@ -85,7 +85,9 @@ def welcome(terminal: Terminal) -> None:
         return  # the first turn reports it
     state.jot("welcomed", True)
     in_a_chat = terminal.command_line.command == "chat"
-    tell = terminal.notice if in_a_chat else _aside
+    tell: Callable[[str], None] = _aside
+    if in_a_chat:
+        tell = terminal.notice
     tell(f"Your list is kept in {settings().database}")
     old = APP_DIR / "tasks.db"
     if not old.is_file() or old.samefile(settings().database):
@@ -161,7 +163,7 @@ def _one_shot(respond: Respond, command_line: CommandLine) -> int:
     if not command_line.dry_run:
         _after_one_shot(reply)
     gc.freeze()  # or Python would search it all for garbage on the way out
-    return 0 if reply.ok else 1
+    return exit_status(reply)
 
 
 def _after_one_shot(reply: Reply) -> None:

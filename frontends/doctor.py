@@ -51,8 +51,11 @@ def run() -> int:
             problems.add(text)
         say(f"{verdict:8}{name}: {text}", hang=8)
     say()
-    say(f"{plural(len(problems), 'problem')} found." if problems else "No problems found.")
-    return int(bool(problems))
+    if problems:
+        say(f"{plural(len(problems), 'problem')} found.")
+        return 1
+    say("No problems found.")
+    return 0
 
 
 def _examine() -> Iterator[tuple[str, Finding]]:
@@ -71,11 +74,15 @@ def _examine() -> Iterator[tuple[str, Finding]]:
         "Sender": _sender,
         "Sync": _sync,
     }
-    # A blank TZ would not do: the system's zone is looked up in that same variable.
-    with config.trying({name: "UTC" if name == "TZ" else "" for name in bad}):
+    unset = dict.fromkeys(bad, "")
+    if "TZ" in unset:  # a blank would not do: the system's zone is looked up in that same variable
+        unset["TZ"] = "UTC"
+    with config.trying(unset):
         for name, check in checks.items():
-            misdirected = bad.keys() & _ADDRESSES.get(name, ())
-            for finding in [_NOT_CHECKED] if misdirected else _findings(check):
+            if bad.keys() & _ADDRESSES.get(name, ()):
+                yield name, _NOT_CHECKED
+                continue
+            for finding in _findings(check):
                 yield name, finding
 
 
@@ -118,9 +125,13 @@ def _open_to_others(file: Path, what: str) -> Iterator[Finding]:
 def _database() -> Iterator[Finding]:
     path = settings().database
     nearest = next(place for place in (path, *path.parents) if place.exists())
-    if nearest.is_dir() == (nearest == path):
+    if nearest == path:
+        is_in_the_way, written_to = path.is_dir(), [path, path.parent]
+    else:
+        is_in_the_way, written_to = not nearest.is_dir(), [nearest]
+    if is_in_the_way:
         raise UserError(f"{nearest} is in the way of the list. Move it, or set TASK_AGENT_DB.")
-    for place in (path, path.parent) if nearest == path else (nearest,):
+    for place in written_to:
         if not os.access(place, os.W_OK):
             raise UserError(f"{place} is read-only. Check its permissions, or set TASK_AGENT_DB.")
     if not path.exists():
@@ -154,7 +165,11 @@ def _model() -> Iterator[Finding]:
         yield "ok", f"{model_check.in_use()} is available."
     else:
         gone = f"Groq does not offer {client.models()[0]}, so {model} answers in its place"
-        yield "PROBLEM" if settings().groq_model else "note", f"{gone}. Change GROQ_MODEL."
+        text = f"{gone}. Change GROQ_MODEL."
+        if settings().groq_model:  # the user chose it
+            yield "PROBLEM", text
+        else:
+            yield "note", text
 
 
 def _telegram() -> Iterator[Finding]:
@@ -162,8 +177,9 @@ def _telegram() -> Iterator[Finding]:
         yield "ok", f'Left to {other}, which has to be running. "task-agent setup" moves it here.'
         return
     if not settings().paired:
-        half = settings().telegram_token or settings().telegram_chat
-        state = "Pairing was not finished" if half else "No phone is paired"
+        state = "No phone is paired"
+        if settings().telegram_token or settings().telegram_chat:
+            state = "Pairing was not finished"
         yield "note", f'{state}. "task-agent setup" pairs one.'
         return
     bot = notifier.call("getMe")["username"]
@@ -177,9 +193,10 @@ def _messages() -> Iterator[Finding]:
     waiting = outbox.waiting()
     if trouble := holds.trouble():
         yield "PROBLEM", f"{plural(waiting, 'message')} waiting, after a refusal. {trouble}"
+    elif waiting and settings().paired:
+        yield "note", f'{plural(waiting, "message")} waiting. "task-agent tick" tries now.'
     elif waiting:
-        remedy = '"task-agent tick" tries now' if settings().paired else "No phone is paired"
-        yield "note", f"{plural(waiting, 'message')} waiting. {remedy}."
+        yield "note", f"{plural(waiting, 'message')} waiting. No phone is paired."
     else:
         yield "ok", "None waiting."
 
@@ -222,8 +239,10 @@ def _sync() -> Iterator[Finding]:
         yield "PROBLEM", fault
     if not (problems or faults):
         titles = ", ".join(f'"{place.title}"' for place in places)
-        at = datetime.fromtimestamp(last.synced_at, clock.zone())
-        when = f"last on {moment_words(at, clock.now())}" if last.synced_at else "not yet in full"
+        when = "not yet in full"
+        if last.synced_at:
+            at = datetime.fromtimestamp(last.synced_at, clock.zone())
+            when = f"last on {moment_words(at, clock.now())}"
         yield "ok", f"With {titles} on {account.host}, {when}."
     if waiting := unsent.mark():
         yield "note", f'{plural(waiting[0], "task")} not yet sent. "task-agent sync" tries now.'

@@ -67,7 +67,9 @@ def _last_line(node: "Node", last: int) -> int:
     """A list counts the blank lines after it as its own."""
     while node.type in ("bullet_list", "ordered_list", "list_item") and node.children:
         node = node.children[-1]
-    return node.map[1] if node.map else last
+    if node.map:
+        return node.map[1]
+    return last
 
 
 def _block(node: "Node") -> Styled:
@@ -75,8 +77,10 @@ def _block(node: "Node") -> Styled:
         case "heading":
             return _inline(node).styled("bold")
         case "fence":
-            first = "" if _LANGUAGE.fullmatch(node.info) else f"{node.info}\n"
-            return Styled(f"{first}{node.content}".rstrip("\n")).styled("pre")
+            code = node.content
+            if not _LANGUAGE.fullmatch(node.info):  # the code began on the line of the backticks
+                code = f"{node.info}\n{code}"
+            return Styled(code.rstrip("\n")).styled("pre")
         case "hr":
             return Styled("―――")
         case "blockquote":
@@ -84,7 +88,9 @@ def _block(node: "Node") -> Styled:
         case "bullet_list" | "ordered_list":
             return _blocks(node.children)
         case "list_item":
-            mark = f"{node.info}{node.markup} " if node.info else "• "
+            mark = "• "
+            if node.info:  # its number
+                mark = f"{node.info}{node.markup} "
             return _indented(_blocks(node.children), mark, " " * len(mark))
         case "table":
             return joined(_table(node), "\n")
@@ -96,12 +102,15 @@ def _table(table: "Node") -> Iterator[Styled]:
     for section in table.children:
         for row in section.children:
             line = joined((_inline(cell) for cell in row.children), " · ")
-            yield line.styled("bold") if section.type == "thead" else line
+            if section.type == "thead":
+                line = line.styled("bold")
+            yield line
 
 
-def _indented(block: Styled, first: str, others: str) -> Styled:
-    lines = block.cut_into(block.text.split("\n"))
-    return joined((joined([others if at else first, line]) for at, line in enumerate(lines)), "\n")
+def _indented(block: Styled, first_mark: str, other_mark: str) -> Styled:
+    first, *others = block.cut_into(block.text.split("\n"))
+    lines = [joined([first_mark, first]), *(joined([other_mark, line]) for line in others)]
+    return joined(lines, "\n")
 
 
 def _inline(node: "Node") -> Styled:

@@ -16,6 +16,7 @@ from assistant.tasks import wording
 from assistant.tasks.task import Change, Task
 from assistant.toolkit import Failure, Prose, Question, Receipt, Reply, Report, Result, Table, Text
 from assistant.toolkit.layout import Row, Section
+from assistant.toolkit.reply import Step
 from config import redact
 
 RECEIPT_LINES = 20
@@ -45,7 +46,7 @@ def json_line(reply: Reply, now: datetime) -> Iterator[str]:
             "ok": not isinstance(step.result, Failure),
         }
         for step in reply.steps
-        if not (step.call.guess and isinstance(step.result, Question) and reply.via == "none")
+        if not _is_only_offered(step, reply)
     ]
     head: dict[str, object] = {
         "reply": plain(reply, now),
@@ -68,9 +69,18 @@ def json_line(reply: Reply, now: datetime) -> Iterator[str]:
     yield "]}"
 
 
+def _is_only_offered(step: Step, reply: Reply) -> bool:
+    """Whether the step is a guess at a message that was not understood, put as a question."""
+    if reply.via != "none":
+        return False
+    return step.call.guess is not None and isinstance(step.result, Question)
+
+
 def as_json(value: object) -> str:
     text = redact(msgspec.json.encode(value).decode())
-    return text if text.isascii() else text.translate(_ESCAPES)
+    if text.isascii():
+        return text
+    return text.translate(_ESCAPES)
 
 
 def text_of(
@@ -88,8 +98,10 @@ def text_of(
             shown = list(_painted(styled(result, now), width, paint))
         case Table() | Report():
             shown = _drawn(result, now, width, paint)
+        case Text(ok=False):
+            shown = lines("bad", result.text)
         case Text():
-            shown = lines("plain" if result.ok else "bad", result.text)
+            shown = lines("plain", result.text)
         case Failure():
             shown = lines("bad", f"Not done: {result.text}")
         case Receipt(in_brief=True):
@@ -99,10 +111,7 @@ def text_of(
             shown = lines("plain", result.heading) + list(_changes(named, now, width, paint))
             shown += lines("plain", others) + lines("dim", *result.notes)
         case Question():
-            shown = lines("plain", result.preface)
-            asked = lines("bold", result.text if has_buttons else _with_hint(result))
-            subjects = _subjects(result, now, width, paint)
-            shown += asked + subjects if result.name else subjects + asked
+            shown = _asked(result, now, width, paint, has_buttons)
     return "\n".join(shown)
 
 
@@ -125,12 +134,29 @@ def styled(result: Result, now: datetime) -> Styled:
 
     read = markdown.read(safe(result.text))
     # Markup in the middle of a key would have hidden it until now.
-    return read if safe(read.text) == read.text else Styled(safe(read.text))
+    if safe(read.text) == read.text:
+        return read
+    return Styled(safe(read.text))
 
 
 def _lines(width: int | None, paint: Paint, style: str, *texts: str) -> list[str]:
     whole = (line for text in texts if text for line in safe(text).split("\n"))
     return [paint(style, piece) for line in whole for piece in wrap(line, width, hang="  ")]
+
+
+def _asked(
+    question: Question, now: datetime, width: int | None, paint: Paint, has_buttons: bool
+) -> list[str]:
+    """A choice stands above its tasks, and any other question under them."""
+    text = question.text
+    if not has_buttons:
+        text = _with_hint(question)
+    preface = _lines(width, paint, "plain", question.preface)
+    asked = _lines(width, paint, "bold", text)
+    subjects = _subjects(question, now, width, paint)
+    if question.name:
+        return preface + asked + subjects
+    return preface + subjects + asked
 
 
 def _with_hint(question: Question) -> str:
@@ -160,7 +186,9 @@ def _drawn(result: Table | Report, now: datetime, width: int | None, paint: Pain
         from assistant.drawing import plain
 
         text = plain.draw(screen_of(result), now, spaced=isinstance(result, Report))
-        return [text] if text else []
+        if text:
+            return [text]
+        return []
     from assistant.drawing import columns
 
     return columns.draw(screen_of(result), now, width, paint)
@@ -196,7 +224,9 @@ def _changes(
     from assistant.drawing import receipts
 
     def coloured(style: str, text: str) -> str:
-        return paint("good" if style == "bold" else "dim", text)
+        if style == "bold":
+            return paint("good", text)
+        return paint("dim", text)
 
     for line in receipts.lines(changes, now, numbered=True):
         yield from _painted(line, width, coloured, "  ")
@@ -207,8 +237,10 @@ def _painted(text: Styled, width: int | None, paint: Paint, least: str = "") -> 
         hang = _hanging_indent(line.text, width, least)
         first, *others = wrap(line.text, width, hang) or [""]
         pieces = line.cut_into([first, *(other.removeprefix(hang) for other in others)])
-        for place, piece in enumerate(pieces):
-            yield (hang if place else "") + _in_styles(piece, paint)
+        indent = ""
+        for piece in pieces:
+            yield indent + _in_styles(piece, paint)
+            indent = hang
 
 
 def _hanging_indent(line: str, width: int | None, least: str) -> str:

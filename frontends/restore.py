@@ -1,6 +1,6 @@
 """The `restore` command: list the backups, or put one back."""
 
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from assistant import clock
@@ -37,7 +37,7 @@ def run(command_line: CommandLine) -> int:
         print(f"Dry run: would restore the backup of {name} ({_contents(counts)}).")
         return 0
     try:
-        with presence.sync_lock().acquire(SYNC_WAIT) if settings().caldav else nullcontext():
+        with _without_sync():
             kept = restoring.restore(database, copies[name], clock.now())
     except TimeoutError:
         raise UserError(
@@ -56,15 +56,24 @@ def run(command_line: CommandLine) -> int:
     return 0
 
 
+def _without_sync() -> AbstractContextManager[object]:
+    if settings().caldav:
+        return presence.sync_lock().acquire(SYNC_WAIT)
+    return nullcontext()
+
+
 def _listing(copies: dict[str, Path], database: Path) -> str:
     if not copies:
         return f"There are no backups yet. Each day of use puts one in {backups.folder(database)}"
     width = max(map(len, copies))
     lines = [f"Backups in {backups.folder(database)}"]
     for name, backup in reversed(copies.items()):
-        counts = backups.count_tasks(backup)
-        note = "; the last before the list went missing" if backups.is_pinned(backup) else ""
-        lines.append(f"  {name:{width}}  {_contents(counts) if counts else 'damaged'}{note}")
+        contents = "damaged"
+        if counts := backups.count_tasks(backup):
+            contents = _contents(counts)
+        if backups.is_pinned(backup):
+            contents += "; the last before the list went missing"
+        lines.append(f"  {name:{width}}  {contents}")
     lines.append('"task-agent restore DATE" puts one back, and keeps the list that it replaces.')
     return "\n".join(lines)
 

@@ -90,7 +90,8 @@ def send(patience: float = 0) -> None:
 
 
 def brief() -> None:
-    if briefings.is_due(now := clock.now()):
+    now = clock.now()
+    if briefings.is_due(now):
         from frontends.telegram import sending
 
         sending.queue_morning_briefing(now)

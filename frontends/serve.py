@@ -1,7 +1,6 @@
 """`serve`, which stays running, and `tick`, which does one round of the same work."""
 
 import signal
-import sys
 import time
 from contextlib import suppress
 from functools import partial
@@ -22,7 +21,7 @@ UNPAIRED = 'Telegram is not paired, so reminders are only printed here. Run "tas
 
 def run(respond: Respond, command_line: CommandLine) -> int:
     def show(text: str) -> None:
-        print(render.safe(text), file=sys.stderr if command_line.json else sys.stdout, flush=True)
+        print(render.safe(text), file=command_line.stream_for_notices, flush=True)
 
     def answer(request: Request, listener: Listener | None) -> Reply:
         reply = respond(request, listener)
@@ -52,9 +51,12 @@ def run(respond: Respond, command_line: CommandLine) -> int:
 def _serve(work: routines.Routines, workers: Workers) -> int:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with presence.running_as("serve"), suppress(KeyboardInterrupt):
-        ready = "Sending reminders and answering Telegram." if settings().paired else UNPAIRED
         if other := settings().phone_at:
             ready = f"Syncing. Reminders reach your phone from {other}."
+        elif settings().paired:
+            ready = "Sending reminders and answering Telegram."
+        else:
+            ready = UNPAIRED
         workers.say(f"{ready} Ctrl-C stops.")
         work.start()
         while True:  # nothing else runs here, so no finalizer can swallow the signal

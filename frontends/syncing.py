@@ -90,7 +90,7 @@ class Syncer:
 
     @contextmanager
     def around_a_tick(self) -> Iterator[None]:
-        """First, so that nothing done elsewhere reminds, and last, for the phone's edits."""
+        """Sync before it, so that no task done elsewhere reminds, and after, to send new edits."""
         if settings().caldav is None:
             yield
             return
@@ -124,12 +124,16 @@ class Syncer:
         held = vanished.held()
         if question := syncing.about_vanished(held):
             mark = syncing.mark_of(held)
-            if mark != self._asked and not (self._chat and self._chat.offer(question)):
+            if mark != self._asked and not self._ask_in_chat(question):
                 count = plural(len(held), "task")
                 self._workers.problem(f"{count} vanished from the server, and stay here. {_LATER}")
             self._asked = mark
             if not turns.is_anothers(now):  # its buttons work only on the machine that listens
                 _tell_phone("question", mark, question)
+
+    def _ask_in_chat(self, question: Question) -> bool:
+        """Whether there is a chat, and it was free to ask."""
+        return self._chat is not None and self._chat.offer(question)
 
 
 def after_command(*, changed: bool) -> None:
@@ -148,14 +152,16 @@ def after_command(*, changed: bool) -> None:
 
 
 def _tell_phone(what: str, which: str, part: Text | Question) -> None:
-    """Once a day, or as soon as it is another one."""
+    """Send `part` once a day, or sooner if `which` differs from that of the last `what`."""
     if not settings().paired:
         return
     from frontends.telegram import replies
 
     key, now = f"sync {what} told", time.time()
-    told = state.get(key, tuple[str, float])
-    if told is None or told[0] != which or abs(now - told[1]) > TELL_PHONE_EVERY:
-        with transaction():
-            outbox.put(replies.letters_for(Request(), [part]))
-            state.put(key, (which, now))
+    if told := state.get(key, tuple[str, float]):
+        told_of, told_at = told
+        if told_of == which and abs(now - told_at) <= TELL_PHONE_EVERY:
+            return
+    with transaction():
+        outbox.put(replies.letters_for(Request(), [part]))
+        state.put(key, (which, now))

@@ -19,7 +19,7 @@ from assistant.text import plural
 from assistant.toolkit import Call
 from config import env_paths, redact, settings
 from frontends import render, syncing
-from frontends.command_line import STREAM, CommandLine, Respond
+from frontends.command_line import STREAM, CommandLine, Respond, exit_status
 from frontends.terminal.progress import counted
 from frontends.terminal.screen import Terminal
 
@@ -44,7 +44,7 @@ def _import(terminal: Terminal, command_line: CommandLine) -> int:
         reply = terminal.ask(reply.question)
     if not command_line.dry_run:
         syncing.after_command(changed=bool(reply.changes))
-    return 0 if reply.ok else 1
+    return exit_status(reply)
 
 
 def _expanded(word: str) -> list[str]:
@@ -53,8 +53,9 @@ def _expanded(word: str) -> list[str]:
         if sys.platform == "win32":
             raise UserError("On Windows, import reads no pipe. Save it as a file, and name that.")
         return ["/dev/stdin"]
-    matches = glob(word) if "*" in word else []  # noqa: PTH207 (Path.glob takes no full path)
-    return sorted(matches) or [word]
+    if "*" in word and (matches := glob(word)):  # noqa: PTH207 (Path.glob takes no full path)
+        return sorted(matches)
+    return [word]
 
 
 def _export(command_line: CommandLine) -> int:

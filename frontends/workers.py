@@ -22,9 +22,8 @@ REPEAT_PROBLEM_AFTER = 3600  # seconds
 def in_words(error: Exception) -> str:
     if isinstance(error, UserError):
         return str(error)
-    return (
-        f"Something went wrong ({type(error).__name__}: {clip(one_line(redact(str(error))), 200)})."
-    )
+    reason = clip(one_line(redact(str(error))), 200)
+    return f"Something went wrong ({type(error).__name__}: {reason})."
 
 
 def on_stderr(text: str) -> None:
@@ -32,7 +31,7 @@ def on_stderr(text: str) -> None:
 
 
 def _tell_phone(text: str) -> bool:
-    """Once a day, and past the outbox, which is in the list that can't be relied on."""
+    """Send this once a day, and directly: the outbox is in the database, which may be damaged."""
     if not settings().paired:
         return False
     import notifier
@@ -68,7 +67,9 @@ class Workers:
         def repeat() -> None:
             pause = first
             while not self._closed.wait(pause):
-                pause = every if self.attempt(work) else retry
+                pause = retry
+                if self.attempt(work):
+                    pause = every
 
         threading.Thread(target=repeat, daemon=True).start()
 
@@ -90,7 +91,7 @@ class Workers:
         return self._speak(self._show, text)
 
     def problem(self, text: str) -> bool:
-        """Whether it was news."""
+        """Tell of a problem, unless that was done lately. Returns whether it was told."""
         now = time.monotonic()
         self._told = {t: at for t, at in self._told.items() if now - at < REPEAT_PROBLEM_AFTER}
         if text in self._told:
@@ -100,7 +101,7 @@ class Workers:
         return True
 
     def alarm(self, text: str) -> bool:
-        """A problem with the list itself, which the phone hears of too. Says whether it has."""
+        """Tell of a problem with the list itself, on the phone too. True if the phone got it."""
         self.needs_the_user = True
         with suppress(OSError, UserError):
             return self.problem(text) and _tell_phone(text)

@@ -15,8 +15,10 @@ FAREWELLS = ("quit", "exit", "q")
 
 def messages(terminal: Terminal) -> Iterator[str]:
     """Each message in turn, until a farewell, the end of input, or Ctrl-C at an empty prompt."""
-    is_typed = terminal.live and sys.stdin.isatty()
-    lines = _edited(terminal) if is_typed else _plain(terminal)
+    if terminal.live and sys.stdin.isatty():
+        lines = _edited(terminal)
+    else:
+        lines = _plain(terminal)
     try:
         for line in lines:
             if line.strip().lower() in FAREWELLS:
@@ -43,7 +45,7 @@ def _plain(terminal: Terminal) -> Iterator[str]:
 def _edited(terminal: Terminal) -> Iterator[str]:
     from prompt_toolkit import PromptSession
     from prompt_toolkit.completion import WordCompleter
-    from prompt_toolkit.history import FileHistory, InMemoryHistory
+    from prompt_toolkit.history import FileHistory, History, InMemoryHistory
     from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
     from prompt_toolkit.patch_stdout import patch_stdout
     from prompt_toolkit.shortcuts import CompleteStyle
@@ -69,14 +71,22 @@ def _edited(terminal: Terminal) -> Iterator[str]:
             return [printable(f"{head} {label}").lstrip() for label in views.labels()]
         openings = {"help", "reset", "quit"}
         for tool in tools.registry().values():
-            acts = tool.writes or tool.terminal_only  # then only its verb is safe to fill in
-            openings |= {example.split()[0] if acts else example for example in tool.examples}
+            if tool.writes or tool.terminal_only:  # it acts, so only its verb is safe to fill in
+                openings.update(example.split()[0] for example in tool.examples)
+            else:
+                openings.update(tool.examples)
         return sorted(openings)
 
     path = erasing.typed_history()
+    history: History = PrivateHistory(path)
+    if terminal.command_line.dry_run:
+        history = InMemoryHistory()
+    style = ""
+    if terminal.colour:
+        style = "bold"
     session: PromptSession[str] = PromptSession(
-        [("bold" if terminal.colour else "", PROMPT)],
-        history=InMemoryHistory() if terminal.command_line.dry_run else PrivateHistory(path),
+        [(style, PROMPT)],
+        history=history,
         completer=WordCompleter(endings, ignore_case=True, sentence=True),
         complete_while_typing=False,
         complete_style=CompleteStyle.READLINE_LIKE,

@@ -52,9 +52,7 @@ class Terminal(Listener):
         self.reminded: dict[int, str] = {}  # tasks, each with its occurrence
         self.offered: Question | None = None
         self._is_free = True  # no turn is under way, and none has left a question
-        self.live = (
-            sys.stdout.isatty() and not command_line.json and os.environ.get("TERM") != "dumb"
-        )
+        self.live = _can_be_redrawn() and not command_line.json
         self.colour = self.live and not os.environ.get("NO_COLOR")
         self._unlabelled = False
         self._passing = 0  # lines on the screen that are to be erased
@@ -70,6 +68,8 @@ class Terminal(Listener):
 
     def converse(self, message: str, *calls: Call) -> Reply:
         """Make one request and show the reply."""
+        if self.reminded:  # it was shown after any offer, so the message is about it
+            self.offered = None
         request = Request(
             message=message,
             conversation=self.conversation,
@@ -77,7 +77,7 @@ class Terminal(Listener):
             about=tuple(self.reminded),
             occurrences=self.reminded,
             calls=calls,
-            question=None if self.reminded else self.offered,  # whichever was shown last
+            question=self.offered,
         )
         self.reminded, self.offered, self._is_free = {}, None, False
         self._unlabelled, self._made = bool(self.label), []
@@ -109,9 +109,8 @@ class Terminal(Listener):
         return True
 
     def notice(self, text: str) -> None:
-        """Say something outside any turn. Under --json, standard output is for turns alone."""
-        stream = sys.stderr if self.command_line.json else sys.stdout
-        print(self._text(Text(text)), file=stream, flush=True)
+        """Say something outside any turn."""
+        print(self._text(Text(text)), file=self.command_line.stream_for_notices, flush=True)
 
     def calling(self, call: Call) -> None:
         self._call = call
@@ -126,7 +125,10 @@ class Terminal(Listener):
 
     def part(self, result: Result) -> None:
         self._settle()
-        if self.command_line.json or not (text := self._text(result)):
+        if self.command_line.json:
+            return
+        text = self._text(result)
+        if not text:
             return
         # The model's call stands above its result. One that it made for its own use has neither.
         for step in self._made:
@@ -165,7 +167,9 @@ class Terminal(Listener):
     def _write(self, text: str) -> None:
         if self._unlabelled:
             # A table or a wrapped line starts below the label, so that its columns stay true.
-            gap = " " if self._fits_beside_label(text) else "\n"
+            gap = "\n"
+            if self._fits_beside_label(text):
+                gap = " "
             text = self._paint("bold", self.label) + gap + text
         self._unlabelled = False
         print(text, end="", flush=True)
@@ -209,11 +213,19 @@ class Terminal(Listener):
         return f"\x1b[{_STYLES[style]}m{text}\x1b[0m"
 
     def _width(self) -> int | None:
-        return self._size().columns if self.live else None
+        if self.live:
+            return self._size().columns
+        return None
 
     def _size(self) -> os.terminal_size:
         size = os.get_terminal_size(sys.stdout.fileno())
-        return size if size.columns else os.terminal_size((80, 24))
+        if size.columns:
+            return size
+        return os.terminal_size((80, 24))
+
+
+def _can_be_redrawn() -> bool:
+    return sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
 
 
 def _lines_a_row(columns: int) -> float:

@@ -28,12 +28,14 @@ def beside_chat(terminal: Terminal) -> Iterator[None]:
     workers = Workers(terminal.notice, terminal.notice)
     work = routines.Routines(terminal.respond, workers, terminal)
     hour = settings().briefing_time
-    late = hour is not None and clock.now().time() >= hour
+    brief_after = 0
+    if hour is not None and clock.now().time() >= hour:
+        brief_after = BRIEF_AFTER
     with ExitStack() as stack:
         stack.callback(workers.close)
         with suppress(UserError, sqlite3.Error):  # the first turn will tell what is wrong
             stack.enter_context(presence.running_as("chat"))
-        work.start(brief_after=BRIEF_AFTER if late else 0, listen_after=LISTEN_AFTER)
+        work.start(brief_after=brief_after, listen_after=LISTEN_AFTER)
         yield
         work.syncer.before_leaving()
         if _finish(workers, work.remind):
