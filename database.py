@@ -105,9 +105,9 @@ def reopen(tasks: Sequence[Task], author: Author) -> list[Change]:
     """
     with transaction():
         tasks = _one_of_each_series(tasks)
-        moments = {_closed_at(task) for task in tasks}
+        moments = {task.closed_at for task in tasks}
         closed = [task for task in descendants(tasks) if task.status != "pending"]
-        along = [task for task in closed if _closed_at(task) in moments]
+        along = [task for task in closed if task.closed_at in moments]
         back = []
         for task in _one_of_each_series([*tasks, *along]):
             task = replace(task, status="pending", completed_at=None, deleted_at=None)
@@ -158,10 +158,6 @@ def _admitted(task: Task, author: Author) -> Task:
     if author.foreign and not task.foreign:
         task = replace(task, foreign=True)
     return task.with_texts(redact)
-
-
-def _closed_at(task: Task) -> datetime | None:
-    return task.deleted_at or task.completed_at
 
 
 def _one_of_each_series(tasks: Sequence[Task]) -> list[Task]:

@@ -59,6 +59,7 @@ FORMS = (
 
 _QUESTIONS = frozenset("what whats when where who why how which again".split())
 _LIST_WORDS = frozenset("task tasks todo item list reminder reminders".split())
+_SMALL_WORDS = frozenset("a the my new to do".split())
 _LEFT_OVER = frozenset({"", *"a an the repeating recurring notification later".split()})
 _HEDGES = frozenset("if when unless once after before dont not no never".split())
 _SUM_WORDS = frozenset("and to plus together for me hundred thousand million point".split())
@@ -84,8 +85,10 @@ def thing(text: str, context: Context) -> Filling:
 def recalled(text: str, context: Context) -> Filling:
     """What follows "remind me", which may have only a time, or may ask to be told now."""
     first, second, *_ = (plain(word) for word in (*text.split(maxsplit=2), "", ""))
-    if first in _QUESTIONS or (first in ("of", "about") and second in _QUESTIONS):
-        return None  # "remind me what I have to do"
+    if first in _QUESTIONS:  # "remind me what I have to do"
+        return None
+    if first in ("of", "about") and second in _QUESTIONS:
+        return None
     if draft := _draft(text, context):
         told_now = first == "the" or (first, second) == ("of", "the")
         if told_now and "due_date" not in draft.arguments:
@@ -115,8 +118,9 @@ def several(text: str, context: Context) -> Filling:
 
 def heading(text: str, context: Context) -> Filling:
     """The "acme:" of "add to acme: fix the footer"."""
-    name = text.removesuffix(":").removesuffix(" project")
-    return slots.project(name, context) if text.endswith(":") else None
+    if not text.endswith(":"):
+        return None
+    return slots.project(text.removesuffix(":").removesuffix(" project"), context)
 
 
 def aside(text: str, context: Context) -> Filling:
@@ -140,7 +144,9 @@ def one_word(text: str, context: Context) -> Filling:
         return None
     if context.has_project(text):
         return Unsure(text, Doubt.LITERAL)
-    return None if slots.when(text, context) else Unsure(text)
+    if slots.when(text, context):
+        return None
+    return Unsure(text)
 
 
 def loose(text: str, context: Context) -> Filling:
@@ -149,10 +155,15 @@ def loose(text: str, context: Context) -> Filling:
     if words[0] in _NO_TITLE_OPENS or re.search(_AN_EDIT, " ".join(words[:40])) or _is_a_sum(words):
         return None
     # In "return books to the library", the place goes with the title's own verb.
-    places = [] if verbs.verb_of(text) and words[1:2] != ["to"] else _places(words)
+    verb = verbs.verb_of(text)
+    places = []
+    if not verb or words[1:2] == ["to"]:
+        places = _places(words)
     if any(_ELSEWHERE.intersection(place) for place in places):
         return None
-    filed = _FILED.fullmatch(text) if verbs.verb_of(text) in (None, "buy") else None
+    filed = None
+    if verb in (None, "buy"):
+        filed = _FILED.fullmatch(text)
     if filed and context.has_project(filed[2]):
         text = f"{filed[1]} #{filed[2]}"
     draft = _draft(text, context, joined=False)
@@ -184,22 +195,18 @@ def _draft(text: str, context: Context, *, joined: bool = True) -> Draft | None:
 
 
 def _filling(draft: Draft | None) -> Filling:
-    return doubting(draft.arguments, draft.doubt) if draft else None
+    if not draft:
+        return None
+    return doubting(draft.arguments, draft.doubt)
 
 
 def _names_nothing_new(title: str) -> bool:
     """What is left of a lead-in or of an edit: "a task", "my list", "it", "3"."""
-    if title in _LEFT_OVER or title.lower() in THIS_ONE or (title.isdecimal() and len(title) < 4):
+    is_a_tasks_number = title.isdecimal() and len(title) < 4
+    if is_a_tasks_number or title in _LEFT_OVER or title.lower() in THIS_ONE:
         return True
-    words = {plain(word) for word in title.split()}
-    return bool(words & _LIST_WORDS) and words <= _LIST_WORDS | {
-        "a",
-        "the",
-        "my",
-        "new",
-        "to",
-        "do",
-    }
+    words = {plain(word) for word in title.split()} - _SMALL_WORDS
+    return bool(words) and words <= _LIST_WORDS
 
 
 def _is_a_sum(words: list[str]) -> bool:

@@ -58,10 +58,13 @@ def add_task(wanted: NewTasks, author: Author, now: datetime) -> Receipt:
     wanted = [first, *(_inheriting(other, first) for other in others)]
     # Models repeat themselves, and not always to the letter.
     is_model = author.by is Caller.MODEL
-    added = {_identity(task): task for task in journal.added_by(author)} if is_model else {}
+    added = {}
+    if is_model:
+        added = {_identity(task): task for task in journal.added_by(author)}
     stored: list[Task] = []
     changes: list[Change] = []
-    notes, there = _start_lists(wanted, author), []
+    there: list[Task] = []  # the items that their checklist has already
+    notes = _start_lists(wanted, author)
     for each in wanted:
         task = _task(_linked(each, stored), author, now)
         identity = _identity(task)
@@ -100,11 +103,13 @@ def _is_an_item(task: Task, *, put_on_a_list: bool) -> bool:
 
 
 def _inheriting(other: NewTask, first: NewTask) -> NewTask:
-    if not (other.project or "project" in other.clear):
+    """A task takes the first one's project, tags and parent, unless it has or clears its own."""
+    if not other.project and "project" not in other.clear:
         other = replace(other, project=first.project)
-    if not (other.tags or "tags" in other.clear):
+    if not other.tags and "tags" not in other.clear:
         other = replace(other, tags=first.tags)
-    if not (other.parent or other.under_item or "parent" in other.clear):
+    has_parent = other.parent or other.under_item
+    if not has_parent and "parent" not in other.clear:
         other = replace(other, parent=first.parent)
     return other
 

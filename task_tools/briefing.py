@@ -28,7 +28,10 @@ def daily_briefing(options: Options, now: datetime) -> Report:
     report = briefing.compose(now, the_days=briefings.is_due(now))
     if options.channel == "telegram":  # the reply is the message
         return report
-    delivery = "Dry run: not sent." if options.dry_run else _post(report, now)
+    if options.dry_run:
+        delivery = "Dry run: not sent."
+    else:
+        delivery = _post(report, now)
     if not delivery:
         return replace(report, digest=f"{report.digest} No phone is paired.")
     return replace(report, notes=[*report.notes, delivery], digest=f"{report.digest} {delivery}")
@@ -50,7 +53,9 @@ def weekly_review(now: datetime) -> Report:
 
 def _post(report: Report, now: datetime) -> str:
     if not settings().paired:
-        return _HOW_TO_PAIR if presence.may_say_how_to_pair() else ""
+        if presence.may_say_how_to_pair():
+            return _HOW_TO_PAIR
+        return ""
     import notifier  # not before: its HTTP library would double the start-up time
 
     return notifier.post_briefing(report, now)

@@ -67,7 +67,9 @@ def list_name(text: str, context: Context) -> Filling:
     if slots.period(name.removesuffix("'s"), context) and name.lower() not in _OCCASIONS:
         return None  # "tomorrow's list"
     if context.has_project(name):
-        return name if name.lower() in projects.SHOPPING else None
+        if name.lower() in projects.SHOPPING:
+            return name
+        return None
     if not name[0].isalnum():
         return None
     return {"project": name, "checklist": True}
@@ -86,7 +88,9 @@ def checklist_or_shop(text: str, context: Context) -> Filling:
 
 def shop(text: str, context: Context) -> str | None:
     """The shopping list, also before there is one."""
-    return text if text.lower() in projects.SHOPPING else None
+    if text.lower() in projects.SHOPPING:
+        return text
+    return None
 
 
 def list_at_hand(text: str, context: Context) -> str | None:
@@ -100,7 +104,9 @@ def list_at_hand(text: str, context: Context) -> str | None:
 
 
 def marked_checklist(text: str, context: Context) -> str | None:
-    return checklist(text, context) if text.startswith("#") else None
+    if text.startswith("#"):
+        return checklist(text, context)
+    return None
 
 
 def headed_list(text: str, context: Context) -> Filling:
@@ -135,7 +141,10 @@ def items(text: str, context: Context) -> Filling:
     if len(tasks) < len(typed):
         return None
     doubt = max(draft.doubt for draft in drafts if draft)
-    return doubting(tasks[0] | ({"also": tasks[1:]} if tasks[1:] else {}), doubt)
+    first, *others = tasks
+    if others:
+        first = first | {"also": others}
+    return doubting(first, doubt)
 
 
 def _is_a_clause(text: str) -> bool:
@@ -168,19 +177,20 @@ def staples(text: str, context: Context) -> Filling:
 def listed_items(text: str, context: Context) -> Filling:
     """ "Bread from the shopping list": items that are looked for in that list alone."""
     found = re.fullmatch(_OFF_A_LIST, text)
-    name = projects.checklist_called(found[2]) if found else None
-    if not (found and name):
+    if not found:
+        return None
+    name = projects.checklist_called(found[2])
+    if not name:
         return None
     from assistant.language.items import read_items
 
     ids = []
     for item in read_items(re.sub(r"(?i) off$", "", found[1])):
         similar = context.listed(View(project=name, words=names.key_words(item), words_in="title"))
-        fitting = [task for task in similar if names.fits(item, task.title)]
-        exact = [task for task in fitting if names.is_exactly(item, task.title)]
-        if len(exact or fitting) != 1 or not names.key_words(item):
+        best = names.best_fits(item, similar)
+        if len(best) != 1 or not names.key_words(item):
             return None
-        ids.append((exact or fitting)[0].id)
+        ids.append(best[0].id)
     return {"task_id": ids}
 
 

@@ -32,7 +32,9 @@ _OFF_THE_LIST = f"(from|off|off of|on) {MY_TASKS}"
 
 def perhaps(text: str, context: Context) -> Unsure | None:
     """ "finish the report" may be an order or a plan."""
-    return Unsure(text.rstrip(".!")) if context.knows(text) else None
+    if not context.knows(text):
+        return None
+    return Unsure(text.rstrip(".!"))
 
 
 @tool(
@@ -67,7 +69,7 @@ def complete_task(
         # One that repeats itself must not tick off the occurrence that it has just brought up.
         next_up = {task.id for task in journal.added_by(author) if task.repeat}
         waiting = [task for task in waiting if task.id not in next_up]
-    if not occurrence and (options.attended or options.channel == "telegram"):
+    if not occurrence and options.has_a_person:
         for task in waiting:
             if task.id in occurrences:
                 check_not_early(task, occurrences[task.id], consent, author.now)
@@ -139,7 +141,10 @@ def skip_task(
 def _skip_words(before: Task, after: Task, now: datetime) -> str:
     before, after = series.shown(before, now), series.shown(after, now)
     later = set(after.skipped_days) - set(before.skipped_days)
-    which = day_words(min(later), now.date()) if later else due_words(before, now)
+    if later:
+        which = day_words(min(later), now.date())
+    else:
+        which = due_words(before, now)
     return f"Skipped {name(after)} ({which}). Next: {near_due_words(after, now)}."
 
 

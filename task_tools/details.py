@@ -60,9 +60,10 @@ def detailed(task: Task, details: Details, now: datetime) -> Task:
     if len(details.parent) > 1:
         raise UserError("A task can be under one other task only.")
     if details.parent:
-        task = replace(task, parent_id=details.parent[0].id)
-    if details.parent and not task.project and "project" not in details.clear:
-        task = _in_project_of(details.parent[0], task)
+        (parent,) = details.parent
+        task = replace(task, parent_id=parent.id)
+        if not task.project and "project" not in details.clear:
+            task = _in_project_of(parent, task)
     if details.blocked_by:
         blockers = {*task.blocked_by, *(blocker.id for blocker in details.blocked_by)}
         task = replace(task, blocked_by=tuple(sorted(blockers)))
@@ -112,7 +113,7 @@ def _with_tags(tags: Sequence[str], edits: Sequence[str]) -> tuple[str, ...]:
 
 
 def _in_project_of(parent: Task, task: Task) -> Task:
-    """A project's name is text too, so one that is someone else's brings its mark along."""
+    """A foreign parent's project name may be someone else's text, so the task becomes foreign."""
     if parent.project and parent.foreign:
         task = replace(task, foreign=True)
     return replace(task, project=parent.project)

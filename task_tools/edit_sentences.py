@@ -1,6 +1,7 @@
 """The many ways to ask for an edit, and the readers of their slots."""
 
 import re
+from contextlib import suppress
 
 from assistant.calls import Arguments
 from assistant.language import slots
@@ -124,7 +125,9 @@ FORMS = _DATES + _SERIES + _WORDS + _PRIORITY + _LABELS + _LINKS + _REMINDERS + 
 def listed(text: str, context: Context) -> Filling:
     """A task by its whole title. With only some of those words, a reminder is a new one."""
     found = [task.id for task in context.named(text) if is_exactly(text, task.title)]
-    return found[0] if len(found) == 1 else None
+    if len(found) == 1:
+        return found[0]
+    return None
 
 
 def no_project(text: str, context: Context) -> Filling:
@@ -149,7 +152,9 @@ def whole_project(text: str, context: Context) -> Filling:
 def perhaps_then(text: str, context: Context) -> Filling:
     """ "The rest" may be of today or of some list, so the move is asked about."""
     words = target(text, context)
-    return Unsure(words) if isinstance(words, str) else None
+    if isinstance(words, str):
+        return Unsure(words)
+    return None
 
 
 def put_off(text: str, context: Context) -> Filling:
@@ -179,20 +184,25 @@ def later(text: str, context: Context) -> str | None:
         readable = isinstance(slots.when(f"in {length}", context), str)
     else:
         readable = bool(slots.duration(length, context))
-    return f"+{length}" if readable else None
+    if readable:
+        return f"+{length}"
+    return None
 
 
 def snooze(text: str, context: Context) -> Filling:
     length = later(text, context)
-    return f"in {length[1:]}" if length else slots.when(text, context)
+    if length:
+        return f"in {length[1:]}"
+    return slots.when(text, context)
 
 
 def early(text: str, context: Context) -> str | None:
     """What stands in front of "before"."""
-    try:
-        return f"{text} before" if lead_time(f"{text} before") else None
-    except DateError:
-        return None
+    words = f"{text} before"
+    with suppress(DateError):
+        if lead_time(words):
+            return words
+    return None
 
 
 def repeating(text: str, context: Context) -> Filling:
@@ -204,30 +214,37 @@ def repeating(text: str, context: Context) -> Filling:
 
 def ending(text: str, context: Context) -> str | None:
     words = slots.when(text, context)
-    return f"until {words}" if isinstance(words, str) else None
+    if isinstance(words, str):
+        return f"until {words}"
+    return None
 
 
 def changes(text: str, context: Context) -> Arguments | None:
     """Marks as Taskwarrior's `modify` takes them, where "-tag" takes a tag off."""
     words = text.split()
     removed = [word for word in words if word[0] == "-" and word[1:2].isalpha()]
-    emptied = {"clear": ["due_date"]} if "due:" in words else {}
     kept = " ".join(word for word in words if word not in (*removed, "due:"))
-    arguments = slots.marks(kept, context) if kept else {}
+    arguments: Arguments | None = {}
+    if kept:
+        arguments = slots.marks(kept, context)
     if arguments is None:
         return None
     if removed:
         arguments["tags"] = [*arguments.get("tags", ()), *removed]
     if "description" in arguments:
         arguments["note"] = arguments.pop("description")
-    return arguments | emptied
+    if "due:" in words:
+        arguments["clear"] = ["due_date"]
+    return arguments
 
 
 def numbered(text: str, context: Context) -> Arguments | None:
     """ "8 +garden due:sat"."""
     number, _, rest = text.partition(" ")
     task_id = slots.ids(number, context)
-    if task_id and rest and (found := changes(rest, context)):
+    if not (task_id and rest):
+        return None
+    if found := changes(rest, context):
         return {"task_id": task_id} | found
     return None
 
@@ -235,18 +252,24 @@ def numbered(text: str, context: Context) -> Arguments | None:
 def labels(text: str, context: Context) -> list[str] | None:
     tags = [word for word in text.rstrip(".").replace(",", " ").split() if word != "and"]
     is_a_list = "," in text or " and " in text or text[0] in "@+"
-    return tags if len(tags) == 1 or is_a_list else None
+    if len(tags) == 1 or is_a_list:
+        return tags
+    return None
 
 
 def unwanted(text: str, context: Context) -> list[str] | None:
     tags = labels(text, context)
-    return [f"-{tag}" for tag in tags] if tags else None
+    if not tags:
+        return None
+    return [f"-{tag}" for tag in tags]
 
 
 def label(text: str, context: Context) -> str | None:
     """A project that is marked as one, or that exists."""
     marked = text[0] == "#" and " " not in text and not text[1:].isdigit()
-    return text.rstrip(".") if marked else slots.project(text, context)
+    if marked:
+        return text.rstrip(".")
+    return slots.project(text, context)
 
 
 def verbatim(text: str, context: Context) -> str:

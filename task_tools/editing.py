@@ -92,14 +92,14 @@ def edit_task(edits: Edits, author: Author, focus: Focus, now: datetime) -> Rece
 def _follow_into_projects(edited: dict[int, Task]) -> None:
     """Subtasks go with their parent to another project, unless they have one of their own."""
     before = database.get(edited)
-    moved = {id_: task for id_, task in edited.items() if task.project != before[id_].project}
-    for subtask in descendants(list(moved.values())):
-        parent = moved.get(subtask.parent_id or 0)
+    refiled = {id_: task for id_, task in edited.items() if task.project != before[id_].project}
+    for subtask in descendants(list(refiled.values())):
+        parent = refiled.get(subtask.parent_id or 0)
         if parent is None or subtask.id in edited:
             continue
         if subtask.project in (None, before[parent.id].project):
             before[subtask.id] = subtask
-            edited[subtask.id] = moved[subtask.id] = replace(subtask, project=parent.project)
+            edited[subtask.id] = refiled[subtask.id] = replace(subtask, project=parent.project)
 
 
 def _moves_only(edit: Edit, now: datetime) -> bool:

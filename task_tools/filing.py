@@ -32,12 +32,17 @@ def filed(call: Call, message: str, context: Context) -> Call:
 
 def _in_the_title(title: str, context: Context, *, alone: bool) -> Arguments:
     """ "acme: pricing page" and "mockups for acme". Only a heading holds for tasks that follow."""
-    for pattern in (_HEADED, _FOR_THE_PROJECT) if alone else (_HEADED,):
+    patterns = [_HEADED]
+    if alone:
+        patterns.append(_FOR_THE_PROJECT)
+    for pattern in patterns:
         found = re.fullmatch(pattern, title)
         if found and context.has_project(found["name"]):
             return {"title": found["title"], "project": found["name"]}
-    found = re.fullmatch(_FOR, title) if alone else None
-    name = found["name"] if found else ""
+    found = re.fullmatch(_FOR, title)
+    if not (alone and found):
+        return {}
+    name = found["name"]
     if not context.has_project(name) or projects.is_checklist(name) or _is_shared(name):
         return {}
     return {"project": name}  # the title stays whole, as "leave for work" needs
@@ -55,8 +60,10 @@ def _is_shared(project: str) -> bool:
 def _checklist_at_hand(tasks: list[Arguments], context: Context) -> str | None:
     """Bare things go on the list that was just started, and groceries follow groceries."""
     last = context.previous
-    name = projects.checklist_called(str(last.arguments.get("project"))) if last else None
-    if not (last and name) or any(task.keys() - {"title", "also"} for task in tasks):
+    if last is None or any(task.keys() - {"title", "also"} for task in tasks):
+        return None
+    name = projects.checklist_called(str(last.arguments.get("project")))
+    if not name:
         return None
     from assistant.language.items import are_staples
 

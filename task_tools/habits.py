@@ -36,7 +36,9 @@ _RECENT = 400  # completions that are looked through
 
 
 def length(text: str, context: Context) -> str | None:
-    return f"in {text}" if slots.duration(text, context) else None
+    if slots.duration(text, context):
+        return f"in {text}"
+    return None
 
 
 def habit(text: str, context: Context) -> str | None:
@@ -71,12 +73,17 @@ def pause_task(
     """Pause repeating tasks and their reminders."""
     require_open(tasks)
     now = author.now
-    day = day_from(now.date(), until, now) if until else None
+    day = None
+    if until:
+        day = day_from(now.date(), until, now)
     if day and day <= now.date():
         raise UserError(f"A pause until {day_words(day, now.date())} would be over already.")
     changes = database.reschedule([_paused(task, day, now) for task in tasks], author)
-    notes = [f'"resume {tasks[0].id}" starts it again{" sooner" if day else ""}.']
-    return Receipt(changes, notes=notes if changes else ["It is paused already."])
+    if not changes:
+        return Receipt([], notes=["It is paused already."])
+    if day:
+        return Receipt(changes, notes=[f'"resume {tasks[0].id}" starts it again sooner.'])
+    return Receipt(changes, notes=[f'"resume {tasks[0].id}" starts it again.'])
 
 
 @tool(
@@ -92,7 +99,9 @@ def resume_task(tasks: OpenTasks, author: Author) -> Receipt:
     """Start paused or muted tasks again."""
     require_open(tasks)
     changes = database.reschedule([_resumed(task, author.now) for task in tasks], author)
-    return Receipt(changes, notes=[] if changes else ["It is not paused."])
+    if not changes:
+        return Receipt([], notes=["It is not paused."])
+    return Receipt(changes)
 
 
 @tool(
@@ -117,17 +126,23 @@ def when_done(
     whether: Annotated[bool, UNLISTED] = False,
 ) -> Text:
     """When a task or habit was last done, its streak, and whether it is still to do."""
-    days = read_period(period, now, back=True) if period else None
-    part = part_of_day(period or "")
+    days, part = None, None
+    if period:
+        days, part = read_period(period, now, back=True), part_of_day(period)
     lines, told = [], []
     for open_task, done in _histories(str(name), focus, now)[:_MOST_TOLD]:
-        here = series.shown(open_task, now) if open_task else None
+        here = None
+        if open_task:
+            here = series.shown(open_task, now)
         subject = here or done[0]
         if part and len(times_of_day(subject)) > 1:  # "this morning" is about the morning's alone
             done = [task for task in done if is_in(part, task.due_time)]
-            here = here if is_in(part, subject.due_time) else None
-        verdict = track_record.verdict(here, done, days, now) if days or whether else ""
-        lines.append(f"{verdict} {track_record.account(subject, here, done, days, now)}".strip())
+            if not is_in(part, subject.due_time):
+                here = None
+        line = track_record.account(subject, here, done, days, now)
+        if days or whether:
+            line = f"{track_record.verdict(here, done, days, now)} {line}"
+        lines.append(line.strip())
         told.append(subject)
     return Text("\n".join(lines), tasks=told)
 
@@ -146,7 +161,9 @@ def _paused(task: Task, until: date | None, now: datetime) -> Task:
 
 def _resumed(task: Task, now: datetime) -> Task:
     if not task.paused_on:
-        return task if task.reminders else replace(task, reminders=(0,))
+        if task.reminders:
+            return task
+        return replace(task, reminders=(0,))
     going = pauses.resumed(task, now)
     if going is None:
         raise UserError(f"{name(task)} ended while it was paused. Give it a new repeat.")
@@ -182,11 +199,13 @@ def _histories(words: str, focus: Focus, now: datetime) -> list[tuple[Task | Non
 
 def _named(words: str, focus: Focus, now: datetime) -> Sequence[Task]:
     for way in _ways_to_name(words):
-        ids = focus.pointers.it if way.lower() in THIS_ONE else read_ids(way)
+        if way.lower() in THIS_ONE:
+            ids = list(focus.pointers.it)
+        else:
+            ids = read_ids(way) or []
         if ids:
             return list(database.get(number for number in ids if number < MAX_ID).values())
         found = [*candidates(way, "pending", now), *candidates(way, "completed", now)]
-        fitting = [task for task in found if names.fits(way, task.title)]
-        if fitting:
-            return [task for task in fitting if names.is_exactly(way, task.title)] or fitting
+        if best := names.best_fits(way, found):
+            return best
     return []

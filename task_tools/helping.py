@@ -24,19 +24,23 @@ _AT_THE_COMPUTER = "files, desktop, Instagram"
 )
 def show_help(options: Options, everything: bool = False) -> Report:
     is_phone = options.channel == "telegram"
-    notes = [] if is_phone else ['"reset" forgets the conversation, and "quit" leaves.']
+    notes = []
     if everything:
         load(skills)
         sections = _in_full([tool for tool in TOOLS.values() if tool.works_on(options.channel)])
     else:
         sections = [Section(heading, _first(names.split())) for heading, _, names in _GROUPS]
-        others = _SKILLS if is_phone else f"{_SKILLS}, {_AT_THE_COMPUTER}"
-        notes = [f"Also: {others}.", '"help more" has every example.', *notes]
+        others = _SKILLS
+        if not is_phone:
+            others += f", {_AT_THE_COMPUTER}"
+        notes += [f"Also: {others}.", '"help more" has every example.']
+    if not is_phone:
+        notes.append('"reset" forgets the conversation, and "quit" leaves.')
     return Report("Say things like:", "Help was shown.", sections=sections, notes=notes)
 
 
 def _first(names: list[str]) -> list[Line]:
-    """The first tool has the places that the others leave."""
+    """One example of each tool, and as many more of the first as there is room for."""
     first, *others = (TOOLS[name].examples for name in names)
     examples = [*first[: _EXAMPLES - len(others)], *(each[0] for each in others)]
     return [Line(example) for example in examples]
@@ -47,7 +51,9 @@ def _in_full(tools: list[Tool]) -> list[Section]:
     examples: dict[str, list[Line]] = {heading: [] for heading in headings.values()}
     for each in tools:
         package, _, module = each.function.__module__.partition(".")
-        other = "More" if package == "task_tools" else "Other skills"
+        other = "Other skills"
+        if package == "task_tools":
+            other = "More"
         heading = headings.get(module.partition(".")[0], other)
         examples.setdefault(heading, []).extend(map(Line, each.examples))
     return [Section(heading, lines) for heading, lines in examples.items() if lines]

@@ -38,9 +38,12 @@ def to_tick_off(
         waiting[task.id] = task
         if not series.runs(task):
             continue
-        seen = _labelled(task, label, now) if label else None
-        occurrence = _named(task, seen, words, now) if words else series.meant(task, now, seen)
-        if occurrence:
+        seen = None
+        if label:
+            seen = _labelled(task, label, now)
+        if words:
+            ticked[task.id] = _named(task, seen, words, now)
+        elif occurrence := series.meant(task, now, seen):
             ticked[task.id] = occurrence
     return list(waiting.values()), ticked
 
@@ -52,12 +55,16 @@ def check_not_early(task: Task, occurrence: Occurrence, consent: Consent, now: d
         return
     question = f"Tick off the one for {moment_words(occurrence.start, now)}?"
     for last in stored.done(task, 1):
-        at = last.completed_at and last.completed_at.astimezone(now.tzinfo)
-        if at and at.date() == last.due_date == now.date():
+        if last.completed_at is None:
+            continue
+        at = last.completed_at.astimezone(now.tzinfo)
+        if at.date() == last.due_date == now.date():
             consent.require(f"{name(task)} was ticked off today at {time_words(at)}. {question}")
             return
     is_todays_only = occurrence.day == now.date() and len(occurrences.times_of_day(task)) == 1
-    if ahead > timedelta(hours=_PART_OF_DAY) and _is_daily(task, now) and not is_todays_only:
+    if is_todays_only or ahead <= timedelta(hours=_PART_OF_DAY):
+        return
+    if _is_daily(task, now):
         consent.require(f"{name(task)} is not due yet. {question}")
 
 
@@ -103,7 +110,7 @@ def _after_skipping_named(
             raise UserError(f"{name(task)} has none open for {day_words(day, now.date())}.")
         if series.runs(task) and here.day < day == task.due_date:
             here = occurrences.own(task, now)  # the one that was moved there
-    if here and when.time and day == here.day and _has_given_way(task, when.time, here):
+    if when.time and _is_past(task, day, when.time, here):
         raise UserError(f"{name(task)} has none open for {time_words(when.time)}.")
     following = series.after_skipping(task, here, now)
     while following and following.day == day and not when.time:
@@ -133,9 +140,14 @@ def set_apart(task: Task, later: Occurrence, now: datetime) -> tuple[Task, Task]
     return _without_day(task, later.day), alone
 
 
-def _has_given_way(task: Task, at: str, here: Occurrence) -> bool:
-    """To skip the morning's dose in the evening must not skip the evening's."""
-    return at in occurrences.times_of_day(task) and at < (here.time or "") and not task.slot_date
+def _is_past(task: Task, day: date, at: str, here: Occurrence | None) -> bool:
+    """Whether a later occurrence on that day has become the current one.
+
+    To skip the morning's dose in the evening must not skip the evening's.
+    """
+    if here is None or here.time is None or task.slot_date:
+        return False
+    return day == here.day and at in occurrences.times_of_day(task) and at < here.time
 
 
 def _looks_back_to(occurrence: Occurrence, words: str, now: datetime) -> bool:
@@ -199,7 +211,9 @@ def _done_on(task: Task, day: date, now: datetime) -> Occurrence | None:
         return None
     if late := series.latest(task, eve.astimezone(now.tzinfo)):
         return late
-    return None if _is_daily(task, now) else occurrences.own(task, now)
+    if _is_daily(task, now):
+        return None
+    return occurrences.own(task, now)
 
 
 def _is_daily(task: Task, now: datetime) -> bool:

@@ -183,7 +183,9 @@ def span(text: str, context: Context) -> str | None:
 def own(text: str, context: Context) -> str | None:
     """After "schedule" or "organise", only "my day" and the like are not a task."""
     is_own = re.fullmatch(r"(?i)(out )?(my .*|the (day|week)|today|tomorrow)\W*", text)
-    return span(text, context) if is_own else None
+    if not is_own:
+        return None
+    return span(text, context)
 
 
 def spans(text: str, context: Context) -> str | None:
@@ -201,7 +203,9 @@ def spans(text: str, context: Context) -> str | None:
 def around_free(text: str, context: Context) -> str | None:
     """ "Tomorrow free after 2"."""
     halves = re.split(r"(?i) (?:free|clear) ", text)
-    return spans(" ".join(halves), context) if len(halves) == 2 else None
+    if len(halves) != 2:
+        return None
+    return spans(" ".join(halves), context)
 
 
 def slot(text: str, context: Context) -> str | None:
@@ -212,9 +216,12 @@ def slot(text: str, context: Context) -> str | None:
     from task_tools.plans.periods import period
 
     try:
-        return None if period(words, context.now).is_whole else words
+        found = period(words, context.now)
     except UserError:
         return None
+    if found.is_whole:
+        return None
+    return words
 
 
 def planned(text: str, context: Context) -> Filling:
@@ -224,9 +231,13 @@ def planned(text: str, context: Context) -> Filling:
     found = slots.known(text, context)
     if found is None or plans.current() is None:
         return None
-    ids = read_ids(text)
-    tasks = context.numbered(ids).values() if ids else context.named(text)
-    return None if any(task.due_time for task in tasks) else found
+    if ids := read_ids(text):
+        tasks = list(context.numbered(ids).values())
+    else:
+        tasks = list(context.named(text))
+    if any(task.due_time for task in tasks):
+        return None
+    return found
 
 
 def length(text: str, context: Context) -> str | None:
@@ -238,7 +249,9 @@ def length(text: str, context: Context) -> str | None:
 
 def delay(text: str, context: Context) -> str | None:
     """ "Running 20 late" is in minutes."""
-    return length(f"{text} minutes" if text.isdecimal() else text, context)
+    if text.isdecimal():
+        text = f"{text} minutes"
+    return length(text, context)
 
 
 def more(text: str, context: Context) -> str | None:
@@ -260,17 +273,25 @@ def week(text: str, context: Context) -> str | None:
         first, *others = rules_in(words)
     except UserError:
         return None
-    is_one_day = len(first.days) == 1 and not (others or first.times or re.search(_HABITUAL, words))
-    return None if is_one_day else words
+    if others or first.times or re.search(_HABITUAL, words):
+        return words
+    is_one_day = len(first.days) == 1
+    if is_one_day:
+        return None
+    return words
 
 
 def daily(text: str, context: Context) -> str | None:
-    return week(text, context) if re.search(r"\d", text) else None
+    if not re.search(r"\d", text):
+        return None
+    return week(text, context)
 
 
 def weekly(text: str, context: Context) -> str | None:
     """Hours for every week: "Fridays", and not just "Friday"."""
-    return week(text, context) if re.search(_HABITUAL, text) else None
+    if not re.search(_HABITUAL, text):
+        return None
+    return week(text, context)
 
 
 def starting(text: str, context: Context) -> str | None:
@@ -291,7 +312,9 @@ def days_first(text: str, context: Context) -> str | None:
     times = re.sub(r"^(only )?work ", "", times)
     times = re.sub(r"^(start|begin)( work)? at", "from", times)
     times = re.sub(r"^(finish|stop)( work)? at", "until", times)
-    return weekly(f"{days} {times}", context) if said else None
+    if not said:
+        return None
+    return weekly(f"{days} {times}", context)
 
 
 def label(text: str, context: Context) -> str | None:

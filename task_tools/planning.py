@@ -52,18 +52,27 @@ def prioritize_tasks(
     from task_tools.screens import pages
 
     view = view_of(now, project=project, tags=tags or ())
-    limit = CANDIDATES if caller is Caller.MODEL else PICKS
-    minutes = minutes_in(time) if time else None
+    limit = PICKS
+    if caller is Caller.MODEL:
+        limit = CANDIDATES
+    minutes = None
+    if time:
+        minutes = minutes_in(time)
     picks, notes = _by_the_plan(view, now, limit, minutes)
-    picks = picks or ranked(view, now, limit, minutes)
+    if not picks:
+        picks = ranked(view, now, limit, minutes)
     if time and not picks:
         picks = ranked(view, now, limit, minutes=0)
-        notes.append(_NO_ESTIMATES if picks else "Nothing that can start now is that short.")
+        if picks:
+            notes.append(_NO_ESTIMATES)
+        else:
+            notes.append("Nothing that can start now is that short.")
     reasons = {task.id: reason for task, reason in picks}
     tasks = [task for task, _ in picks]
     table = Table("tasks to do next", tasks, len(tasks), reasons, notes=notes)
-    lists = pages.checklists() if view == View() else None
-    return replace(table, sections=[lists]) if lists else table
+    if view == View() and (lists := pages.checklists()):
+        return replace(table, sections=[lists])
+    return table
 
 
 def _by_the_plan(

@@ -73,10 +73,14 @@ def set_briefing_time(
     was_due = briefings.is_due(now)
     if at.lower() in day_times.OFF:
         hour = None
-    else:
-        hour = (hour or config.USUAL_BRIEFING) if at == "on" else day_times.time_of_day(at, now)
+    elif at != "on":
+        hour = day_times.time_of_day(at, now)
+    elif hour is None:
+        hour = config.USUAL_BRIEFING
     outcome = _briefing_words(hour, settings().quiet_hours) + _elsewhere()
-    value = f"{hour:%H:%M}" if hour else "off"
+    value = "off"
+    if hour:
+        value = f"{hour:%H:%M}"
     kept = keep("TASK_AGENT_BRIEFING_TIME", value, outcome, author, consent)
     if not was_due:
         briefings.pass_over(now)
@@ -109,9 +113,12 @@ def set_quiet_hours(
         if span[0] == span[1]:
             raise UserError("Quiet hours have to begin and end at different times.")
     outcome = _quiet_words(span)
-    if (hour := settings().briefing_time) and span and quiet.covers(span, hour):
+    hour = settings().briefing_time
+    if hour and span and quiet.covers(span, hour):
         outcome += f" {_briefing_words(hour, span)}"
-    value = f"{span[0]:%H:%M}-{span[1]:%H:%M}" if span else "off"
+    value = "off"
+    if span:
+        value = f"{span[0]:%H:%M}-{span[1]:%H:%M}"
     return keep("TASK_AGENT_QUIET_HOURS", value, outcome + _elsewhere(), author, consent)
 
 
@@ -122,7 +129,9 @@ def set_quiet_hours(
     writes=True,
 )
 def set_clock(hours: int, author: Author, consent: Consent) -> Text:
-    example = "4:30pm" if hours == 12 else "16:30"
+    example = "16:30"
+    if hours == 12:
+        example = "4:30pm"
     return keep("TASK_AGENT_CLOCK", str(hours), f"Times now read like {example}.", author, consent)
 
 
@@ -161,9 +170,12 @@ def _quiet_words(span: quiet.Span | None) -> str:
 
 
 def _elsewhere() -> str:
+    """A note if the setting does not reach the phone from this machine."""
     if machine := settings().phone_at:
         return f" That is for this machine; say it from the phone for {machine}, which has it."
-    return "" if settings().paired else " No phone is paired yet."
+    if settings().paired:
+        return ""
+    return " No phone is paired yet."
 
 
 @tool(

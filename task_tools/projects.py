@@ -48,18 +48,24 @@ Spared = Annotated[Sequence[Task], Picks(argument=None)]
 
 
 def marked_project(text: str, context: Context) -> str | None:
-    return slots.project(text, context) if text.startswith("#") else None
+    if not text.startswith("#"):
+        return None
+    return slots.project(text, context)
 
 
 def only_project(text: str, context: Context) -> str | None:
     """A project's bare name, unless that is also all that a task is called."""
     is_a_title = any(names.is_exactly(text, task.title) for task in context.named(text))
-    return None if is_a_title else slots.project(text, context)
+    if is_a_title:
+        return None
+    return slots.project(text, context)
 
 
 def lone_project(text: str, context: Context) -> str | None:
     """ "Acme is finished" is about the project only if no open task has the name in its title."""
-    return None if context.named(text) else slots.project(text, context)
+    if context.named(text):
+        return None
+    return slots.project(text, context)
 
 
 def new_name(text: str, context: Context) -> str | None:
@@ -71,7 +77,9 @@ def new_name(text: str, context: Context) -> str | None:
 
 def new_list(text: str, context: Context) -> Filling:
     found = checklist_sentences.list_name(text, context)
-    return found["project"] if isinstance(found, dict) else found
+    if isinstance(found, dict):
+        return str(found["project"])
+    return found
 
 
 _READERS = {
@@ -89,7 +97,7 @@ def _renaming(project: str, to: str) -> list[Alteration]:
 
 def _finishing(project: str | None, author: Author) -> list[Alteration]:
     if not project:
-        return []  # the checklist at hand has items, and what befalls those is judged
+        return []  # the checklist at hand has items, and the guard judges the changes to those
     name = _known(project)
     verbs = "finish|finished|complete|close|archive|wrap up|done with"
     asked_by = rf"({verbs}) {_naming(name)}$|{_naming(name)} is (now )?(done|finished|over)"
@@ -100,9 +108,10 @@ def _finishing(project: str | None, author: Author) -> list[Alteration]:
 def _clearing(project: str, for_good: bool, author: Author) -> list[Alteration]:
     name = _known(project)
     verbs = "delete|remove|drop|get rid of"
+    action = f"delete {_called(name)}"
     if not for_good:
         verbs += "|clear|clear out|empty|wipe"
-    action = f"{'delete' if for_good else 'clear'} {_called(name)}"
+        action = f"clear {_called(name)}"
     tasks = _open_tasks(name, author.now)
     return [Alteration(action=action, asked_by=rf"({verbs}) {_naming(name)}$", preview=tasks)]
 
@@ -132,9 +141,11 @@ def _naming(name: str) -> str:
 def start_project(project: str, author: Author, consent: Consent, checklist: bool = False) -> Text:
     """Start an empty project or checklist, or turn one into the other."""
     name = label(project, "#")
-    name = (projects.checklist_called(name) if checklist else None) or name
+    if checklist:
+        name = projects.checklist_called(name) or name
     existed, was_checklist = projects.exists(name), projects.is_checklist(name)
-    if existed and was_checklist == checklist and (checklist or _open_tasks(name, author.now)):
+    is_that_kind = existed and was_checklist == checklist
+    if is_that_kind and (checklist or _open_tasks(name, author.now)):
         return Text(f"You have {_called(name)} already.")
     if existed and author.may_be_led:
         consent.insist(Question(f"Let the model change what kind of list #{name} is?", []))
@@ -183,7 +194,10 @@ def rename_project(project: str, to: str, author: Author, consent: Consent) -> R
         keep_as_checklist(new, was_checklist, author)
         _keep_started(new, was_started, author)
         _hand_on_hours(old, new, author, consent)
-    heading = f"Merged #{old} into #{new}" if merging else f"Renamed #{old} to #{new}"
+    if merging:
+        heading = f"Merged #{old} into #{new}"
+    else:
+        heading = f"Renamed #{old} to #{new}"
     if not changes:
         return Noted(f"{heading}.")
     return Receipt(changes, f"{heading}: {plural(len(changes), 'task')}.", in_brief=True)
@@ -216,7 +230,10 @@ def finish_project(
     packed: Annotated[bool, UNLISTED] = False,
 ) -> Receipt | Text:
     """Complete all that is left in a project or a checklist."""
-    name = _known(project) if project else _list_at_hand(focus, author.now, packed=packed)
+    if project:
+        name = _known(project)
+    else:
+        name = _list_at_hand(focus, author.now, packed=packed)
     spared = {task.id for task in but}
     tasks = [task for task in _open_tasks(name, author.now) if task.id not in spared]
     if projects.holds_items(name):
@@ -227,12 +244,17 @@ def finish_project(
         )
     elif not projects.is_started(name):
         return Text(f"#{name} is finished: it has no open task.")
-    last_ones = [stopped(series.shown(task, author.now)) if task.repeat else task for task in tasks]
-    changes = database.complete(last_ones, author)
+    changes = database.complete([_without_repeat(task, author.now) for task in tasks], author)
     _keep_started(name, False, author)
     if not changes:
         return Noted(f"Finished #{name}.")
     return Receipt(changes, f"Finished #{name}:")
+
+
+def _without_repeat(task: Task, now: datetime) -> Task:
+    if task.repeat:
+        return stopped(series.shown(task, now))
+    return task
 
 
 def _ticked_off(name: str, items: list[Task], spared: Spared, author: Author) -> Receipt:
@@ -275,9 +297,12 @@ def clear_project(
         _keep_started(name, False, author)
     if not changes:
         return Noted(f"Deleted {called}.")
-    count = plural(len(changes), "item" if is_checklist else "task")
-    heading = f"Deleted {called}, with {count}." if for_good else f"Deleted {count} from {called}."
-    return Receipt(changes, heading, in_brief=True)
+    count = plural(len(changes), "task")
+    if is_checklist:
+        count = plural(len(changes), "item")
+    if for_good:
+        return Receipt(changes, f"Deleted {called}, with {count}.", in_brief=True)
+    return Receipt(changes, f"Deleted {count} from {called}.", in_brief=True)
 
 
 def _hand_on_hours(old: str, new: str, author: Author, consent: Consent) -> None:
@@ -303,7 +328,10 @@ def keep_as_checklist(name: str, is_checklist: bool, author: Author) -> None:
 
 
 def _keep_started(name: str, is_started: bool, author: Author) -> None:
-    revisions.put(projects.started_key(name), name if is_started else None, author)
+    if is_started:
+        revisions.put(projects.started_key(name), name, author)
+    else:
+        revisions.put(projects.started_key(name), None, author)
 
 
 def _known(project: str) -> str:
@@ -317,7 +345,9 @@ def _known(project: str) -> str:
 
 
 def _called(name: str) -> str:
-    return f"your {name} list" if projects.is_checklist(name) else f"#{name}"
+    if projects.is_checklist(name):
+        return f"your {name} list"
+    return f"#{name}"
 
 
 def _open_tasks(name: str, now: datetime) -> list[Task]:
@@ -337,8 +367,10 @@ def _list_at_hand(focus: Focus, now: datetime, *, packed: bool) -> str:
         filled = [name for name in filled if "pack" in name.lower()] or filled
     spoken_of = {(t.project or "").casefold() for t in database.get(focus.pointers.it).values()}
     filled = [name for name in filled if name.casefold() in spoken_of] or filled
+    if packed and not filled:
+        raise UserError("No list has anything to pack.")
     if not filled:
-        raise UserError(f"No list has anything to {'pack' if packed else 'tick off'}.")
+        raise UserError("No list has anything to tick off.")
     if len(filled) > 1:
         raise UserError(f'Which list? Say "got everything on the {filled[0]} list".')
     return filled[0]

@@ -31,4 +31,6 @@ def read_tasks(
     else:
         wanted = views_for(now, status, due, search, project, tags, priority, inbox)
         page = rows.page(wanted, now, offset)
-    return Text("" if caller is Caller.MODEL else page.text, page.text, exposure=page.exposure)
+    if caller is Caller.MODEL:
+        return Text("", digest=page.text, exposure=page.exposure)
+    return Text(page.text, digest=page.text, exposure=page.exposure)

@@ -32,12 +32,8 @@ def receipt(
     now, notes = author.now, []
     rescheduled = [change for change in changes if _is_rescheduled(change)]
     tasks = [change.task for change in rescheduled]
-    if now.hour < SMALL_HOURS and any(re.search(_TOMORROW, words or "") for words in dates):
-        notes += [
-            f'It is past midnight. If you meant this coming morning, say "move {task.id} to today".'
-            for task in tasks
-            if task.due_date and (task.due_date - now.date()).days == 1
-        ][:1]
+    if now.hour < SMALL_HOURS and any(re.search(_TOMORROW, words) for words in dates if words):
+        notes += _about_midnight(tasks, now)
     if any(_is_after_deadline(change.task) for change in changes):
         notes.append("The planned day is after the deadline.")
     twins = []
@@ -54,6 +50,14 @@ def receipt(
     return Receipt(changes, notes=list(dict.fromkeys(notes)), mentions=twins)
 
 
+def _about_midnight(tasks: Sequence[Task], now: datetime) -> list[str]:
+    for task in tasks:
+        if task.due_date and (task.due_date - now.date()).days == 1:
+            remedy = f'say "move {task.id} to today"'
+            return [f"It is past midnight. If you meant this coming morning, {remedy}."]
+    return []
+
+
 def _about_reminders(change: Change, asked: bool, now: datetime) -> Iterator[str]:
     """When a reminder comes, if its task's line does not show that, or else why none will."""
     task = change.task
@@ -61,15 +65,17 @@ def _about_reminders(change: Change, asked: bool, now: datetime) -> Iterator[str
     if task.status != "pending" or task.is_halted:
         return
     coming = next_reminder(task, now)
-    if coming is None and (asked or task.alerts) and not _is_this_minute(task, now):
-        why = "is already past" if task.day else "has no date"
+    is_expected = asked or task.alerts
+    if is_expected and coming is None and not _is_this_minute(task, now):
+        why = "has no date"
+        if task.day:
+            why = "is already past"
         yield (
             f"#{task.id} {why}, so no reminder will come. "
             f'Say when: "remind me about {task.id} tomorrow at 9".'
         )
         return
-    moved = series.label(before) != series.label(task)
-    if any(not next_reminder(alone, now) for alone in _early_ones(task, None if moved else before)):
+    if any(not next_reminder(alone, now) for alone in _new_early_ones(task, before)):
         yield f"The time for an early reminder of #{task.id} has passed, so that one won't come."
     if coming and _has_unobvious_reminder(task, before, now):
         yield f"The next reminder of #{task.id} is on {moment_words(coming, now)}."
@@ -88,12 +94,16 @@ def _has_unobvious_reminder(task: Task, before: Task, now: datetime) -> bool:
     return ON_THE_DAY in task.alerts and task.day == now.date() and not task.remind_at
 
 
-def _early_ones(task: Task, known: Task | None) -> Iterator[Task]:
-    """The task with each of its early reminders alone, less those that `known` has too."""
+def _new_early_ones(task: Task, before: Task) -> Iterator[Task]:
+    """A copy of the task for each early reminder that is new. After a move, they all are."""
+    leads, alerts = set(task.reminders) - {0}, set(task.alerts) - {ON_THE_DAY}
+    if series.label(before) == series.label(task):
+        leads -= set(before.reminders)
+        alerts -= set(before.alerts)
     silent = replace(task, reminders=(), alerts=(), remind_at=(), nag=None)
-    for lead in set(task.reminders) - {0, *(known.reminders if known else ())}:
+    for lead in leads:
         yield replace(silent, reminders=(lead,))
-    for alert in set(task.alerts) - {ON_THE_DAY, *(known.alerts if known else ())}:
+    for alert in alerts:
         yield replace(silent, alerts=(alert,))
 
 
@@ -133,7 +143,9 @@ def _overload(changes: Sequence[Change], now: datetime) -> str | None:
 
     if risks_a_deadline and (warning := overload.about_deadlines(changes, now)):
         return warning
-    return overload.about_dates(changes, crowded, now) if crowded else None
+    if crowded:
+        return overload.about_dates(changes, crowded, now)
+    return None
 
 
 def _crowded_day(changes: Sequence[Change], now: datetime) -> date | None:
@@ -149,7 +161,9 @@ def _crowded_day(changes: Sequence[Change], now: datetime) -> date | None:
     from assistant.storage import workload
 
     minutes = sum(task.estimate or 0 for task in workload.dated_work(last, now))
-    return last if minutes > days * _BUSY_DAY else None
+    if minutes > days * _BUSY_DAY:
+        return last
+    return None
 
 
 def _has_new_terms(change: Change) -> bool:

@@ -40,20 +40,30 @@ def stated(text: str, context: Context) -> str | Unsure | None:
     """ "That I have to ring Sam" is a task, and "that the party is on Friday" may be one."""
     if re.search(_A_DUTY, text, re.I) or text.endswith("?"):
         return None
-    return Unsure(text) if find_dates(text, context.now) else text
+    if find_dates(text, context.now):
+        return Unsure(text)
+    return text
 
 
 def known(text: str, context: Context) -> str | None:
-    return text if _with_every_word(text, facts.remembered()) else None
+    if _with_every_word(text, facts.remembered()):
+        return text
+    return None
 
 
 def _remembering(fact: str | list[str]) -> Errand:
-    text = one_line(fact if isinstance(fact, str) else "; ".join(fact))
+    text = one_line("; ".join(_as_list(fact)))
     return Errand(
         action=f'remember "{clip(text, MAX_IN_ALL)}"',
         names=("remember", "keep in mind", "bear in mind", "from now on", "note that"),
         words=_own_words(text),
     )
+
+
+def _as_list(fact: str | list[str]) -> list[str]:
+    if isinstance(fact, str):
+        return [fact]
+    return fact
 
 
 def _forgetting(fact: str) -> list[Alteration]:
@@ -83,7 +93,7 @@ def _own_words(fact: str) -> str:
 def remember(fact: str | list[str], author: Author, consent: Consent) -> Noted:
     """Keep a lasting fact or preference, in their words. No to-dos."""
     kept = facts.remembered()
-    texts = [one_line(text).rstrip(".") for text in ([fact] if isinstance(fact, str) else fact)]
+    texts = [one_line(text).rstrip(".") for text in _as_list(fact)]
     # After other people's text, what is not in the user's own words gets here only by a yes.
     foreign = author.foreign and consent.was_given
     for text in texts:
@@ -149,7 +159,9 @@ def _meant(words: str, kept: list[Fact]) -> list[Fact]:
     # The fact may have been kept in other words than these.
     wanted = words_of(key_words(words))
     near = [fact for fact in kept if 2 * _shared(wanted, fact) > len(wanted)]
-    return near if len(near) == 1 else []
+    if len(near) == 1:
+        return near
+    return []
 
 
 def _with_every_word(words: str, kept: list[Fact]) -> list[Fact]:

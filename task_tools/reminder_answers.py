@@ -1,6 +1,7 @@
 """Replies to a reminder, straight after it or a few messages on."""
 
 import re
+from collections.abc import Sequence
 from datetime import datetime
 
 from msgspec.structs import replace
@@ -22,6 +23,7 @@ ANSWERED_WITHIN = 6 * 3600  # seconds
 TOGETHER = 10 * 60  # after reminders this close, a bare answer has to ask which
 
 _REMIND_ME = re.compile(r"^(please )?(remind|ping|nudge) me ", re.IGNORECASE)
+_NAME_OF_A_LIST = r"(?i)(today|(this|next) (week|month)|this weekend)\W*"
 _OF_A_DOSE = ("took", "gave", "had")
 _DOSE = r"(?i)\b(pill|tablet|capsule|dose|drop|med|medicine|supplement|vitamin)s?\b"
 
@@ -29,8 +31,9 @@ _DOSE = r"(?i)\b(pill|tablet|capsule|dose|drop|med|medicine|supplement|vitamin)s
 def calls_for(request: Request, memory: Memory) -> list[Call]:
     if request.about:
         return _straight_after(request, memory)
-    is_a_person = request.options.attended or request.options.channel == "telegram"
-    return _a_few_messages_on(request, memory) if is_a_person else []
+    if request.options.has_a_person:
+        return _a_few_messages_on(request, memory)
+    return []
 
 
 def snooze(task: int | str, until: str) -> Call:
@@ -39,22 +42,29 @@ def snooze(task: int | str, until: str) -> Call:
 
 def _straight_after(request: Request, memory: Memory) -> list[Call]:
     """For a reply to the reminder just above, or to a message that is quoted."""
-    answer, tasks = read(request.message, request.now), list(database.get(request.about).values())
+    answer = read(request.message, request.now)
+    tasks = list(database.get(request.about).values())
     reminders = len(request.occurrences)
     if reminders and answer is None:  # here, a bare "10 min" is no estimate
         answer = read(f"in {request.message}", request.now)
-    if answer and answer.of_all and reminders > 1:
-        return [Call("complete_task", {"task_id": list(request.about)})]
-    if answer and answer.kind is Kind.THUMBS_UP:
-        return _answering(answer, tasks, memory) if reminders == 1 else []
-    calls = _answering(answer, tasks, memory) if answer and reminders else []
-    return calls or _about_it(request, tasks, memory) or _after_a_reason(request, tasks, memory)
+    if answer:
+        if answer.of_all and reminders > 1:
+            return [Call("complete_task", {"task_id": list(request.about)})]
+        if answer.kind is Kind.THUMBS_UP:
+            if reminders != 1:
+                return []
+            return _answering(answer, tasks, memory)
+        if reminders and (calls := _answering(answer, tasks, memory)):
+            return calls
+    return _about_it(request, tasks, memory) or _after_a_reason(request, tasks, memory)
 
 
 def _after_a_reason(request: Request, tasks: list[Task], memory: Memory) -> list[Call]:
     """ "Still driving, later". The first words might change what is meant, so it is asked about."""
     reason, comma, ending = request.message.rpartition(", ")
-    answer = read(ending, request.now) if comma and request.occurrences else None
+    if not (comma and request.occurrences):
+        return []
+    answer = read(ending, request.now)
     if answer is None or answer.kind not in (Kind.SKIP, Kind.LATER):
         return []
     if picking.named(reason, request.now) or understanding.is_clear(request, memory):
@@ -65,7 +75,9 @@ def _after_a_reason(request: Request, tasks: list[Task], memory: Memory) -> list
 def _a_few_messages_on(request: Request, memory: Memory) -> list[Call]:
     now = request.now.timestamp()
     sent = outbox.reminders_sent(now - ANSWERED_WITHIN, now + 1)
-    answer = read(request.message, request.now) if sent else None
+    if not sent:
+        return []
+    answer = read(request.message, request.now)
     if answer is None or answer.kind is Kind.THUMBS_UP or memory.model_has_asked:
         return []
     waiting = _unanswered(sent, request.now)
@@ -75,7 +87,8 @@ def _a_few_messages_on(request: Request, memory: Memory) -> list[Call]:
         latest = max(letter.at for letter, _ in waiting)
         waiting = [(letter, task) for letter, task in waiting if letter.at > latest - TOGETHER]
     tasks = [task for _, task in waiting]
-    if (other := _spoken_of(memory)) and other.id not in {task.id for task in tasks}:
+    other = _spoken_of(memory)
+    if other and other.id not in {task.id for task in tasks}:
         if answer.kind is Kind.LATER and other.alerts and not other.day:
             return []  # "remind me to ring Al" was just asked when
         if _may_be_meant(answer, other):
@@ -105,9 +118,12 @@ def _unanswered(sent: list[outbox.Letter], now: datetime) -> list[tuple[outbox.L
 def _spoken_of(memory: Memory) -> Task | None:
     """The one open task that has become "it" since."""
     tasks = list(database.get(memory.focus.pointers.it).values())
-    if len(tasks) != 1 or tasks[0].status != "pending" or projects.is_checklist(tasks[0].project):
+    if len(tasks) != 1:
         return None
-    return tasks[0]
+    (task,) = tasks
+    if task.status != "pending" or projects.is_checklist(task.project):
+        return None
+    return task
 
 
 def _may_be_meant(answer: Answer, task: Task) -> bool:
@@ -132,36 +148,47 @@ def _fitting(answer: Answer, tasks: list[Task]) -> list[Task]:
 def _may_be_a_dose(title: str) -> bool:
     """Whether it names one, and has no verb to say who is to have it."""
     verb = verbs.verb_of(title)
-    return verb is None or (verb not in ("take", "give") and bool(re.search(_DOSE, title)))
+    if verb is None:
+        return True
+    return verb not in ("take", "give") and bool(re.search(_DOSE, title))
 
 
 def _answering(answer: Answer, tasks: list[Task], memory: Memory) -> list[Call]:
     tasks = _fitting(answer, tasks)
     if not tasks:
         return []
-    memory.focus.point_at(*(task.id for task in tasks))  # with several, "it" asks which
-    target = tasks[0].id if len(tasks) == 1 else "it"
+    memory.focus.point_at(*(task.id for task in tasks))
+    target = _reference_to([task.id for task in tasks])
     if answer.kind is Kind.LATER:
-        return [snooze(target, answer.until)] if tasks[0].status == "pending" else []
+        if tasks[0].status != "pending":
+            return []
+        return [snooze(target, answer.until)]
     if answer.kind is not Kind.SKIP:
         return [Call("complete_task", {"task_id": target})]
     if not any(task.repeat for task in tasks):  # there is no next time to skip to
         return [Call("delete_task", {"task_id": target}, guess=Guess.MEANING)]
-    occurrence = memory.focus.occurrences.get(tasks[0].id) if len(tasks) == 1 else None
-    return [Call("skip_task", {"task_id": target} | ({"day": occurrence} if occurrence else {}))]
+    occurrence = memory.focus.occurrences.get(tasks[0].id)
+    if occurrence and len(tasks) == 1:
+        return [Call("skip_task", {"task_id": target, "day": occurrence})]
+    return [Call("skip_task", {"task_id": target})]
+
+
+def _reference_to(ids: Sequence[int]) -> int | str:
+    """The one task's id. For several it is "it", so that the user is asked which."""
+    if len(ids) == 1:
+        return ids[0]
+    return "it"
 
 
 def _about_it(request: Request, tasks: list[Task], memory: Memory) -> list[Call]:
     """A time to be reminded again, or any other request about "it"."""
-    target = request.about[0] if len(request.about) == 1 else "it"
+    target = _reference_to(request.about)
     words = request.message
     # With nothing to snooze, "remind me in 10 minutes" is a new reminder.
     if all(task.status == "pending" for task in tasks):
         words = _REMIND_ME.sub("", words)
     until = slots.when(words, Context(request.now))
-    is_a_list = re.fullmatch(
-        r"(?i)(today|(this|next) (week|month)|this weekend)\W*", request.message
-    )
+    is_a_list = re.fullmatch(_NAME_OF_A_LIST, request.message)
     if isinstance(until, str) and request.options.channel == "telegram" and not is_a_list:
         return [snooze(target, until)]
     reading = understanding.read(request.message, request.now, memory)

@@ -60,7 +60,9 @@ def ahead(text: str, context: Context) -> str | None:
             return words
         return None
     except DateError:
-        return words if "deadline" in words.lower() else None  # the tool says what is wrong
+        if "deadline" in words.lower():  # the tool says what is wrong
+            return words
+        return None
 
 
 def that(text: str, context: Context) -> str | None:
@@ -70,13 +72,17 @@ def that(text: str, context: Context) -> str | None:
 
 def open_one(text: str, context: Context) -> str | None:
     """The name of an open task, and not just of something like one."""
-    return text if len(context.named(text)) == 1 else None
+    if len(context.named(text)) == 1:
+        return text
+    return None
 
 
 def whose(text: str, context: Context) -> str | None:
     """The day in "Wednesday's"."""
     day = text.lower().replace("’", "'").removesuffix("s").removesuffix("'")
-    return slots.period(day, context) if day != text.lower() else None
+    if day == text.lower():
+        return None
+    return slots.period(day, context)
 
 
 def gap(text: str, context: Context) -> str | None:
@@ -85,8 +91,9 @@ def gap(text: str, context: Context) -> str | None:
 
 
 def apart(text: str, context: Context) -> str | None:
-    length = gap(text, context)
-    return length and f"every {length} until done"
+    if length := gap(text, context):
+        return f"every {length} until done"
+    return None
 
 
 READERS = {"ahead": ahead, "that": that, "open_one": open_one, "whose": whose, "apart": apart}
@@ -162,7 +169,6 @@ def missed_reminders(now: datetime) -> Text:
 def _stopped(task: Task, only_nagging: bool, now: datetime) -> Task:
     if only_nagging:
         return replace(task, nag=None)
-    halted = pauses.paused(task, None, now) if task.repeat else None
-    if halted:
+    if task.repeat and (halted := pauses.paused(task, None, now)):
         return replace(halted, remind_at=(), snoozes=())
     return muted(task)

@@ -134,11 +134,13 @@ def adjust_plan(
     from assistant.storage import plans
     from task_tools.plans import adjusting, wishing
 
-    wanted = []
+    wanted: list[wishing.Wish] = []
     if late and plans.current() is None:
         return Text('There is no plan to move. "plan my day" makes one, from whenever you say it.')
-    if late:
-        wanted.append(wishing.on_time if late == "0" else wishing.late_by(late))
+    if late == "0":
+        wanted.append(wishing.on_time)
+    elif late:
+        wanted.append(wishing.late_by(late))
     if keep_free:
         wanted.append(wishing.keeping_free(keep_free, now))
     if can_work:

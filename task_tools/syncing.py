@@ -38,12 +38,16 @@ _NOT_KEPT = "This server can't tell your other computers, so say the same on eac
 
 
 def _marked(words: str, context: Context) -> str | None:
-    return words if words.startswith("#") and " " not in words else None
+    if words.startswith("#") and " " not in words:
+        return words
+    return None
 
 
 def _known(words: str, context: Context) -> str | None:
     """Anything else that is to be shared is something to do."""
-    return words if context.has_project(words) else _marked(words, context)
+    if context.has_project(words):
+        return words
+    return _marked(words, context)
 
 
 _READERS = {"marked": _marked, "known": _known}
@@ -81,7 +85,9 @@ def sync(author: Author, listener: Listener, options: Options) -> Result:
 
 
 def traffic(received: int, sent: int) -> str:
-    sentences = [f"Received {plural(received, 'change')}."] if received else []
+    sentences = []
+    if received:
+        sentences.append(f"Received {plural(received, 'change')}.")
     if sent:
         sentences.append(f"Sent {plural(sent, 'change')}.")
     return " ".join(sentences)
@@ -91,7 +97,9 @@ def about_vanished(tasks: Sequence[Task]) -> Question | None:
     """The question for these held tasks, wherever it is asked."""
     if not tasks:
         return None
-    them = "it" if len(tasks) == 1 else "them"
+    them = "them"
+    if len(tasks) == 1:
+        them = "it"
     origin = Origin(message="delete the tasks that vanished from the server")
     return Question(
         f"{plural(len(tasks), 'task')} vanished from the server. Delete {them} here too? "
@@ -145,7 +153,9 @@ def tie_project(project: str, listener: Listener, title: str | None = None) -> T
         f'#{project} is now kept in the list "{chosen.title}" on {account.host}. '
         "To let someone in, share that list with them there."
     ]
-    return _after_a_sync(lines if is_known else [*lines, _NOT_KEPT], listener)
+    if not is_known:
+        lines.append(_NOT_KEPT)
+    return _after_a_sync(lines, listener)
 
 
 @tool(f"(stop sharing|unshare|untie) {_THE_PROJECT}", readers=_READERS, errand=_syncing)
@@ -156,7 +166,9 @@ def untie_project(project: str, listener: Listener) -> Text:
     with rounds.alone(PATIENCE) as account:
         is_known = lists.untie(account, project)
     lines = [f"#{project} is back in your main list. Its own list stays as it is, for the others."]
-    return _after_a_sync(lines if is_known else [*lines, _NOT_KEPT], listener)
+    if not is_known:
+        lines.append(_NOT_KEPT)
+    return _after_a_sync(lines, listener)
 
 
 def _after_a_sync(lines: list[str], listener: Listener) -> Text:

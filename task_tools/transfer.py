@@ -74,8 +74,9 @@ def import_tasks(
             if not projects.exists(name):  # or the user's own tasks would leave the main list
                 revisions.put(f"{revisions.CHECKLIST}{name}", True, author)
         changes = database.save(tasks, author)
-    notes = [] if options.dry_run else [f'Imported {count}; "undo" takes it back.']
-    return Receipt(changes, heading=found, notes=notes)
+    if options.dry_run:
+        return Receipt(changes, heading=found, notes=[])
+    return Receipt(changes, heading=found, notes=[f'Imported {count}; "undo" takes it back.'])
 
 
 @tool(terminal_only=True)

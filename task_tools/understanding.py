@@ -74,8 +74,7 @@ def _is_worth_keeping(request: Request) -> bool:
 def _is_a_scripts_own_title(request: Request, candidate: Candidate) -> bool:
     """Nobody is there to be asked, and a title that stays as it was typed guesses at nothing."""
     options, arguments = request.options, candidate.calls[0].arguments
-    has_a_person = options.attended or options.channel == "telegram"
-    if (has_a_person and not options.yes) or candidate.doubt != Doubt.WORDING:
+    if (options.has_a_person and not options.yes) or candidate.doubt != Doubt.WORDING:
         return False
     if [call.tool for call in candidate.calls] != ["add_task"] or "also" in arguments:
         return False

@@ -86,13 +86,11 @@ def _turn_over_latest(direction: Direction, author: Author, consent: Consent) ->
 def _turn_over(
     request: Entry, direction: Direction, author: Author, consent: Consent, doubt: str = ""
 ) -> Receipt | Noted:
-    zone = author.now.tzinfo
-    wanted = []
-    for change in journal.changes_of(request):
-        sides = [side and side.seen_from(zone) for side in (change.before, change.after)]
-        wanted.append(Change(*reversed(sides)) if direction is BACK else Change(*sides))
+    wanted = [_turned(change, direction, author.now) for change in journal.changes_of(request)]
     stored = database.get(change.task.id for change in wanted)
-    said = f'"{clip(request.message, 60)}"' if request.message else "the last change"
+    said = "the last change"
+    if request.message:
+        said = f'"{clip(request.message, 60)}"'
     returning = [c.after.uid for c in wanted if c.after and c.after.id not in stored]
     if twin := next(sources.with_uids(returning), None):
         raise UserError(f"I can't {direction.verb} {said}: {name(twin)} has come in again since.")
@@ -123,6 +121,18 @@ def _turn_over(
         digest = f"{direction.past} the change to what is remembered."
         return Noted("\n".join(about_facts), digest=digest)
     return Noted(f"{direction.past} {said}.")
+
+
+def _turned(change: Change, direction: Direction, now: datetime) -> Change:
+    """The change that undoes or redoes this one, on the clock of today's zone."""
+    before, after = change.before, change.after
+    if before:
+        before = before.seen_from(now.tzinfo)
+    if after:
+        after = after.seen_from(now.tzinfo)
+    if direction is BACK:
+        return Change(after, before)
+    return Change(before, after)
 
 
 def _changes_to_facts(before: list[Fact], after: list[Fact]) -> list[str]:

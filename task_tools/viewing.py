@@ -55,12 +55,16 @@ def sought(text: str, context: Context) -> Filling:
     if context.has_any(View(words=wanted)) or context.knows(text):
         return wanted
     # With nothing to find, "find duplicates" is more likely a job for the model.
-    return Unsure(wanted) if len(words) <= 4 else None
+    if len(words) > 4:
+        return None
+    return Unsure(wanted)
 
 
 def marked_ids(text: str, context: Context) -> Filling:
     """ "task 7" or "#7" alone. A bare number may be the answer to something else."""
-    return slots.ids(text, context) if text.lower().startswith(("#", "task")) else None
+    if not text.lower().startswith(("#", "task")):
+        return None
+    return slots.ids(text, context)
 
 
 @tool(
@@ -132,7 +136,9 @@ def views_for(
         project = projects.checklist_called(project.lstrip("#").removesuffix(" list")) or project
     if status != "all":
         view = view_of(now, status, due, project, tags or (), priority, inbox)
-        return [_searching(view, search, now) if search else view]
+        if search:
+            view = _searching(view, search, now)
+        return [view]
     both = [
         view_of(now, each, due, project, tags or (), priority, inbox)
         for each in ("pending", "completed")
@@ -185,7 +191,7 @@ def _searching(view: View, words: str, now: datetime) -> View:
 
 def _relatives(task: Task) -> list[tuple[str, Task]]:
     by_relation = {
-        "Part of": database.get([task.parent_id] if task.parent_id else []).values(),
+        "Part of": database.get(filter(None, [task.parent_id])).values(),
         "Subtask": database.subtasks([task.id]),
         "Blocked by": database.get(task.blocked_by).values(),
         "Blocks": database.waiting_for(task.id),
@@ -196,15 +202,17 @@ def _relatives(task: Task) -> list[tuple[str, Task]]:
 def _details(task: Task, relatives: list[tuple[str, Task]], now: datetime) -> str:
     lines = [wording.task_line(task, now), f"Added {wording.moment_words(task.created_at, now)}"]
     if task.status != "pending":
-        closed = task.deleted_at or task.completed_at
-        lines.append(
-            f"{task.status.capitalize()} {wording.moment_words(closed, now) if closed else ''}"
-        )
+        line = task.status.capitalize()
+        if task.closed_at:
+            line += f" {wording.moment_words(task.closed_at, now)}"
+        lines.append(line)
     if task.postponed:
         lines.append(f"Times postponed: {task.postponed}")
     for relation, other in relatives:
-        status = "" if other.status == "pending" else f" ({other.status})"
-        lines.append(f"{relation}: {wording.name(other)}{status}")
+        line = f"{relation}: {wording.name(other)}"
+        if other.status != "pending":
+            line += f" ({other.status})"
+        lines.append(line)
     if task.description:
         lines.append(f"Notes: {task.description}")
     return "\n".join(lines)

@@ -1,7 +1,8 @@
 """Matching a task by name."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
+from assistant.tasks.task import Task
 from assistant.tasks.words import is_unspaced, words_of
 from assistant.text import unquote
 
@@ -32,6 +33,13 @@ def fits(name: str, title: str) -> bool:
     return all(
         any(same_word(wanted, word) for word in words) for wanted in words_of(key_words(name))
     )
+
+
+def best_fits(name: str, tasks: Iterable[Task]) -> list[Task]:
+    """The tasks with exactly this name, or else those whose titles have all its words."""
+    fitting = [task for task in tasks if fits(name, task.title)]
+    exact = [task for task in fitting if is_exactly(name, task.title)]
+    return exact or fitting
 
 
 def near_misses(name: str, titles: Mapping[int, str]) -> list[int]:

@@ -37,6 +37,11 @@ class Options(Struct, frozen=True, kw_only=True):
     page_size: int = 20  # tasks
     lines: int | None = None  # that a window has for those and their headings
 
+    @property
+    def has_a_person(self) -> bool:
+        """Whether someone is there to answer: at the keyboard or on the phone."""
+        return self.attended or self.channel == "telegram"
+
 
 class Answer(Struct, frozen=True):
     """What is said to a question: yes or no, and for a choice, the tasks."""
