@@ -162,6 +162,7 @@ def _one_shot(respond: Respond, command_line: CommandLine) -> int:
     reply = terminal.converse(" ".join(command_line.words))
     if not command_line.dry_run:
         _after_one_shot(reply)
+    connection.close()  # which folds the log into the list's file; no collection will do it now
     gc.freeze()  # or Python would search it all for garbage on the way out
     return exit_status(reply)
 
