@@ -48,18 +48,24 @@ _HOW = "[(in|as) <format>]"
 
 def _format(text: str, context: Context) -> str | None:
     name = unquote(text.rstrip(".?!"))
-    return name if _strftime_pattern(name) else None
+    if _strftime_pattern(name):
+        return name
+    return None
 
 
 def _zone_name(text: str, context: Context) -> str | None:
-    return None if _format(text, context) else place_name(text, context)
+    if _format(text, context):
+        return None
+    return place_name(text, context)
 
 
 def _day(text: str, context: Context) -> Filling:
     """Words that name a day: "at 5" names only a time."""
     words = slots.when(text, context)
     only_a_time = isinstance(words, str) and not read_when(words, context.now).names_day
-    return None if only_a_time else words
+    if only_a_time:
+        return None
+    return words
 
 
 def _looking_up(now: datetime, place: str | None = None) -> Errand | None:
@@ -101,13 +107,17 @@ def get_datetime(
     format: Annotated[str | None, "strftime"] = None,
 ) -> Text:
     """The date and time now, or the date of a day."""
-    zone, label = _zone(place, now) if place else (now.tzinfo, "")
+    zone, label = now.tzinfo, ""
+    if place:
+        zone, label = _zone(place, now)
     moment, pattern = now.astimezone(zone), _DATE_AND_TIME
     if day:
         when = read_when(day, moment)
-        if not when.time and when.day != moment.date():
+        clock = moment.time()
+        if when.time:
+            clock = time.fromisoformat(when.time)
+        elif when.day != moment.date():
             pattern = _DATE
-        clock = time.fromisoformat(when.time) if when.time else moment.time()
         moment = when.instant or datetime.combine(when.day, clock, zone)
     if format:
         pattern = _known_pattern(format)
@@ -132,8 +142,10 @@ def get_datetime(
 def count_days(now: datetime, until: str | None = None, since: str | None = None) -> Text:
     """Count the days between two dates; each is today if left out."""
     first = last = now.date()
-    if since:
-        first = read_when(since, now, look="ahead" if until else "back").day
+    if since and until:
+        first = read_when(since, now, look="ahead").day
+    elif since:
+        first = read_when(since, now, look="back").day
     if until:
         last = read_when(until, now).day
         if last < first:  # "from 20 December to 6 January"
@@ -201,7 +213,10 @@ def _strftime_pattern(format: str) -> str | None:
     if named := _NAMED_FORMATS.get(re.sub(r"[ -]|(?<=hour)s", "", name.lower())):
         return named
     letters = re.findall(r"y+|m+|d+|h+|s+|.", name.lower().replace("am/pm", "a"))
-    fields = _FIELDS | ({"a": "%p", "hh": "%I", "h": "%-I"} if "a" in letters else {"t": "T"})
+    if "a" in letters:  # a 12-hour clock
+        fields = _FIELDS | {"a": "%p", "hh": "%I", "h": "%-I"}
+    else:
+        fields = _FIELDS | {"t": "T"}
     if any(part.isalnum() and part not in fields for part in letters) or len(letters) < 3:
         return None
     pattern = "".join(fields.get(part, part) for part in letters)

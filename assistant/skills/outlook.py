@@ -54,10 +54,13 @@ def outlook(now: datetime) -> Outlook:
         lines.append(f"No weather: {weather}")
         digest.append("No weather.")
     found, problems = _events_in(outcomes)
-    today = None if found is None else events.on_day(found, now.date())
-    if today is not None:
-        clash = ", with a clash" if events.clashes(today, limit=1) else ""
-        digest.append(f"{plural(len(today), 'event')} today{clash}.")
+    today = None
+    if found is not None:
+        today = events.on_day(found, now.date())
+        if events.clashes(today, limit=1):
+            digest.append(f"{plural(len(today), 'event')} today, with a clash.")
+        else:
+            digest.append(f"{plural(len(today), 'event')} today.")
     if any(isinstance(outcome, UserError) for outcome in outcomes.values()):
         digest.append("A calendar could not be read.")
     return Outlook(lines, today, problems, " ".join(digest))
@@ -73,8 +76,9 @@ def events_between(first: date, last: date, now: datetime, *, refetch: bool = Fa
 def _events_in(outcomes: _Outcomes) -> tuple[list[Event] | None, list[str]]:
     calendars = {name: found for name, found in outcomes.items() if not isinstance(found, str)}
     agendas = [agenda for agenda in calendars.values() if isinstance(agenda, Agenda)]
-    found = [event for agenda in agendas for event in agenda.events] if agendas else None
-    return found, sources.gaps(calendars)
+    if not agendas:
+        return None, sources.gaps(calendars)
+    return [event for agenda in agendas for event in agenda.events], sources.gaps(calendars)
 
 
 def _gather(window: Window, city: str, *, refetch: bool = False) -> _Outcomes:
@@ -107,7 +111,13 @@ def _gather(window: Window, city: str, *, refetch: bool = False) -> _Outcomes:
     }
     if new:
         state.jot("outlook", kept | new)
-    return {name: fetched[name] if name in fetched else kept[keys[name]].found for name in jobs}
+    outcomes: _Outcomes = {}
+    for name in jobs:
+        if name in fetched:
+            outcomes[name] = fetched[name]
+        else:
+            outcomes[name] = kept[keys[name]].found
+    return outcomes
 
 
 def _fetch(jobs: dict[str, Callable[[], str | Agenda]]) -> _Outcomes:

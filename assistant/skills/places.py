@@ -48,7 +48,9 @@ def place_name(text: str, context: Context) -> str | None:
     ends_sentence = re.search(r"[^\w\s,.'’/+:-]|\w{3}[.:] ", name)
     if not 0 < len(words) <= 5 or ends_sentence or _NOT_IN_NAMES & set(map(plain, words)):
         return None
-    return None if find_dates(name, context.now) else name
+    if find_dates(name, context.now):
+        return None
+    return name
 
 
 def find_place(name: str) -> Place:
@@ -64,7 +66,10 @@ def find_place(name: str) -> Place:
 
 def _spellings(name: str) -> list[str]:
     """The geocoder knows "Paris, Texas" and "London, GB", but not "Paris Texas" or "London, UK"."""
-    town, _, region = name.rpartition("," if "," in name else " ")
+    separator = " "
+    if "," in name:
+        separator = ","
+    town, _, region = name.rpartition(separator)
     qualified = f"{town}, {_COUNTRY_CODES.get(region.strip().lower(), region.strip())}"
     if not town:
         return [name]

@@ -30,7 +30,9 @@ def _query(text: str, context: Context) -> Filling:
     if re.search(r"(?i)\b(my|our|it|that|this|tasks?)\b", text):
         return None
     query = as_typed(text, context)
-    return Unsure(query) if find_dates(query, context.now) else query
+    if find_dates(query, context.now):
+        return Unsure(query)
+    return query
 
 
 @tool(
@@ -50,8 +52,12 @@ def research(query: str, now: datetime) -> Text:
 
     query = clip(one_line(query), MAX_QUERY)
     expression = find_sum(query)
-    topic = _topic(query.replace(expression, " ") if expression else query)
-    outcomes = _look_up(topic) if topic else {}
+    subject = query
+    if expression:
+        subject = query.replace(expression, " ")
+    outcomes = {}
+    if topic := _topic(subject):
+        outcomes = _look_up(topic)
     if expression:
         outcomes |= side_by_side({"Arithmetic": lambda: calculate(expression).text}, DEADLINE)
     found = [part for part in outcomes.values() if isinstance(part, str) and part]
@@ -59,7 +65,9 @@ def research(query: str, now: datetime) -> Text:
     if not found:
         raise UserError(" ".join(gaps) or 'Name a subject, as in "research the Roman Empire".')
     heading = f"Research brief: {query}\n{now.day} {now:%B %Y}"
-    blocks = [heading, *found, *(["\n".join(["Missing from this brief", *gaps])] if gaps else [])]
+    blocks = [heading, *found]
+    if gaps:
+        blocks.append("\n".join(["Missing from this brief", *gaps]))
     return quoted("\n\n".join(blocks), f'Showed a brief on "{clip(query, 60)}".')
 
 
@@ -82,9 +90,7 @@ def _look_up(topic: str) -> dict[str, str | UserError]:
             raise Missing("No page matches. Try other words.")
     except UserError as error:
         pages, failed = [], {"Wikipedia": error}
-    words = topic.split()
-    best_page = pages[0].title.partition(" (")[0] if pages else max(words, key=len)
-    term = topic if len(words) <= 2 else best_page
+    term = _key_term(topic, pages)
     jobs["Definition"] = lambda: f"Definition: {wikimedia.define(term, senses=1)}"
     for number, page in enumerate(pages, 1):
         jobs[f"Wikipedia page {number}"] = partial(wikimedia.extract, page, EXTRACT_LENGTH)
@@ -93,5 +99,16 @@ def _look_up(topic: str) -> dict[str, str | UserError]:
     extracts = [part for part in outcomes.values() if isinstance(part, str) and part][:PAGES]
     if len(extracts) < PAGES:
         failed |= {name: part for name, part in outcomes.items() if isinstance(part, UserError)}
-    credit = [f"Extracts from Wikipedia ({wikimedia.LICENCE})."] if extracts else []
-    return {"Extracts": "\n\n".join(extracts + credit), "Definition": definition} | failed
+    if extracts:
+        extracts.append(f"Extracts from Wikipedia ({wikimedia.LICENCE}).")
+    return {"Extracts": "\n\n".join(extracts), "Definition": definition} | failed
+
+
+def _key_term(topic: str, pages: list[wikimedia.Page]) -> str:
+    """What to define: a short topic itself, or else the best page's title or the longest word."""
+    words = topic.split()
+    if len(words) <= 2:
+        return topic
+    if pages:
+        return pages[0].title.partition(" (")[0]
+    return max(words, key=len)

@@ -91,11 +91,15 @@ def _escaped(title: str) -> str:
 def _lines(entry: _Entry, limit: int) -> Iterator[str]:
     senses = [sense for sense in entry.definitions[:20] if _plain(sense.definition)][:limit]
     if senses:
-        foreign = f" ({entry.language})" if entry.language not in ("", "English") else ""
-        yield _plain(entry.part_of_speech.lower() + foreign)
+        heading = entry.part_of_speech.lower()
+        if entry.language not in ("", "English"):
+            heading += f" ({entry.language})"
+        yield _plain(heading)
     for number, sense in enumerate(senses, 1):
         yield f"  {number}. {_plain(sense.definition)}"
-        if number == 1 and sense.examples and (example := _plain(sense.examples[0])):
+        if number > 1 or not sense.examples:
+            continue
+        if example := _plain(sense.examples[0]):
             yield f'     "{example}"'
 
 

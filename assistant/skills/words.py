@@ -34,7 +34,9 @@ def _term(text: str, context: Context) -> str | None:
     term = _named(text, context)
     if term is None or text[0] in "\"'“‘":
         return term
-    return None if _NOT_IN_TERMS & set(map(plain, term.split())) else term
+    if _NOT_IN_TERMS & set(map(plain, term.split())):
+        return None
+    return term
 
 
 def _subject(text: str, context: Context) -> str | None:
@@ -49,7 +51,9 @@ def _defined(text: str, context: Context) -> Filling:
     term = _term(text, context)
     if term is None or " " not in term or text[0] in "\"'“‘":
         return term
-    return None if find_dates(term, context.now) else Unsure(term)
+    if find_dates(term, context.now):
+        return None
+    return Unsure(term)
 
 
 @tool(

@@ -8,7 +8,9 @@ from assistant.toolkit import Context, Filling, Text, Unsure, tool
 def _sum(text: str, context: Context) -> str | None:
     from assistant.skills.calculator.arithmetic import is_arithmetic
 
-    return text.rstrip("?.=, ") if is_arithmetic(text) else None
+    if is_arithmetic(text):
+        return text.rstrip("?.=, ")
+    return None
 
 
 def _bare_sum(text: str, context: Context) -> Filling:
@@ -23,8 +25,11 @@ def _bare_sum(text: str, context: Context) -> Filling:
 
 def _attempt(text: str, context: Context) -> Filling:
     """After "calculate", faulty figures get their error, but "the budget" is no sum at all."""
-    has_figures = any(char.isdigit() or char == "(" for char in text)
-    return _sum(text, context) or (Unsure(text) if has_figures else None)
+    if found := _sum(text, context):
+        return found
+    if any(char.isdigit() or char == "(" for char in text):
+        return Unsure(text)
+    return None
 
 
 @tool(

@@ -19,6 +19,7 @@ MAX_WORDS = 25  # of a sum inside a sentence
 SHOWN_DIGITS = 12  # of a fraction that does not end
 FULL_DIGITS = 60  # a number that ends within these is shown whole
 
+_SIGNS: dict[Token, int] = {"+": 1, "-": -1}
 _OPERAND_STARTS = frozenset(("(", *FUNCTIONS, *CONSTANTS))
 
 
@@ -63,7 +64,7 @@ class _Parser:
     """Each method reads one level of precedence, the loosest first."""
 
     def __init__(self, tokens: list[Token]) -> None:
-        self.ahead = tokens[::-1]
+        self.ahead = tokens[::-1]  # the next token is the last
         self.depth = 0
 
     def whole(self) -> Decimal:
@@ -78,7 +79,9 @@ class _Parser:
         return None
 
     def at_operand(self, skip: int = 0) -> bool:
-        token = self.ahead[-1 - skip] if len(self.ahead) > skip else None
+        if len(self.ahead) <= skip:
+            return False
+        token = self.ahead[-1 - skip]
         return isinstance(token, Decimal) or token in _OPERAND_STARTS
 
     def sum(self) -> Decimal:
@@ -88,13 +91,17 @@ class _Parser:
             all_percentages &= percentage
             if percentage and not all_percentages:
                 term *= total  # 80 + 15% is 92, as on any calculator
-            total = operations.add(total, term if sign == "+" else -term)
+            if sign == "-":
+                term = -term
+            total = operations.add(total, term)
         return total
 
     def term(self) -> tuple[Decimal, bool]:
         """A product, and whether it is a percentage of nothing in particular."""
         before = list(self.ahead)
-        return self.product(), before[len(self.ahead) : -1] == ["%"]
+        value = self.product()
+        after_its_first_token = before[len(self.ahead) : -1]
+        return value, after_its_first_token == ["%"]
 
     def product(self) -> Decimal:
         value = self.signed()
@@ -121,10 +128,11 @@ class _Parser:
         if self.depth > MAX_DEPTH:
             raise NotArithmetic("it is nested too deeply")
         if sign := self.take("+", "-"):
-            value = self.signed() * (-1 if sign == "-" else 1)
+            value = self.signed() * _SIGNS[sign]
         else:
             value = self.suffixed()
-            value = operations.power(value, self.signed()) if self.take("^") else value
+            if self.take("^"):
+                value = operations.power(value, self.signed())
         self.depth -= 1
         return value
 
@@ -161,8 +169,10 @@ class _Parser:
             arguments = self.closed(self.closed(self.listed()))
         elif self.take("("):
             arguments = self.closed(self.listed())
+        elif worded and name in LIST_FUNCTIONS:  # the average of 1, 2 and 3
+            arguments = self.listed()
         else:
-            arguments = self.listed() if worded and name in LIST_FUNCTIONS else [self.signed()]
+            arguments = [self.signed()]
         try:
             return FUNCTIONS[name](*arguments)
         except TypeError:
@@ -172,9 +182,14 @@ class _Parser:
         """Whether the inner of two opening brackets has a comma of its own."""
         depth = 0
         for token in self.ahead[-2::-1]:
-            depth += (token == "(") - (token == ")")
-            if depth == 0 or (depth == 1 and token == ","):
-                break
+            if token == "(":
+                depth += 1
+            elif token == ")":
+                depth -= 1
+            if depth == 0:
+                return False
+            if depth == 1 and token == ",":
+                return True
         return depth == 1
 
     def listed(self) -> list[Decimal]:
@@ -199,6 +214,10 @@ def _written(value: Decimal) -> str:
     if whole and value.adjusted() < FULL_DIGITS:
         return f"{value + 0:f}"
     if whole or digits > SHOWN_DIGITS + 2:
-        wanted = max(SHOWN_DIGITS, value.adjusted() + 5) if value.adjusted() < 30 else SHOWN_DIGITS
+        wanted = SHOWN_DIGITS
+        if value.adjusted() < 30:  # it is written out, so it keeps four decimals
+            wanted = max(SHOWN_DIGITS, value.adjusted() + 5)
         value = value.normalize(decimal.Context(prec=wanted))
-    return f"{value:f}" if -10 < value.adjusted() < 30 else f"{value:e}"
+    if -10 < value.adjusted() < 30:
+        return f"{value:f}"
+    return f"{value:e}"

@@ -25,7 +25,9 @@ def add(a: Decimal, b: Decimal) -> Decimal:
     total = a + b
     # What is left of 1/3 * 3 - 1 is rounding, not an answer.
     noise = total.adjusted() < max(a.adjusted(), b.adjusted()) - MAX_DIGITS - 10
-    return Decimal(0) if noise else total
+    if noise:
+        return Decimal(0)
+    return total
 
 
 def divide(a: Decimal, b: Decimal) -> Decimal:
@@ -39,9 +41,9 @@ def modulo(a: Decimal, b: Decimal) -> Decimal:
 
 
 def power(base: Decimal, exponent: Decimal) -> Decimal:
-    if not base and exponent <= 0:
-        if exponent:
-            raise ZeroDivisionError
+    if base == 0 and exponent < 0:
+        raise ZeroDivisionError
+    if base == 0 and exponent == 0:
         return Decimal(1)
     return base**exponent
 
@@ -61,7 +63,9 @@ def radians(degrees: Decimal) -> Decimal:
 def _log(x: Decimal, base: Decimal | None = None) -> Decimal:
     if x <= 0 or (base is not None and base <= 0):
         raise ValueError
-    return x.ln() if base is None else divide(x.ln(), base.ln())
+    if base is None:
+        return x.ln()
+    return divide(x.ln(), base.ln())
 
 
 def _round(x: Decimal, places: Decimal = Decimal(0)) -> Decimal:
@@ -79,6 +83,12 @@ def _sin(x: Decimal) -> Decimal:
 
 def _cos(x: Decimal) -> Decimal:
     return round(_sin(x + CONSTANTS["pi"] / 2), _FLOAT_PLACES)
+
+
+def _tan(x: Decimal) -> Decimal:
+    if _cos(x) == 0:
+        raise ValueError
+    return _sin(x) / _cos(x)
 
 
 LIST_FUNCTIONS: dict[str, Callable[..., Decimal]] = {
@@ -101,7 +111,7 @@ FUNCTIONS: dict[str, Callable[..., Decimal]] = LIST_FUNCTIONS | {
     "log2": lambda x: _log(x, Decimal(2)),
     "sin": _sin,
     "cos": _cos,
-    "tan": lambda x: _sin(x) / _cos(x) if _cos(x) else Decimal("NaN"),
+    "tan": _tan,
     "asin": lambda x: Decimal(math.asin(x)),
     "acos": lambda x: Decimal(math.acos(x)),
     "atan": lambda x: Decimal(math.atan(x)),

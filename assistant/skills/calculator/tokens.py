@@ -83,11 +83,17 @@ def looks_like_a_label(text: str) -> bool:
 
 
 def _without_thousands_commas(text: str) -> str:
-    # "max(1,200)" has two numbers, and so has "max(1,200, 900)".
     listing = rf"({'|'.join(LIST_FUNCTIONS)}) ?\(([^()]|\([^()]*\))*"
-    text = re.sub(listing, lambda m: m[0] if ", " in m[0] else m[0].replace(",", ", "), text)
+    text = re.sub(listing, lambda call: _with_spaced_commas(call[0]), text)
     grouped = r"(?<![\d.])\d{1,3}(,\d{3})+(?!\d)"
     return re.sub(grouped, lambda number: number[0].replace(",", ""), text)
+
+
+def _with_spaced_commas(call: str) -> str:
+    """ "max(1,200)" has two numbers, and so has "max(1,200, 900)"."""
+    if ", " in call:
+        return call
+    return call.replace(",", ", ")
 
 
 def _respelled(pieces: list[str]) -> list[str]:
@@ -108,17 +114,25 @@ def _numbered(words: list[str]) -> list[Token]:
             tokens.append(Decimal(word))
         elif before == "^" and word in ORDINALS:
             tokens.append(Decimal(ORDINALS[word]))
+        elif tokens and isinstance(so_far := tokens[-1], Decimal):
+            tokens[-1] = _spelled(so_far, word)
         else:
-            so_far = tokens.pop() if tokens and isinstance(tokens[-1], Decimal) else 0
-            tokens.append(_spelled(Decimal(so_far), word))
+            tokens.append(_spelled(Decimal(0), word))
     return tokens
+
+
+def _has_room_for(number: int, so_far: Decimal) -> bool:
+    """ "Twenty" can go on with "one", and "two hundred" with "twelve", but "five" with neither."""
+    if number < 10:
+        return so_far % 10 == 0
+    return so_far % 100 == 0
 
 
 def _spelled(so_far: Decimal, word: str) -> Decimal:
     """A number in words, taken one word further."""
     if word == "zero" and not so_far:
         return so_far
-    if word in CARDINALS and so_far % (10 if CARDINALS[word] < 10 else 100) == 0:
+    if word in CARDINALS and _has_room_for(CARDINALS[word], so_far):
         return so_far + Decimal(CARDINALS[word])
     if word in _SCALES:
         # It multiplies only what is smaller than itself: "two thousand five hundred".

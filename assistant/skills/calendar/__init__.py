@@ -67,7 +67,8 @@ def check_calendar(now: datetime, day: Annotated[str | None, "or period"] = None
         if on := events.on_day((event for agenda in agendas for event in agenda.events), each):
             count += len(on)
             body = [events.line(event, each) for event in on] + events.clashes(on, limit=3)
-            body += events.free_time(on, each, now) if window.first == window.last else []
+            if window.first == window.last:
+                body += events.free_time(on, each, now)
             lines += [day_words(each, now.date()), *(f"  {line}" for line in body)]
     days = " to ".join(day_words(each, now.date()) for each in sorted({window.first, window.last}))
     if not lines:
@@ -79,10 +80,12 @@ def check_calendar(now: datetime, day: Annotated[str | None, "or period"] = None
 
 def _days(period: str, now: datetime) -> tuple[date, date]:
     first, last = read_period(period, now)
-    first = min(now.date(), last) if first == date.min else first
+    if first == date.min:
+        first = min(now.date(), last)
     if not 1900 <= first.year < 3000:
         raise UserError("Ask about a year from 1900 to 2999.")
-    last = first + timedelta(OPEN_ENDED_DAYS - 1) if last == date.max else last
+    if last == date.max:
+        last = first + timedelta(OPEN_ENDED_DAYS - 1)
     if (last - first).days >= MAX_DAYS:
         raise UserError("That is too long a period. Ask about three months or less.")
     return first, last

@@ -55,10 +55,11 @@ def event(
     """An event from days or moments. A moment without a zone is on the user's clock."""
 
     def local(value: date) -> datetime:
-        moment = value if isinstance(value, datetime) else datetime.combine(value, time())
-        if moment.tzinfo:
-            return moment.astimezone(zone)
-        return moment.replace(tzinfo=zone)
+        if not isinstance(value, datetime):
+            return datetime.combine(value, time(), zone)
+        if value.tzinfo:
+            return value.astimezone(zone)
+        return value.replace(tzinfo=zone)
 
     all_day = not isinstance(start, datetime)
     title, place = clip(one_line(title), 120) or "(no title)", clip(one_line(place), 40)
@@ -72,8 +73,10 @@ def on_day(events: Iterable[Event], day: date) -> list[Event]:
 
 
 def line(event: Event, day: date, *, brief: bool = False) -> str:
-    title = clip(event.title, TITLE_LENGTH) if brief else event.title
-    if event.place and not brief:
+    title = event.title
+    if brief:
+        title = clip(title, TITLE_LENGTH)
+    elif event.place:
         title += f" ({event.place})"
     return f"{hours(event, day)} {title}"
 
@@ -101,12 +104,16 @@ def free_time(events: Sequence[Event], day: date, now: datetime) -> list[str]:
         if min(begins, close) - start >= SHORTEST_GAP:
             gaps.append(hours_words(start, min(begins, close)))
         start = max(start, ends)
-    return [f"Free: {', '.join(gaps)}" if gaps else f"No free time before {time_words(close)}"]
+    if not gaps:
+        return [f"No free time before {time_words(close)}"]
+    return [f"Free: {', '.join(gaps)}"]
 
 
 def busy_minutes(events: Sequence[Event], day: date) -> Iterator[int]:
-    """How much of the day each of its events takes, that those before it have not taken."""
-    reached = datetime.combine(day, time(), events[0].start.tzinfo) if events else datetime.min
+    """The minutes of the day that each event takes. An overlap counts for the earlier one."""
+    if not events:
+        return
+    reached = datetime.combine(day, time(), events[0].start.tzinfo)
     midnight = reached + timedelta(1)
     for each in events:
         start, end = max(each.start, reached), min(each.end, midnight)

@@ -72,7 +72,9 @@ def _may_touch(entry: Component, window: Window) -> bool:
         start = _day(entry.text("DTSTART"))
         end = _last_day(entry, start)
         replaced = entry.first("RECURRENCE-ID")
-        moved_from = _day(replaced.value) if replaced else None
+        moved_from = None
+        if replaced:
+            moved_from = _day(replaced.value)
     except (ValueError, OverflowError):
         return True  # for the library to judge
     if window.touches(start, end) or "RDATE" in entry.properties:
@@ -93,7 +95,9 @@ def _last_day(entry: Component, start: date) -> date:
     if "RRULE" not in entry.properties:
         return start + lasts
     until = _UNTIL.search(entry.text("RRULE"))
-    return _day(until[1]) + lasts if until else date.max
+    if until:
+        return _day(until[1]) + lasts
+    return date.max
 
 
 def _day(stamp: str) -> date:
@@ -136,7 +140,9 @@ def _end_on_local_day(entry: Any) -> None:
     """
     until = entry["RRULE"].get("UNTIL", [None])[0]
     all_day = not isinstance(entry.start, datetime)
-    if all_day and isinstance(until, datetime) and until.tzinfo and until.minute % 15 == 0:
+    if not (all_day and isinstance(until, datetime)):
+        return
+    if until.tzinfo and until.minute % 15 == 0:  # it can be some zone's midnight
         entry["RRULE"]["UNTIL"] = [(until + timedelta(hours=13)).date()]
 
 

@@ -118,7 +118,9 @@ def _first_date(text: str, today: datetime) -> tuple[str, str, str]:
 def _occurrences(when: When, line: _Line, window: Window) -> Iterator[Event]:
     zone = window.now.tzinfo
     first = datetime.combine(when.day, time.fromisoformat(when.time or "00:00"))
-    end = read_when(line.end, first.replace(tzinfo=zone)) if line.end else when
+    end = when
+    if line.end:
+        end = read_when(line.end, first.replace(tzinfo=zone))
     for start in _starts(first, when.repeat, window):
         if when.time:
             until = datetime.combine(start, time.fromisoformat(end.time or when.time))

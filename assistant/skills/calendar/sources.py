@@ -26,7 +26,9 @@ class Calendar(Struct, frozen=True):
     @property
     def url(self) -> str | None:
         url = re.sub(r"(?i)^webcals?://", "https://", self.location)
-        return url if url.lower().startswith(("http://", "https://")) else None
+        if url.lower().startswith(("http://", "https://")):
+            return url
+        return None
 
     @property
     def version(self) -> str:
@@ -38,9 +40,10 @@ class Calendar(Struct, frozen=True):
         return f"{status.st_size} {status.st_mtime_ns}"
 
     def read(self, window: Window) -> Agenda:
-        data = (
-            fetching.get(self.name, self.url, megabytes=MAX_MEGABYTES) if self.url else self._file()
-        )
+        if self.url:
+            data = fetching.get(self.name, self.url, megabytes=MAX_MEGABYTES)
+        else:
+            data = self._file()
         try:
             # Some writers fold a long line in the middle of a character.
             return self._agenda(text_of(re.sub(rb"\r?\n (?=[\x80-\xbf])", b"", data)), window)
@@ -79,27 +82,26 @@ class Calendar(Struct, frozen=True):
 
 def calendars() -> list[Calendar]:
     locations = list(dict.fromkeys(settings().calendars))
-    return [
-        Calendar(_name(location, number if locations[1:] else None), location)
-        for number, location in enumerate(locations, 1)
-    ]
+    if len(locations) == 1:
+        return [_calendar("Your calendar", locations[0])]
+    return [_calendar(f"Calendar {number}", each) for number, each in enumerate(locations, 1)]
 
 
 def gaps(outcomes: dict[str, Agenda | UserError]) -> list[str]:
     """A line for each calendar that was not read, or not all of it."""
-    return [
-        str(outcome)
-        if isinstance(outcome, UserError)
-        else f"{name}: left out {plural(outcome.left_out, 'item')} with a faulty date or repeat."
-        for name, outcome in outcomes.items()
-        if isinstance(outcome, UserError) or outcome.left_out
-    ]
+    lines = []
+    for name, outcome in outcomes.items():
+        if isinstance(outcome, UserError):
+            lines.append(str(outcome))
+        elif outcome.left_out:
+            items = plural(outcome.left_out, "item")
+            lines.append(f"{name}: left out {items} with a faulty date or repeat.")
+    return lines
 
 
-def _name(location: str, number: int | None) -> str:
+def _calendar(name: str, location: str) -> Calendar:
     # A relative path may be an address without its scheme, so only a full one is named.
     path = Path(location)
-    name = f"Calendar {number}" if number else "Your calendar"
     if path.is_absolute() or location.startswith("~"):
-        return f"{name} ({path.name})"
-    return name
+        name += f" ({path.name})"
+    return Calendar(name, location)

@@ -29,18 +29,24 @@ def _installed(text: str, context: Context) -> str | None:
 
 def _site(text: str, context: Context) -> str | None:
     site = as_typed(text, context)
-    return site if sites.is_site(site) else None
+    if sites.is_site(site):
+        return site
+    return None
 
 
 def _word(text: str, context: Context) -> str | None:
-    return None if " " in text else as_typed(text, context)
+    if " " in text:
+        return None
+    return as_typed(text, context)
 
 
 def _query(text: str, context: Context) -> str | None:
     """Words to search for, unless they go on to another request or point at something else."""
     query = as_typed(text, context)
     other = r"\b(and|then) (add|remind|put|tell|show|open|summari[sz]e)\b|^(it|that|this|them)$"
-    return None if re.search(other, query, re.I) else query
+    if re.search(other, query, re.I):
+        return None
+    return query
 
 
 def _subject(text: str, context: Context) -> str | None:

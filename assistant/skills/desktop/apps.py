@@ -41,7 +41,9 @@ def _installed() -> Iterator[App]:
     elif sys.platform == "win32":
         for root in filter(None, map(os.environ.get, ("APPDATA", "PROGRAMDATA"))):
             links = Path(root, "Microsoft/Windows/Start Menu/Programs").rglob("*.lnk")
-            yield from (App(k.stem, k) for k in links if "uninstall" not in k.stem.lower())
+            for link in links:
+                if "uninstall" not in link.stem.lower():
+                    yield App(link.stem, link)
     else:
         own = os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share"
         shared = (os.environ.get("XDG_DATA_DIRS") or "/usr/local/share:/usr/share").split(":")

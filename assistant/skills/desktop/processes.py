@@ -39,14 +39,12 @@ def running(app: App) -> list[psutil.Process]:
     """The user's main processes of the app, never counting those that this program runs in."""
     me = psutil.Process()
     spared, user = {me, *me.parents()}, me.username()
-    found = {
-        process.pid: process
-        for process in psutil.process_iter(["username", "cmdline", "ppid"])
-        if process.info["username"] == user
-        and process not in spared
-        and process.info["cmdline"]
-        and _runs(app, process.info["cmdline"])
-    }
+    found = {}
+    for process in psutil.process_iter(["username", "cmdline", "ppid"]):
+        if process.info["username"] != user or process in spared:
+            continue
+        if process.info["cmdline"] and _runs(app, process.info["cmdline"]):
+            found[process.pid] = process
     return [process for process in found.values() if process.info["ppid"] not in found]
 
 

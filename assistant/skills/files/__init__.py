@@ -26,7 +26,9 @@ def _number(text: str, context: Context) -> int | None:
 
 
 def _reading(focus: Focus, filename: str = "") -> Errand | None:
-    return access.reading(filename, focus.files) if filename else None
+    if not filename:
+        return None
+    return access.reading(filename, focus.files)
 
 
 @tool(
@@ -54,19 +56,24 @@ def read_file(
         if focus.bookmark is None:
             raise UserError('No file has been read yet. Name one, as in "read notes.txt".')
         filename = focus.bookmark.path
-        part = focus.bookmark.part + 1 if part is None else part
-    part = 1 if part is None else part
+        if part is None:
+            part = focus.bookmark.part + 1
+    elif part is None:
+        part = 1
     path = access.permitted(filename)
     parts = list(_parts(access.read(path))) or ["(The file is empty.)"]
     if not 1 <= part <= len(parts):
         raise UserError(f"{path.name} has no part {part}; it ends with part {len(parts)}.")
     focus.bookmark = Bookmark(str(path), part)
     focus.files.add(str(path))
-    place = f", part {part} of {len(parts)}" if parts[1:] else ""
-    text = f"{path.name}{place}:\n{parts[part - 1].rstrip()}"
-    hint = '\nSay "read the next part" to go on.' if part < len(parts) else ""
-    digest = f"{text}\n{_READING_ON}" if hint else text
-    return Excerpt(text + hint, digest, exposure=Exposure.FETCHED, gist=f"Showed {path}{place}.")
+    place = ""
+    if len(parts) > 1:
+        place = f", part {part} of {len(parts)}"
+    text = digest = f"{path.name}{place}:\n{parts[part - 1].rstrip()}"
+    if part < len(parts):
+        text += '\nSay "read the next part" to go on.'
+        digest += f"\n{_READING_ON}"
+    return Excerpt(text, digest, exposure=Exposure.FETCHED, gist=f"Showed {path}{place}.")
 
 
 def _parts(text: str) -> Iterator[str]:
@@ -78,7 +85,15 @@ def _parts(text: str) -> Iterator[str]:
         while sizes.tokens(piece) > sizes.result_room():  # figures, or a model with little room
             piece = piece[: len(piece) * 9 // 10]
         if start + len(piece) < len(text):
-            half = len(piece) // 2
-            piece = piece[: piece.rfind("\n", half) + 1 or piece.rfind(" ", half) + 1 or None]
+            piece = _up_to_a_break(piece)
         yield piece
         start += len(piece)
+
+
+def _up_to_a_break(piece: str) -> str:
+    """Cut after the last line, or else the last word, if that keeps at least half."""
+    for separator in ("\n", " "):
+        at = piece.rfind(separator, len(piece) // 2)
+        if at >= 0:
+            return piece[: at + 1]
+    return piece

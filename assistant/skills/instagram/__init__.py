@@ -87,7 +87,11 @@ def analyze_instagram(
     """Figures and advice on the user's Instagram posts."""
     from assistant.skills.instagram import export, online, report
 
-    path = access.permitted(filename) if filename else _usual_file(live)
+    path: Path | None
+    if filename:
+        path = access.permitted(filename)
+    else:
+        path = _usual_file(live)
     if path:
         account = export.read_export(path.name, access.read(path))
         focus.files.add(str(path))

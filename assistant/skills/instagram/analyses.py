@@ -42,9 +42,11 @@ def engagement(account: Account) -> Finding:
     rates = {name: top / whole for name, (top, whole, _) in sums.items() if whole}
     bars = [(name, rate, f"{rate:.2%} ({sums[name][0]:,})") for name, rate in rates.items()]
     heading = f"Engagement: {acted / seen:.2%} of {seen:,} {measure}, in {plural(count, 'post')}"
+    if len(rates) < 2:
+        return Finding(heading, bars)
     weakest = min(rates, key=rates.__getitem__)
     advice = f"Ask for {weakest} in your captions: at {rates[weakest]:.2%} they are your rarest."
-    return Finding(heading, bars, advice=advice if len(rates) > 1 else "")
+    return Finding(heading, bars, advice=advice)
 
 
 def follows(account: Account) -> Finding:
@@ -57,8 +59,10 @@ def follows(account: Account) -> Finding:
         notes = [f"{gained:,} follows from {visits:,} visits, in {plural(count, 'post')}."]
         return Finding(f"Follows per profile visit: {rate}", notes=notes, advice=advice)
     gained, seen, count = totals(account.posts, ["follows"], account.measure)
-    instead = f"Follows per 1,000 {account.measure}: {1000 * gained / (seen or 1):.2f}"
-    notes = [f"{instead}, in {plural(count, 'post')}."] if seen else []
+    notes = []
+    if seen:
+        instead = f"Follows per 1,000 {account.measure}: {1000 * gained / seen:.2f}"
+        notes.append(f"{instead}, in {plural(count, 'post')}.")
     return _cannot("Follows per profile visit", "profile visits with follows", notes)
 
 
@@ -119,9 +123,12 @@ def weekdays(account: Account) -> Finding:
 
 
 def hours(account: Account) -> Finding | None:
-    if not (groups := ranked(account, _part_of_day, fewest=1)):
+    groups = ranked(account, _part_of_day, fewest=1)
+    if not groups:
         dated = any(post.posted for post in account.posts)
-        return _cannot("Posting hour", "times of day") if dated else None
+        if dated:
+            return _cannot("Posting hour", "times of day")
+        return None
     note = "A time that names no zone is taken as it stands; an export may not use your zone."
     heading = f"Posting hour by median {account.measure}"
     return _ranking(heading, account, groups, "Post in the", [note])
@@ -159,7 +166,10 @@ def _ranking(
 
 def _name(group: Group) -> str:
     first, *others = group.labels
-    return clip(one_line(first), 32) + (f" +{len(others)}" if others else "")
+    name = clip(one_line(first), 32)
+    if others:
+        name += f" +{len(others)}"
+    return name
 
 
 def _in_full(group: Group) -> str:
@@ -168,7 +178,10 @@ def _in_full(group: Group) -> str:
 
 def _sample(group: Group, account: Account) -> str:
     acted, seen, _ = totals(group.posts, INTERACTIONS, account.measure)
-    return plural(len(group.posts), "post") + (f", {acted / seen:.1%} engaged" if seen else "")
+    words = plural(len(group.posts), "post")
+    if seen:
+        words += f", {acted / seen:.1%} engaged"
+    return words
 
 
 def _trend(account: Account, groups: list[Group]) -> str:
@@ -201,11 +214,15 @@ def _kind(post: Post) -> list[str]:
 
 
 def _theme(post: Post) -> list[str]:
-    return [captions.theme(post.caption)] if post.caption else []
+    if post.caption:
+        return [captions.theme(post.caption)]
+    return []
 
 
 def _weekday(post: Post) -> list[str]:
-    return [f"{_local(post.posted):%A}"] if post.posted else []
+    if post.posted:
+        return [f"{_local(post.posted):%A}"]
+    return []
 
 
 def _part_of_day(post: Post) -> list[str]:

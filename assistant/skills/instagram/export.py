@@ -43,7 +43,9 @@ def read_export(name: str, text: str) -> Account:
         rows = list(sheet.rows)
         unique = list({(*r.cells.items(), *r.others.items()): r for r in rows}.values())
         dropped = len(rows) - len(unique)
-        notes = [f"Dropped {plural(dropped, 'duplicate row')}."] if dropped else []
+        notes = []
+        if dropped:
+            notes.append(f"Dropped {plural(dropped, 'duplicate row')}.")
         if unique and any(map(says_total, (unique[-1].cells | unique[-1].others).values())):
             notes.append(f"Left out line {unique.pop().line}, as a row of totals.")
         day_first = _day_first(unique, notes)
@@ -59,19 +61,23 @@ def _post(row: Row, day_first: bool) -> Post:
     listed = cells.get("hashtags", "")
     if "#" not in listed:
         listed = re.sub(r"[^\s,;]+", r"#\g<0>", listed)
+    counts = {field: _count(cells[field], field, row) for field in _COUNTS if field in cells}
+    moment = None
+    if posted:
+        moment = _moment(posted, day_first, row)
     return Post(
-        counts={field: _count(cells[field], field, row) for field in _COUNTS if field in cells},
+        counts=counts,
         caption=caption,
         hashtags=hashtags_in(f"{caption} {listed}"),
         kind=cells.get("kind", ""),
-        posted=_moment(posted, day_first, row) if posted else None,
+        posted=moment,
         timed=":" in posted,
     )
 
 
 def _count(text: str, field: str, row: Row) -> int:
     if match := _COUNT.fullmatch(text):
-        return int(match[1] if match[1].isdecimal() else re.sub(r"\D", "", match[1]))
+        return int(re.sub(r"\D", "", match[1]))
     if re.fullmatch(r"\d([.,]\d+)?[eE]\+?\d\d?", text):  # a spreadsheet's 3.920E+03
         return round(float(text.replace(",", ".")))
     raise UserError(
@@ -96,9 +102,13 @@ def _moment(text: str, day_first: bool, row: Row) -> datetime:
     if short and "." in short[0]:  # which has the day first everywhere
         day_first = True
     with suppress(ValueError, OverflowError):
-        # The parser would make a date of a bare number, and swap a day and month to make one fit.
-        if not text.replace(".", "").isdecimal() or short:
-            moment = parser.parse(text, dayfirst=day_first and bool(short), ignoretz=True)
-            if not short or moment.day == int(short[1 if day_first else 2]):
+        if short:
+            moment = parser.parse(text, dayfirst=day_first, ignoretz=True)
+            day = short[2]
+            if day_first:
+                day = short[1]
+            if moment.day == int(day):  # the parser would swap a day and a month to make one fit
                 return moment
+        elif not text.replace(".", "").isdecimal():  # it would make a date of a bare number
+            return parser.parse(text, dayfirst=False, ignoretz=True)
     raise UserError(f"line {row.line}: the date {clip(text, 30)!r} is unclear. Write 2027-01-31.")

@@ -51,8 +51,10 @@ def fetch(server: str, listener: Listener) -> Account:
     if lister is None or _INSIGHTS not in session.tools:
         raise UserError(f"{server} needs the tools {_INSIGHTS} and one of {', '.join(_LISTERS)}.")
     listener.waiting(f"Asking {server}")
-    takes_limit = "limit" in session.tools[lister].input_schema.get("properties", {})
-    listing = _objects(session, lister, {"limit": MOST_POSTS} if takes_limit else {})
+    arguments = {}
+    if "limit" in session.tools[lister].input_schema.get("properties", {}):
+        arguments["limit"] = MOST_POSTS
+    listing = _objects(session, lister, arguments)
     media = {str(m["id"]): m for m in listing if "id" in m and m.keys() & {"media_type", "caption"}}
     if not media:
         raise UserError(
@@ -69,8 +71,9 @@ def fetch(server: str, listener: Listener) -> Account:
 def _objects(session: "Session", tool: str, arguments: dict[str, Any]) -> list[dict[str, Any]]:
     """Every JSON object in a result: each server wraps Meta's items in its own way."""
     text, ok = session.call(tool, arguments)
-    with suppress(msgspec.DecodeError, RecursionError):
-        return list(_within(msgspec.json.decode(text))) if ok else []
+    if ok:
+        with suppress(msgspec.DecodeError, RecursionError):
+            return list(_within(msgspec.json.decode(text)))
     return []
 
 
@@ -78,8 +81,9 @@ def _within(value: Any) -> Iterator[dict[str, Any]]:
     if isinstance(value, dict):
         yield value
         value = list(value.values())
-    for inner in value if isinstance(value, list) else ():
-        yield from _within(inner)
+    if isinstance(value, list):
+        for inner in value:
+            yield from _within(inner)
 
 
 def _post(item: dict[str, Any], insights: list[dict[str, Any]]) -> Post:
@@ -94,6 +98,8 @@ def _post(item: dict[str, Any], insights: list[dict[str, Any]]) -> Post:
     with suppress(ValueError):
         posted = datetime.fromisoformat(str(item.get("timestamp")))
     caption = one_line(str(item.get("caption") or ""))
-    kind = "reel" if item.get("media_product_type") == "REELS" else item.get("media_type")
+    kind = item.get("media_type")
+    if item.get("media_product_type") == "REELS":
+        kind = "reel"
     counts = {_OUR_NAMES.get(name, name): n for name, n in figures.items() if type(n) is int}
     return Post(counts, caption, hashtags_in(caption), str(kind or ""), posted)

@@ -11,7 +11,7 @@ BAR_WIDTH = 16
 
 
 def report(account: Account, about: str) -> Text:
-    chosen = ANALYSES.values() if about == "all" else [ANALYSES[about]]
+    chosen = [analyses for name, analyses in ANALYSES.items() if about in (name, "all")]
     findings = [found for analyses in chosen for run in analyses if (found := run(account))]
     return Text(
         "\n".join(_lines(account, findings, drawn=True)),
@@ -30,9 +30,18 @@ def _lines(account: Account, findings: Sequence[Finding], *, drawn: bool) -> Ite
         width = max((len(label) for label, _, _ in finding.bars), default=0)
         longest = max((size for _, size, _ in finding.bars), default=0) or 1
         for label, size, words in finding.bars:
-            bar = "█" * round(BAR_WIDTH * size / longest) or ("▏" if size else "")
-            yield f"  {label:{width}} {bar:{BAR_WIDTH}} {words}" if drawn else f"{label}: {words}"
+            if drawn:
+                yield f"  {label:{width}} {_bar(size, longest):{BAR_WIDTH}} {words}"
+            else:
+                yield f"{label}: {words}"
         yield from finding.notes
     if advice := [finding.advice for finding in findings if finding.advice]:
         yield from ("", "Recommendations")
         yield from (f"{number}. {line}" for number, line in enumerate(advice, 1))
+
+
+def _bar(size: float, longest: float) -> str:
+    length = round(BAR_WIDTH * size / longest)
+    if size and not length:
+        return "▏"
+    return "█" * length

@@ -49,6 +49,12 @@ def _server(text: str, context: Context) -> str | None:
     return None
 
 
+def _json_object(text: str, context: Context) -> str | None:
+    if text.startswith("{"):
+        return text
+    return None
+
+
 def _starting(server: str) -> Errand:
     server = servers.find(server)
     action = f"start the MCP server {server}"
@@ -59,9 +65,12 @@ def _calling(server: str, name: str, arguments: str = "{}") -> Errand:
     server, given = servers.find(server), _decoded(arguments)
     allowed = name in servers.configured()[server].allow
     sent = [value for value in given.values() if not isinstance(value, bool | None)]
+    words = None
+    if allowed:
+        words = str(sent)
     return Errand(
         action=f"run {one_line(name)} on {server} with {msgspec.json.encode(given).decode()}",
-        words=str(sent) if allowed else None,
+        words=words,
         acts=True,
         private=not allowed,
         overlooks=Exposure.DESCRIPTIONS,
@@ -85,22 +94,28 @@ def list_servers() -> Text:
 def use_server(server: str, caller: Caller, focus: Focus, listener: Listener) -> Text:
     server = servers.find(server)
     offered, loaded = _offer(connect(server, listener), focus)
-    how = "Now available" if loaded else "Pass those that you need to load_tools"
-    room = DIGEST_BYTES // (len(offered) + 1)
-    summary = [
-        t.name if loaded else clip(f"{t.name}: {t.description}", max(room - 1, len(t.name) + 1))
-        for t in offered.values()
-    ]
-    lines = [f"  {name}: {clip(t.description, 70)}" for name, t in offered.items()]
-    text = "" if caller is Caller.MODEL else "\n".join([f"Tools of {server}:", *lines])
+    text = ""
+    if caller is not Caller.MODEL:
+        lines = [f"  {name}: {clip(each.description, 70)}" for name, each in offered.items()]
+        text = "\n".join([f"Tools of {server}:", *lines])
     # The descriptions that come with the tools are the server's words too.
-    digest = _fitted("\n".join([f"{how}:", *summary]))
+    digest = _fitted(_for_the_model(list(offered.values()), loaded))
     return Text(text, digest, exposure=Exposure.DESCRIPTIONS)
+
+
+def _for_the_model(tools: list[Tool], loaded: bool) -> str:
+    if loaded:
+        return "\n".join(["Now available:", *(each.name for each in tools)])
+    room = DIGEST_BYTES // (len(tools) + 1)
+    lines = ["Pass those that you need to load_tools:"]
+    for each in tools:
+        lines.append(clip(f"{each.name}: {each.description}", max(room - 1, len(each.name) + 1)))
+    return "\n".join(lines)
 
 
 @tool(
     "(call|run) <name> on [the] <server> [[mcp] server] [with <arguments>]",
-    readers={"server": _server, "arguments": lambda text, _: text if text[0] == "{" else None},
+    readers={"server": _server, "arguments": _json_object},
     terminal_only=True,
     errand=_calling,
 )
@@ -114,7 +129,10 @@ def call_server(
     _offer(session, focus)  # after a yes in a new process, the model goes on with them
     listener.waiting(f"Asking {server}")
     text, ok = session.call(name, _decoded(arguments))
-    text = f"{server}{'' if ok else ' reports an error'}: {text}"
+    if ok:
+        text = f"{server}: {text}"
+    else:
+        text = f"{server} reports an error: {text}"
     gist = f"Showed what {name} on {server} answered."
     return Text(
         clip(text, SHOWN_LENGTH), _fitted(text), exposure=Exposure.FETCHED, gist=gist, ok=ok
@@ -158,7 +176,9 @@ def _through_gateway(server: str, name: str, given: Arguments) -> Call:
 
 def _fitted(text: str) -> str:
     start = text.encode(errors="replace")[:DIGEST_BYTES].decode(errors="ignore")
-    return start if len(start) == len(text) else f"{start} [cut off]"
+    if len(start) == len(text):
+        return start
+    return f"{start} [cut off]"
 
 
 def _announce() -> None:

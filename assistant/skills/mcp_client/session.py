@@ -51,7 +51,8 @@ class Session:
             for _ in range(MAX_PAGES):
                 page = self._portal.call(partial(self._client.list_tools, cursor=cursor))
                 self.tools |= {tool.name: tool for tool in page.tools}
-                if not (cursor := page.next_cursor):
+                cursor = page.next_cursor
+                if not cursor:
                     break
 
     def call(self, tool: str, arguments: dict[str, Any]) -> tuple[str, bool]:
@@ -63,11 +64,9 @@ class Session:
                 if error.code in (types.REQUEST_TIMEOUT, types.CONNECTION_CLOSED):
                     raise
                 return config.redact(str(error)), False
-        texts = [
-            block.text if isinstance(block, types.TextContent) else f"[{block.type} left out]"
-            for block in result.content
-        ]
-        text = "\n".join(texts) or msgspec.json.encode(result.structured_content or {}).decode()
+        text = "\n".join(map(_as_text, result.content))
+        if not text:
+            text = msgspec.json.encode(result.structured_content or {}).decode()
         return config.redact(text), not result.is_error
 
     def close(self) -> None:
@@ -92,6 +91,12 @@ class Session:
                 cause = "stopped or sent nonsense. Run its command yourself to see why; it is"
             message = f"The MCP server {self.name} {cause} in {servers.config_file()}."
             raise UserError(message) from None
+
+
+def _as_text(block: types.ContentBlock) -> str:
+    if isinstance(block, types.TextContent):
+        return block.text
+    return f"[{block.type} left out]"
 
 
 _open: dict[str, Session] = {}

@@ -33,28 +33,32 @@ def _where_and_when(text: str, context: Context) -> dict[str, str] | None:
         return None
     for cut in range(len(words) + 1):
         for day, place in ((words[cut:], words[:cut]), (words[:cut], words[cut:])):
-            found = _city(place, context), _period(day, context)
-            if found[0] is not None and found[1] is not None:
-                return found[0] | found[1]
+            where, when = _city(place, context), _period(day, context)
+            if where is not None and when is not None:
+                return where | when
     return None
 
 
 def _city(words: list[str], context: Context) -> dict[str, str] | None:
     if not words:
         return {}
-    led = words[0].lower() in ("in", "for", "at", "near")
-    name = led and place_name(" ".join(words[1:]), context)
-    return {"city": name} if name else None
+    if words[0].lower() not in ("in", "for", "at", "near"):
+        return None
+    if name := place_name(" ".join(words[1:]), context):
+        return {"city": name}
+    return None
 
 
 def _period(words: list[str], context: Context) -> dict[str, str] | None:
     if not words:
         return {}
     day = slots.period(" ".join(words), context)
-    return {"day": day} if day else None
+    if day:
+        return {"day": day}
+    return None
 
 
-def _unled(text: str, context: Context) -> Filling:
+def _bare_place(text: str, context: Context) -> Filling:
     """A place with no "in": "London weather" is one, but "nice weather" is small talk."""
     name = place_name(text, context)
     if not name:
@@ -66,7 +70,9 @@ def _unled(text: str, context: Context) -> Filling:
 
 def _after_weather(text: str, context: Context) -> Filling:
     found = _where_and_when(f"in {text}", context)
-    return found and (found if text[0].isupper() else Unsure(found))
+    if found and not text[0].isupper():
+        return Unsure(found)
+    return found
 
 
 @tool(
@@ -81,10 +87,14 @@ def _after_weather(text: str, context: Context) -> Filling:
     f"how (hot|cold|warm|windy) (is it [going to be]|will it (be|get)) {_REST}",
     f"(whats|what is|what are) the (chance|chances) of {_FALLING} {_REST}",
     f"(do|will) i need (an|my) umbrella {_REST}",
-    f"[{_ASK}] [the] <city:unled> weather [like|forecast]",
+    f"[{_ASK}] [the] <city:bare_place> weather [like|forecast]",
     "weather <city:after_weather>",
     examples=("what's the weather like in London?", "will it rain tomorrow?"),
-    readers={"where_and_when": _where_and_when, "unled": _unled, "after_weather": _after_weather},
+    readers={
+        "where_and_when": _where_and_when,
+        "bare_place": _bare_place,
+        "after_weather": _after_weather,
+    },
     cues=r"weather|forecast|temperature|rain(s|y|ing)?\b|snow|humid|sunny|windy"
     r"|how (hot|cold|warm)",
     sends=("city",),
@@ -100,9 +110,17 @@ def check_weather(now: datetime, city: str | None = None, day: str | None = None
     coming = forecast(place)
     today = min(coming.days, default=now.date())
     there = datetime.combine(today, now.timetz())  # it may already be tomorrow there
-    days = _chosen(list(coming.days), day, there) if day else list(coming.days)[:USUAL_DAYS]
-    lines = [f"Now: {coming.now}"] if not day or today in days else []
-    lines += [f"{'Today' if d == today else day_words(d, today)}: {coming.days[d]}" for d in days]
+    days = list(coming.days)[:USUAL_DAYS]
+    if day:
+        days = _chosen(list(coming.days), day, there)
+    lines = []
+    if not day or today in days:
+        lines.append(f"Now: {coming.now}")
+    for each in days:
+        label = "Today"
+        if each != today:
+            label = day_words(each, today)
+        lines.append(f"{label}: {coming.days[each]}")
     # The geocoder's names are other people's text, so the model gets only the country's code.
     heading = f"Weather in {clip(city, 60)} ({place.country_code[:2] or '?'})"
     return Text(

@@ -49,7 +49,6 @@ class Forecast(Struct, frozen=True):
 
 
 def forecast(place: Place) -> Forecast:
-    imperial = settings().imperial
     query = {
         "latitude": str(place.latitude),
         "longitude": str(place.longitude),
@@ -57,11 +56,13 @@ def forecast(place: Place) -> Forecast:
         "daily": ",".join(_Daily.__struct_fields__[1:]),
         "timezone": "auto",
         "forecast_days": str(DAYS),
-        **({"temperature_unit": "fahrenheit", "wind_speed_unit": "mph"} if imperial else {}),
     }
+    degrees, speed = "°C", "km/h"
+    if settings().imperial:
+        degrees, speed = "°F", "mph"
+        query |= {"temperature_unit": "fahrenheit", "wind_speed_unit": "mph"}
     url = address("OPEN_METEO_URL", "https://api.open-meteo.com")
     answer = get_json("Open-Meteo", f"{url}/v1/forecast", _Answer, query)
-    degrees, speed = ("°F", "mph") if imperial else ("°C", "km/h")
     now, daily = answer.current, answer.daily
     current = _joined(
         _sky(now.weather_code),
@@ -76,10 +77,14 @@ def forecast(place: Place) -> Forecast:
 
 def _day(daily: _Daily, at: int, degrees: str) -> tuple[date, str]:
     def of(values: list[float | None]) -> float | None:
-        return values[at] if at < len(values) else None
+        if at < len(values):
+            return values[at]
+        return None
 
     sky = _sky(of(daily.weather_code))
-    falling = "snow" if "snow" in sky else "rain"
+    falling = "rain"
+    if "snow" in sky:
+        falling = "snow"
     return daily.time[at], _joined(
         sky,
         _figures(
@@ -99,7 +104,9 @@ def _sky(code: float | None) -> str:
 def _figures(template: str, *figures: float | None) -> str:
     """Nothing, if the service left a figure out."""
     known = [round(figure) for figure in figures if figure is not None]
-    return template.format(*known) if len(known) == len(figures) else ""
+    if len(known) == len(figures):
+        return template.format(*known)
+    return ""
 
 
 def _joined(*facts: str) -> str:
