@@ -40,10 +40,10 @@ FORMS = (
     f"({_PUT} {_ONTO} {MY_TASKS}|{_ONTO} {MY_TASKS} [please] (add|put)) <thing>",
     f"i (need|want) <thing> (added|put) {_ONTO} {MY_TASKS}",
     f"(add|put) {_ONTO} [my|the] <project:heading> <several>",
-    "[i need to] (set [up]|create|make) [a|an] <thing> reminder [<due_date:when>]",
+    "[i need to] (set [up]|create|make) [a|an] <thing:unlisted> reminder [<due_date:when>]",
     f"((alert|notify) me|({_CREATE}|{_WANT}) (an alert|a notification)) <timed>",
     f"<description:aside> [so|please|(can|could|will) you [please]] {_REMIND} <thing>",
-    f"<:greeted> [please] {_REMIND} <recalled>",
+    f"(<:greeted>|google|siri|alexa) [please] {_REMIND} <recalled>",
     "add <thing> as a (task|todo|reminder)",
     "add <thing:loose>",
     "(todo|to do|task add|remember to|note to self|reminder|remind (to|that|about|of)) <thing>",
@@ -80,6 +80,13 @@ _ELSEWHERE = frozenset(
 def thing(text: str, context: Context) -> Filling:
     """What is to be added, when the rest of the sentence plainly asks for a task."""
     return _filling(_draft(text, context))
+
+
+def unlisted(text: str, context: Context) -> Filling:
+    """ "Set my dentist reminder for 5" is about the one that there is."""
+    if plain(text.split()[0]) in ("my", "the", "that") and context.named(text):
+        return None
+    return thing(text, context)
 
 
 def recalled(text: str, context: Context) -> Filling:
@@ -214,7 +221,7 @@ def _is_a_sum(words: list[str]) -> bool:
     return len(words) > 2 and not any(letter.isalpha() for word in others for letter in word)
 
 
+_OF_TITLES = (thing, unlisted, recalled, timed, several, loose)
 READERS: dict[str, Reader] = {
-    reader.__name__: reader
-    for reader in (thing, recalled, timed, several, heading, aside, greeted, one_word, loose)
+    reader.__name__: reader for reader in (*_OF_TITLES, heading, aside, greeted, one_word)
 }

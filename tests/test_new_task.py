@@ -29,6 +29,14 @@ def rows(table):
         that I have a haircut at five           | a haircut             | at five
         tomorrow to call mum at 5               | call mum              | tomorrow at 5
         ring Jo on Friday evening about lunch   | ring Jo about lunch   | on Friday evening
+        so I don't forget to vote on Friday     | vote                  | on Friday
+        on my phone to get stamps tomorrow      | get stamps            | tomorrow
+        that says pay the fine on Friday        | pay the fine          | on Friday
+        that we have choir on Friday            | choir                 | on Friday
+        on Friday that it's Jo's birthday       | Jo's birthday         | on Friday
+        to wash up later on tonight             | wash up               | tonight
+        to call Jo at 3, thanks so much         | call Jo               | at 3
+        to practise on the weekends             | practise              | on the weekends
         buy milk (tomorrow)                     | buy milk              | tomorrow
         dentist sat 3pm                         | dentist               | sat 3pm
         get some sun tomorrow                   | get some sun          | tomorrow

@@ -16,15 +16,37 @@ from assistant.text import one_line, unquote
 
 # Patterns are compiled when first used, since start-up counts.
 # These stand between a lead-in and its title, in this order.
-_CONNECTOR = r"(?i)(for (me|myself) to|to|about|that|of|for|regarding|as|towards)( |$)"
+_MORE_LEAD_IN = (
+    r"(?i)((again|in(?= to )|(on|to|in) my phone|"
+    r"(for |to )?(me|myself|us)(?= to )|that (says|reads)|saying|"
+    r"with (the|this) (message|text|note|title|words)|to go off|"
+    r"(reminding|telling|to tell|to remind|that reminds|that tells) me|"
+    r"(so (that )?)?(i|we)( can| will|['’]ll)? remember|(to )?remember(?= to | that )|"
+    r"((so (that )?)?(i|we) (don['’]?t|do not|won['’]?t)|not to|to not) forget)[,:]? )+"
+)
+_CONNECTOR = r"(?i)(to|about|that|of|for|regarding|as|towards)( |$)"
 _OBLIGATION = (
-    r"(?i)(i|we)(['’]ve)? (have to|need to|got to|have got to|must|should|gotta|want to)( |$)"
+    r"(?i)(i|we)((['’]ve)? (have to|need to|got to|have got to|must|should|gotta|want to)|"
+    r"(['’]?m|['’]re| am| are) (supposed|meant) to)( |$)|(having|needing) to "
 )
 _STATEMENT = r"(?i)(i have|i['’]ve got|we have) (?=an? )|there(['’]s| is) "
+_HAVING = (
+    r"(?i)(i|we)(['’]ve got| have got| have) (?!to |no |not |been |got |\w+e[dn] )"
+    r"|(it['’]s|it is) (time (to|for) )?(?!not |going )|is "
+)
+_NO_TITLE_OPENS = ("with ", "and ", "so ", "where ", "which ", "because ", "but ", "or ")
 _VAGUE = r"(?i)(later( on)?|soon|sometime|in a bit) (to|about) "
 _SOMEDAY = r"(?i)^some ?day[:,] |,? (some ?day|at some point|eventually)$"  # which is no date
 # What joins a title to the date after it: "the rent is due on Friday".
 _LINK = r"(?i)( ((that|which) is|that['’]s|is|are|will be|and|for|at|due),?){1,3}$"
+# Beside a date, these belong neither to it nor to the title.
+_BEFORE_A_DATE = r"(?i)(\b(later on|some ?time|at some point|first thing|bright and early) )$"
+_AFTER_A_DATE = (
+    r"(?i)[,.]? ((thanks|thank you)( (so|very) much| a lot)?|ok|okay|for me|all day|"
+    r"(will|would|can|could) you|if (you can|possible))[.!?]*"
+)
+# Before a date, these say something of it that was not read: "all next week".
+_DANGLING = r"(?i)\b(all|each|either|both|through|throughout|during|between|mid|end|of|the) $"
 _FACT = r"(?i) (is|are|that['’]s)$"
 _TERSE_DAY = r"mon|tues?|weds?|thu(rs?)?|fri|sat|the \d\d?(st|nd|rd|th)|\d\d?/\d\d"
 # At the end of a title, these are dates more often than not.
@@ -66,6 +88,8 @@ def read_new_task(text: str, now: datetime, *, joined: bool = True) -> Draft | N
         arguments["due_date"] = " ".join(due)
 
     title = _title(rest, dates, joined=joined)
+    if _may_hold_its_lead_in(title, rest, dates, joined=joined) or _dangles(rest, dates):
+        doubt = max(doubt, Doubt.WORDING)
     if _ends_in_a_date(rest, dates):
         # "Remind me that the party is on Friday" may want the reminder before then.
         if joined and re.search(_FACT, title):
@@ -119,7 +143,10 @@ def _less_its_verb(text: str, date: Found) -> Found:
 
 
 def _ends_in_a_date(text: str, dates: list[Found]) -> bool:
-    return bool(dates) and not text[dates[-1].end :].strip(" .!?")
+    if not dates:
+        return False
+    _, end = _with_its_padding(text, dates[-1])
+    return not text[end:].strip(" .!?")
 
 
 def _without_start(text: str, now: datetime) -> tuple[str | None, str]:
@@ -164,7 +191,7 @@ def _doubt_about(date: Found, text: str) -> Doubt:
     if not date.doubtful:
         return Doubt.NONE
     before, words = text[: date.start], _date_words(text, date).lower()
-    after = text[date.end :].strip(" .!?")
+    after = text[_with_its_padding(text, date)[1] :].strip(" .!?")
     if after[:1].isalpha() or before.endswith((" to ", " and ", " or ")):
         return Doubt.WORDING
     if re.fullmatch(_TERSE_DAY, words):
@@ -190,21 +217,58 @@ def _date_words(text: str, found: Found) -> str:
 
 
 def _title(text: str, dates: list[Found], *, joined: bool) -> str:
-    title = without(text, [(found.start, found.end) for found in dates])
+    title = without(text, [_with_its_padding(text, date) for date in dates])
     title = title.lstrip(" ,;:–—").removeprefix("- ")
     first, _, rest = title.partition(" ")
     named = first.istitle() and rest[:1].isupper()  # "To Kill a Mockingbird"
     opens_with_a_date = bool(dates) and dates[0].start == 0
     if (joined or opens_with_a_date) and not named:
-        title = _without(_CONNECTOR, title)
+        title = _without(_CONNECTOR, _without(_MORE_LEAD_IN, title))
         if dates and len(text[: dates[0].start].split()) == 1:  # one on each side of the date
             title = _without(_CONNECTOR, title)
+        if dates:
+            title = _without(_HAVING, title)
+        title = _without_a_stray_to(title)
     title = _without(_STATEMENT, _without(_OBLIGATION, title.strip(": ")))
     if title.endswith((".", "?")) and not re.search(r"\.\.$|\.[^\W\d]\.$", title):
         title = title[:-1].rstrip(" ,")
     if _ends_in_a_date(text, dates):
         title = title.rstrip("! ,:-–—")
     return title
+
+
+def _with_its_padding(text: str, date: Found) -> tuple[int, int]:
+    start, end = date.start, date.end
+    if padding := re.search(_BEFORE_A_DATE, text[:start]):
+        start = padding.start()
+    if re.fullmatch(_AFTER_A_DATE, text[end:]):
+        end = len(text)
+    return start, end
+
+
+def _without_a_stray_to(title: str) -> str:
+    """Dictation doubles the word, or spells it otherwise."""
+    first, _, rest = title.partition(" ")
+    if first in ("to", "too") and verbs.verb_of(rest):
+        return rest
+    return title
+
+
+def _may_hold_its_lead_in(title: str, text: str, dates: list[Found], *, joined: bool) -> bool:
+    """After "set a reminder", the task in "on the tablet to get stamps" may begin at the "to"."""
+    undated = without(text, [(date.start, date.end) for date in dates]).lstrip(" ,")
+    if not joined or not undated.startswith(title) or verbs.verb_of(title):
+        return False
+    if title.startswith(_NO_TITLE_OPENS):
+        return True
+    opening, _, rest = title.partition(" to ")
+    is_a_question = opening.lower() in ("how", "what", "when", "who", "whether")
+    return " " in rest and verbs.verb_of(rest) is not None and not is_a_question
+
+
+def _dangles(text: str, dates: list[Found]) -> bool:
+    before_each = (text[: date.start] for date in dates)
+    return any(re.search(_DANGLING, before) for before in before_each if " " in before.strip())
 
 
 def _without(opening: str, title: str) -> str:

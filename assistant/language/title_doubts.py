@@ -24,7 +24,10 @@ _CONDITION = (
     r"\b((?<!see )(?<!check )(?<!ask )if|unless|whenever|as soon as|in case|depending|"
     r"(when|once) (i|we|you))\b"
 )
-_CORRECTION = r"\b(instead|actually|i mean|no wait|scratch that)\b"
+_CORRECTION = (
+    r"\b(instead|actually|i mean|no wait|scratch that)\b"
+    r"|\b((?<!or )not|kidding|jk|never ?mind|i (think|hope|guess))$"
+)
 _REQUEST = (
     r"^and |\band (also|add|delete|remove|complete|mark|show|list|move|tell me|set|what)\b|"
     r"\bremind(ers?| me)\b|\b(my|to-?do) list\b|\bmy calendar\b|\bplaylist\b|;|"

@@ -225,7 +225,8 @@ def _recurring(found: Days, run: Days, rule: Rule) -> Days:
 
 
 @DAYS.form("later|sometime? {near}")
-@DAYS.form("tod|otd", "this|the day", "the? same|current day", weight=Weight.TERSE)
+@DAYS.form("tod", weight=Weight.WEAK)
+@DAYS.form("otd", "this|the day", "the? same|current day", weight=Weight.TERSE)
 def _near(scan: Scan, near: int = 0) -> Days:
     return single(scan.today + timedelta(near))
 

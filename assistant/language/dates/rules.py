@@ -377,6 +377,7 @@ def _on_workdays(scan: Scan) -> Rule:
     return weekly_on(_workdays(scan))
 
 
+@REPEAT.form("on|at the weekends")
 @REPEAT.form("weekends only?", "only on|at? weekends", weight=Weight.WEAK)
 def _on_weekends(scan: Scan) -> Rule:
     return weekly_on(_weekend_days(scan))
