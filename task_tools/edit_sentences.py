@@ -79,6 +79,7 @@ _PRIORITY = (
 _LABELS = (
     f"{_FILE} ([the] project <project:as_typed>|[the] <project:as_typed> project)",
     f"{_FILE} <project:label>",
+    "<project:for_the_new_task> project -> task_id=it",
     f"{_SET} [the] project {_OF} {_TASK} to <project:as_typed>",
     f"{_CLEAR} project {_OF} {_TASK} -> clear=project",
     f"(remove|take|move) {_KNOWN} out of <:label> -> clear=project",
@@ -272,13 +273,21 @@ def label(text: str, context: Context) -> str | None:
     return slots.project(text, context)
 
 
+def for_the_new_task(text: str, context: Context) -> str | None:
+    """Straight after an add that had no project, "acme project" gives it one."""
+    last = context.previous
+    if last is None or last.tool != "add_task" or "project" in last.arguments:
+        return None
+    return slots.project(text, context)
+
+
 def verbatim(text: str, context: Context) -> str:
     return unquote(text)
 
 
 _OF_DATES = (perhaps_then, put_off, target, later, snooze, early, repeating, ending)
 _OF_TASKS = (listed, no_project, whole_project)
-_OF_WORDS = (changes, numbered, labels, unwanted, label, verbatim)
+_OF_WORDS = (changes, numbered, labels, unwanted, label, for_the_new_task, verbatim)
 READERS: dict[str, Reader] = {
     reader.__name__: reader for reader in (*_OF_DATES, *_OF_TASKS, *_OF_WORDS)
 }

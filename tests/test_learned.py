@@ -10,6 +10,7 @@ from assistant.language import verbs
 from assistant.language.context import Context
 from assistant.language.learned import mentions, model, spelling
 from assistant.language.learned.hearing import hear
+from assistant.language.learned.words import FILLERS
 from assistant.tasks import names
 from assistant.tasks.task import Task
 from training.lessons import Lessons
@@ -104,11 +105,11 @@ def test_one_slip_in_a_command_word(typed, meant):
     assert list(spelling.corrections(typed, lambda word: False)) == meant
 
 
-def test_every_word_is_in_exactly_one_piece():
+def test_every_word_but_a_filler_is_in_exactly_one_piece():
     chance = random.Random(13)
     vocabulary = [
         *" ".join(TITLES).split(),
-        *sorted(model.shipped().known)[::7],
+        *sorted(model.shipped().known - FILLERS)[::7],
         *"3 5pm , ' 👍 İ".split(),
     ]
     for _ in range(300):

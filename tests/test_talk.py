@@ -73,6 +73,23 @@ def test_errands_and_appointments_with_a_date_are_added_at_once(talk):
         on friday at 5pm I have physio            | physio 01-08 17:00
         add sand the deck friday, for home        | sand the deck 01-08 #home
         set a reminder for standup for noon today | standup 01-04 12:00
+        I'll ring the bank tomorrow               | ring the bank 01-05
+        on friday I'm going to wash the car       | wash the car 01-08
+        i should prob sweep the yard tmrw         | sweep the yard 01-05
+        Ida has fencing Tuesdays                  | Ida has fencing 01-05
+    """
+    check(talk, table, in_short)
+
+
+def test_a_reminder_may_be_asked_for_in_a_roundabout_way(talk):
+    table = """
+        would you mind reminding me to oil the lock on friday | oil the lock 01-08
+        tomorrow I need a reminder to oil the lock            | oil the lock 01-05
+        make sure I oil the lock tomorrow                     | oil the lock 01-05
+        I have to oil the lock at 2pm, remind me              | oil the lock 01-04 14:00
+        I have to oil the lock at 2pm, remind me at 1pm       |
+        don't remind me to oil the lock tomorrow              |
+        you never reminded me to oil the lock                 |
     """
     check(talk, table, in_short)
 
@@ -97,6 +114,13 @@ def test_facts_are_edits(talk):
         the dentist's been moved to friday        | 1 01-08 15:00
         cancel the dentist, the tooth is fine     | 1 deleted
         the surgery rang, so move 1 to friday     | 1 01-08 15:00
+        honestly, rent paid lol                   | 2 completed
+        the report'll take an hour                | 3 ~60 #harbour
+        rang Noor                                 | 7 completed
+        Noor's away so no choir today             | 6 01-11 19:00
+        choir is at 8pm this week                 | 6 01-04 20:00
+        make my dentist reminder an hour later    | 1 01-06 16:00
+        the dentist doesn't need a date           | 1
         ad fix the gate tomorrow                  | fix the gate 01-05
     """
     check(talk, table, in_short)
@@ -110,6 +134,9 @@ def test_follow_ups(talk):
         add order cards tuesday / zib zab / actually thursday          | order cards 01-07
         add swim tomorrow 7am / sorry, 6:45                            | swim 01-05 06:45
         add order cards / it's for harbour                             | order cards #harbour
+        add order cards / harbour project                              | order cards #harbour
+        add order cards / for 40 minutes                               | order cards ~40
+        add cancel the gym / the gym is cancelled                      | cancel the gym completed
         add jam to shopping / also honey                               | honey #shopping
         add order cards tuesday / and buy stamps the same day          | buy stamps 01-05
         move 7 to friday / same for 8                                  | 8 01-08
@@ -118,6 +145,30 @@ def test_follow_ups(talk):
         what's tomorrow / no, I meant Wednesday                        |
     """
     check(talk, table, in_short)
+
+
+def test_a_second_reminder_follows_the_first(talk):
+    turn = talk("add swim friday 6pm / remind me the day before / also 2 hours before")
+    assert turn["calls"][0]["arguments"] == {"task_id": "it", "remind": "2 hours before"}
+
+
+def test_a_checklist_is_reset_with_each_item_once(agent):
+    packing = ["add socks and tent to my packing list", "packed everything"]
+    turn = agent.chat(*packing, *packing, "reset my packing list")[-1]
+    assert [(task["id"], task["status"]) for task in turn["changed"]] == [
+        (3, "pending"),
+        (4, "pending"),
+    ]
+
+
+def test_a_course_of_doses(agent):
+    agent.say("add give Ida penicillin at 9am and 9pm for 5 days")
+    assert agent.say("gave both doses today")["question"]  # they are still to come
+    agent.at("2027-01-05T07:00")
+    turn = agent.say("gave both doses yesterday")
+    done = [task["due_time"] for task in turn["changed"] if task["status"] == "completed"]
+    assert done == ["09:00", "21:00"]
+    assert "7 more times" in agent.say("how many doses left")["reply"]
 
 
 def test_several_things_in_one_message(talk):
@@ -179,7 +230,16 @@ def test_yes_in_advance_does_not_answer_for_a_guess(agent, message):
 
 
 def test_pleasantries_and_limits_get_one_line_and_no_offer(talk):
-    for message in ("hi", "Thank you!", "👍", "good night", "ok cool", "hiii", "smashing, cheers"):
+    for message in (
+        "hi",
+        "Thank you!",
+        "👍",
+        "good night",
+        "ok cool",
+        "hiii",
+        "thx bro",
+        "smashing, cheers",
+    ):
         turn = talk(message)
         assert turn["via"] == "local" and not turn["question"] and "\n" not in turn["reply"]
     assert "remind me in 20 minutes" in talk("set a timer for five minutes")["reply"]
@@ -202,6 +262,10 @@ def test_talk_about_tasks_changes_nothing(talk):
         "I need to know what is on my packing list",
         "have I got a warning an hour before the dentist",
         "got the dentist tomorrow",
+        "I no longer want to cancel the dentist",
+        "I don't need to do the report tomorrow",
+        "remind me to oil the lock tomorrow, just kidding",
+        "Ida's covering my shift on saturday, delete it",
     ]
     assert [message for message in remarks if talk(message)["changed"]] == []
 

@@ -17,7 +17,7 @@ from assistant.language.sentences import plain
 
 MAX_WORDS = 30
 _DATE, _MARK, _UNKNOWN = "(date)", "(mark)", "(unknown)"
-_ONE_TASK = re.compile(r"task #?\d", re.IGNORECASE)
+_ONE_TASK = re.compile(r"task #?\d|\d+ due ", re.IGNORECASE)
 _TIME = re.compile(r"\d ?[ap]\.?m|\d:\d|\bat \d|\b(mins?|minutes?|hours?)\b", re.IGNORECASE)
 
 

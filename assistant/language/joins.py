@@ -172,6 +172,8 @@ def _after_free_text(
             return _both(first, rest)
         return whole
     target = call.arguments.get("task_id")
+    if target == "it" and call.tool == "delete_task":
+        return None  # nobody adds a task to delete it, so what came first was no task
     edits_the_new_task = target == "it" and call.tool == "edit_task"
     if title_has_ended or isinstance(target, int) or edits_the_new_task:
         return _both(first, rest)

@@ -30,12 +30,16 @@ _LONGEST = 10  # words
 
 
 def is_clause(text: str) -> bool:
+    if re.match(r"\w+['’]s \w", text):  # "Zoe's ill"
+        return True
     words = _words(text)
     return not _OF_A_CLAUSE.isdisjoint(words) or any(map(verbs.is_past, words[1:]))
 
 
 def is_reason(text: str, context: Context) -> bool:
     """Whether what follows a request only says why."""
+    if verbs.is_past(_words(text)[0]):
+        text = f"I {text}"  # "found a spare"
     return is_idle(text) and not (find_dates(text, context.now) or tasks_in(text, context))
 
 

@@ -22,9 +22,14 @@ from task_tools.meanings.subjects import it, subject
 _ALSO = r"(?i)^(oh,? )?((and|also|plus|likewise),? )+|,? (too|as well|also)[.!]?$"
 _MUST = (
     r"(?i)((i|we)(['’]?ve| have)? )?((really|still|also) )?"
-    r"(need to|have to|got to|gotta|supposed to|must|should|ought to|"
-    r"(can|mustn)['’]?t forget( to)?) "
+    r"((need|have|got) (to|2(?= [a-z]+ ))|gotta|supposed to|must|should|ought to|"
+    r"(can|mustn)['’]?t forget( to)?) ((really|probably|prob|prolly|definitely|also) )?"
     r"|((i|we)(['’]?ve)? )?(have got|have|got) (?=an? )"
+)
+# Before a verb, these tell of a plan. They may follow the date.
+_PLANNING = (
+    r"(?i)\b(i|we)(['’]ll| will| plan to| need| must to|(['’]?m|['’]re| am| are) "
+    r"(going to|gonna|planning to|needing to)) (?=(?P<verb>\w+))"
 )
 # It may follow the date: "on Friday I have physio".
 _HAVING = r"(?i)\b(i|we)(['’]ve got| have got| have) (?!to |no |not |been |got |\w+ed )"
@@ -58,7 +63,7 @@ def capture(said: Said, context: Context) -> Candidate | None:
     if re.search(_SAME_DAY, said.text):
         same = _on_the_same_day(said, context)
         return same.doubted() if same else None
-    text = re.sub(_ALSO, "", said.text)
+    text = _without_the_planner(re.sub(_ALSO, "", said.text))
     must = re.match(_MUST, text)
     draft = _draft(text[must.end() :] if must else text, context)
     if draft is None:
@@ -122,8 +127,16 @@ def _on_the_same_day(said: Said, context: Context) -> Candidate | None:
     return Candidate([Call("add_task", draft.arguments | {"due_date": due})], True, draft.doubt)
 
 
+def _without_the_planner(text: str) -> str:
+    planning = re.search(_PLANNING, text)
+    if planning is None or planning["verb"].lower() not in verbs.ERRANDS:
+        return text
+    return text[: planning.start()] + text[planning.end() :]
+
+
 def _draft(text: str, context: Context) -> Draft | None:
     text = re.sub(_HAVING, "", text, count=1)
+    text = re.sub(r"^(\w+)(['’]s| has) got ", r"\1 has ", text)
     if shortage := re.match(_OUT_OF, text):
         text = f"get {text[shortage.end() :]}"
     text = re.sub(_COMING, r"\1 ", text, count=1)
@@ -155,8 +168,12 @@ def _is_errand(title: str) -> bool:
         return False
     if any(map(verbs.is_past, words[:3])) or words[0] in _PREPOSITIONS:
         return False
+    if words[1:2] == ["has"] and words[2:]:  # "Mia has soccer"
+        del words[1]
     if verbs.verb_of(title):
         return _OF_A_SENTENCE.isdisjoint(words[1:3]) and {"i", "you", "not"}.isdisjoint(words)
+    if len(words) > 2 and words[1].endswith("ing") and words[2] in _DETERMINERS:
+        return False  # "Jo's covering my shift"
     return len(words) <= _LONGEST_THING and _OF_A_SENTENCE.isdisjoint(words)
 
 

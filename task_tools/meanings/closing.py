@@ -1,8 +1,10 @@
 """Saying that something is done, is off, or was closed by mistake."""
 
+from msgspec.structs import replace
+
 from assistant.calls import Call
 from assistant.language import verbs
-from assistant.language.candidates import Candidate
+from assistant.language.candidates import Candidate, Doubt
 from assistant.language.context import Context
 from assistant.language.dates import read_period
 from assistant.language.learned.hearing import Said
@@ -16,7 +18,7 @@ from task_tools.meanings.subjects import Subject, is_due, it, subject
 # These finish a task whatever its own verb is.
 _ANY_DEED = """done finished complete completed did sorted handled nailed over care dealt way
     wrapped knocked polished through close ticked checked crossed marked back home well fine
-    mail""".split()
+    mail finish great""".split()
 _ORDERS = ("tick", "check", "cross", "scratch", "strike", "mark", "set", "flag")
 _FOR_GOOD = """deleted removed need needed anymore duplicate task tasks reminder reminders alert
     list""".split()
@@ -57,12 +59,14 @@ def _is_done(said: Said, name: str, task: Task) -> bool:
     """Whether what the sentence says was done is all that the task asks for."""
     if not is_whole(name, task.title):
         return False
-    if said.has(Way.DONE):
+    if said.has(Way.DONE) or (said.has(Way.DOING) and said.has("already")):
         return True
     if _may_be_the_doer(name, task, said) and not said.has("done", "is", "are", "been"):
         return False
     if said.has(*_ANY_DEED) and not said.has(Kind.PAST):
         return True
+    if said.shape[-2:] in (["is", "in"], ["are", "in"]):  # "the forms are in"
+        return verbs.finishes("submitted", task.title)
     outside = said.plain([piece for piece in said.pieces if piece.token != Way.NAME])
     deeds = [word for word in outside if verbs.is_past(word) or word in verbs.SAME_IN_THE_PAST]
     if said.has("went", "gone") and said.has("out"):
@@ -99,8 +103,13 @@ def delete(said: Said, context: Context) -> Candidate | None:
         found = subject(said, context, dates)
     if found is None:
         return None
+    to_cancel = [task for task in found.tasks if verbs.verb_of(task.title) == "cancel"]
+    if to_cancel and said.has("cancelled"):
+        return found.call("complete_task")  # that was the thing to do
     if said.mention and said.has(Kind.PROJECT):  # it may only be meant to leave the project
         return found.call("delete_task").doubted()
+    if dates and said.has("need", "want") and said.has("not", "no"):
+        found = replace(found, doubt=Doubt.WORDING)  # it may be needed on another day
     if not any(task.repeat for task in found.tasks) or (for_good and not dates):
         return found.call("delete_task")
     skipping = _skipping(found, said, context)

@@ -22,8 +22,12 @@ def estimate(said: Said, context: Context) -> Candidate | None:
 @meaning("warn", needs_cue=True)
 def warn(said: Said, context: Context) -> Candidate | None:
     found, length = _named_or_it(said, context), said.first(Kind.LENGTH)
-    if found and length:
+    if found is None:
+        return None
+    if length:
         return found.call("edit_task", remind=f"{length} before")
+    if said.has("day") and not said.has(Kind.WHEN):
+        return found.call("edit_task", remind="the day before")
     return None
 
 
@@ -50,6 +54,17 @@ def prioritise(said: Said, context: Context) -> Candidate | None:
         return None
     candidate = found.call("edit_task", priority=priority)
     if said.has(Kind.WHEN, Kind.LENGTH):
+        return candidate.doubted()
+    return candidate
+
+
+@meaning("undated", needs_cue=True)
+def undate(said: Said, context: Context) -> Candidate | None:
+    found = _named_or_it(said, context)
+    if found is None:
+        return None
+    candidate = found.call("edit_task", clear="due_date")
+    if any(task.repeat for task in found.tasks):
         return candidate.doubted()
     return candidate
 

@@ -7,7 +7,8 @@ from assistant.language.learned.hearing import Said
 from assistant.language.learned.pieces import Kind
 from assistant.language.learned.reader import meaning
 from assistant.storage import projects, tallies
-from task_tools.meanings.subjects import show
+from assistant.tasks.names import key_words
+from task_tools.meanings.subjects import Subject, show
 
 
 @meaning("got_all")
@@ -37,6 +38,23 @@ def clear_list(said: Said, context: Context) -> Candidate | None:
     if name and not said.unexplained:
         return _change("clear_project", project=name)
     return None
+
+
+@meaning("reset_list")
+def reset_list(said: Said, context: Context) -> Candidate | None:
+    """Each item comes back once, however often it has been ticked off."""
+    name = projects.checklist_called(_project(said))
+    if name is None or said.unexplained:
+        return None
+    items = sorted(projects.every_task(name), key=lambda item: (item.status == "pending", item.id))
+    latest = {key_words(item.title): item for item in items}
+    ticked = [item.id for item in latest.values() if item.status == "completed"]
+    if not ticked:
+        return show("list_tasks", project=name)
+    candidate = Subject(ticked).call("reopen_task")
+    if name.lower() in projects.SHOPPING and not said.has("untick", "uncheck", "unmark"):
+        return candidate.doubted()  # to reset that one may be to empty it
+    return candidate
 
 
 @meaning("to_buy")

@@ -139,6 +139,8 @@ def _filters(said: Said, context: Context) -> Arguments | None:
         filters["due"] = " to ".join(dates) if said.has("from", "to") and dates[1:] else dates[0]
     elif not dates and (span := next((w for w in ("week", "weekend", "month") if w in known), "")):
         filters["due"] = f"this {span}"
+    elif "next" in known:
+        filters["due"] = "upcoming"
     elif "day" in known:
         filters["due"] = "today"
     return filters

@@ -1,5 +1,6 @@
 """Giving a task another day or time, and correcting the one that was just given."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime, time, timedelta
 
@@ -13,10 +14,12 @@ from assistant.language.learned.mentions import Way, is_subject
 from assistant.language.learned.pieces import Kind, Piece
 from assistant.language.learned.reader import meaning
 from assistant.tasks import series
-from assistant.tasks.task import Task
+from assistant.tasks.task import PRIORITY_WORDS, Task
 from task_tools.edit_sentences import without_same_time
 from task_tools.meanings.subjects import Subject, is_due, it, show, subject
 
+# Of a series, "at 5 this week" is that week's occurrence, and not the week's last day.
+_A_WEEK = r"(?i)^(?P<time>(at )?\d\S*( ?[ap]m)?),? (?P<week>(this|next) week)$"
 _BEFORE_THE_OLD = ("from", "not", "of", "than")
 # A task with one of these verbs falls on the day of its subject, as "pay rent" does.
 _ON_THE_DAY = frozenset("pay submit send return renew file attend go take pick drop meet".split())
@@ -184,8 +187,14 @@ def _moved(
     words = _date_words(said, new, context)
     if words is None:
         return None
+    if any(task.repeat for task in found.tasks) and (week := re.search(_A_WEEK, words)):
+        if not all(is_due(task, week["week"], context) for task in found.tasks):
+            return None
+        words = week["time"]
     when = read_when(words, context.now)
     arguments = {"due_date": words}
+    for mark in said.all("p1", "p2", "p3"):
+        arguments["priority"] = PRIORITY_WORDS[mark.token]
     others = [date for date in said.all(Kind.WHEN) if date not in new]
     if others and any(task.repeat for task in found.tasks):
         arguments["occurrence"] = said.words_of(others[0])

@@ -15,6 +15,7 @@ from assistant.language.learned.mentions import Mention, Name, Way
 from assistant.language.learned.pieces import Kind, Piece
 from assistant.language.learned.reader import CONFIDENT
 from assistant.language.references import read_ids, read_places
+from assistant.tasks.names import is_exactly
 from assistant.tasks.task import Task
 from assistant.tasks.view import View
 
@@ -113,11 +114,17 @@ def _named(
         tasks = suitable
     else:
         doubt = Doubt.WORDING
+    is_a_title = any(is_exactly(name.words, task.title) for task in tasks)
+    if _follows_for(said) and context.has_project(name.words) and not is_a_title:
+        doubt = Doubt.WORDING  # "45 minutes, for acme"
     if said.intent != "file" and (project := said.first(Kind.PROJECT)):
         filed = [
             task for task in tasks if (task.project or "").lower() == project.lstrip("#").lower()
         ]
-        tasks, doubt = (filed, doubt) if filed else (tasks, Doubt.WORDING)
+        if filed:
+            tasks = filed
+        else:
+            doubt = Doubt.WORDING
     if due := [task for task in tasks if all(is_due(task, day, context) for day in days)]:
         tasks = due
     elif repeating := [task for task in tasks if task.repeat]:
@@ -129,6 +136,10 @@ def _named(
     if said.has(*_EVERY, *_PLURALS):
         return Subject([task.id for task in tasks], tasks, Doubt.WORDING)
     return Subject(name.words, tasks, doubt)  # the tool asks which
+
+
+def _follows_for(said: Said) -> bool:
+    return any(said.word_before(name) == "for" for name in said.all(Way.NAME))
 
 
 def _selected(said: Said, days: list[str], context: Context) -> Subject | None:

@@ -6,11 +6,13 @@ from functools import cache
 from msgspec import Struct
 from msgspec.structs import replace
 
+from assistant.language import verbs
 from assistant.language.context import Context
 from assistant.language.learned import mentions, model
-from assistant.language.learned.mentions import Mention
+from assistant.language.learned.mentions import Mention, Way
 from assistant.language.learned.pieces import UNKNOWN, Kind, Marker, Piece, date_words
-from assistant.language.learned.words import Word, joined, split
+from assistant.language.learned.words import FILLERS, Word, joined, split
+from assistant.tasks.names import fits, key_words
 
 MAX_WORDS = 40
 _MOST_MENTIONS = 12
@@ -62,21 +64,37 @@ class Said(Struct, frozen=True):
 
 def hear(text: str, context: Context, *, addressed: bool = False) -> list[Said]:
     """An intent for each way to take the sentence apart. The way that names no task is last."""
-    learned = model.shipped()
     heard = []
-    for said in take_apart(text, context, learned.known):
-        intent, confidence = learned.classify(said.shape)
-        unexplained = [said.pieces[at] for at in learned.unexplained(said.shape, intent)]
-        heard.append(
-            replace(
-                said,
-                addressed=addressed,
-                intent=intent,
-                confidence=confidence,
-                unexplained=unexplained,
-            )
-        )
+    for said in take_apart(text, context, model.shipped().known):
+        said = _classified(replace(said, addressed=addressed))
+        if said.mention and (general := _with_any_deed(said)):
+            heard.append(_classified(general))
+        heard.append(said)
     return heard
+
+
+def _classified(said: Said) -> Said:
+    learned = model.shipped()
+    intent, confidence = learned.classify(said.shape)
+    unexplained = [said.pieces[at] for at in learned.unexplained(said.shape, intent)]
+    if intent not in model.ASIDE:
+        unexplained = [piece for piece in unexplained if not _names_it_again(piece, said)]
+    return replace(said, intent=intent, confidence=confidence, unexplained=unexplained)
+
+
+def _with_any_deed(said: Said) -> Said | None:
+    """ "Rang" is known from "the vet rang", but in "rang the vet" it is a deed like any other."""
+    deeds = [
+        piece
+        for piece in said.unexplained
+        if verbs.is_past(piece.token) and verbs.is_known(piece.token)
+    ]
+    if len(deeds) != 1 or deeds[0].token in model.HEDGES:
+        return None
+    [deed] = deeds
+    pieces = list(said.pieces)
+    pieces[pieces.index(deed)] = replace(deed, token=Kind.PAST)
+    return replace(said, pieces=pieces)
 
 
 def take_apart(text: str, context: Context, known: Container[str]) -> list[Said]:
@@ -96,5 +114,27 @@ def take_apart(text: str, context: Context, known: Container[str]) -> list[Said]
     for mention in mentions.find(words, cache(context.named), has_role)[:_MOST_MENTIONS]:
         name = Piece(mention.way, mention.start, mention.end)
         pieces = [*marker.mark(0, mention.start), name, *marker.mark(mention.end, len(words))]
-        ways.append(Said(text, words, pieces + ending, mention))
-    return [*ways, Said(text, words, unnamed + ending, None)]
+        ways.append(Said(text, words, _telling(pieces, words) + ending, mention))
+    return [*ways, Said(text, words, _telling(unnamed, words) + ending, None)]
+
+
+def _telling(pieces: list[Piece], words: list[Word]) -> list[Piece]:
+    """Without the fillers, unless they are needed: "morning, mate" is not a time."""
+    placeholders = {*Way, *Kind} - UNKNOWN
+    kept = [
+        piece
+        for piece in pieces
+        if piece.token in placeholders or words[piece.start].plain not in FILLERS
+    ]
+    if len(kept) < 2 and all(piece.token in placeholders for piece in kept):
+        return pieces
+    return kept
+
+
+def _names_it_again(piece: Piece, said: Said) -> bool:
+    """As "Mia" does in "the dentist moved Mia to Friday", of the task "Mia's dentist"."""
+    if piece.token != Kind.WORD or said.mention is None:
+        return False
+    word = key_words(said.words_of(piece))
+    tasks = [task for name in said.mention.names for task in name.tasks]
+    return bool(word) and len(tasks) == 1 and fits(word, tasks[0].title)

@@ -30,6 +30,7 @@ _GRAMMAR = (_SKIPPED - {"up"}) | frozenset(
 _PREPOSITIONS = frozenset("for about re with to from at on in before after by".split())
 _COUNTED = frozenset("task tasks things items reminders chores errands of more".split())
 _DAY_OF_A_MONTH = re.compile(r"\d\d?(st|nd|rd|th)?")
+_SESSIONS = frozenset("lesson lessons class practice training session club".split())
 _KINDS_OF_TASK = frozenset("appointment appt task reminder thing stuff".split())
 
 
@@ -82,7 +83,10 @@ def is_subject(name: str, title: str) -> bool:
     head = [words[0], *takewhile(lambda word: word not in _PREPOSITIONS, words[1:])]
     if names.fits(words[0], name):
         return True
-    return verbs.verb_of(title) not in verbs.CONTACTING and names.fits(head[-1], name)
+    if verbs.verb_of(title) in verbs.CONTACTING:
+        return False
+    nouns = head[-2:] if head[-1] in _SESSIONS else head[-1:]  # "Ava's swim lesson" is "swim"
+    return any(names.fits(noun, name) for noun in nouns)
 
 
 def _by_title(words: list[Word], search: Search, has_role: Container[int]) -> Iterator[Mention]:

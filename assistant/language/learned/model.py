@@ -64,10 +64,19 @@ def marks(shape: Sequence[str]) -> set[str]:
 def proofs(shape: list[str], at: int) -> list[str]:
     """What an intent must have had in its sentences to explain the token at this place."""
     if shape[at] not in HEDGES:
+        if _is_denied(shape, at):  # "no longer want" is a delete, but not with "to cancel"
+            return [f"{shape[at - 1]} {shape[at]}"]
         return [shape[at]]
     if at == 1 and shape[0].isalpha() and shape[0] not in _SUBJECTS:
         return proofs(shape[1:], 0)  # any "oops" or "sorry" may come before it
     return list(_pairs(shape))[at : at + 2]
+
+
+def _is_denied(shape: list[str], at: int) -> bool:
+    """Whether the token is a verb that a denial reaches, as in "not want to cancel"."""
+    if at < 2 or shape[at - 1] != "to" or shape[at].startswith("<"):
+        return False
+    return not {"not", "no", "never"}.isdisjoint(shape[max(0, at - 4) : at])
 
 
 class Model:

@@ -28,7 +28,7 @@ MOST_UNEXPLAINED = 4  # words; with more, a guess is not worth a question
 _DENIALS = frozenset("not no never if unless except or wish almost nearly half".split())
 _TIME_OF_DAY = re.compile(r"(?i)\d ?[ap]m\b|\d:\d\d|\bnoon\b|day at \d")
 _DETERMINERS = ("the", "my", "our")
-_OBLIGED = re.compile(r"^((i|we) )?(need|have|got|have got) to ")
+_OBLIGED = re.compile(r"^(((i|we) )?(need|have|got|have got) to|(i|we) (will|(am|are) going to)) ")
 
 Interpret = Callable[[Said, Context], Candidate | None]
 

@@ -21,14 +21,21 @@ _CONTRACTIONS = {
         nevermind=never mind, nvm=never mind, u=you, r=are, ur=your, abt=about, til=until,
         till=until, canceled=cancelled, okay=ok, todo=to do, todos=tasks, dos=do, appt=appointment,
         wat=what, wot=what, wats=what is, rn=now, y=yes, n=no, &=and, w=with, w/=with, ==is,
-        ✓=done, ✔=done, ✅=done, ☑=done, prof=professor, bday=birthday, mtg=meeting""".split(",")
+        ✓=done, ✔=done, ✅=done, ☑=done, prob=probably, prolly=probably, hw=homework,
+        bday=birthday, mtg=meeting""".split(",")
     )
 }
 # After these, the "'s" of "the interview's been moved" is a verb.
 _AFTER_IS = frozenset(
-    "now on at off not due done cancelled canceled moved sorted paid urgent for in".split()
+    "now on at off not due done cancelled canceled moved sorted paid urgent for in "
+    "gonna going".split()
 )
 _AFTER_HAS = frozenset({"been", "got", "gone"})
+# Said in passing, these change the meaning of no sentence.
+FILLERS = frozenset(
+    """lol lmao haha omg yay woohoo whew honestly literally basically totally officially
+    successfully tbh ngl please pls plz kindly um erm mate bro bruh dude pal buddy fam""".split()
+)
 _STRETCHED = re.compile(r"([a-z])\1{2,}$")  # "hiii"
 _ARROWS = ("->", "=>", "→")
 _PUNCTUATION = ".,;:!?…\"“”‘’'()*"
@@ -60,16 +67,18 @@ def _written_out(typed: str, following: str) -> list[Word]:
     plain = typed.lower().strip(_PUNCTUATION).replace("'", "").replace("’", "").replace("-", "")
     plain = plain.removesuffix("\ufe0f")  # which asks for an emoji's coloured form
     plain = _STRETCHED.sub(r"\1", plain)
-    if typed.lower() in ("i'd", "i’d"):
-        return _plain("i", "would")
+    if typed.lower().endswith(("'d", "’d")) and plain[:-1] in ("i", "we", "he", "she", "they"):
+        return _plain(plain[:-1], "would")
     if typed in _ARROWS:
         return _plain("to")
-    if plain == "n" and following:
+    if plain in ("n", "+") and following:
         return _plain("and")
     if typed.lower() == "no." and following.isdecimal():
         return _plain("number")
     if typed.endswith(("'s", "’s")) and plain != "lets" and (verb := _hidden_verb(following)):
         return [Word(typed[:-2], plain[:-1]), *_plain(verb)]
+    if typed.lower().endswith(("'ll", "’ll")) and plain not in _CONTRACTIONS:
+        return [Word(typed[:-3], plain[:-2]), *_plain("will")]
     if plain in _CONTRACTIONS:
         return _plain(*_CONTRACTIONS[plain])
     return [Word(typed, plain)] if any(map(str.isalnum, plain)) else []
