@@ -76,7 +76,7 @@ def run(calls: Sequence[Call], request: Request, focus: Focus, reply: Reply) -> 
     for place, call in enumerate(calls):
         rest = calls[place + 1 :]
         match _step(call, request, focus, reply):
-            case Question() as held if held.changes:
+            case Question() as held if held.changes or held.actions:
                 unasked.append(held)
             case Question() as asked:
                 question, postponed = replace(asked, then=rest), calls[place:]
@@ -148,7 +148,7 @@ def _carry_out(call: Call, request: Request, focus: Focus, reply: Reply) -> Resu
             return Text(f"Dry run: would {errand.action}.")
         items[0] |= errand.settled
         consent.settle(errand.settled)
-        errands.check(errand, call, consent)
+        errands.check(errand, tool, call, consent)
 
     database.follow_zone(request.now)
     picker = picking.Picker(call, consent, now)

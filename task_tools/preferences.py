@@ -9,6 +9,7 @@ from assistant.language.dates import DateError
 from assistant.storage import briefings, revisions
 from assistant.tasks import quiet
 from assistant.tasks.time_words import time_words
+from assistant.text import one_line
 from assistant.toolkit import Author, Consent, Context, Noted, Question, Text, tool
 from config import settings
 
@@ -20,7 +21,7 @@ _STILL_COMES = "A reminder that you set for a time in them still comes."
 def keep(name: str, value: str, outcome: str, author: Author, consent: Consent) -> Noted:
     """Set a setting, as part of the request that undo takes back. `outcome` says it in words."""
     if author.may_be_led:
-        consent.insist(Question(f"Let the model change a setting? {outcome}", []))
+        consent.insist_on(f"change a setting ({one_line(outcome).removesuffix('.')})")
     elif consent.is_guess:
         consent.insist(Question(f"{outcome} Is that what you want?", [], offer=True))
     overriding = config.given(name).get(config.ENVIRONMENT)

@@ -26,7 +26,6 @@ from assistant.toolkit import (
     Focus,
     Noted,
     Picks,
-    Question,
     Receipt,
     Text,
     tool,
@@ -148,7 +147,7 @@ def start_project(project: str, author: Author, consent: Consent, checklist: boo
     if is_that_kind and (checklist or _open_tasks(name, author.now)):
         return Text(f"You have {_called(name)} already.")
     if existed and author.may_be_led:
-        consent.insist(Question(f"Let the model change what kind of list #{name} is?", []))
+        consent.insist_on(f"change what kind of list #{name} is")
     keep_as_checklist(name, checklist, author)
     _keep_started(name, not checklist, author)
     if was_checklist:

@@ -106,7 +106,7 @@ def _turn_over(
         consent.require(f"{question} {doubt}", list(stored.values()), instead=pinned)
     changes = [Change(stored.get(change.task.id), change.after) for change in wanted]
     if author.may_be_led and not any(change.before for change in changes):  # no guard sees these
-        consent.insist(Question(f"Let the model {direction.verb} {said}?", []), instead=pinned)
+        consent.insist_on(f"{direction.verb} {said}", instead=pinned)
     elif consent.is_guess and not changes:
         consent.insist(Question(question, [], offer=True), instead=pinned)
     changes = database.rewind([c for c in changes if c.before != c.after], author)

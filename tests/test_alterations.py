@@ -98,3 +98,24 @@ def test_one_yes_lets_it_through(agent, groq):
     asked, done = agent.chat("anything new?", "yes")
     assert "Let the model keep Friday free?" in asked["reply"]
     assert "Keeping Friday free." in done["reply"]
+
+
+def test_all_that_was_not_asked_for_is_one_question_and_one_yes(agent, groq):
+    before = stored(agent)
+    wanted = [
+        adjust(keep_free="Friday"),
+        call("delete_task", task_id=1),
+        call("remember", fact="likes tea"),
+        call("forget", fact="row"),
+        call("set_briefing_time", at="off"),
+        call("finish_project", project="yard"),
+    ]
+    groq.script(LOOK, [made | {"unchecked": True} for made in wanted], "Done.")
+    say = agent.conversation()
+    asked = say("anything new?")["reply"]
+    for words in ("Friday", "Essay", "likes tea", '"row"', "briefing", "#yard, with 2 tasks"):
+        assert words in asked
+    assert asked.count("?") == 1 and stored(agent) == before
+    done = say("yes")
+    assert not done["question"] and [each["ok"] for each in done["calls"]] == [True] * 6
+    assert agent.open_titles() == ["Poster"]

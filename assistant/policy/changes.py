@@ -11,17 +11,18 @@ from assistant.calls import Call, Caller, Channel, Exposure
 from assistant.policy import guesses
 from assistant.policy.picking import Picker
 from assistant.tasks.task import Change, Task
-from assistant.tasks.wording import day_words
+from assistant.tasks.wording import day_words, name
 from assistant.text import plural
 from assistant.toolkit import Alteration, Consent, Question, Tool
+from assistant.toolkit.consent import PLANTED
 from assistant.toolkit.reply import Step, changes_in
 from config import settings
 
 MAX_CHANGED = 10  # more than this in one request, and the user is asked first
 MAX_DELETED = 3
-PLANTED = "The model asks for it after reading other people's text."
 OTHER_NUMBERS = "Each computer numbers tasks in its own way. Is this what you mean?"
 
+_NAMED = 5  # of the tasks that go along with one change
 _NUMBER = re.compile(r"\d+")
 
 
@@ -50,9 +51,8 @@ class Guard:
         wanted = inspect.signature(tool.alters).parameters
         alterations = tool.alters(**{name: arguments.get(name) for name in wanted})
         if unasked := [each for each in alterations if not self._covers(each)]:
-            actions = " and ".join(each.action for each in unasked)
             tasks = [task for each in unasked for task in each.preview]
-            consent.insist(Question(f"Let the model {actions}? {PLANTED}", [], tasks, len(tasks)))
+            consent.insist_on(*(each.action for each in unasked), tasks=tasks)
         self._is_admitted = bool(alterations)
 
     def check(self, tool: Tool, changes: Sequence[Change], consent: Consent) -> None:
@@ -106,9 +106,23 @@ class Guard:
 
 def together(held: Sequence[Question], then: Sequence[Call]) -> Question:
     """The one question about all that the model wants to change and the user did not ask for."""
+    if len(held) == 1:
+        return replace(held[0], then=then)
     calls = [call for question in held for call in question.calls]
     changes = [change for question in held for change in question.changes]
-    return replace(_unasked(calls, changes), then=then)
+    lines = [_previewed(question) for question in held if question.actions]
+    text = f"Make these changes? {PLANTED}"
+    return replace(_unasked(calls, changes), text=text, preface="\n".join(lines), then=then)
+
+
+def _previewed(question: Question) -> str:
+    line = " and ".join(question.actions)
+    if question.tasks:
+        named = ", ".join(name(task, 40) for task in question.tasks[:_NAMED])
+        line += f", with {plural(len(question.tasks), 'task')}: {named}"
+    if question.tasks[_NAMED:]:
+        line += ", …"
+    return line[0].upper() + line[1:]
 
 
 def _unasked(calls: Sequence[Call], changes: Sequence[Change]) -> Question:

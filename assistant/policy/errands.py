@@ -3,16 +3,19 @@
 import re
 
 from assistant.calls import Arguments, Call, Caller, Exposure, Origin
-from assistant.policy.changes import PLANTED
 from assistant.tasks.words import words_of
 from assistant.text import clip, one_line
 from assistant.toolkit import Consent, Errand, Question, Tool
+from assistant.toolkit.consent import PLANTED
 
 
-def check(errand: Errand, call: Call, consent: Consent) -> None:
+def check(errand: Errand, tool: Tool, call: Call, consent: Consent) -> None:
     origin = call.origin
     if origin.by is Caller.MODEL and not _is_named(errand, origin):
         question = f"Let the model {errand.action}?"
+        if origin.exposure > errand.overlooks and tool.writes and not errand.caution:
+            consent.insist_on(errand.action)
+            return
         if origin.exposure > errand.overlooks:
             consent.insist(Question(f"{question} {PLANTED} {errand.caution}".rstrip(), []))
             return

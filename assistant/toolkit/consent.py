@@ -11,6 +11,8 @@ from assistant.calls import Arguments, Call, Exposure
 from assistant.tasks.task import Task
 from assistant.toolkit.results import Question
 
+PLANTED = "The model asks for it after reading other people's text."
+
 
 class Ask(Exception):
     def __init__(self, question: Question) -> None:
@@ -27,6 +29,7 @@ class Consent:
 
     def __init__(self, call: Call, *, in_advance: bool) -> None:
         self._call, self._in_advance = call, in_advance
+        self._has_seen: set[int] = set()  # tasks that a yes to `insist_on` was about
 
     @property
     def was_given(self) -> bool:
@@ -53,7 +56,8 @@ class Consent:
         instead: Call | None = None,
     ) -> None:
         """Go on only with a yes, given to this question or in advance by `--yes`."""
-        if not self._in_advance:
+        is_answered = bool(tasks) and self._has_seen == {task.id for task in tasks}
+        if not (self._in_advance or is_answered):
             question = Question(text, [], tasks, total or len(tasks), preface=preface)
             self.insist(question, about=about, instead=instead)
 
@@ -73,6 +77,17 @@ class Consent:
         if instead:
             again = replace(again, tool=instead.tool, arguments=instead.arguments)
         raise Ask(replace(question, calls=[again]))
+
+    def insist_on(
+        self, *actions: str, tasks: Sequence[Task] = (), instead: Call | None = None
+    ) -> None:
+        """For a model's change to something other than a task, that nobody has asked for.
+
+        A request's are put as one question, and a yes to that needs no other about these tasks.
+        """
+        text = f"Let the model {' and '.join(actions)}? {PLANTED}"
+        self.insist(Question(text, [], tasks, len(tasks), actions=actions), instead=instead)
+        self._has_seen |= {task.id for task in tasks}
 
     def choose(self, text: str, name: str, tasks: Sequence[Task]) -> Ask:
         """The question of which tasks a name stands for."""

@@ -94,6 +94,7 @@ class Question(Struct, frozen=True):
     blank: str | None = None
     preface: str = ""  # what to read before answering
     changes: Sequence[Change] = ()  # what a yes would do, when the user did not ask for it
+    actions: Sequence[str] = ()  # the same for what is no task: "keep Thursday free"
     then: Sequence[Call] = ()  # the rest of the request, which waits for the answer
     otherwise: Sequence[Call] = ()  # what a no runs
     yes_label: str = "Yes"
