@@ -79,10 +79,10 @@ def complete(
         return save(series.Completion(tasks, occurrences or {}, author.now).tasks, author)
 
 
-def reschedule(tasks: Iterable[Task], author: Author) -> list[Change]:
-    """`save`, with the subtasks' dates following each series that goes on to another day."""
+def reschedule(tasks: Iterable[Task], author: Author, *, afresh: bool = False) -> list[Change]:
+    """`save`, with subtasks following each series to another day, and with `afresh`, unticked."""
     with transaction():
-        return save(series.with_subtasks_in_step(tasks, author.now), author)
+        return save(series.with_subtasks_in_step(tasks, author.now, afresh=afresh), author)
 
 
 def delete(tasks: Sequence[Task], author: Author) -> list[Change]:

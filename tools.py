@@ -26,6 +26,7 @@ from assistant.text import clip
 from assistant.toolkit import (
     TOOLS,
     Ask,
+    ByDate,
     Consent,
     Errand,
     Failure,
@@ -151,7 +152,9 @@ def _carry_out(call: Call, request: Request, focus: Focus, reply: Reply) -> Resu
         errands.check(errand, tool, call, consent)
 
     database.follow_zone(request.now)
-    picker = picking.Picker(call, consent, now)
+    takes_later = ByDate in signature(tool.function).handed.values()
+    picker = picking.Picker(call, consent, focus, now, takes_later=takes_later)
+    handed[ByDate] = picker.by_date
     try:
         with _transaction_for(tool, reply.listener):
             arguments = _resolved(tool.function, items, picker, handed)
@@ -162,6 +165,7 @@ def _carry_out(call: Call, request: Request, focus: Focus, reply: Reply) -> Resu
             result = tool.function(**arguments)
             if isinstance(result, Receipt):
                 guard.check(tool, result.changes, consent)  # its question rolls the changes back
+                return picker.with_what_stays(result)
             return result
     except UserError as error:  # it may quote the title of a task that was picked
         return Failure(redact(str(error)), exposure_to(picker.seen))

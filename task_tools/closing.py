@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Annotated
 
 import database
+from assistant.errors import UserError
 from assistant.language.slots import A_TASK, MY_TASKS
 from assistant.storage import journal
 from assistant.tasks import series
@@ -11,6 +12,7 @@ from assistant.tasks.task import Task
 from assistant.tasks.wording import day_words, due_words, name, near_due_words
 from assistant.toolkit import (
     Author,
+    ByDate,
     Caller,
     Consent,
     Context,
@@ -22,10 +24,11 @@ from assistant.toolkit import (
     tool,
 )
 from task_tools import checklist_sentences
-from task_tools.occurrences import check_not_early, skipping, to_tick_off
+from task_tools.occurrences import check_not_early, skipping, to_tick_off, without_selected
 from task_tools.reminding import whose
 from task_tools.targets import ClosedTasks, OpenTasks, require_open
 
+_NAMED = 5  # tasks, in the notes of a receipt
 _DONE = "(done|complete|completed|finished)"
 _OFF_THE_LIST = f"(from|off|off of|on) {MY_TASKS}"
 
@@ -93,10 +96,20 @@ def complete_task(
     core=True,
     writes=True,
 )
-def delete_task(tasks: OpenTasks, author: Author) -> Receipt:
+def delete_task(tasks: OpenTasks, author: Author, by_date: ByDate) -> Receipt:
     """Delete tasks."""
     present = [task for task in tasks if task.status != "deleted"]
-    return Receipt(database.delete(present, author), notes=_already(tasks, present), mentions=tasks)
+    # To clear a day must not end the pills that are taken on it.
+    left = (without_selected(task, by_date, author.now) for task in present if by_date.has(task))
+    going_on = {task.id: task for task in left if task}
+    changes = database.delete([task for task in present if task.id not in going_on], author)
+    for change in changes:  # as a subtask
+        going_on.pop(change.task.id, None)
+    changes += database.reschedule(going_on.values(), author, afresh=True)
+    notes = _already(tasks, present)
+    for task in list(going_on.values())[:_NAMED]:
+        notes.append(f'{name(task)} repeats, so it is only skipped. "delete {task.id}" ends it.')
+    return Receipt(changes, notes=notes, mentions=tasks)
 
 
 @tool(
@@ -129,13 +142,26 @@ def reopen_task(tasks: ClosedTasks, author: Author) -> Receipt:
     writes=True,
 )
 def skip_task(
-    tasks: OpenTasks, author: Author, focus: Focus, day: Annotated[DateWords, "if said"] = None
+    tasks: OpenTasks,
+    author: Author,
+    focus: Focus,
+    by_date: ByDate,
+    day: Annotated[DateWords, "if said"] = None,
 ) -> Receipt:
     """Leave out one occurrence of repeating tasks, without completing it."""
     require_open(tasks)
-    skipped = [skipping(task, day, focus, author.now) for task in tasks]
+    skipped = []
+    for task in tasks:
+        if day or not by_date.has(task):
+            following = skipping(task, day, focus, author.now)
+        else:
+            following = without_selected(task, by_date, author.now)
+        if following is None:
+            raise UserError(f"{name(task)} has no later occurrence. Move it or delete it instead.")
+        skipped.append(following)
     lines = [_skip_words(*pair, author.now) for pair in zip(tasks, skipped, strict=True)]
-    return Receipt(database.reschedule(skipped, author), "\n".join(lines), in_brief=True)
+    changes = database.reschedule(skipped, author, afresh=True)
+    return Receipt(changes, "\n".join(lines), in_brief=True)
 
 
 def _skip_words(before: Task, after: Task, now: datetime) -> str:
@@ -150,13 +176,13 @@ def _skip_words(before: Task, after: Task, now: datetime) -> str:
 
 def _freed(finished: list[Task]) -> list[Task]:
     """A few of the tasks that waited only for these."""
-    waiting = [other for task in finished[:5] for other in database.waiting_for(task.id)]
+    waiting = [other for task in finished[:_NAMED] for other in database.waiting_for(task.id)]
     blockers = database.get(blocker for task in waiting for blocker in task.blocked_by)
     still = {task.id for task in blockers.values() if task.status == "pending"}
-    return [task for task in waiting if still.isdisjoint(task.blocked_by)][:5]
+    return [task for task in waiting if still.isdisjoint(task.blocked_by)][:_NAMED]
 
 
 def _already(tasks: list[Task], changing: list[Task]) -> list[str]:
     ids = {task.id for task in changing}
-    left = [task for task in tasks if task.id not in ids][:5]
+    left = [task for task in tasks if task.id not in ids][:_NAMED]
     return [f"{name(task)} is already {task.status.replace('pending', 'open')}." for task in left]

@@ -1,6 +1,6 @@
 """Changing the details of tasks."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Annotated
 
 from msgspec import field
@@ -12,9 +12,11 @@ from assistant.language.dates import read_when
 from assistant.language.schedule import moved, with_series
 from assistant.language.shifts import as_shift, for_moving
 from assistant.storage.reading import descendants
+from assistant.tasks import series
+from assistant.tasks.occurrences import Occurrence
 from assistant.tasks.task import Priority, Task
 from assistant.text import one_line
-from assistant.toolkit import EACH, UNLISTED, Author, DateWords, Focus, Receipt, tool
+from assistant.toolkit import EACH, UNLISTED, Author, ByDate, DateWords, Focus, Receipt, tool
 from task_tools import checklist_sentences, edit_sentences, projects, reminding
 from task_tools.details import Details, Field, detailed
 from task_tools.occurrences import later_one, set_apart
@@ -60,7 +62,9 @@ Edits = Annotated[list[Edit], EACH, "more edits: [{task_id, any field}]"]
     core=True,
     writes=True,
 )
-def edit_task(edits: Edits, author: Author, focus: Focus, now: datetime) -> Receipt:
+def edit_task(
+    edits: Edits, author: Author, focus: Focus, by_date: ByDate, now: datetime
+) -> Receipt:
     """Change existing tasks."""
     edited: dict[int, Task] = {}
     apart: list[Task] = []
@@ -74,7 +78,12 @@ def edit_task(edits: Edits, author: Author, focus: Focus, now: datetime) -> Rece
             raise UserError("Rename one task at a time.")
         for task in edit.tasks:
             task = edited.get(task.id, task)
-            later = later_one(task, edit.occurrence, focus, now)
+            if task.id in by_date.later and task.id not in by_date.current:
+                later = _going_along(task, by_date.later[task.id], edit, now)
+                if later is None:
+                    continue
+            else:
+                later = later_one(task, edit.occurrence, focus, now)
             if later and _moves_only(edit, now):
                 edited[task.id], alone = set_apart(task, later, now)
                 apart.append(_edited(alone, edit, now))
@@ -82,6 +91,8 @@ def edit_task(edits: Edits, author: Author, focus: Focus, now: datetime) -> Rece
                 edited[task.id] = _edited(task, edit, now)
     _follow_into_projects(edited)
     changes = database.reschedule(edited.values(), author) + database.save(apart, author)
+    if not edited:  # the receipt will say which series stay
+        return Receipt([], notes=notes)
     if not changes:
         return Receipt([], notes=["It is like that already."])
     dates = [edit.due_date for edit in edits]
@@ -100,6 +111,18 @@ def _follow_into_projects(edited: dict[int, Task]) -> None:
         if subtask.project in (None, before[parent.id].project):
             before[subtask.id] = subtask
             edited[subtask.id] = refiled[subtask.id] = replace(subtask, project=parent.project)
+
+
+def _going_along(task: Task, days: list[date], edit: Edit, now: datetime) -> Occurrence | None:
+    """The one occurrence that moves with the rest of some days. No day gets a second dose by it."""
+    later, *more = series.on_days(task, days[0], days[-1], now)
+    if more or not _moves_only(edit, now):
+        return None
+    _, alone = set_apart(task, later, now)
+    day = _edited(alone, edit, now).day
+    if day and day != later.day and any(series.on_days(task, day, day, now)):
+        return None
+    return later
 
 
 def _moves_only(edit: Edit, now: datetime) -> bool:

@@ -78,7 +78,8 @@ def pause_task(
         day = day_from(now.date(), until, now)
     if day and day <= now.date():
         raise UserError(f"A pause until {day_words(day, now.date())} would be over already.")
-    changes = database.reschedule([_paused(task, day, now) for task in tasks], author)
+    paused = [_paused(task, day, now) for task in tasks]
+    changes = database.reschedule(paused, author, afresh=True)
     if not changes:
         return Receipt([], notes=["It is paused already."])
     if day:
@@ -98,7 +99,8 @@ def pause_task(
 def resume_task(tasks: OpenTasks, author: Author) -> Receipt:
     """Start paused or muted tasks again."""
     require_open(tasks)
-    changes = database.reschedule([_resumed(task, author.now) for task in tasks], author)
+    resumed = [_resumed(task, author.now) for task in tasks]
+    changes = database.reschedule(resumed, author, afresh=True)
     if not changes:
         return Receipt([], notes=["It is not paused."])
     return Receipt(changes)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from assistant import clock
 from assistant.errors import UserError
-from assistant.language.dates import read_when
+from assistant.language.dates import DateError, When, read_when
 from assistant.language.dates.clocks import PART_HOURS
 from assistant.language.schedule import stopped
 from assistant.storage import series as stored
@@ -16,7 +16,7 @@ from assistant.tasks.occurrences import Occurrence
 from assistant.tasks.task import Task
 from assistant.tasks.time_words import time_words
 from assistant.tasks.wording import day_words, due_words, moment_words, name
-from assistant.toolkit import Consent, Focus
+from assistant.toolkit import ByDate, Consent, Focus
 
 _PART_OF_DAY = 3  # hours to either side
 
@@ -74,8 +74,8 @@ def later_one(task: Task, words: str | None, focus: Focus, now: datetime) -> Occ
     here = series.current(task, now)
     if not (label and here and series.runs(task)):
         return None
-    when = read_when(label, now)
-    if when.day <= here.day or when.day == task.due_date or _looks_back_to(here, label, now):
+    when = _near(label, here, now)
+    if when.day <= here.day or when.day == task.due_date:
         return None
     later = series.on(task, when.day, when.time, now)
     if words and not later:
@@ -83,29 +83,35 @@ def later_one(task: Task, words: str | None, focus: Focus, now: datetime) -> Occ
     return later
 
 
-def skipping(task: Task, words: str | None, focus: Focus, now: datetime) -> Task:
-    """The series without its current occurrence, or without all of a day that is named or shown."""
+def skipping(task: Task, words: str | None, focus: Focus, now: datetime) -> Task | None:
+    """The series without its current occurrence, or without all of a day that is named or shown.
+
+    None if that was its last.
+    """
     if later := later_one(task, words, focus, now):
         return _without_day(task, later.day)
     here = series.current(task, now)
     if words:
-        following = _after_skipping_named(task, here, words, now)
-    else:
-        following = series.after_skipping(task, here, now)
-    if following is None:
-        raise UserError(f"{name(task)} has no later occurrence. Move it or delete it instead.")
-    return following
+        return _after_skipping_named(task, here, words, now)
+    return series.after_skipping(task, here, now)
+
+
+def without_selected(task: Task, by_date: ByDate, now: datetime) -> Task | None:
+    """The series without the occurrences that a selection takes in. None if it has no other."""
+    for day in by_date.later.get(task.id, ()):
+        task = _without_day(task, day)
+    if task.id in by_date.current:
+        return series.after_skipping(task, series.current(task, now), now)
+    return task
 
 
 def _after_skipping_named(
     task: Task, here: Occurrence | None, words: str, now: datetime
 ) -> Task | None:
     """Words with no time take in every occurrence of their day."""
-    when = read_when(words, now)
+    when = _near(words, here, now)
     day = when.day
     if here:
-        if _looks_back_to(here, words, now):
-            day = here.day
         if day < here.day:
             raise UserError(f"{name(task)} has none open for {day_words(day, now.date())}.")
         if series.runs(task) and here.day < day == task.due_date:
@@ -150,9 +156,23 @@ def _is_past(task: Task, day: date, at: str, here: Occurrence | None) -> bool:
     return day == here.day and at in occurrences.times_of_day(task) and at < here.time
 
 
-def _looks_back_to(occurrence: Occurrence, words: str, now: datetime) -> bool:
-    """On a Tuesday, "Monday's" is yesterday's if that is still open."""
-    return read_when(words, now, look="back").day == occurrence.day
+def _near(words: str, here: Occurrence | None, now: datetime) -> When:
+    """The day to come. But on a Tuesday, "Monday's" is yesterday's if that is still open."""
+    back = _looking_back(words, now)
+    if here and back.day == here.day:
+        return back
+    try:
+        return read_when(words, now)
+    except DateError:
+        return back
+
+
+def _looking_back(words: str, now: datetime) -> When:
+    """A weekday with a date, as lists show them, fits only one of the two nearest years."""
+    try:
+        return read_when(words, now, look="back")
+    except DateError:
+        return read_when(words, now)
 
 
 def _without_day(task: Task, day: date) -> Task:
@@ -178,7 +198,7 @@ def _going_on(done: Task, label: str, now: datetime) -> Task:
 def _labelled(task: Task, label: str, now: datetime) -> Occurrence | None:
     if not series.runs(task):
         return None
-    when = read_when(label, now, look="back")
+    when = _looking_back(label, now)
     if part := part_of_day(label):
         for each in series.on_days(task, when.day, when.day, now):
             if is_in(part, each.time):
@@ -190,7 +210,7 @@ def _labelled(task: Task, label: str, now: datetime) -> Occurrence | None:
 
 def _named(task: Task, occurrence: Occurrence | None, words: str, now: datetime) -> Occurrence:
     due = due_words(series.shown(task, now), now)
-    day = read_when(words, now, look="back").day
+    day = _looking_back(words, now).day
     # A date in figures is a button's, and so only ever the occurrence itself.
     if occurrence is None and not words[:4].isdecimal():
         occurrence = _done_on(task, day, now)

@@ -225,3 +225,84 @@ def test_an_hour_earlier_counts_from_the_current_occurrence(agent):
 def test_an_hour_on_another_day_stays_near_the_tasks_own(agent, words, moment):
     turn = agent.chat("add choir tomorrow at 6pm", f"move choir to {words}")[-1]
     assert dates(turn["changed"]) == [moment]
+
+
+@pytest.mark.parametrize(
+    ("rule", "message", "still_ticked"),
+    [
+        ("every Monday", "skip 1", False),
+        ("every day at 9am and 9pm", "skip 1", False),
+        ("every Monday", "pause 1 until February", False),
+        ("every Monday", "skip 1 on 11 Jan", True),
+        ("every Monday", "move 1 to Tuesday", True),
+    ],
+)
+def test_subtasks_are_unticked_when_their_occurrence_is_left(agent, rule, message, still_ticked):
+    agent.chat(f"add clean {rule}", "add subtask to 1: hall", "add subtask to 2: mat", "complete 2")
+    assert agent.say(message)["changed"]
+    assert [task["status"] == "completed" for task in agent.tasks()[1:]] == [still_ticked] * 2
+
+
+def day(agent, name):
+    return sorted(titles(agent.say(f"what's due {name}")["shown"]))
+
+
+def test_a_days_move_takes_in_its_occurrences_and_names_those_that_stay(agent):
+    agent.chat("add choir every mon and wed 6pm", "add pills daily at 9am", "add dentist Wednesday")
+    agent.say("add drops every mon and wed at 9am and 9pm")
+    reply = agent.say("move everything on Wednesday to Thursday")["reply"]
+    assert "#2 pills repeats, and still comes on Wed 6 Jan" in reply and "#4 drops repeats" in reply
+    assert day(agent, "Monday") == ["choir", "drops", "pills"]
+    assert day(agent, "Wednesday") == ["drops", "pills"]
+    assert day(agent, "Thursday") == ["choir", "dentist", "pills"]
+    agent.say(reply.split('"')[1])
+    assert day(agent, "Wednesday") == ["drops"]
+
+
+@pytest.mark.parametrize(
+    ("message", "left"),
+    [
+        ("move everything on Wednesday to Thursday", []),
+        ("skip everything on Wednesday", []),
+        ("delete everything on Wednesday", []),
+        ("complete everything on Wednesday", ["choir"]),
+        ("make everything on Wednesday urgent", ["choir"]),
+    ],
+)
+def test_a_selection_of_a_later_day_leaves_the_current_occurrence_alone(agent, message, left):
+    agent.say("add choir every mon and wed 6pm")
+    reply = agent.say(message)["reply"]
+    assert (day(agent, "Monday"), day(agent, "Wednesday")) == (["choir"], left)
+    assert ("still comes" in reply) is bool(left)
+
+
+def test_a_selection_of_today_is_not_about_the_day_that_was_shown_last(agent):
+    agent.say("add choir every mon and wed 6pm")
+    agent.chat("what's due Wednesday", "move everything due today to Friday")
+    assert (day(agent, "today"), day(agent, "Wednesday")) == ([], ["choir"])
+
+
+@pytest.mark.parametrize(
+    ("rule", "selection", "next_one"),
+    [
+        ("every day at 7am", "everything overdue", "01-05 07:00"),
+        ("every day at 7am and 9pm", "everything overdue", "01-04 21:00"),
+        ("every day at 9am", "everything due today", "01-05 09:00"),
+        ("every day at 9am", "everything this week", "01-11 09:00"),
+        ("3 days after I finish it", "everything due today", "01-07"),
+        ("every day at 9am until today", "everything due today", None),
+        ("every day at 9am", "everything", None),
+    ],
+)
+def test_clearing_some_days_ends_no_series_that_has_others(agent, rule, selection, next_one):
+    agent.at("2027-01-04 06:00").say(f"add pills {rule}")
+    assert agent.at("2027-01-04 08:00").say(f"delete {selection}")["changed"]
+    assert next(iter(dates(still_open(agent))), None) == next_one
+
+
+@pytest.mark.parametrize(
+    "message", ["skip 1 on Fri 8 Jan", "skip 1 on Monday", "move 1 on Fri 8 Jan to Saturday"]
+)
+def test_an_occurrence_can_be_named_as_lists_show_it(agent, message):
+    agent.say("add choir every mon and fri 6pm")
+    assert agent.at("2027-01-05 08:00").say(message)["changed"]

@@ -7,7 +7,7 @@ from datetime import datetime
 from assistant.calls import Call, Pointers
 from assistant.language.asked import Kind, Mention, clauses
 from assistant.policy.picking import candidates
-from assistant.storage import views
+from assistant.storage import agenda, views
 from assistant.tasks.names import same_word
 from assistant.tasks.task import Change, Task
 from assistant.tasks.words import folded, words_of
@@ -90,7 +90,7 @@ def named_tasks(
     listed = pointers.listed
     ids |= {listed[place] for place in mention.places if -len(listed) <= place < len(listed)}
     if mention.view:
-        return ids | set(views.ids(mention.view, now))
+        return ids | {*views.ids(mention.view, now), *agenda.later_days(mention.view, now)}
     if 0 < len(mention.words) <= _MOST_WORDS:
         ids |= {task.id for task in tasks if _fits_best(task, mention, now)}
     return ids

@@ -1,7 +1,9 @@
 """From "3", "it", "the dentist one" or "everything overdue" to the tasks that are meant."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import date, datetime
+
+from msgspec.structs import replace
 
 import database
 from assistant.calls import Arguments, Call, Pointers
@@ -16,25 +18,32 @@ from assistant.language.references import (
     split_at_exception,
 )
 from assistant.language.selections import view_of
-from assistant.storage import projects, views
-from assistant.tasks import names
+from assistant.storage import agenda, projects, views
+from assistant.tasks import names, wording
 from assistant.tasks.task import MAX_ID, STATUSES, Status, Task
 from assistant.tasks.view import View
 from assistant.text import clip, plural
-from assistant.toolkit import Consent, Picks
+from assistant.toolkit import ByDate, Consent, Focus, Picks, Receipt
 from assistant.toolkit.parameters import Reference, Signature
 
 MAX_CHOICES = 8
 TOO_MANY_TO_TRY = 500  # above this, the user is asked before the tasks are even read
 _SAMPLE = 20
+_NAMED = 5
 _CANDIDATES = 200
 
 
 class Picker:
     """Resolves the references of one call, and keeps what they came to."""
 
-    def __init__(self, call: Call, consent: Consent, now: datetime) -> None:
-        self._call, self._consent, self._now = call, consent, now
+    def __init__(
+        self, call: Call, consent: Consent, focus: Focus, now: datetime, *, takes_later: bool
+    ) -> None:
+        """`takes_later` is whether the tool can act on a later occurrence of a series."""
+        self._call, self._consent, self._focus, self._now = call, consent, focus, now
+        self._takes_later = takes_later
+        self._later_days: dict[int, date] = {}  # the first of each series, taken in or not
+        self.by_date = ByDate()
         self._pointers = call.pointers or Pointers()
         self.seen: list[Task] = []  # every task that was named, in any role
         self.targets: dict[int, Task] = {}  # those that the call is to act on
@@ -49,6 +58,27 @@ class Picker:
                 value = self._pick(value, parameter.picks)
             resolved[parameter.name] = value
         return resolved
+
+    def with_what_stays(self, receipt: Receipt) -> Receipt:
+        """The receipt names each series that a selection's days show, and that is as it was."""
+        changed = {change.task.id for change in receipt.changes}
+        staying = _by_ids([task_id for task_id in self._later_days if task_id not in changed])
+        if not staying:
+            return receipt
+        notes = [*receipt.notes, *self._still_coming(staying)]
+        return replace(receipt, notes=notes, mentions=[*receipt.mentions, *staying])
+
+    def _still_coming(self, repeats: Sequence[Task]) -> list[str]:
+        lines = []
+        for task in repeats[:_NAMED]:
+            day = wording.day_words(self._later_days[task.id], self._now.date())
+            lines.append(
+                f"{wording.name(task)} repeats, and still comes on {day}. "
+                f'"skip {task.id} on {day}" leaves that out.'
+            )
+        if repeats[_NAMED:]:
+            lines.append(f"That also goes for {plural(len(repeats) - _NAMED, 'other repeat')}.")
+        return lines
 
     def _pick(self, reference: Reference, picks: Picks) -> list[Task]:
         parts = reference if isinstance(reference, list) else [reference]
@@ -87,6 +117,8 @@ class Picker:
         if selection.lower() == "all" and not self._pointers.listed_whole:
             selection = "everything"
         tasks = [task for task in self._part(selection, among) if task.id not in spared]
+        for task_id in spared:
+            self._later_days.pop(task_id, None)
         if not tasks:
             raise UserError("That leaves no tasks.")
         return tasks
@@ -103,15 +135,32 @@ class Picker:
 
     def _selection(self, words: str, view: View) -> list[Task]:
         ids = views.ids(view, self._now)
-        if not ids:
+        later = agenda.later_days(view, self._now)
+        only_later = _by_ids(sorted(later.keys() - ids))
+        self._later_days |= {task.id: later[task.id][0] for task in only_later}
+        if not (ids or only_later):
             raise UserError(f'I found no tasks for "{words}".')
+        if not (ids or self._takes_later):
+            self.seen += only_later
+            raise UserError("\n".join(self._still_coming(only_later)))
         count = plural(len(ids), "task")
         if len(ids) > TOO_MANY_TO_TRY:
             verb = self._call.tool.partition("_")[0].capitalize()
             self._agree(f"{verb} {count}?", view, ids)
         elif words.lower() == "all":  # there is no list that it could be all of
             self._agree(f"Do you mean all {count}?", view, ids)
-        return views.page(view, self._now)
+        tasks = views.page(view, self._now)
+        if not view.is_by_date:
+            return tasks
+        current = {task.id for task in tasks if task.repeat and task.status == "pending"}
+        for task_id in current:  # whichever occurrence was shown last, this one is meant
+            self._focus.occurrences.pop(task_id, None)
+        is_endless = view.span is not None and view.span[1] == date.max
+        if is_endless or not self._takes_later:
+            return tasks
+        self.by_date.current |= current
+        self.by_date.later |= later
+        return tasks + only_later
 
     def _agree(self, question: str, view: View, ids: list[int]) -> None:
         sample = views.page(view, self._now, _SAMPLE)

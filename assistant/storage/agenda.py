@@ -49,6 +49,16 @@ def rest(view: View, rows: list[Task]) -> View:
     )
 
 
+def later_days(view: View, now: datetime) -> dict[int, list[date]]:
+    """By id, the days on which a view has a series for another occurrence than its current one."""
+    days: dict[int, list[date]] = {}
+    if view.span:
+        for task, later in _rows_of_series(view, now):
+            if later:
+                days.setdefault(task.id, []).append(later.day)
+    return days
+
+
 def minutes(view: View, now: datetime) -> int:
     """The work that a view is estimated to take."""
     repeats = sum(task.estimate or 0 for task, _ in _rows_of_series(view, now))

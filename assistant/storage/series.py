@@ -70,18 +70,28 @@ def with_one_open(changes: Sequence[Change], now: datetime) -> list[Change]:
     return [change for change in by_id.values() if change.before != change.after]
 
 
-def with_subtasks_in_step(tasks: Iterable[Task], now: datetime) -> list[Task]:
-    """Changed tasks, with the subtasks of each series that has gone on to another day."""
+def with_subtasks_in_step(tasks: Iterable[Task], now: datetime, *, afresh: bool) -> list[Task]:
+    """Changed tasks, with the subtasks of each series that has gone on to another day.
+
+    With `afresh`, an occurrence has been left behind, and what was ticked off belonged to it.
+    """
     changed = {task.id: task for task in tasks}
     for stored in reading.with_ids(task.id for task in changed.values() if task.repeat):
-        shift = _days_between(stored, changed[stored.id])
-        if not (stored.repeat and shift):
+        later = changed[stored.id]
+        shift = _days_between(stored, later)
+        is_another = bool(shift) or stored.usual_time != later.usual_time
+        if not (stored.repeat and is_another):
             continue
         moving = {stored.id}
         for task in descendants([stored]):
-            if task.parent_id in moving and task.status != "deleted" and not task.series:
-                moving.add(task.id)
-                changed.setdefault(task.id, task.shifted(shift, now.tzinfo))
+            if task.parent_id not in moving or task.status == "deleted" or task.series:
+                continue
+            moving.add(task.id)
+            if shift:
+                task = task.shifted(shift, now.tzinfo)
+            if afresh:
+                task = _unticked(task)
+            changed.setdefault(task.id, task)
     return list(changed.values())
 
 

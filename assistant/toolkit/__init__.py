@@ -5,7 +5,7 @@ from assistant.language.candidates import Doubt, Filling, Unsure
 from assistant.language.context import Context
 from assistant.toolkit.consent import Alteration, Ask, Consent, Errand
 from assistant.toolkit.focus import Focus
-from assistant.toolkit.parameters import EACH, UNLISTED, DateWords, Picks
+from assistant.toolkit.parameters import EACH, UNLISTED, ByDate, DateWords, Picks
 from assistant.toolkit.reply import Listener, Reply
 from assistant.toolkit.request import Answer, Conversation, Options, Request
 from assistant.toolkit.results import (
@@ -31,6 +31,7 @@ __all__ = [
     "Answer",
     "Ask",
     "Author",
+    "ByDate",
     "Call",
     "Caller",
     "Consent",

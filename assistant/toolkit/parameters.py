@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from datetime import datetime
+from datetime import date, datetime
 from enum import Enum
 from functools import cache
 from types import UnionType
@@ -11,7 +11,7 @@ from typing import Annotated, Any, Union, get_args, get_origin
 from msgspec import Struct
 
 from assistant.calls import Author, Caller
-from assistant.tasks.task import Status
+from assistant.tasks.task import Status, Task
 from assistant.toolkit.consent import Consent
 from assistant.toolkit.focus import Focus
 from assistant.toolkit.reply import Listener
@@ -20,8 +20,22 @@ from assistant.toolkit.request import Options
 Target = Callable[..., Any]  # a tool's function, or the Struct of one of its items
 Reference = int | str | list[int | str]  # how a caller names tasks
 
+
+class ByDate(Struct):
+    """The occurrences of series that a selection such as "everything on Friday" takes in.
+
+    A tool that doesn't ask for this gets a series only for its current occurrence.
+    """
+
+    current: set[int] = set()  # ids
+    later: dict[int, list[date]] = {}
+
+    def has(self, task: Task) -> bool:
+        return task.id in self.current or task.id in self.later
+
+
 # A parameter of one of these types is no argument: the registry hands it over.
-HANDED = (datetime, Author, Caller, Consent, Focus, Listener, Options)
+HANDED = (datetime, Author, Caller, Consent, Focus, ByDate, Listener, Options)
 
 
 class Mark(Enum):
