@@ -178,6 +178,16 @@ def test_the_wait_ends_and_the_old_pairing_stays(agent, telegram):
     assert (agent.config / ".env").read_text() == paired
 
 
+def test_pairing_again_keeps_the_messages_that_wait(agent, telegram):
+    (agent.config / ".env").write_text(f"TELEGRAM_BOT_TOKEN={TOKEN}\nTELEGRAM_CHAT_ID={OWNER}\n")
+    waiting = telegram.receive("add milk")
+    quick = "from frontends.setup import phone\nphone.POLL_TIME = 0.05"
+    with agent.start("-c", script(quick)) as process:
+        telegram.receive(f"/start {link_code(process, '', 'pair')}")
+        process.communicate("", timeout=60)
+    assert process.returncode == 0 and waiting in telegram.updates
+
+
 def test_a_replaced_token_needs_no_link_and_off_unpairs(agent, telegram):
     (agent.config / ".env").write_text(f"TELEGRAM_BOT_TOKEN=1:revoked\nTELEGRAM_CHAT_ID={OWNER}\n")
     result = set_up(agent, "", "123456789:mistyped-0123456789", TOKEN)

@@ -23,6 +23,8 @@ PAIRING_TIME = 180  # seconds, as are the rest
 POLL_TIME = 2
 LOCK_WAIT = 2
 
+_PAGE = 100  # updates in one answer; behind a full one, the code would never be seen
+
 HELLO = 'Hello from Task Agent! Your reminders will come here. Try "what\'s on my list?"'
 
 
@@ -100,17 +102,31 @@ def _pair(token: str, bot: str) -> str:
 
 
 def _chat_that_sends(text: str, token: str) -> str:
+    """Asking for later updates makes Telegram drop the earlier, so the owner's stop that."""
     offset = 0
     with closing(_countdown()) as ticks:
         for _ in ticks:
-            for update in _updates(token, offset, POLL_TIME):
-                offset = update["update_id"] + 1
+            updates = _updates(token, offset, POLL_TIME)
+            has_unread = False
+            for update in updates:
                 message = update.get("message", {})
-                if message.get("text") == text and message["chat"]["type"] == "private":
+                is_the_code = message.get("text") == text and message["chat"]["type"] == "private"
+                if not is_the_code and len(updates) < _PAGE and _is_the_owners(update):
+                    has_unread = True
+                if not has_unread:
+                    offset = update["update_id"] + 1
+                if is_the_code:
                     with suppress(TelegramError):
                         _updates(token, offset, 0)  # confirms it, so that it is not answered later
                     return str(message["chat"]["id"])
+            if has_unread:  # the next poll would be answered at once
+                time.sleep(POLL_TIME)
     raise UserError('Not paired: the link was not opened in time. "pair" makes a new one.')
+
+
+def _is_the_owners(update: dict[str, Any]) -> bool:
+    sender = update.get("message", {}).get("from", {})
+    return str(sender.get("id")) == settings().telegram_chat
 
 
 def _updates(token: str, offset: int, wait: int) -> list[dict[str, Any]]:
