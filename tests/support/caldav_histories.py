@@ -17,7 +17,7 @@ from msgspec.structs import asdict, replace
 import database
 from assistant import clock
 from assistant.errors import UserError
-from assistant.storage import connection, erasing, journal, unsent
+from assistant.storage import backups, connection, erasing, journal, restoring, unsent
 from assistant.sync import lists, local, rounds, vanished
 from assistant.sync.caldav import account
 from assistant.tasks.task import Task
@@ -59,10 +59,32 @@ class History:
             mock.patch("os.urandom", self.random.randbytes),
             mock.patch.object(connection.sqlite3, "connect", _without_waiting_for_the_disk),
         ):
-            for _ in range(STEPS):
+            machine, backed_up = self.machines[0], self.random.randrange(STEPS)
+            backup = backups.folder(machine.database) / "2027-01-01.db"
+            for step in range(STEPS):
                 self._step()
+                if step == backed_up:
+                    self._back_up(machine, backup)
             self._settle()
             self._check()
+            self._check_restoring(machine, backup)
+
+    def _back_up(self, machine, backup):
+        with self.on(machine):
+            connection.connect()
+            backup.parent.mkdir()
+            backups.copy(machine.database, backup)
+
+    def _check_restoring(self, machine, backup):
+        """It changes nothing on the server, and this machine comes to agree with that again."""
+        with self.on(machine):
+            self.meanwhile = None
+            before, version = _live_facts(), self.server.version
+            restoring.restore(machine.database, backup, clock.now())
+            rounds.sync()
+            in_question = {task.uid for task in vanished.held()}
+            assert self.server.version == version, "the backup has changed the server"
+            assert _live_facts(without=in_question) == before
 
     @contextmanager
     def on(self, machine):
@@ -265,6 +287,11 @@ def _without_waiting_for_the_disk(*arguments, **named):
             )
 
     return _connect(*arguments, **named, factory=Connection)
+
+
+def _live_facts(without=()):
+    live = (task for task in database.all_tasks() if task.status != "deleted")
+    return facts(local.travelling([task for task in live if task.uid not in without]))
 
 
 def _line(task):
