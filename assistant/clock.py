@@ -17,25 +17,19 @@ _NOWHERE = ("UTC", "UCT", "Universal", "Zulu", "GMT")
 
 
 def zone() -> ZoneInfo:
-    """The user's time zone: `TZ`, or else the system's.
+    """The user's time zone: this machine's own, or else the list's."""
+    found = _configured_zone()
+    if _says_nothing(found):
+        return _lists_zone(settings().database, int(time.monotonic())) or found
+    return found
 
-    A system on UTC, as servers are, says nothing of where the user is. There the list's zone holds.
-    """
-    name = settings().zone
-    try:
-        if name:
-            return ZoneInfo(name)
-        import tzlocal
 
-        system = tzlocal.get_localzone()
-        if str(system).rpartition("/")[2] in _NOWHERE:
-            return _lists_zone(settings().database, int(time.monotonic())) or system
-        return system
-    except (KeyError, ValueError, OSError):
-        raise UserError(
-            f"The time zone {name or 'of this system'} is unknown. "
-            "Set TZ to a name like Europe/London."
-        ) from None
+def has_own_zone() -> bool:
+    return not _says_nothing(_configured_zone())
+
+
+def forget_lists_zone() -> None:
+    _lists_zone.cache_clear()
 
 
 def now() -> datetime:
@@ -54,6 +48,27 @@ def at(timestamp: float, zone: tzinfo | None) -> datetime:
 def utc(moment: datetime) -> datetime:
     """A moment as it is stored: in UTC, to the second."""
     return moment.astimezone(UTC).replace(microsecond=0)
+
+
+def _configured_zone() -> ZoneInfo:
+    """`TZ`, or else the system's."""
+    name = settings().zone
+    try:
+        if name:
+            return ZoneInfo(name)
+        import tzlocal
+
+        return tzlocal.get_localzone()
+    except (KeyError, ValueError, OSError):
+        raise UserError(
+            f"The time zone {name or 'of this system'} is unknown. "
+            "Set TZ to a name like Europe/London."
+        ) from None
+
+
+def _says_nothing(configured: ZoneInfo) -> bool:
+    """A system on UTC, as servers are, says nothing of where the user is."""
+    return not settings().zone and str(configured).rpartition("/")[2] in _NOWHERE
 
 
 @lru_cache(maxsize=1)

@@ -5,6 +5,7 @@ import sqlite3
 import time
 from contextlib import redirect_stdout
 from unittest import mock
+from zoneinfo import ZoneInfo
 
 import pytest
 from dotenv import dotenv_values
@@ -85,6 +86,24 @@ def test_one_machine_talks_to_telegram_and_names_tasks_by_title(agent, caldav, t
     assert reminder.startswith("Reminder: Order") and "#2" not in reminder
     assert "numbers tasks in its own way" in question and "#1" not in question
     assert "Mow" in server.open_titles()
+
+
+def test_a_machine_with_no_zone_reminds_in_that_of_the_others(agent, caldav, telegram, another):
+    server = another()
+    server.env["TASK_AGENT_BRIEFING_TIME"] = "off"
+
+    def tick_on_utc(wall_clock, zone):
+        del server.at(wall_clock, zone).env["TZ"]
+        with mock.patch("tzlocal.get_localzone", lambda: ZoneInfo("UTC")):
+            server.command("sync")
+            server.command("tick")
+        return len(telegram.texts)
+
+    agent.chat("add pills every day at 9pm", "sync")
+    hours = ("08:05", "20:55", "21:00")
+    assert [tick_on_utc(f"2027-01-04 {at}", "America/New_York") for at in hours] == [0, 0, 1]
+    agent.at("2027-01-05 08:00", "America/Chicago").say("sync")
+    assert [tick_on_utc(f"2027-01-05 {at}", "America/Chicago") for at in hours] == [1, 1, 2]
 
 
 def test_a_server_that_keeps_no_note_has_each_machine_asked(agent, caldav, telegram):

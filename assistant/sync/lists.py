@@ -1,16 +1,18 @@
 """Which lists are synced, and what a user's machines agree on besides their tasks.
 
-That is kept in a note on the main list: the projects that have a list of their own, and which
-machine talks to Telegram.
+That is kept in a note on the main list: the projects that have a list of their own, which
+machine talks to Telegram, and the user's time zone.
 """
 
 from contextlib import suppress
+from zoneinfo import ZoneInfo
 
 import msgspec
 from msgspec import Struct
 
+from assistant import clock
 from assistant.errors import UserError
-from assistant.storage import state, unsent
+from assistant.storage import clocks, state, unsent
 from assistant.storage.connection import transaction
 from assistant.storage.rows import encode
 from assistant.sync import ledger, phone
@@ -26,6 +28,7 @@ from config import redact
 MOST_TIES = 50
 
 _ADDRESS = "sync address"
+_ZONE = "sync zone told"
 
 
 class Tie(Struct, frozen=True):
@@ -46,6 +49,7 @@ class Note(Struct):
     ties: list[Tie] = []
     phones: dict[str, str] = {}  # machines, by the chat that each talks to
     turns: dict[str, Turn] = {}  # by chat too
+    zone: str = ""  # for a machine that has none of its own
 
 
 def known(account: Account) -> list[Place]:
@@ -83,6 +87,10 @@ def follow(account: Account, glance: Glance) -> None:
         note.phones[phone.chat()] = phone.own_name()
         Collection(account, ledger.places()[0].url).leave_note(encode(note))
     phone.follow(note.phones)
+    if clock.has_own_zone():
+        _tell_zone(account, note)
+    else:
+        _adopt_zone(note.zone)
     _tie_all([tie for tie in note.ties if account.owns(tie.url)][:MOST_TIES])
 
 
@@ -131,7 +139,10 @@ def leave_note(account: Account, note: Note) -> bool:
 
 
 def note_from_here() -> Note:
-    return Note([Tie(x.project, x.title, x.url) for x in ledger.places() if x.project])
+    note = Note([Tie(x.project, x.title, x.url) for x in ledger.places() if x.project])
+    if clock.has_own_zone():
+        note.zone = str(clock.zone())
+    return note
 
 
 def note_in(glance: Glance | None) -> Note | None:
@@ -140,6 +151,28 @@ def note_in(glance: Glance | None) -> Note | None:
     with suppress(msgspec.DecodeError, RecursionError):
         return msgspec.json.decode(glance.note, type=Note)
     return None
+
+
+def _tell_zone(account: Account, note: Note) -> None:
+    """Only when it has changed, so the machine that travels wins over one that stays at home."""
+    zone, told = str(clock.zone()), state.get(_ZONE, str)
+    if note.zone != zone and (told != zone or not note.zone):
+        note.zone = zone
+        Collection(account, ledger.places()[0].url).leave_note(encode(note))
+    if told != zone:
+        state.put(_ZONE, zone)
+
+
+def _adopt_zone(name: str) -> None:
+    """Or a server on UTC would send the 9am reminder at its own 9am."""
+    if not name or name == str(clock.zone()):
+        return
+    try:
+        zone = ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        return
+    clocks.follow(clock.now().astimezone(zone))
+    clock.forget_lists_zone()
 
 
 def _other_ties(note: Note, project: str) -> list[Tie]:

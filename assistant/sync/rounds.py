@@ -124,6 +124,7 @@ class _Sync:
         glance = Collection(self.account, main.url).glance()
         if glance:
             lists.follow(self.account, glance)
+            self.now = clock.now()  # which may be in another zone after that
         places = ledger.places()
         surveys = [self._survey(places[0], glance)]
         for place in places[1:]:
