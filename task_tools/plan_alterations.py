@@ -10,8 +10,9 @@ from assistant.toolkit import Alteration
 _LENGTH = r"(\d ?[hm]\b|hours?|hrs?|min(ute)?s?)"
 _LATE = (
     r"(running|be|i'?m|am) (\S+ ){0,4}(late|behind)|overslept|overran|(ran|running) (over|long)|"
-    rf"{_LENGTH} (late|behind)|lost .*{_LENGTH}|back on (time|track|schedule)"
+    rf"{_LENGTH} (late|behind)|lost .*{_LENGTH}"
 )
+_ON_TIME = r"on (time|track|schedule)|caught up|(not|no longer) (running )?(late|behind)"
 _KEEP_FREE = (
     r"(keep|leave) .*(free|clear|open|empty)|block (out|off)|free up|"
     r"(\w*day|tomorrow|morning|afternoon|evening|week|weekend) off|"
@@ -42,10 +43,14 @@ def of_adjusting(
     can_work: str | None,
     at: str | None,
     worked: str | None,
+    on_time: bool,
+    unpin: bool,
 ) -> list[Alteration]:
     found = []
     if late:
         found.append(Alteration(action=f"put the plan back by {_brief(late)}", asked_by=_LATE))
+    if on_time:
+        found.append(Alteration(action="give the plan its lost time back", asked_by=_ON_TIME))
     if keep_free:
         found.append(_of_days("keep {} free", keep_free, _KEEP_FREE, now))
     if can_work:
@@ -54,7 +59,7 @@ def of_adjusting(
         if worked:
             action = f"log {_brief(worked)} on {name(task, 60)}"
             found.append(Alteration(action=action, asked_by=_WORKED, tasks=[task]))
-        if at and at.lower() == "none":
+        if unpin:
             action = f"unpin {name(task, 60)}"
             found.append(Alteration(action=action, asked_by="unpin", tasks=[task]))
         elif at:

@@ -6,6 +6,7 @@ from datetime import timedelta
 from assistant.errors import UserError
 from assistant.language import slots
 from assistant.language.candidates import Filling, Reader
+from assistant.language.dates import read_period
 from assistant.language.references import read_ids
 from assistant.toolkit import Context
 
@@ -22,12 +23,15 @@ PLAN = (
     "plan [[my|the] (tasks|work|time)]",
     f"(plan|schedule) [out] (my|the) (tasks|work|time|day) {_PERIOD}",
     f"(replan [everything]|plan again|(update|refresh|redo) {_THE_PLAN})",
-    f"[{slots.SHOW}] [my|the|todays] plan {_FOR}",
-    f"[{slots.SHOW}] tomorrows plan -> period=tomorrow",
-    f"[{slots.SHOW}] (my|the) (week|weekly|weeks) plan -> period=this week",
-    f"(what|how) does {_THE_PLAN} look [like] {_FOR}",
+    f"plan {_FOR}",
+    f"{slots.SHOW} plan {_FOR} -> look=true",
+    f"[{slots.SHOW}] (my|the|todays) plan {_FOR} -> look=true",
+    f"[{slots.SHOW}] tomorrows plan -> period=tomorrow, look=true",
+    f"[{slots.SHOW}] (my|the) (week|weekly|weeks) plan -> period=this week, look=true",
+    f"(what|how) does {_THE_PLAN} look [like] {_FOR} -> look=true",
     f"(make|draw up|create|build|give) [me] a (plan|schedule) [for {_PERIOD}]",
     f"(plan|replan) {_FOR} [again] {_AFRESH} -> afresh=true",
+    "(what about|how about) <period:about_planned> -> look=true",
     f"(start|redo|remake) {_THE_PLAN} {_AFRESH} -> afresh=true",
 )
 
@@ -52,6 +56,7 @@ FIT = (
     f"[will i|am i going to] (make|meet|hit|miss) [all|any] [of] (my|the) deadlines {_FOR}",
     f"(am i (on track|behind)|(whats|what is) at risk|what (wont|doesnt) fit) {_FOR}",
     f"(what will|(whats|what is) going to|will anything) be late {_FOR}",
+    "(what about|how about) <period:about_checked>",
     f"make ({_ALL}|it) fit {_FOR} -> fix=true",
     f"what (can|should|could) i (drop|postpone|push back|cut) {_FOR} -> fix=true",
     "(fix (my|the) (plan|overload|week)|[whats|what is] (the|a) [cheapest] way out) -> fix=true",
@@ -61,7 +66,7 @@ _RUNNING = f"[sorry] ({_I_AM} [running|going to be|gonna be]|running|ill be|i wi
 _BEHIND = "(late|behind [schedule])"
 _I_HAVE = "[i|ive|i have] [just|already]"
 _WORKED = "(did|done|spent|worked|put in|logged|log) [for] <worked:length> [of work]"
-_LATELY = "[today|yesterday|this morning|this afternoon|so far|already]"
+_LATELY = "[today|this morning|this afternoon|so far|already|<day:past>]"
 _AWAY = "(off|out|away|busy|unavailable|not (working|available)|on (holiday|vacation|leave))"
 _OFF = "<keep_free:spans>"
 _ON = "<can_work:spans>"
@@ -72,7 +77,8 @@ ADJUST = (
     f"{_I_HAVE} lost <late:length> [today|this morning]",
     "[the|my|that] (meeting|call|lunch) (ran|went|is running) (over|long|late) [by] <late:delay>",
     f"(push|shift|move|delay) (my day|{_THE_PLAN}) [back] [by] <late:length>",
-    f"[{_I_AM}] (back on (time|track|schedule)|not [running] late [any more|anymore]) -> late=0",
+    f"[{_I_AM}] back on (time|track|schedule) -> on_time=true",
+    f"[{_I_AM}] not [running] late [any more|anymore] -> on_time=true",
     f"(keep|leave) {_OFF} (free|clear|open|empty)",
     "(keep|leave) <keep_free:around_free>",
     f"(block [out|off]|keep free|free up) {_OFF}",
@@ -99,28 +105,47 @@ ADJUST = (
     f"(block [out]|reserve|set aside|spend) <length> (for|on) {_TASK} <at:span>",
     f"(block [out]|reserve|set aside|spend) <length> <at:span> (for|on) {_TASK}",
     f"work on {_TASK} for <length> <at:span>",
-    f"unpin {_TASK} -> at=none",
+    f"unpin {_TASK} -> unpin=true",
 )
+
+_RATHER = "(no|nope|actually|sorry|oops|wait|no wait|make that|i mean|i meant|more like)"
+CORRECT = (f"{_RATHER} [make (that|it)|i meant|it was|that was|its] [just|only|more like] <:fix>",)
 
 _YET = "[still] [only]"
 LEFT = (
     f"[i have|ive got|theres|there is] {_YET} <left:length> (left|to go|remaining) (on|of) {_TASK}",
     f"{_TASK} (took|is taking) longer {_YET} <left:length> (left|to go|more)",
     f"{_TASK} (has|needs) [only] <left:length> (left|more|to go)",
-    f"{_TASK} needs <left:more>",
+    f"{_TASK} (needs|need|takes|(will|is going to) (take|need)) <left:more>",
     f"i need <left:more> (on|for) {_TASK}",
 )
 
 _THERE = f"(there|here|first|last|next|planned|scheduled|(in|on) {_THE_PLAN}|so (early|late))"
 _WHY = "why (is|isnt|are|arent|am i doing|did you (put|plan|schedule))"
+_WHEN_I = "(when|what time|what day|where) (will|do|should|can|could|am) i"
+_FIT_IN = "((fit|squeeze|slot) in|(have|find|make) (time|room) (for|to do))"
 WHY = (
     f"{_WHY} {_TASK} [not] [{_THERE}] [<:span>]",
     f"(why|whys) {_TASK} [{_THERE}]",
-    f"when (will|do|should|can|am) i (do|doing|work on|working on|finish|get to|start) {_TASK}",
-    f"(when|where) is {_TASK} (planned|in {_THE_PLAN})",
+    f"{_WHEN_I} (do|doing|work on|working on|finish|get to|get round to|start|starting) {_TASK}",
+    f"{_WHEN_I} {_FIT_IN} {_TASK}",
+    f"{_WHEN_I} (fit|squeeze|slot) {_TASK} [in]",
+    f"{_WHEN_I} {_FIT_IN} <length:unlisted>",
+    f"{_WHEN_I} (fit|squeeze|slot) <length:unlisted> in",
+    f"{_WHEN_I} have <length> [free|spare]",
+    "[whens|when is] (my|the) (next|first) (free|spare) (slot|time|gap) -> length=30m",
+    f"(when is|where is|whens|wheres) {_TASK} (planned [for]|(in|on) {_THE_PLAN})",
+    f"(is|are) {_TASK} (planned|(in|on) {_THE_PLAN})",
     f"when will {_TASK} be (done|finished)",
     f"(will|can) i (finish|get) {_TASK} [done] (on|in) time",
     f"how much [time|work] is left (on|of|for) {_TASK}",
+)
+
+_HOW_LONG = "how (long|much [time]|many hours) (have|did) i (spend|spent|work|worked|log|logged)"
+LOGGED = (
+    f"{_HOW_LONG} on {_TASK} [so far|in all|in total]",
+    f"{_HOW_LONG} [on <project:label>] [<period:past>]",
+    f"[{slots.SHOW}] [my] (time log|(time|hours) logged|logged (time|hours)) [<period:past>]",
 )
 
 STOP = (
@@ -160,6 +185,9 @@ SHOW_HOURS = (f"[{slots.SHOW}|what are] ({_MY_HOURS}|{_ITS_HOURS})", "when do i 
 
 _NEAR = timedelta(14)
 _DAY_NAME = r"(mon|tues|wednes|thurs|fri|satur|sun|week)day|weekend"
+_ONLY_TIMES = (
+    r"(?i)([\d\W]|[ap]m|the|from|to|until|till|after|before|noon|lunch|morning|afternoon|evening)+"
+)
 _HABITUAL = rf"(?i)\b(({_DAY_NAME}|morning|afternoon|evening|night)s|every|each|daily|weekday)\b"
 
 
@@ -260,6 +288,69 @@ def more(text: str, context: Context) -> str | None:
     return None
 
 
+def unlisted(text: str, context: Context) -> str | None:
+    """The length of what is not on the list: "2 hours", "a 45 minute run", "a haircut"."""
+    if slots.known(text, context) is not None:
+        return None
+    if said := re.search(r"(?i)\b\d[\d.]*[ -]?(h|hr|hour|m|min|minute)s?\b", text):
+        return length(text, context) or length(said[0].replace("-", " "), context)
+    return length(text, context) or "30 minutes"
+
+
+def past(text: str, context: Context) -> str | None:
+    words = text.strip(" .!?,")
+    try:
+        read_period(words, context.now, back=True)
+    except UserError:
+        return None
+    return words
+
+
+def about_checked(text: str, context: Context) -> str | None:
+    return _going_on_from("check_fit", text, context)
+
+
+def about_planned(text: str, context: Context) -> str | None:
+    return _going_on_from("plan_time", text, context)
+
+
+def _going_on_from(tool: str, text: str, context: Context) -> str | None:
+    if context.previous and context.previous.tool == tool:
+        return span(text, context)
+    return None
+
+
+def fix(text: str, context: Context) -> Filling:
+    """Other words for the delay, the time off or the work that has just been told of."""
+    last = context.previous
+    if last is None or last.tool not in ("adjust_plan", "correct_plan"):
+        return None
+    readers = {"late": delay, "worked": length, "keep_free": spans}
+    told = readers.keys() & last.arguments.keys()
+    if len(told) != 1:
+        return None
+    (what,) = told
+    words = readers[what](text.rstrip(".!"), context)
+    if words is None:
+        return None
+    if what == "worked":
+        return {what: words, "task_id": "it"}
+    if what == "late":
+        return {what: words}
+    was = str(last.arguments[what])
+    return {what: _on_the_day_of(was, words, context), "was": was}
+
+
+def _on_the_day_of(was: str, words: str, context: Context) -> str:
+    """After "keep Thursday free", "just 2 to 4" is on Thursday."""
+    from task_tools.plans.periods import periods
+
+    first, *others = periods(was, context.now)
+    if others or first.first != first.last or not re.fullmatch(_ONLY_TIMES, words):
+        return words
+    return f"{first.first} {words.removeprefix('the ')}"
+
+
 def week(text: str, context: Context) -> str | None:
     """Days, times or both. "I work Saturday" is about one Saturday."""
     from assistant.planning.hours import parse_hours
@@ -323,6 +414,9 @@ def label(text: str, context: Context) -> str | None:
     return slots.project(text, context)
 
 
-_OF_PLANS = (span, own, spans, around_free, slot, planned, length, delay, more)
+_OF_PLANS = (span, own, spans, around_free, slot, planned, length, delay, more, unlisted, past)
+_OF_FOLLOW_UPS = (about_checked, about_planned, fix)
 _OF_HOURS = (week, daily, weekly, starting, stopping, days_first, label)
-READERS: dict[str, Reader] = {reader.__name__: reader for reader in (*_OF_PLANS, *_OF_HOURS)}
+READERS: dict[str, Reader] = {
+    reader.__name__: reader for reader in (*_OF_PLANS, *_OF_FOLLOW_UPS, *_OF_HOURS)
+}

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 PICKS = 5
 CANDIDATES = 10  # for a model that is asked for its judgment
-_NO_ESTIMATES = 'No estimate fits, so these have none. Give one with "3 takes 20 minutes".'
+_NO_ESTIMATES = 'These have no estimate, so they may fit. Give one with "{} takes 20 minutes".'
 
 
 def scope(text: str, context: Context) -> dict[str, str] | None:
@@ -64,7 +64,7 @@ def prioritize_tasks(
     if time and not picks:
         picks = ranked(view, now, limit, minutes=0)
         if picks:
-            notes.append(_NO_ESTIMATES)
+            notes.append(_NO_ESTIMATES.format(picks[0][0].id))
         else:
             notes.append("Nothing that can start now is that short.")
     reasons = {task.id: reason for task, reason in picks}
@@ -84,7 +84,7 @@ def _by_the_plan(
     from task_tools.plans import carrying
 
     try:
-        return carrying.next_up(view, now, limit, minutes), []
+        return carrying.next_up(view, now, limit, minutes)
     except UserError as error:  # the ranking still answers
         return [], [f"No plan: {error}"]
 
@@ -95,6 +95,15 @@ def plan_of(day: date, now: datetime, most: int | None = None) -> "Carried | Non
     from task_tools.plans import carrying
 
     return carrying.on(day, now, most)
+
+
+def times_of(task: Task, now: datetime) -> str:
+    """When the plan has a task, if there is a plan and it does."""
+    if task.status != "pending" or not _has_planned():
+        return ""
+    from task_tools.plans import carrying
+
+    return carrying.times_of(task, now)
 
 
 def _has_planned() -> bool:

@@ -1,7 +1,7 @@
 """Planning the day and the week. The work is in plans/, which only these tools load."""
 
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec.structs import replace
@@ -24,7 +24,7 @@ from assistant.toolkit import (
 )
 from task_tools import plan_alterations, preferences
 from task_tools import plan_sentences as said
-from task_tools.targets import OpenTasks, require_open
+from task_tools.targets import OpenTasks, Selection, require_open
 
 NO_PLAN = 'There is no plan yet. Say "plan my day" or "plan my week".'
 
@@ -36,8 +36,7 @@ OneTask = Annotated[list[Task] | None, Picks(advertised=int | str)]
     *said.PLAN,
     examples=("plan my day", "plan my week"),
     readers=said.READERS,
-    cues=r"(re)?plan\b|(a|my) schedule|schedule my|time.?(block|box)"
-    r"|when (will|should|can|could) i",
+    cues=r"(re)?plan\b|(a|my) schedule|schedule my|time.?(block|box)",
     alters=plan_alterations.of_planning,
 )
 def plan_time(
@@ -46,21 +45,31 @@ def plan_time(
     now: datetime,
     period: Annotated[str, "today, this afternoon, this week, until Friday"] = "today",
     busy: Annotated[list[str] | None, "times to keep free: today 3-4, today after 5:30"] = None,
+    look: Annotated[bool, "only a question: start no plan"] = False,
     afresh: Annotated[bool, UNLISTED] = False,
 ) -> Report:
     """Put the tasks into free time and show it, with reasons and what is late. Changes no task."""
+    from assistant.storage import plans
     from task_tools.plans import making, periods, timeline, trouble
 
     asked = periods.period(period, now)
     since, _ = asked.on(asked.first, now.tzinfo)
-    planned = making.made(now, asked.last, since=since, afresh=afresh, refetch=True)
+    stored = plans.current()
+    is_stored = stored is not None and asked.last <= max(stored.through, now.date())
+    if look and is_stored:
+        planned = making.made(now, asked.last, refetch=True)
+    else:
+        planned = making.made(now, asked.last, since=since, afresh=afresh, refetch=True)
     if busy:
         from task_tools.plans import adjusting, wishing
 
         wanted = [wishing.keeping_free(words, now) for words in busy]
         planned, _ = adjusting.granted(wanted, planned, author)
-    planned.keep()
     report = timeline.report(planned, asked)
+    if look and not is_stored:
+        report = timeline.as_a_sketch(report, period)
+    else:
+        planned.keep()
     return trouble.with_offer(report, planned, asked, may_ask=caller is not Caller.MODEL)
 
 
@@ -98,7 +107,7 @@ def check_fit(
 
 
 @tool(writes=True, asks_itself=True)
-def move_dates(moves: list[Any], author: Author) -> Receipt:
+def move_dates(moves: list[dict[str, int | str | None]], author: Author) -> Receipt:
     from task_tools.plans.moves import Move, carry_out
 
     return carry_out(msgspec.convert(moves, list[Move]), author)
@@ -126,33 +135,58 @@ def adjust_plan(
     keep_free: Annotated[Words, "Thursday morning, today 2-4"] = None,
     can_work: Annotated[Words, "extra time, once"] = None,
     tasks: OneTask = None,
-    at: Annotated[Words, "pin the task to this time, or none"] = None,
+    at: Annotated[Words, "pin the task to this time"] = None,
     length: Annotated[Words, UNLISTED] = None,  # of the pinned block
     worked: Annotated[Words, "time spent on the task"] = None,
+    day: Annotated[str, UNLISTED] = "today",  # on which it was spent
+    on_time: Annotated[bool, "no longer running late"] = False,
+    unpin: bool = False,
 ) -> Noted | Text:
     """Tell the plan what has changed. It moves as little as it can."""
     from assistant.storage import plans
     from task_tools.plans import adjusting, wishing
 
-    wanted: list[wishing.Wish] = []
-    if late and plans.current() is None:
+    wanted = []
+    if (late or on_time) and plans.current() is None:
         return Text('There is no plan to move. "plan my day" makes one, from whenever you say it.')
-    if late == "0":
-        wanted.append(wishing.on_time)
-    elif late:
+    if late:
         wanted.append(wishing.late_by(late))
+    if on_time:
+        wanted.append(wishing.on_time)
     if keep_free:
         wanted.append(wishing.keeping_free(keep_free, now))
     if can_work:
         wanted.append(wishing.working(can_work, now))
     if worked:
-        wanted.append(wishing.having_worked(_one(tasks), worked))
-    if at and at.lower() == "none":
+        wanted.append(wishing.having_worked(_one_of_any(tasks), worked, day, author))
+    if unpin:
         wanted.append(wishing.unpinning(_one(tasks)))
     elif at:
         wanted.append(wishing.pinning(_one(tasks), at, length, now))
     if not wanted:
-        raise UserError("Give one of late, keep_free, can_work, at or worked.")
+        raise UserError("Give one of late, keep_free, can_work, at, worked, on_time or unpin.")
+    return adjusting.adjust(wanted, tasks or [], author, now)
+
+
+@tool(*said.CORRECT, readers=said.READERS, writes=True, sends=())
+def correct_plan(
+    author: Author,
+    now: datetime,
+    late: Words = None,
+    keep_free: Words = None,
+    was: str = "",  # what was kept free
+    tasks: OneTask = None,
+    worked: Words = None,
+) -> Noted:
+    from task_tools.plans import adjusting, correcting
+
+    wanted = []
+    if late:
+        wanted.append(correcting.late_by(late))
+    if keep_free:
+        wanted.append(correcting.keeping_free(keep_free, was, now))
+    if worked:
+        wanted.append(correcting.having_worked(_one_of_any(tasks), worked, author))
     return adjusting.adjust(wanted, tasks or [], author, now)
 
 
@@ -163,11 +197,32 @@ def set_time_left(tasks: OpenTasks, left: str, author: Author, now: datetime) ->
     return wishing.with_time_left(_one(tasks), left, author, now)
 
 
-@tool(*said.WHY, examples=("why is 3 there?",), readers=said.READERS)
-def explain_plan(tasks: OpenTasks, now: datetime) -> Text:
+@tool(
+    *said.WHY,
+    examples=("why is 3 there?", "when can I fit in 2 hours?"),
+    readers=said.READERS,
+    cues=r"when (will|should|can|could|am|do) i|(the|my) plan\b|planned|squeeze|fit\b.{0,40}\bin\b",
+)
+def explain_plan(
+    now: datetime, tasks: OneTask = None, length: Annotated[Words, "with no task"] = None
+) -> Text:
+    """When one task is planned and why, or the first free times of some length."""
     from task_tools.plans import explaining
 
+    if length and not tasks:
+        return explaining.free_times(length, now)
     return explaining.explanation(_one(tasks), now)
+
+
+@tool(*said.LOGGED, examples=("how many hours did I log this week?",), readers=said.READERS)
+def time_logged(
+    now: datetime, tasks: Selection = (), project: Words = None, period: str = "this week"
+) -> Text:
+    from task_tools.screens import logged
+
+    if tasks:
+        return logged.of_tasks(tasks, now)
+    return logged.of_period(period, project, now)
 
 
 @tool(*said.STOP, writes=True)
@@ -213,7 +268,12 @@ def show_hours(project: Words = None) -> Text:
 
 
 def _one(tasks: list[Task] | None) -> Task:
+    task = _one_of_any(tasks)
+    require_open([task])
+    return task
+
+
+def _one_of_any(tasks: list[Task] | None) -> Task:
     if not tasks or len(tasks) > 1:
         raise UserError("Name one task.")
-    require_open(tasks)
     return tasks[0]

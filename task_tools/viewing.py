@@ -29,7 +29,7 @@ from assistant.toolkit import (
     tool,
 )
 from assistant.toolkit.results import exposure_to
-from task_tools import checklist_sentences
+from task_tools import checklist_sentences, planning
 from task_tools.targets import AnyTasks, Selection
 
 _MAX_DETAILED = 5
@@ -173,7 +173,8 @@ def show_task(tasks: AnyTasks, options: Options, now: datetime) -> Text | Table:
         return list_tasks(options, now, tasks=tasks)
     tasks = [series.shown(task, now) for task in tasks]
     relatives = [_relatives(task) for task in tasks]
-    blocks = [_details(task, theirs, now) for task, theirs in zip(tasks, relatives, strict=True)]
+    times = [_time_for(task, now) for task in tasks]
+    blocks = [_details(*each, now) for each in zip(tasks, relatives, times, strict=True)]
     text = "\n\n".join(blocks)
     exposure = exposure_to(other for theirs in relatives for _, other in theirs)
     gist = f"Showed {'; '.join(wording.task_line(task, now, 50) for task in tasks)}."
@@ -199,8 +200,21 @@ def _relatives(task: Task) -> list[tuple[str, Task]]:
     return [(relation, other) for relation, others in by_relation.items() for other in others]
 
 
-def _details(task: Task, relatives: list[tuple[str, Task]], now: datetime) -> str:
-    lines = [wording.task_line(task, now), f"Added {wording.moment_words(task.created_at, now)}"]
+def _time_for(task: Task, now: datetime) -> list[str]:
+    """The lines on when it is planned, and on the work that was logged."""
+    from task_tools.screens import logged
+
+    lines = []
+    if times := planning.times_of(task, now):
+        lines.append(f"Planned: {times}")
+    if worked := logged.on_task(task, now.date()):
+        lines.append(f"Logged: {worked}")
+    return lines
+
+
+def _details(task: Task, relatives: list[tuple[str, Task]], times: list[str], now: datetime) -> str:
+    added = wording.moment_words(task.created_at, now)
+    lines = [wording.task_line(task, now), *times, f"Added {added}"]
     if task.status != "pending":
         line = task.status.capitalize()
         if task.closed_at:

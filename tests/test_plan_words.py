@@ -19,6 +19,7 @@ PERIODS = {
     "jan 7-9": "Thu 7 Jan to Sat 9 Jan",
     "all day Thursday": "Thu 7 Jan",
     "7 jan afternoon": "Thursday afternoon",
+    "2027-01-07 morning": "Thursday morning",
     "first thing tomorrow": "tomorrow morning",
     "tonight": "this evening",
     "Monday and Thursday afternoon": "this afternoon + Thursday afternoon",
@@ -55,7 +56,15 @@ SENTENCES = {
     "check_fit": ["can I get everything done today", "how busy is my week?", "make it fit"],
     "adjust_plan": ["sorry, I'm running 2 hours late", "no work tomorrow", "start the slides"],
     "set_hours": ["keep Friday afternoons free", "on Fridays I finish at 1", "lunch is 12 to 1"],
-    "explain_plan": ["why are the slides on Tuesday?", "when will I do the slides?"],
+    "explain_plan": [
+        "why are the slides on Tuesday?",
+        "what time am I doing the slides?",
+        "when can I fit in the slides?",
+        "when could I squeeze a haircut in?",
+        "are the slides in the plan?",
+    ],
+    "set_time_left": ["the slides will take 2 more hours", "the slides need another hour"],
+    "time_logged": ["how long have I spent on the slides?", "how many hours did I log yesterday?"],
     "add_task": ["plan dinner tomorrow", "schedule dentist tomorrow", "do the dishes at 5"],
 }
 

@@ -201,7 +201,7 @@ def test_dates_at_the_ends_of_the_calendar_do_no_harm():
         task(8, due_date=date.max, due_time="23:59"),
     ]
     plan = make_plan(given(*tasks), SUN)
-    assert sorted(times(plan)) == [1, 3, 4, 5, 7]
+    assert (sorted(times(plan)), plan.passed) == ([1, 3, 4, 5], [7])
     assert [late.task_id for late in plan.late] == [3]
 
 

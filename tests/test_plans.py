@@ -323,3 +323,58 @@ def test_the_calendars_free_time_is_within_the_hours(agent):
     agent.env["TASK_AGENT_HOURS"] = "Mon-Fri 08:30-12:00,13:00-15:00"
     reply = agent.say("what's on my calendar today?")["reply"]
     assert "Free: 08:30–10:00, 11:00–12:00, 13:00–15:00" in reply
+
+
+@pytest.mark.parametrize(
+    "question", ["what's the plan today", "show my plan", "what is my game plan for today?"]
+)
+def test_asking_what_the_plan_is_starts_none_and_leaves_one_as_it_is(agent, question):
+    agent.say("add essay ~1h")
+    turn = agent.say(question)
+    assert (blocks(turn), 'Say "plan today"' in turn["reply"]) == (["1 09:00-10:00"], True)
+    assert agent.say("today")["shown"] == []
+    agent.say("plan my afternoon")
+    turn = agent.say(question)
+    assert (blocks(turn), "not kept" in turn["reply"]) == (["1 12:00-13:00"], False)
+
+
+def test_a_task_whose_set_time_has_passed_is_named_and_not_planned_without_a_deadline(agent):
+    agent.chat("add dentist today at 9am ~1h", "add filing ~15m", "plan my day")
+    agent.say("add tender today at 9am ~1h deadline friday")
+    for moment, day in (("2027-01-04 11:00", "2027-01-04"), ("2027-01-05 11:00", "2027-01-05")):
+        plan, upcoming, today = agent.at(moment).chat("plan my day", "next", "today")
+        assert {block["task_id"] for block in plan["plan"] if block["date"] == day} == {2, 3}
+        assert all("The time has passed for #1 dentist." in t["reply"] for t in (plan, upcoming))
+        assert (1 in ids(upcoming["shown"]), 1 in ids(today["shown"])) == (False, True)
+    assert "Overdue work is another 1 hour." in agent.say("am I overbooked today?")["reply"]
+
+
+@pytest.mark.parametrize("earlier", ["today", "plan my week"])
+def test_an_afternoon_has_no_gap_that_overdue_work_would_fit(agent, earlier):
+    agent.at("2027-01-04 12:30").chat("add essay ~4h deadline today", "add taxes yesterday ~1h")
+    agent.say(earlier)
+    assert blocks(agent.say("plan my afternoon")) == ["1 12:30-16:30", "2 16:30-17:30"]
+
+
+def test_a_whole_day_keeps_its_fifth_free_and_names_the_overdue_work_that_waits(agent):
+    agent.chat("add essay ~7h deadline today", "add taxes yesterday ~1h")
+    turn = agent.say("plan my day")
+    assert blocks(turn) == ["1 09:00-16:00"]
+    assert 'Overdue, and left for later: #2 taxes. "Do 2 next" puts it in.' in turn["reply"]
+    assert blocks(agent.say("do 2 next"))[0] == "2 09:00-10:00"
+
+
+def test_where_a_task_is_and_where_there_is_room(agent):
+    agent.chat("add essay ~7h p1", "add garage ~90m p3", "add call tomorrow at 10am", "plan my day")
+    assert "Planned: 09:00–16:00" in agent.say("show 1")["reply"]
+    assert 'say "pin 2 today at 16:00"' in agent.say("when can I fit in the garage?")["reply"]
+    assert agent.say("when can I fit in a 3-hour hike?")["reply"] == (
+        "There is room for 3 hours: tomorrow 10:30–18:00, Wednesday 09:00–18:00, "
+        "Thursday 09:00–18:00."
+    )
+    assert blocks(agent.say("pin 2 today at 16:00"))[-1] == "2 16:00-17:30"
+
+
+def test_what_about_another_day_asks_the_same_of_it(agent):
+    turns = agent.chat("add essay", "am I overbooked today?", "what about Thursday?")
+    assert turns[-1]["reply"].startswith("Thu 7 Jan: everything fits")

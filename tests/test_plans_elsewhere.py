@@ -71,6 +71,17 @@ def test_a_request_with_every_plan_tool_and_a_long_week_stays_small(agent, groq)
     assert 1_000 < max(map(counted, groq.chats)) < 3_500
 
 
+@pytest.mark.in_process
+def test_the_model_asks_where_one_task_is_in_a_long_plan(agent, groq):
+    agent.env["TASK_AGENT_FAST_PATH"] = "on"
+    agent.chat(*(f"add job{n} ~1h" for n in range(20)), "add report ~1h p3", "plan my week")
+    agent.env["TASK_AGENT_FAST_PATH"] = "off"
+    groq.script(call("explain_plan", task_id="report"), "On Wednesday.")
+    agent.say("when am I getting round to that report thing?")
+    assert "explain_plan" in [tool["function"]["name"] for tool in groq.chats[0]["tools"]]
+    assert "#21 report is planned for Wednesday 15:00–16:00" in tool_result(groq)["result"]
+
+
 def test_on_the_phone_the_way_out_and_undo_are_buttons(agent, telegram):
     def tick(*texts):
         for text in texts:

@@ -207,3 +207,38 @@ def test_what_to_give_up_is_sought_again_only_with_other_work_or_more_time(say, 
         say(message)
         say("today")
     assert search.call_count == searches
+
+
+@pytest.mark.parametrize(
+    ("message", "correction", "meant"),
+    [
+        ("I'm running late", "no wait, an hour", "I'm running an hour late"),
+        ("I did an hour on the report", "actually it was 2h", "I did 2h on the report"),
+        ("keep Thursday free", "actually just 2 to 4", "keep Thursday 2 to 4 free"),
+        ("keep Thursday free", "no, the morning", "keep Thursday morning free"),
+        ("keep Thursday free", "sorry, Friday", "keep Friday free"),
+    ],
+)
+def test_a_correction_takes_the_place_of_what_was_said(say, message, correction, meant):
+    def outcome(turn):
+        loads = say("plan my week")["reply"].partition("Load")[2]
+        return turn["reply"].splitlines()[0], loads, say("show 3")["reply"]
+
+    wanted = outcome(say(meant))
+    say("undo")
+    say(message)
+    assert outcome(say(correction)) == wanted
+
+
+def test_logged_time_has_totals_also_once_the_task_is_done(agent):
+    say = agent.conversation()
+    for message in ("add report ~3h #acme", "add filing", "I did 2 hours on 1 yesterday"):
+        say(message)
+    assert "Logged: 2h (yesterday); 1h left" in say("show 1")["reply"]
+    for message in ("complete 1", "I spent 90 minutes on it", "I did 15 minutes on 2"):
+        say(message)
+    totals = "3h 30m (yesterday 2h, today 1h 30m); 30m over its estimate"
+    assert totals in say("how long did I spend on 1?")["reply"]
+    assert "Time logged: 3h 45m\n#acme 3h 30m · no project 15m" in say("weekly review")["reply"]
+    assert "on #acme today: 1h 30m" in say("how many hours did I log on #acme today?")["reply"]
+    assert "Time logged" not in agent.at("2027-01-11 08:00").say("weekly review")["reply"]

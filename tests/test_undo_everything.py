@@ -6,7 +6,7 @@ import pytest
 
 import config
 import database
-from assistant.storage import facts, journal, plans, projects
+from assistant.storage import facts, journal, plans, projects, worklog
 from assistant.toolkit import Conversation
 
 pytestmark = pytest.mark.in_process
@@ -35,6 +35,7 @@ MESSAGES = (
     "send my briefing at {n}:30",
     "I work Mon-Fri {n}:00-17:00",
     "keep Thursday morning free",
+    "I did {m} hours on {n}",
     "plan my week",
     "stop planning",
 )
@@ -51,7 +52,8 @@ def message(rng):
 def everything():
     labels = projects.checklists(), projects.started()
     settings = config.read_env(config.env_paths()[-1])
-    return list(database.all_tasks()), labels, facts.remembered(), plans.wishes(), settings
+    planning = plans.wishes(), worklog.every_sitting()
+    return list(database.all_tasks()), labels, facts.remembered(), planning, settings
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -82,6 +82,12 @@ class Board:
             return False
         return not (0 <= day < HORIZON and self._working[lane][day])  # unless it has overtime
 
+    def has_begun(self, lane: str, moment: int) -> bool:
+        """Whether the usual hours of a moment's day begin before it."""
+        day = self.days.of(moment)
+        stretches = self._hours.weeks[lane][self.days.date(day).weekday()]
+        return any(self.days.at(day, start) < moment for start, _ in stretches)
+
     def available(self, day: int, hours: int) -> int:
         """The minutes of `hours` that events leave."""
         return (hours & ~self._busy[day]).bit_count()

@@ -40,6 +40,20 @@ def fill(schedule: Schedule, jobs: list[Job], through: int) -> None:
             _take_turn(schedule, job, turns, through)
 
 
+def close_gaps(schedule: Schedule, jobs: list[Job], opens: int) -> None:
+    """Overdue work takes what is still free from `opens` to the end of that day.
+
+    If the day's hours begin before that, its spare time is in those, and no more is held back.
+    """
+    day = schedule.days.of(opens)
+    window = opens, schedule.days.end(day)
+    overdue = [job for job in jobs if job.minutes and job.day is not None and job.day < 0]
+    for job in sorted(overdue, key=lambda job: job.rank):
+        if job not in schedule.places or schedule.places[job].end > window[1]:
+            is_part = schedule.board.has_begun(job.need.lane, opens)
+            schedule.fit(job, window, spend=is_part)
+
+
 def _take_turn(schedule: Schedule, job: Job, turns: dict[Job, Turn], through: int) -> None:
     if schedule.earliest(job) == NEVER:
         return

@@ -33,6 +33,7 @@ class Fixed:
         self.blocks: list[Block] = []
         self.spans: defaultdict[int, list[Span]] = defaultdict(list)  # of each open task
         self.crowded_out: list[Slip] = []
+        self.passed: list[tuple[int, int]] = []  # the start and id of each whose time is over
         self.routine_days: set[tuple[int, str]] = set()  # each with a lane that it has them in
         self._board, self._days, self._hours = board, board.days, situation.hours
         self._routines: list[Routine] = []
@@ -78,7 +79,7 @@ class Fixed:
             self._routines.append(Routine(task, task.due_date, minutes, guess))
 
     def _add_timed(self, work: Work) -> None:
-        """One whose time is over is left as overdue work, unless it comes round again."""
+        """One whose time is over may have been a meeting. Only a deadline makes it work to do."""
         moment = work.task.due_moment(self._days.zone)
         if moment is None:
             return
@@ -87,8 +88,10 @@ class Fixed:
         if self._hold(work.task.id, span, why, work.guess):
             self.spans[work.task.id].append(span)
             work.minutes = 0
-        elif work.task.repeat and not work.task.deadline:
+        elif not work.task.deadline:
             work.minutes = 0
+            if not work.task.repeat:
+                self.passed.append((span[0], work.task.id))
 
     def _add_pin(self, pin: Pin, work: Work) -> None:
         start = minute_of(pin.start)

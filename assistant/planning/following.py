@@ -1,19 +1,23 @@
 """Going by a plan as the day goes on."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime, timedelta
 
 from msgspec.structs import replace
 
-from assistant.planning.board import TIDY, Board, Need, shortest_piece
+from assistant.planning.board import RESERVE_SHARE, TIDY, Board, Need, shortest_piece
 from assistant.planning.days import ROUND_START, Days, minute_of
+from assistant.planning.fixed import SITTING
+from assistant.planning.hours import GENERAL
 from assistant.planning.outline import Outline, slots_of, threat_of
-from assistant.planning.plan import Block, Plan, Why
+from assistant.planning.plan import Block, Load, Plan, Why
+from assistant.planning.planner import DATES_AHEAD
 from assistant.planning.situation import Busy, Situation
 from assistant.planning.work import Work, work_of
 from assistant.tasks.task import Task
 
+_PASSED = 3
 _OVERBOOKED = 2  # times the work that a day has room for
 
 
@@ -41,6 +45,7 @@ def outline_of(situation: Situation, plan: Plan, blocks: Sequence[Block]) -> Out
         minutes=dict(minutes),
         overbooked=frozenset(overbooked),
         threat=threat_of(plan, today),
+        passed=plan.passed[:_PASSED],
     )
 
 
@@ -51,7 +56,11 @@ def running_late(situation: Situation, plan: Plan | None, minutes: int) -> Busy:
     timed = {task.id for task in situation.tasks if task.due_time}
     if plan and (blocks := [b for b in plan.on(today, today) if b.task_id not in timed]):
         start = max(start, blocks[0].start.astimezone(UTC))
-    end = start + timedelta(minutes=minutes)
+    return lost_from(start, minutes)
+
+
+def lost_from(start: datetime, minutes: int) -> Busy:
+    end = start.astimezone(UTC) + timedelta(minutes=minutes)
     return Busy(start, end + timedelta(minutes=-end.minute % ROUND_START))
 
 
@@ -61,9 +70,11 @@ def making_use_of_time(before: Plan, after: Plan) -> Plan | None:
     Planning again from that brings those forward.
     """
     days = zip(before.loads, after.loads, strict=True)
-    gains = {new.day: new.free - old.free for old, new in days if new.available > old.available}
+    gains = {new.day: gain for old, new in days if (gain := _usable_gain(old, new)) >= TIDY}
+    if not gains:
+        return None
     room, freed = sum(gains.values()), set()
-    for block in after.on(min(gains) + timedelta(1), date.max) if gains else ():
+    for block in after.on(min(gains) + timedelta(1), date.max):
         if room > 0 and not block.is_fixed and block.reason.why is not Why.DATED:
             freed.add(block.task_id)
             room -= block.minutes
@@ -78,6 +89,35 @@ def free_time(situation: Situation, plan: Plan, day: date) -> list[tuple[datetim
     gaps = board.gaps(situation.hours.weeks, board.days.number(day))
     moment = board.days.moment
     return [(moment(start), moment(end)) for start, end in gaps if end - start >= TIDY]
+
+
+def gaps_of(
+    situation: Situation, blocks: Sequence[Block], minutes: int
+) -> Iterator[tuple[datetime, datetime]]:
+    """For each coming day that has one, the first free stretch that holds so many minutes."""
+    board = _board(situation, blocks)
+    days = board.days
+    for day in range(DATES_AHEAD):
+        for start, end in board.gaps([GENERAL], day):
+            start = max(start, days.soon)
+            if end - start >= minutes:
+                yield days.moment(start), days.moment(end)
+                break
+
+
+def first_room(situation: Situation, plan: Plan, work: Work) -> datetime | None:
+    """When a task that has no block could start, with nothing moved for it."""
+    if not work.minutes:
+        return None
+    board, task = _board(situation, plan.blocks), work.task
+    days = board.days
+    start = max(days.soon, days.start(days.number(task.hidden_until or days.today)))
+    sitting = min(work.minutes, SITTING)
+    need = Need(situation.hours.lane(task.project), sitting, None)
+    pieces = board.find(need, sitting, (start, days.start(DATES_AHEAD)), spend=True)
+    if not pieces:
+        return None
+    return days.moment(pieces[0][0])
 
 
 def first_free(
@@ -95,7 +135,14 @@ def first_free(
     return board.days.moment(pieces[0][0]) if pieces else None
 
 
-def _board(situation: Situation, blocks: list[Block]) -> Board:
+def _usable_gain(old: Load, new: Load) -> int:
+    """What only restores a day's reserve is no room for more work."""
+    if new.available <= old.available:
+        return 0
+    return min(new.free - old.free, new.free - new.available // RESERVE_SHARE)
+
+
+def _board(situation: Situation, blocks: Sequence[Block]) -> Board:
     board = Board(Days(situation.now), situation)
     board.take((minute_of(block.start), minute_of(block.end)) for block in blocks)
     return board

@@ -38,6 +38,7 @@ class Outline(Struct, frozen=True, kw_only=True):
     minutes: dict[date, int]  # of all of a day's blocks
     overbooked: frozenset[date]  # the days with far more due than they have room for
     threat: Threat | None
+    passed: list[int]  # the first few of the plan's
 
     def on(self, day: date) -> list[Slot]:
         """Less the tasks that have a time of their own."""

@@ -152,6 +152,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     late: list[Late]
     slipped: list[Slip]
     unready: list[int]  # timed or pinned tasks that begin before their blockers are done
+    passed: list[int]  # tasks whose set time is over, and that are still open; the latest first
     shortfalls: list[Shortfall]  # the first, and then the worst if that is another
     loads: list[Load]  # from today to `through`
     terms: dict[int, Terms]

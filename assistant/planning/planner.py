@@ -43,13 +43,15 @@ def make_plan(
         schedule = best_schedule(problem)
     else:
         schedule = mended(problem, previous)
-        if previous.through >= today:
-            since = previous.since
-    if since:
+    if previous and previous.through >= today:
+        schedule.since = max(schedule.since, minute_of(previous.since))
+    elif since:
         schedule.since = max(schedule.since, minute_of(since))
     filling.hold_late(schedule)
     dated.place_dated(schedule, problem.jobs, through + DATES_AHEAD)
     filling.fill(schedule, problem.jobs, through)
+    if since:
+        filling.close_gaps(schedule, problem.jobs, minute_of(since))
     return report.plan_of(problem, schedule, through)
 
 

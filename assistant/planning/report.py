@@ -28,6 +28,7 @@ def plan_of(problem: Problem, schedule: Schedule, through: int) -> Plan:
         late=late,
         slipped=sorted((slip for slip in slipped if slip.day <= last), key=lambda slip: slip.day),
         unready=[gate.task.id for gate in gates if not schedule.is_on_time(gate)],
+        passed=[task_id for _, task_id in sorted(problem.fixed.passed, reverse=True)],
         shortfalls=shortfalls(problem, _under_way(schedule)) if is_short else [],
         loads=list(_loads(problem, schedule, through)),
         terms={

@@ -1,12 +1,14 @@
 """A plan's reasons and warnings in words."""
 
+from collections.abc import Sequence
 from datetime import date, datetime, time
 
-from assistant.planning.plan import Late, Reason, Shortfall, Slip, Why
+from assistant.planning.plan import Block, Late, Reason, Shortfall, Slip, Why
 from assistant.tasks.time_words import hours_words, time_words
 from assistant.tasks.wording import day_words
 from assistant.text import plural
 
+_MOST_BLOCKS = 4
 _REASONS = {
     Why.TIMED: "at its set time",
     Why.PINNED: "where you put it",
@@ -34,6 +36,23 @@ def length_words(minutes: int) -> str:
 def reason_words(reason: Reason, today: date) -> str:
     day = weekday_words(reason.day, today) if reason.day else ""
     return _REASONS[reason.why].format(day=day, task=reason.for_task)
+
+
+def block_words(block: Block, today: date) -> str:
+    hours = hours_words(block.start, block.end)
+    day = block.start.date()
+    if day == today:
+        return hours
+    return f"{weekday_words(day, today)} {hours}"
+
+
+def blocks_words(blocks: Sequence[Block], today: date) -> str:
+    """The first few of one task's blocks."""
+    times = [block_words(block, today) for block in blocks[:_MOST_BLOCKS]]
+    if rest := blocks[_MOST_BLOCKS:]:
+        end = weekday_words(rest[-1].start.date(), today)
+        times.append(f"{plural(len(rest), 'more block')}, ending {end}")
+    return ", ".join(times)
 
 
 def short_by_words(shortfall: Shortfall, today: date) -> str:

@@ -90,8 +90,8 @@ def keep(new: Stored, outline: Outlined | None) -> None:
 
 
 def drop(author: Author) -> None:
-    """Stop planning. The work that was logged is kept."""
-    emptied = Wishes(edition=random_key(), worked=wishes().worked)
+    """Stop planning."""
+    emptied = Wishes(edition=random_key())
     keep_wishes(emptied, author)
     keep(Stored(emptied.edition, None), None)
 

@@ -11,6 +11,9 @@ from assistant.tasks.task import Change, Task
 from assistant.tasks.view import View
 from assistant.toolkit.results import Failure, Noted, Receipt, Result, Table, Text
 
+# "No, an hour" and "what about Friday?" go on from these, though they may name no task.
+_ABOUT_TIME = ("adjust_plan", "correct_plan", "check_fit", "plan_time")
+
 
 class Bookmark(Struct, frozen=True):
     path: str
@@ -69,7 +72,7 @@ def _can_be_followed_up(call: Call, result: Result) -> bool:
     if isinstance(result, Noted) and "checklist" in call.arguments:  # "and milk"
         return True
     if isinstance(result, Text):
-        return bool(result.tasks)
+        return bool(result.tasks) or call.tool in _ABOUT_TIME
     return isinstance(result, Receipt | Table)
 
 

@@ -17,10 +17,17 @@ def about_a_period(said: Said, context: Context) -> Candidate | None:
     if said.mention or len(said.unexplained) > 1:
         return None
     words = [said.words_of(piece) for piece in said.all(Kind.WHEN, "week", "morning", "afternoon")]
-    if not words:
-        return show(_TOOLS[said.intent], **({"period": "today"} if said.has("day") else {}))
-    period = plan_sentences.span(" ".join(words), context)
-    return show(_TOOLS[said.intent], period=period) if period else None
+    arguments: dict[str, str] = {}
+    if words:
+        period = plan_sentences.span(" ".join(words), context)
+        if period is None:
+            return None
+        arguments["period"] = period
+    elif said.has("day"):
+        arguments["period"] = "today"
+    if said.intent == "plan" and said.words[0].plain.startswith(("what", "where")):
+        arguments["look"] = "true"
+    return show(_TOOLS[said.intent], **arguments)
 
 
 @meaning("why")

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from assistant.planning.outline import threat_of
 from assistant.planning.plan import Block, Why
 from assistant.planning.wishes import Pinned, TimeOff
-from assistant.planning.wording import slip_words
+from assistant.planning.wording import block_words, slip_words
 from assistant.storage import plans
 from assistant.storage.connection import transaction
 from assistant.tasks.task import Task
@@ -21,7 +21,6 @@ from task_tools.plans import making, timeline, trouble
 from task_tools.plans.lines import warnings
 from task_tools.plans.making import Planned
 from task_tools.plans.periods import Period
-from task_tools.plans.timeline import block_words
 from task_tools.plans.wishing import Wish
 
 _MOST_MOVES = 6
@@ -57,7 +56,7 @@ def granted(wanted: Sequence[Wish], before: Planned, author: Author) -> tuple[Pl
     """
     lines = []
     with transaction():
-        wishes = standing = plans.wishes().tidied(before.today, before.tasks)
+        wishes = standing = plans.wishes().tidied(before.today)
         for wish in wanted:
             wishes, line = wish(before, wishes)
             lines.append(line)

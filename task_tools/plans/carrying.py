@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from assistant.errors import UserError
 from assistant.planning.outline import Slot
-from assistant.planning.wording import weekday_words
+from assistant.planning.wording import block_words, blocks_words
 from assistant.storage import plans, views
 from assistant.storage.reading import with_ids
 from assistant.tasks.task import Task
@@ -52,22 +52,35 @@ def on(day: date, now: datetime, most: int | None) -> Carried | None:
     )
 
 
-def next_up(view: View, now: datetime, limit: int, minutes: int | None) -> list[tuple[Task, str]]:
-    """The tasks that can be started now, in the plan's order, each with its time and reason."""
+def next_up(
+    view: View, now: datetime, limit: int, minutes: int | None
+) -> tuple[list[tuple[Task, str]], list[str]]:
+    """What can be started now, in the plan's order and with its time and reason; and any notes."""
     today, outline = now.date(), standing.outline(now)
     if outline is None:
-        return []
+        return [], []
     offered: Iterable[Slot] = outline.up_next(now, minutes)
     if view != View():
         within = set(views.ids(view, now, among=_ids(outline.slots)))
         offered = (slot for slot in offered if slot.block.task_id in within)
     slots, picks = list(islice(offered, limit)), []
-    for slot, row in zip(slots, lines.rows(slots, _tasks(_ids(slots), now), today), strict=True):
-        day, when = slot.block.start.date(), row.when
-        if day != today:
-            when = f"{weekday_words(day, today)} {when}"
-        picks.append((row.task, f"planned {when}{BETWEEN}{row.note}"))
-    return picks
+    tasks = _tasks([*_ids(slots), *outline.passed], now)
+    for slot, row in zip(slots, lines.rows(slots, tasks, today), strict=True):
+        picks.append((row.task, f"planned {block_words(slot.block, today)}{BETWEEN}{row.note}"))
+    if not picks or view != View():
+        return picks, []
+    return picks, list(lines.passed([tasks[task_id] for task_id in outline.passed]))
+
+
+def times_of(task: Task, now: datetime) -> str:
+    try:
+        outline = standing.outline(now)
+    except UserError:  # the screens that carry the plan say why there is none
+        return ""
+    if outline is None:
+        return ""
+    theirs = (slot for slot in outline.slots if slot.block.task_id == task.id)
+    return blocks_words([slot.block for slot in theirs if not slot.is_timed], now.date())
 
 
 def _ids(slots: Sequence[Slot]) -> list[int]:

@@ -2,21 +2,24 @@
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from itertools import islice
 
+from assistant.language.schedule import minutes_in
+from assistant.planning import following
 from assistant.planning.plan import Why
-from assistant.planning.wording import late_words, length_words, weekday_words
+from assistant.planning.wording import blocks_words, late_words, length_words, weekday_words
 from assistant.planning.work import Work, work_of
 from assistant.storage import plans, projects
 from assistant.tasks import ranking
 from assistant.tasks.task import Task
+from assistant.tasks.time_words import hours_words, time_words
 from assistant.tasks.wording import name
-from assistant.text import plural
 from assistant.toolkit import Text
 from task_tools.plans import making
 from task_tools.plans.making import Planned
-from task_tools.plans.timeline import block_words
 
-_MOST_BLOCKS = 4
+_MOST_BLOCKERS = 4
+_MOST_GAPS = 3
 
 _BECAUSE = {
     Why.TIMED: "It has that time of its own, and plans leave it there.",
@@ -47,17 +50,33 @@ def explanation(task: Task, now: datetime) -> Text:
     return Text("\n".join(lines), tasks=[task])
 
 
+def free_times(length: str, now: datetime) -> Text:
+    """The first gap of that length on each of the next few days that have one."""
+    minutes = minutes_in(length)
+    has_plan = plans.current() is not None
+    planned = making.carried(now) if has_plan else making.made(now, now.date())
+    blocks = planned.plan.blocks
+    if not has_plan:  # work that nobody has planned takes no time
+        blocks = [block for block in blocks if block.is_fixed]
+    gaps = islice(following.gaps_of(planned.situation, blocks, minutes), _MOST_GAPS)
+    times = [
+        f"{weekday_words(start.date(), now.date())} {hours_words(start, end)}"
+        for start, end in gaps
+    ]
+    if times:
+        line = f"There is room for {length_words(minutes)}: {', '.join(times)}."
+    else:
+        line = f"The next two weeks have no unbroken {length_words(minutes)} free in your hours."
+    return Text("\n".join([line, *planned.diary.problems]))
+
+
 def _sentences(planned: Planned, work: Work, works: dict[int, Work]) -> Iterator[str]:
     task, plan, today = work.task, planned.plan, planned.today
     blocks = [block for block in plan.blocks if block.task_id == task.id]
     if task.repeat:
         blocks = [block for block in blocks if block.start.date() == blocks[0].start.date()]
     if blocks:
-        times = [block_words(block, today) for block in blocks[:_MOST_BLOCKS]]
-        if rest := blocks[_MOST_BLOCKS:]:
-            end = weekday_words(rest[-1].start.date(), today)
-            times.append(f"{plural(len(rest), 'more block')}, ending {end}")
-        yield f"{name(task, 60)} is planned for {', '.join(times)}."
+        yield f"{name(task, 60)} is planned for {blocks_words(blocks, today)}."
         for reason in {block.reason.why: block.reason for block in blocks}.values():
             yield _BECAUSE[reason.why].format(
                 id=task.id,
@@ -71,7 +90,7 @@ def _sentences(planned: Planned, work: Work, works: dict[int, Work]) -> Iterator
     if task.hidden_until and task.hidden_until > today:
         yield f"It is hidden until {weekday_words(task.hidden_until, today)}."
     if blockers := [f"#{id_}" for id_ in (*task.blocked_by, *work.inherited) if id_ in works]:
-        yield f"It waits for {', '.join(blockers[:_MOST_BLOCKS])}."
+        yield f"It waits for {', '.join(blockers[:_MOST_BLOCKERS])}."
     if done := planned.situation.done.get(task.id):
         yield f"You have worked {length_words(done)} on it."
     if blocks and work.guess:
@@ -79,6 +98,16 @@ def _sentences(planned: Planned, work: Work, works: dict[int, Work]) -> Iterator
     for late in plan.late:
         if late.task_id == task.id:
             yield f"The plan: {late_words(late, today)}."
+    if not (blocks or blockers or work.within or task.repeat or task.due_time):
+        yield from _room_for(planned, work)
+
+
+def _room_for(planned: Planned, work: Work) -> Iterator[str]:
+    task = work.task
+    start = following.first_room(planned.situation, planned.plan, work)
+    if start:
+        when = f"{weekday_words(start.date(), planned.today)} at {time_words(start)}"
+        yield f'There is room for it {when}: say "pin {task.id} {when}".'
 
 
 def _has_no_block(planned: Planned, work: Work) -> str:
@@ -86,6 +115,8 @@ def _has_no_block(planned: Planned, work: Work) -> str:
     last = weekday_words(through, planned.today)
     if work.within:
         return f"It is done as part of #{work.within}."
+    if task.id in planned.plan.passed:
+        return f'Its set time has passed: say "move {task.id} to …" for a new one.'
     if work.subtasks and not work.minutes:
         return "Its subtasks are planned in its place."
     if task.due_date and task.due_date > through:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from assistant.planning.plan import Block, Load, Why, in_all
 from assistant.planning.wording import length_words, short_by_words
-from assistant.planning.work import work_of
+from assistant.planning.work import Work, work_of
 from assistant.tasks.time_words import short_length
 from assistant.tasks.wording import day_words
 from assistant.text import plural
@@ -92,10 +92,7 @@ def _remarks(planned: Planned, period: Period, loads: Sequence[Load]) -> Iterato
             yield f"Work for other deadlines takes {length_words(others)} of the time."
         else:
             yield "Deadlines go first, and a fifth of each day stays free unless one needs it."
-    overdue = [
-        works[id_] for id_, day in days.items() if day < today and not works[id_].task.repeat
-    ]
-    if period.first == today and (minutes := sum(work.minutes for work in overdue)):
+    if period.first == today and (minutes := _overdue_minutes(planned, works)):
         yield f"Overdue work is another {length_words(minutes)}."
     if guesses := sum(works[task_id].guess for task_id in due):
         yield f"{plural(guesses, 'task')} with no estimate, guessed at 30 minutes each."
@@ -103,6 +100,16 @@ def _remarks(planned: Planned, period: Period, loads: Sequence[Load]) -> Iterato
     undated = sum(work.minutes for work in dateless if work.task.parent_id not in days)
     if undated and period.first != period.last:
         yield f"Tasks with no date are another {length_words(undated)}."
+
+
+def _overdue_minutes(planned: Planned, works: dict[int, Work]) -> int:
+    passed = set(planned.plan.passed)
+    return sum(
+        work.minutes
+        for task_id, work in works.items()
+        if work.task.day and work.task.day < planned.today
+        if not (work.task.repeat or work.within or task_id in passed)
+    )
 
 
 def _is_urgent(block: Block) -> bool:

@@ -56,6 +56,16 @@ def warnings(threat: Threat | None, tasks: Mapping[int, Task], today: date) -> I
     yield f"{some_of(named, threat.count)} would be late. {ASK}"
 
 
+def passed(named: Sequence[Task], count: int = 0) -> Iterator[str]:
+    """About tasks whose set time is over, which only the user can tell to be done or not."""
+    if named:
+        first = named[0].id
+        yield (
+            f"The time has passed for {some_of(named, count)}. "
+            f'Say "complete {first}", or "move {first} to …" for a new time.'
+        )
+
+
 def some_of(named: Sequence[Task], count: int) -> str:
     """ "#1 essay and #2 poster", or "#1 essay, #2 poster and 3 more"."""
     names = [name(task, 30) for task in named]

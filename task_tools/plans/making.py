@@ -13,7 +13,7 @@ from assistant.planning.outline import Outline
 from assistant.planning.plan import Plan, Why
 from assistant.planning.situation import Situation
 from assistant.planning.wishes import Wishes
-from assistant.storage import editions, plans, workload
+from assistant.storage import editions, plans, workload, worklog
 from assistant.tasks.task import Task
 from config import settings
 from task_tools.plans.diary import Diary, read_diary
@@ -42,8 +42,9 @@ class Planned(Struct, frozen=True, kw_only=True):
         return self.now.date()
 
     def with_wishes(self, wishes: Wishes) -> "Planned":
-        """The plan that is closest to this one."""
-        situation = wishes.applied_to(self.unwished)
+        """The plan that is closest to this one, with the work that is logged by now."""
+        done = worklog.done_on(self.unwished.tasks)
+        situation = wishes.applied_to(replace(self.unwished, done=done))
         plan = planner.make_plan(situation, self.plan.through, self.plan)
         if loosened := following.making_use_of_time(self.plan, plan):
             plan = planner.make_plan(situation, plan.through, loosened)
@@ -92,7 +93,7 @@ def made(
         is_spent = _is_outdated(previous, by_id, since, now)
         previous = None if is_spent else _handed_on(previous, by_id)
 
-    unwished = Situation(now=now, tasks=tasks, hours=hours())
+    unwished = Situation(now=now, tasks=tasks, hours=hours(), done=worklog.done_on(tasks))
     ahead = planner.look_ahead(unwished, last)
     events_to = max(last, min(ahead, now.date() + _EVENTS_AHEAD))
     diary = read_diary(events_to, now, refetch=refetch)

@@ -9,7 +9,7 @@ from assistant.errors import UserError
 from assistant.planning.overload import shortfall_from
 from assistant.planning.situation import Situation
 from assistant.planning.wording import shortfall_words
-from assistant.storage import plans, workload
+from assistant.storage import plans, workload, worklog
 from assistant.tasks.task import Change, Task
 from config import settings
 from task_tools.plans.making import hours
@@ -48,6 +48,7 @@ def _warning(changes: Sequence[Change], tasks: Sequence[Task], now: datetime) ->
         return str(error)
     read = {task.id for task in tasks}
     changes = [change for change in changes if change.task.id in read]
+    known = replace(known, done=worklog.done_on(tasks))
     shortfall = shortfall_from(changes, plans.wishes().applied_to(known))
     if shortfall is None:
         return None

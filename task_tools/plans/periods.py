@@ -35,6 +35,7 @@ _BARE_RANGE = re.compile(
     rf"(?:from |(?<![\w/:.-]))({CLOCK}) ?(?:[-–]|to|until) ?({CLOCK})(?![\w/-])"
 )
 _PLAINLY_A_TIME = re.compile(r"\bat \d|\d ?([ap]m\b|:\d\d|[-–] ?\d|to \d)")
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DAYS_OF_A_MONTH = re.compile(rf"^(?:({_MONTH}) )?(\d\d?) ?[-–] ?(\d\d?)(?(1)| ({_MONTH}))$")
 _FILLER = re.compile(r"^(?:(?:for|on|out|my|the|rest of|all of|all day|all|whole|of) )+| all day$")
@@ -147,7 +148,8 @@ def _with_hours(words: str, now: datetime) -> Period | None:
         if edge["clock"] == "midnight":
             return replace(_with_part(day, now), end=DAY, part="")
         return Period(found.first, found.last, None, found.start)
-    if _PART.search(words) and not _PLAINLY_A_TIME.search(words):  # "7 January afternoon"
+    undated = _ISO_DATE.sub("", words)
+    if _PART.search(words) and not _PLAINLY_A_TIME.search(undated):  # "7 January afternoon"
         return None
     with suppress(DateError):
         return _timed(_BARE_RANGE.sub(r"from \1 to \2", words), now)

@@ -10,6 +10,7 @@ from assistant.planning.following import free_time
 from assistant.planning.outline import slots_of
 from assistant.planning.plan import Block, Load, in_all
 from assistant.planning.wording import weekday_words
+from assistant.tasks import ranking
 from assistant.tasks.task import Task
 from assistant.tasks.time_words import hours_words, short_length, time_words
 from assistant.tasks.wording import day_title, day_words, name
@@ -50,9 +51,15 @@ def report(planned: Planned, period: Period) -> Report:
         fields=fields(planned, blocks),
         summary=summary,
         sections=sections,
-        notes=[*_passed(planned), *_left_out(planned, period), *_about_guesses(planned, blocks)],
+        notes=list(_notes(planned, period, blocks)),
         tickable=tickable(planned, blocks),
     )
+
+
+def as_a_sketch(report: Report, period: str) -> Report:
+    """For a plan that was only asked about. `period` is in the user's words."""
+    note = f'This is not kept. Say "plan {period.removeprefix("for ")}" to go by it.'
+    return replace(report, notes=[*report.notes, note], digest=f"{report.digest}\nNot kept.")
 
 
 def fields(planned: Planned, blocks: Sequence[Block]) -> dict[str, object]:
@@ -63,14 +70,6 @@ def fields(planned: Planned, blocks: Sequence[Block]) -> dict[str, object]:
 
 def rows(planned: Planned, blocks: Sequence[Block]) -> list[Row]:
     return lines.rows(slots_of(planned.plan, blocks), planned.tasks, planned.today)
-
-
-def block_words(block: Block, today: date) -> str:
-    hours = hours_words(block.start, block.end)
-    day = block.start.date()
-    if day == today:
-        return hours
-    return f"{weekday_words(day, today)} {hours}"
 
 
 def tickable(planned: Planned, blocks: Sequence[Block]) -> list[Task]:
@@ -186,12 +185,23 @@ def _why_empty(planned: Planned, period: Period) -> str:
     return "There is no free time then."
 
 
-def _passed(planned: Planned) -> Iterator[str]:
+def _notes(planned: Planned, period: Period, blocks: Sequence[Block]) -> Iterator[str]:
+    passed = planned.plan.passed
+    yield from lines.passed([planned.tasks[task_id] for task_id in passed[:_NAMED]], len(passed))
+    yield from _unused(planned)
+    yield from _left_out(planned, period)
+    yield from _about_guesses(planned, blocks)
+
+
+def _unused(planned: Planned) -> Iterator[str]:
     """Time that has gone by counts as unused until the user says otherwise."""
-    today, previous = planned.today, planned.previous
-    for block in previous.on(today, today) if previous else ():
+    if planned.previous is None:
+        return
+    for block in planned.previous.on(planned.today, planned.today):
         task = planned.tasks.get(block.task_id)
-        if task and not task.repeat and block.end <= planned.now and block.minutes > 60:
+        if task is None or task.repeat or task.due_time:
+            continue
+        if block.end <= planned.now and block.minutes > 60:
             yield (
                 f"{name(task, 40)} was planned until {time_words(block.end)}, and is still open. "
                 f'If you worked on it, say "I did {short_length(block.minutes)} on {task.id}".'
@@ -206,15 +216,26 @@ def _left_out(planned: Planned, period: Period) -> Iterator[str]:
     if earlier and opens <= plan.since:  # the user has not been shown those hours
         named = [planned.tasks[task_id] for task_id in list(earlier)[:_NAMED]]
         yield f"Planned before then: {lines.some_of(named, len(earlier))}."
-    placed = {block.task_id for block in plan.on(today, period.last)}
-    parents = {task.parent_id for task in planned.tasks.values() if task.status == "pending"}
-    waiting = sum(
-        task.status == "pending" and task.id not in placed and task.id not in parents
-        for task in planned.tasks.values()
-        if not task.parent_id or task.day
-    )
-    if waiting:
-        yield f"{plural(waiting, 'other task')} for later."
+    waiting = _waiting(planned, period)
+    overdue = [task for task in waiting if task.is_overdue(planned.now) and not task.repeat]
+    if overdue:
+        overdue.sort(key=lambda task: ranking.order(task, 0, today))
+        note = f"Overdue, and left for later: {lines.some_of(overdue[:_NAMED], len(overdue))}."
+        if not (overdue[0].blocked_by or overdue[0].due_time):
+            note += f' "Do {overdue[0].id} next" puts it in.'
+        yield note
+    if len(waiting) > len(overdue):
+        yield f"{plural(len(waiting) - len(overdue), 'other task')} for later."
+
+
+def _waiting(planned: Planned, period: Period) -> list[Task]:
+    """The tasks with work of their own that have no time by the end of the period."""
+    still_open = [task for task in planned.tasks.values() if task.status == "pending"]
+    _, closes = period.on(period.last, planned.now.tzinfo)
+    seen_to = {block.task_id for block in planned.plan.blocks if block.start < closes}
+    seen_to.update(late.task_id for late in planned.plan.late)
+    seen_to.update(planned.plan.passed, (task.parent_id for task in still_open if task.parent_id))
+    return [task for task in still_open if task.id not in seen_to if task.day or not task.parent_id]
 
 
 def _about_guesses(planned: Planned, blocks: Sequence[Block]) -> Iterator[str]:
@@ -225,10 +246,12 @@ def _about_guesses(planned: Planned, blocks: Sequence[Block]) -> Iterator[str]:
 def _digest(planned: Planned, period: Period, blocks: Sequence[Block], summary: str) -> str:
     """Events are left out, as they are other people's words."""
     told = [f"Shown. {summary or 'Nothing is planned.'}", *trouble.digest(planned, period)]
+    if passed := planned.plan.passed[:_NAMED]:
+        told.append(f"Set time over, so not planned: {', '.join(f'#{id_}' for id_ in passed)}.")
     for block, row in zip(blocks, rows(planned, blocks[:_TOLD]), strict=False):
         told.append(f"{block.start:%a} {row.when} {name(row.task, 30)}: {row.note}")
     if blocks[_TOLD:]:
-        told.append(f"{len(blocks) - _TOLD:,} more blocks; ask for one day.")
+        told.append(f"{len(blocks) - _TOLD:,} more blocks. explain_plan finds any one task.")
     return "\n".join(told)
 
 

@@ -8,19 +8,21 @@ from msgspec.structs import replace
 
 import database
 from assistant.errors import UserError
+from assistant.language.dates import read_period
 from assistant.language.schedule import minutes_in
-from assistant.planning.following import first_free, running_late
+from assistant.planning.following import first_free, lost_from, running_late
 from assistant.planning.hours import GENERAL, Day, usual_day
 from assistant.planning.planner import check_period
 from assistant.planning.situation import Overtime
 from assistant.planning.wishes import Pinned, TimeOff, Wishes
-from assistant.planning.wording import length_words, weekday_words
+from assistant.planning.wording import block_words, length_words, weekday_words
 from assistant.planning.work import work_of
-from assistant.storage import plans
+from assistant.storage import worklog
 from assistant.tasks import series
 from assistant.tasks.task import Task
 from assistant.tasks.time_words import hours_words, time_words
 from assistant.tasks.wording import name
+from assistant.text import random_key
 from assistant.toolkit import Author, Receipt
 from task_tools.plans.making import Planned
 from task_tools.plans.periods import (
@@ -31,8 +33,8 @@ from task_tools.plans.periods import (
     period_words,
     periods,
 )
-from task_tools.plans.timeline import block_words
 from task_tools.receipts import receipt
+from task_tools.targets import require_open
 
 # Given the plan so far and the wishes so far: the new wishes, and a line for the receipt.
 Wish = Callable[[Planned, Wishes], tuple[Wishes, str]]
@@ -45,16 +47,18 @@ _MOST_NAMED = 3
 _BEDTIME = 22 * 60
 
 
-def late_by(words: str) -> Wish:
+def late_by(words: str, since: datetime | None = None) -> Wish:
     minutes = minutes_in(words)
     if not 0 < minutes <= LONGEST_DELAY:
         raise UserError('That is longer than a day\'s delay. Say "keep today free" for that.')
 
     def wish(planned: Planned, wishes: Wishes) -> tuple[Wishes, str]:
         todays = planned.plan.on(planned.today, planned.today)
-        if all(planned.tasks[block.task_id].due_time and block.is_fixed for block in todays):
+        if not since and all(b.is_at_time_of(planned.tasks[b.task_id]) for b in todays):
             raise UserError("Nothing that is left in today's plan can move.")
         lost = running_late(planned.situation, planned.plan, minutes)
+        if since:
+            lost = lost_from(since, minutes)
         start, end = (moment.astimezone(planned.now.tzinfo) for moment in (lost.start, lost.end))
         line = f"Running {length_words(minutes)} late: the plan goes on at {time_words(end)}."
         off = (*wishes.off, TimeOff(start, end, is_lost=True))
@@ -74,8 +78,8 @@ def keeping_free(words: str, now: datetime) -> Wish:
 
     def wish(planned: Planned, wishes: Wishes) -> tuple[Wishes, str]:
         for each in wanted:
-            for start, end in _spans(each, now):
-                wishes = _without(wishes, start, end)
+            for start, end in spans_of(each, now):
+                wishes = without(wishes, start, end)
                 pins = tuple(pin for pin in wishes.pins if not start <= pin.start < end)
                 wishes = replace(wishes, off=(*wishes.off, TimeOff(start, end)), pins=pins)
         lines = [f"Keeping {_in_words(wanted, now)} free."]
@@ -153,36 +157,48 @@ def unpinning(task: Task) -> Wish:
     return wish
 
 
-def having_worked(task: Task, words: str) -> Wish:
+def having_worked(task: Task, words: str, when: str, author: Author) -> Wish:
+    if task.status == "deleted":
+        require_open([task])
     minutes = minutes_in(words)
+    _, day = read_period(when, author.now, back=True)
     if not 0 < minutes <= MOST_WORKED:
         raise UserError(
             f"Give the time worked in minutes or hours, up to {MOST_WORKED // 60} hours."
         )
 
     def wish(planned: Planned, wishes: Wishes) -> tuple[Wishes, str]:
-        shown = _planned_task(planned, task)
-        wishes = wishes.with_work(shown, minutes)
+        shown = series.shown(task, planned.now)
+        worklog.add(shown, min(day, planned.today), minutes, author)
+        line = f"Logged {length_words(minutes)} on {name(task, 60)}{_progress(shown, planned)}"
         pins = [pin for pin in wishes.pins if pin.task_id != task.id or pin.start > planned.now]
-        done = wishes.done_on(shown)
-        line = f"Logged {length_words(minutes)} on {name(task, 60)}"
-        if done > minutes:
-            line += f", {length_words(done)} in all"
-        work = work_of(replace(planned.situation, done={task.id: done}))[task.id]
-        if work.subtasks:
-            line += ". Its subtasks keep their own time until they are ticked off."
-        elif work.guess:
-            line += f'. Say "complete {task.id}" if it is finished, or "1 hour left on {task.id}".'
-        else:
-            line += f": {length_words(work.minutes)} left."
-        return replace(wishes, pins=tuple(pins)), line
+        return replace(wishes, edition=random_key(), pins=tuple(pins)), line
 
     return wish
 
 
+def _progress(task: Task, planned: Planned) -> str:
+    """The rest of the sentence about work that has just been logged."""
+    sittings = worklog.sittings([task.id])[task.id]
+    done = worklog.done_on([task]).get(task.id, sum(each.minutes for each in sittings))
+    in_all = ""
+    if done > sittings[-1].minutes:
+        in_all = f", {length_words(done)} in all"
+    work = work_of(replace(planned.situation, done={task.id: done})).get(task.id)
+    if work is None:
+        return f"{in_all}."
+    if work.subtasks:
+        return f"{in_all}. Its subtasks keep their own time until they are ticked off."
+    if work.guess:
+        return (
+            f'{in_all}. Say "complete {task.id}" if it is finished, or "1 hour left on {task.id}".'
+        )
+    return f"{in_all}: {length_words(work.minutes)} left."
+
+
 def with_time_left(task: Task, words: str, author: Author, now: datetime) -> Receipt:
     """The estimate becomes what was logged and what is left."""
-    done = plans.wishes().done_on(series.shown(task, now))
+    done = worklog.done_on([series.shown(task, now)]).get(task.id, 0)
     changes = database.save([replace(task, estimate=done + minutes_in(words))], author)
     result = receipt(changes, author, [])
     left = f"{length_words(minutes_in(words))} left"
@@ -224,13 +240,13 @@ def _coming(words: str, now: datetime) -> list[Period]:
     return wanted
 
 
-def _spans(each: Period, now: datetime) -> list[tuple[datetime, datetime]]:
+def spans_of(each: Period, now: datetime) -> list[tuple[datetime, datetime]]:
     if each.is_whole:
         return [(each.on(each.first, now.tzinfo)[0], each.on(each.last, now.tzinfo)[1])]
     return [each.on(day, now.tzinfo) for day in each.days]
 
 
-def _without(wishes: Wishes, start: datetime, end: datetime) -> Wishes:
+def without(wishes: Wishes, start: datetime, end: datetime) -> Wishes:
     """With nothing said about this stretch of time."""
     off, overtime = _outside(wishes.off, start, end), _outside(wishes.overtime, start, end)
     return replace(wishes, off=tuple(off), overtime=tuple(overtime))

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from assistant.storage import agenda, projects, tallies, views
+from assistant.storage import agenda, projects, tallies, views, worklog
 from assistant.tasks import grouping, series
 from assistant.tasks.task import Task
 from assistant.tasks.time_words import short_length
@@ -163,7 +163,7 @@ def _with_progress(table: Table, view: View) -> Table:
     if not tally.open + tally.done:
         return table
     note = f"{tally.done:,} of {tally.open + tally.done:,} done"
-    logged = rows.logged(table.tasks)
+    logged = worklog.done_on(table.tasks)
     minutes = agenda.minutes_of(table.tasks)
     minutes -= sum(min(logged.get(task.id, 0), task.estimate or 0) for task in table.tasks)
     if minutes > 0 and not table.more:

@@ -13,9 +13,9 @@ from assistant.tasks.view import View, before
 from assistant.tasks.wording import day_words
 from assistant.text import clip, one_line, plural
 from assistant.toolkit import Report
-from assistant.toolkit.layout import Bar, Count, Item, Line, Section
+from assistant.toolkit.layout import Bar, Count, Item, Line, Section, tasks_in
 from config import settings
-from task_tools.screens import samples
+from task_tools.screens import logged, samples
 from task_tools.screens.samples import Sample
 
 STALE_AFTER = timedelta(days=30)
@@ -48,19 +48,24 @@ def compose(now: datetime) -> Report:
     days = [today - timedelta(back) for back in range(6, -1, -1)]
     chart = [Count(f"{day:%a}", views.count(_done(day, day), now)) for day in days]
     ahead = _ahead(now)
+    worked = logged.section(days[0], today) or Section("", [])
     sections = [
         Section("Completed by day", chart if week.done.total else []),
         week.done.section("Done", "done in the last 7 days"),
+        worked,
         _projects(days[0], now),
         Section("Streaks", [samples.row(task, f"{task.streak:,} in a row") for task in streaks]),
         *_to_decide(week, today),
         Section("The week ahead", ahead, 'say "next 7 days" for the tasks'),
     ]
     named = (week.done, week.slipped, week.postponed, week.stale)
+    digest = f"{week.in_brief()} Next 7 days: {sum(day.count for day in ahead):,} due."
+    if worked.items:
+        digest += f" {worked.heading}."
     return Report(
         f"Weekly review, to {day_words(today, today)}",
-        f"{week.in_brief()} Next 7 days: {sum(day.count for day in ahead):,} due.",
-        [*(task for sample in named for task in sample.tasks), *streaks],
+        digest,
+        [*(task for sample in named for task in sample.tasks), *streaks, *tasks_in([worked])],
         sections=[section for section in sections if section.items],
         notes=[] if week.done.total else ["Nothing was completed in the last 7 days."],
     )
@@ -91,7 +96,8 @@ def _to_decide(week: _Week, today: date) -> list[Section]:
     def section(heading: str, sample: Sample, note: Callable[[Task], str], advice: str) -> Section:
         items: list[Item] = [samples.row(task, note(task)) for task in sample.tasks]
         if items:
-            items.append(Line(f"Next: {advice.format(_called(sample.tasks[0]))}", quiet=True))
+            example = min(sample.tasks, key=lambda task: bool(task.repeat))  # a repeat comes back
+            items.append(Line(f"Next: {advice.format(_called(example))}", quiet=True))
         return Section(f"{heading}: {sample.total:,}", items)
 
     return [

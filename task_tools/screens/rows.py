@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from msgspec import Raw
 from msgspec.structs import replace
 
-from assistant.storage import state, tallies
+from assistant.storage import tallies, worklog
 from assistant.tasks import grouping
 from assistant.tasks.task import Task
 from assistant.toolkit import Options
@@ -34,7 +33,7 @@ def finished(sections: Sequence[Section], options: Options) -> list[Section]:
     """As much of the sections as fits a page, with how far each row's task has come."""
     sections = _fitted(sections, options)
     progress = tallies.subtasks(task.id for task in tasks_in(sections))
-    minutes = logged(tasks_in(sections))
+    minutes = worklog.done_on(tasks_in(sections))
     if not (progress or minutes):
         return sections
 
@@ -45,16 +44,6 @@ def finished(sections: Sequence[Section], options: Options) -> list[Section]:
         replace(section, items=[counted(x) if isinstance(x, Row) else x for x in section.items])
         for section in sections
     ]
-
-
-def logged(tasks: Sequence[Task]) -> dict[int, int]:
-    """The minutes of work that have been logged on the open ones, by id."""
-    if state.get("plan: wishes", Raw) is None:  # nobody else waits for the planner to load
-        return {}
-    from assistant.storage import plans
-
-    wishes = plans.wishes()
-    return {task.id: wishes.done_on(task) for task in tasks if task.status == "pending"}
 
 
 def _fitted(sections: Sequence[Section], options: Options) -> list[Section]:

@@ -77,7 +77,13 @@ class Checker:
     def amount(self, task):
         if self.holder(task) is not task:
             return 0
-        return self.left(task) or (30 if task.due_time else 0)
+        amount = self.left(task) or (30 if task.due_time else 0)
+        moment = task.due_moment(self.now.tzinfo)
+        if moment and not task.deadline and not task.repeat:
+            is_over = moment.timestamp() + amount * 60 <= self.now.timestamp()
+            assert is_over == (task.id in self.plan.passed), task
+            return 0 if is_over else amount
+        return amount
 
     def week(self, task):
         project = next((member.project for member in self.line(task) if member.project), "")
