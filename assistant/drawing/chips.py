@@ -64,8 +64,11 @@ def _when(task: Task, section: Section, now: datetime) -> Chip:
     if task.status != "pending":
         return Chip(wording.closing_words(task, now), "dim")
     if task.due_date:
-        day = "" if task.due_date == section.day else wording.near_day(task.due_date, now.date())
-        words = f"{day} {time_words(task.due_time)}".strip() if task.due_time else day
+        words = ""
+        if task.due_date != section.day:
+            words = wording.near_day(task.due_date, now.date())
+        if task.due_time:
+            words = f"{words} {time_words(task.due_time)}".strip()
     elif task.deadline:
         words = f"by {wording.near_day(task.deadline, now.date(), opening=False)}"
     else:

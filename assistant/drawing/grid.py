@@ -50,7 +50,9 @@ def _cells(item: Row | Entry, section: Section, now: datetime) -> Cells:
         when = Chips(when=Chip(item.when.removesuffix(":"), tone))
         return Cells(Chip("│", tone), "", Chip(safe_line(item.title), tone), when)
     task = item.task
-    indent = "  " * (min(item.depth, _DEEPEST) - 1) + "└ " if item.depth else ""
+    indent = ""
+    if item.depth:
+        indent = "  " * (min(item.depth, _DEEPEST) - 1) + "└ "
     title = Chip(safe_line(task.title))
     return Cells(Chip(f"#{task.id}", "dim"), indent, title, chips(item, section, now))
 
@@ -92,7 +94,8 @@ class Grid:
                 details += " " * (reached - used) + GAP + self._paint(chip.tone, chip.text)
                 details += " " * (width - cells(chip.text))
                 used = reached + len(GAP) + width
-            reached += len(GAP) + width if width else 0
+            if width:
+                reached += len(GAP) + width
         if row.chips.last.text:
             loose.append(row.chips.last)
         remarks = row.chips.remarks

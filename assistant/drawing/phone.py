@@ -57,7 +57,9 @@ def ticked(text: Styled, ticks: Sequence[Tick], done: Container[int]) -> Styled:
     spans = list(text.spans)
     for tick in struck:
         # An item is a whole part of its line. A row's words are only the start of its name.
-        rest = f"(?:(?!{BETWEEN}).)*" if tick.words.startswith(f"#{tick.task_id} ") else ""
+        rest = ""
+        if tick.words.startswith(f"#{tick.task_id} "):
+            rest = f"(?:(?!{BETWEEN}).)*"
         pattern = f"(?m)(?:^|{BETWEEN}|↳ )({re.escape(tick.words)}{rest})(?=$|{BETWEEN})"
         if found := re.search(pattern, text.text):
             spans.append(Span("strikethrough", *found.span(1)))
@@ -80,7 +82,9 @@ def _title(task: Task) -> str:
 
 def _section(section: Section, now: datetime) -> Iterator[Styled]:
     heading = Styled(safe_line(section.heading)).styled("bold")
-    yield joined([heading, _quiet(f"({section.aside})")], " ") if section.aside else heading
+    if section.aside:
+        heading = joined([heading, _quiet(f"({section.aside})")], " ")
+    yield heading
     for item in section.items:
         yield _item(item, section, now)
 
@@ -109,7 +113,9 @@ def _item(item: Item, section: Section, now: datetime) -> Styled:
 
 
 def _row(row: Row, section: Section, now: datetime) -> Styled:
-    indent = "   " * (min(row.depth, _DEEPEST) - 1) + "↳ " if row.depth else ""
+    indent = ""
+    if row.depth:
+        indent = "   " * (min(row.depth, _DEEPEST) - 1) + "↳ "
     name = f"{indent}#{row.task.id} {_title(row.task)}"
     if section.timeline:
         name, row = f"{row.when}{BETWEEN}{name}", replace(row, when="")

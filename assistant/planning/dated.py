@@ -65,7 +65,9 @@ def _bring_blockers(schedule: Schedule, job: Job, day: Span) -> bool:
         if blocker not in schedule.places:
             return False
         end = schedule.places[blocker].end
-        return end <= day[0] or (end < day[1] and schedule.is_kept(blocker))
+        if end <= day[0]:
+            return True
+        return end < day[1] and schedule.is_kept(blocker)
 
     if job.blockers and schedule.is_tired:
         return schedule.earliest(job) < day[1]

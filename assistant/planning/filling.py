@@ -146,7 +146,8 @@ def _place_lost(schedule: Schedule, job: Job) -> None:
 
 def _jump_the_queue(schedule: Schedule, job: Job, turns: dict[Job, Turn], through: int) -> bool:
     """Something urgent doesn't wait behind lesser work only because that was planned first."""
-    if not schedule.kept or (job.task.priority != "high" and not turns[job].is_pressing):
+    is_urgent = job.task.priority == "high" or turns[job].is_pressing
+    if not (is_urgent and schedule.kept):
         return False
 
     def is_lesser(other: Job) -> bool:

@@ -58,9 +58,9 @@ class Fixed:
     def _is_soon(self, task: Task, on: date) -> bool:
         """By tomorrow, or with no working day before it."""
         day, lane = self._days.number(on), self._hours.lane(task.project)
-        return 0 <= day <= 1 or (
-            day > 0 and all(self._board.is_day_off(lane, n) for n in range(day))
-        )
+        if day <= 1:
+            return day >= 0
+        return all(self._board.is_day_off(lane, n) for n in range(day))
 
     def _add_occurrence(self, task: Task, work: Work | None) -> None:
         if not task.due_date or task.due_date < (task.hidden_until or date.min):

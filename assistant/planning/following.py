@@ -128,8 +128,9 @@ def first_free(
     board = _board(situation, fixed)
     shortest = shortest_piece(work_of(situation)[task.id].minutes) or situation.guess
     start, end = max(minute_of(window[0]), board.days.soon), minute_of(window[1])
-    is_one_day = board.days.of(start) == board.days.of(end - 1)
-    dated = board.days.of(start) if is_one_day else None
+    dated = None
+    if board.days.of(start) == board.days.of(end - 1):
+        dated = board.days.of(start)
     need = Need(situation.hours.lane(task.project), shortest, dated)
     pieces = board.find(need, shortest, (start, end), spend=True)
     return board.days.moment(pieces[0][0]) if pieces else None
@@ -150,7 +151,9 @@ def _board(situation: Situation, blocks: Sequence[Block]) -> Board:
 
 def _is_ready(block: Block, work: Work, works: dict[int, Work], now: datetime) -> bool:
     task = work.task
-    if block.reason.why is Why.PINNED or (task.due_time and not task.is_overdue(now)):
+    if block.reason.why is Why.PINNED:
+        return False
+    if task.due_time and not task.is_overdue(now):
         return False
     if block.reason.why is Why.REPEAT and (task.due_time or block.start.date() > now.date()):
         return False

@@ -26,7 +26,7 @@ def mended(problem: Problem, previous: Plan) -> Schedule:
     for goal in promised:
         _rescue(schedule, goal)
 
-    if schedule.missed(promised) or (schedule.missed(goals) and _may_do_better(problem, previous)):
+    if schedule.missed(promised) or _may_do_better(schedule, problem, previous):
         fresh = best_schedule(problem)
         if not _catch_up(schedule, fresh, goals):
             schedule = fresh
@@ -41,8 +41,10 @@ def mended(problem: Problem, previous: Plan) -> Schedule:
     return schedule
 
 
-def _may_do_better(problem: Problem, previous: Plan) -> bool:
+def _may_do_better(schedule: Schedule, problem: Problem, previous: Plan) -> bool:
     """With the same work and no more time, another search would give up as much as the last."""
+    if not schedule.missed(problem.goals):
+        return False
     return previous.footing is None or not problem.footing.is_no_better_than(previous.footing)
 
 

@@ -53,7 +53,8 @@ class Outline(Struct, frozen=True, kw_only=True):
         """
         offered = set()
         for slot in self.slots:
-            if slot.block.task_id in offered or (minutes is not None and slot.shortest > minutes):
+            is_too_long = minutes is not None and slot.shortest > minutes
+            if is_too_long or slot.block.task_id in offered:
                 continue
             if slot.is_ready or slot.block.start.timestamp() <= now.timestamp():
                 offered.add(slot.block.task_id)

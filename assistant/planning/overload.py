@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from assistant.planning.days import HORIZON, NEVER
+from assistant.planning.hours import GENERAL
 from assistant.planning.jobs import Job
 from assistant.planning.plan import Shortfall
 from assistant.planning.problem import Problem
@@ -151,7 +152,9 @@ def _shortfall(problem: Problem, demands: list[_Demand], excess: _Excess) -> Sho
     ]
     jobs = [demand.job for demand in inside]
     needed = sum(demand.minutes for demand in inside)
-    lanes = {job.need.lane for job in jobs}
+    lanes, project = {job.need.lane for job in jobs}, None
+    if len(lanes) == 1 and GENERAL not in lanes:
+        project = lanes.pop()
     return Shortfall(
         since=problem.days.date(min(excess.first, excess.last)),
         by=problem.days.date(excess.last),
@@ -159,5 +162,5 @@ def _shortfall(problem: Problem, demands: list[_Demand], excess: _Excess) -> Sho
         available=needed - excess.minutes,
         task_ids=tuple(sorted(job.task.id for job in jobs)),
         guesses=sum(job.guess for job in jobs),
-        project=(lanes.pop() or None) if len(lanes) == 1 else None,
+        project=project,
     )

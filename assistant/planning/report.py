@@ -87,7 +87,10 @@ def _loads(problem: Problem, schedule: Schedule, through: int) -> Iterator[Load]
     due: Counter[int] = Counter()
     dated: defaultdict[int | None, set[str]] = defaultdict(set)
     for job in problem.jobs:
-        due[days.of(job.deadline - 1) if job.day is None else job.day] += job.minutes
+        if job.day is None:
+            due[days.of(job.deadline - 1)] += job.minutes
+        else:
+            due[job.day] += job.minutes
         dated[job.need.off_day].add(job.need.lane)
     for day, lane in problem.fixed.routine_days:
         dated[day].add(lane)

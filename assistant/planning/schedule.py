@@ -79,7 +79,9 @@ class Schedule:
     def put(self, job: Job, pieces: Iterable[Span], moment: int = 0) -> None:
         """A job with no pieces is put at `moment`."""
         joined = self._joined(pieces)
-        start, end = (joined[0][0], joined[-1][1]) if joined else (moment, moment)
+        start = end = moment
+        if joined:
+            start, end = joined[0][0], joined[-1][1]
         if job.fixed:
             end = max(end, job.fixed[-1][1])
         self._history.append((job, self.places.get(job)))
@@ -109,7 +111,9 @@ class Schedule:
     ) -> bool:
         """Move a job into a window, with the pieces in `kept`, or else leave it where it is."""
         start, end = max(window[0], self.earliest(job)), window[1]
-        if start == NEVER or start > end or (job.fixed and job.fixed[-1][1] > end):
+        if start == NEVER or start > end:
+            return False
+        if job.fixed and job.fixed[-1][1] > end:
             return False
         if not job.minutes:
             self.put(job, (), end if backward else start)

@@ -79,7 +79,8 @@ def _measure(works: dict[int, Work], situation: Situation) -> None:
         if estimate or work.subtasks:
             work.minutes = max(0, work.minutes - done)
         # An appointment always shows, and so does a task that has outlasted its estimate.
-        if not work.minutes and (work.task.due_time or (done and not work.subtasks)):
+        has_outlasted = done and not work.subtasks
+        if not work.minutes and (work.task.due_time or has_outlasted):
             work.minutes, work.guess = situation.guess, True
         if work.within:
             holder = works[work.within]

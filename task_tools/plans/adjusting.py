@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from assistant.planning.outline import threat_of
 from assistant.planning.plan import Block, Why
 from assistant.planning.wishes import Pinned, TimeOff
-from assistant.planning.wording import block_words, slip_words
+from assistant.planning.wording import blocks_words, slip_words
 from assistant.storage import plans
 from assistant.storage.connection import transaction
 from assistant.tasks.task import Task
@@ -78,15 +78,17 @@ def _moves(before: Planned, after: Planned, about: Sequence[Task]) -> Iterator[s
         gained = [block for span, block in new.items() if span not in old]
         if task_id in spoken_of:  # its own line has said where it is pinned
             gained = [block for block in gained if block.reason.why is not Why.PINNED]
-        title = name(after.tasks[task_id], 40)
-        if gained:
-            times = ", ".join(block_words(block, after.today) for block in gained[:_MOST_NAMED])
-            more = ", …" if gained[_MOST_NAMED:] else ""
-            if old and len(gained) < len(new):
-                title = f"Part of {title}"
-            lines.append(f"{title} {'moves to' if old else 'gets'} {times}{more}.")
-        elif not new:
+        title, times = name(after.tasks[task_id], 40), blocks_words(gained, after.today)
+        if not new:
             lines.append(f"{title} waits for a later day.")
+        elif not gained:
+            continue
+        elif not old:
+            lines.append(f"{title} gets {times}.")
+        elif len(gained) < len(new):
+            lines.append(f"Part of {title} moves to {times}.")
+        else:
+            lines.append(f"{title} moves to {times}.")
     yield from lines[:_MOST_MOVES]
     if lines[_MOST_MOVES:]:
         yield f"And {plural(len(lines) - _MOST_MOVES, 'more task')}."

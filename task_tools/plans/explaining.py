@@ -1,7 +1,7 @@
 """Why a task is where it is in the plan, or why it is not there."""
 
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from itertools import islice
 
 from assistant.language.schedule import minutes_in
@@ -40,7 +40,7 @@ _BECAUSE = {
 def explanation(task: Task, now: datetime) -> Text:
     """With no plan, it is of the one that the coming week would get."""
     has_plan = plans.current() is not None
-    planned = making.carried(now) if has_plan else making.made(now, now.date() + timedelta(6))
+    planned = _as_it_stands(now, or_until=now.date() + timedelta(6))
     works = work_of(planned.situation)
     if task.id not in works:
         return Text(f"{name(task, 60)} is not in the plan. {_takes_no_time(task)}", tasks=[task])
@@ -54,7 +54,7 @@ def free_times(length: str, now: datetime) -> Text:
     """The first gap of that length on each of the next few days that have one."""
     minutes = minutes_in(length)
     has_plan = plans.current() is not None
-    planned = making.carried(now) if has_plan else making.made(now, now.date())
+    planned = _as_it_stands(now, or_until=now.date())
     blocks = planned.plan.blocks
     if not has_plan:  # work that nobody has planned takes no time
         blocks = [block for block in blocks if block.is_fixed]
@@ -68,6 +68,13 @@ def free_times(length: str, now: datetime) -> Text:
     else:
         line = f"The next two weeks have no unbroken {length_words(minutes)} free in your hours."
     return Text("\n".join([line, *planned.diary.problems]))
+
+
+def _as_it_stands(now: datetime, or_until: date) -> Planned:
+    """The user's plan, or else one that is not kept."""
+    if plans.current() is None:
+        return making.made(now, or_until)
+    return making.carried(now)
 
 
 def _sentences(planned: Planned, work: Work, works: dict[int, Work]) -> Iterator[str]:

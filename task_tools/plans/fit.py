@@ -1,6 +1,7 @@
 """Whether the work fits a day or a week, in figures."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from datetime import date
 
 from assistant.planning.plan import Block, Load, Why, in_all
 from assistant.planning.wording import length_words, short_by_words
@@ -54,18 +55,29 @@ def _verdict(planned: Planned, period: Period, total: Load) -> str:
 
 
 def _figures(total: Load) -> str:
-    parts = [
-        f"{length_words(total.due)} due" if total.due else "nothing due",
-        f"{length_words(total.available)} free" if total.available else "no time free",
-    ]
+    parts = list(_due_and_free(total, length_words))
     if total.busy:
         parts.append(f"{length_words(total.busy)} busy")
     return BETWEEN.join(parts)
 
 
-def _due_and_free(load: Load) -> str:
-    due = f"{short_length(load.due)} due" if load.due else "nothing due"
-    return f"{due} and {short_length(load.available) if load.available else 'no time'} free"
+def _due_and_free(load: Load, in_words: Callable[[int], str]) -> tuple[str, str]:
+    due, free = "nothing", "no time"
+    if load.due:
+        due = in_words(load.due)
+    if load.available:
+        free = in_words(load.available)
+    return f"{due} due", f"{free} free"
+
+
+def _full_days(loads: Sequence[Load], today: date) -> Iterator[str]:
+    over = [load for load in loads if load.due > load.available]
+    for load in over[:_MOST_DAYS_NAMED]:
+        due, free = _due_and_free(load, short_length)
+        remark = f"{day_words(load.day, today)} has {due} and {free}"
+        if load.day > today:
+            remark += ", so it needs an early start"
+        yield f"{remark}."
 
 
 def _remarks(planned: Planned, period: Period, loads: Sequence[Load]) -> Iterator[str]:
@@ -82,10 +94,8 @@ def _remarks(planned: Planned, period: Period, loads: Sequence[Load]) -> Iterato
         unmet = {late.task_id for late in plan.late} | {slip.task_id for slip in plan.slipped}
         outcome = "" if unmet & due else ", and then it all fits"
         yield f"The plan does {length_words(ahead)} of it on earlier days{outcome}."
-    over = [load for load in loads if load.due > load.available] if loads[1:] else []
-    for load in [] if plan.shortfalls else over[:_MOST_DAYS_NAMED]:
-        advice = ", so it needs an early start" if load.day > today else ""
-        yield f"{day_words(load.day, today)} has {_due_and_free(load)}{advice}."
+    if len(loads) > 1 and not plan.shortfalls:
+        yield from _full_days(loads, today)
     if trouble.slipped(planned, period):
         blocks = plan.on(period.first, period.last)
         if others := sum(b.minutes for b in blocks if b.task_id not in due and _is_urgent(b)):

@@ -87,11 +87,11 @@ def made(
     mark = editions.mark()  # first, so that a change in between outdates the plan
     tasks = workload.everything(now)
     by_id = {task.id: task for task in tasks}
-    previous = None if afresh else stored.plan
-    if previous:
-        last = max(last, previous.through)
-        is_spent = _is_outdated(previous, by_id, since, now)
-        previous = None if is_spent else _handed_on(previous, by_id)
+    previous = None
+    if stored.plan and not afresh:
+        last = max(last, stored.plan.through)
+        if not _is_outdated(stored.plan, by_id, since, now):
+            previous = _handed_on(stored.plan, by_id)
 
     unwished = Situation(now=now, tasks=tasks, hours=hours(), done=worklog.done_on(tasks))
     ahead = planner.look_ahead(unwished, last)

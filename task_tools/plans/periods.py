@@ -142,9 +142,12 @@ def _with_hours(words: str, now: datetime) -> Period | None:
             found = _with_part(f"{day} lunch", now)
         else:
             at = f"{day} at {edge['clock']}"
-            found = _timed(at, now) if edge["opens"] else _timed_from(at, now)
+            read = _timed if edge["opens"] else _timed_from
+            found = read(at, now)
+        if edge["opens"] and found.part:  # "after lunch"
+            return Period(found.first, found.last, found.end)
         if edge["opens"]:
-            return Period(found.first, found.last, found.end if found.part else found.start)
+            return Period(found.first, found.last, found.start)
         if edge["clock"] == "midnight":
             return replace(_with_part(day, now), end=DAY, part="")
         return Period(found.first, found.last, None, found.start)
@@ -189,9 +192,12 @@ def _days(words: str, now: datetime) -> tuple[date, date]:
         return today, today
     if words in ("week", "this week", "coming week"):
         sunday = today + timedelta(6 - today.weekday())
-        is_over = (today.weekday(), minutes_of(now)) >= (_FRIDAY, EVENING)
-        return today, sunday + timedelta(7) if is_over else sunday
-    first, last = read_period("this month" if words == "month" else words, now)
+        if (today.weekday(), minutes_of(now)) >= (_FRIDAY, EVENING):
+            sunday += timedelta(7)
+        return today, sunday
+    if words == "month":
+        words = "this month"
+    first, last = read_period(words, now)
     if last == date.max:  # "from Thursday on"
         last = max(first, today) + timedelta(6)
     return min(first, last), last

@@ -1,7 +1,7 @@
 """Working hours as people say them: "9 to 5 on weekdays", "Saturday mornings", "not Fridays"."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from assistant.errors import UserError
@@ -73,11 +73,13 @@ def changed(hours: Hours, words: str, project: str | None, how: How | None) -> H
 
 def in_words(hours: Hours, project: str | None = None) -> str:
     """All of them, or those that a project follows."""
-    lines = []
-    for lane in [hours.lane(project)] if project else hours.weeks:
-        week = hours.weeks[lane]
-        runs = [f"{days} {_times_words(day)}" for days, day in written.runs_of(week)]
-        lines.append(f"{f'Hours for #{lane}' if lane else 'Your hours'}: {'; '.join(runs)}.")
+    lanes, lines = list(hours.weeks), []
+    if project:
+        lanes = [hours.lane(project)]
+    for lane in lanes:
+        whose = f"Hours for #{lane}" if lane else "Your hours"
+        runs = [f"{days} {_times_words(day)}" for days, day in written.runs_of(hours.weeks[lane])]
+        lines.append(f"{whose}: {'; '.join(runs)}.")
     return "\n".join(lines)
 
 
@@ -92,10 +94,13 @@ def _week(hours: Hours, lane: str, rules: list[_Rule], how: How | None) -> Week:
     is_news = any(rule.times for rule in rules) or not named <= set(working)
     is_amended = len(named) <= _FEW_DAYS and is_news and lane in hours.weeks
     week: list[list[Stretch]] = [list(day) for day in old]
-    if how == "only" or (how is None and not is_amended):
-        week = [[] for _ in old]
-    elif how is None:
-        week = [[] if number in (named or working) else week[number] for number in range(7)]
+    cleared: Iterable[int] = ()
+    if how is None and is_amended:
+        cleared = named or working
+    elif how in (None, "only"):
+        cleared = range(7)
+    for number in cleared:
+        week[number] = []
     for rule in rules:
         for number in rule.days or working:
             for start, end in _stretches(rule, old[number] or usual_day(old), off=how == "never"):
@@ -113,8 +118,7 @@ def _stretches(rule: _Rule, usual: Day, *, off: bool) -> Iterator[Stretch]:
     if not rule.times:
         yield from [(0, DAY)] if off else usual
     for words in rule.times:
-        words = words.replace("noon", "12pm") if "afternoon" not in words else words
-        words = words.replace("midday", "12pm").replace("midnight", "24:00")
+        words = re.sub(r"(?<!after)noon|midday", "12pm", words).replace("midnight", "24:00")
         part = words.removesuffix("s").replace("night", "evening")
         edge = re.fullmatch(rf"(before|until|till?)?(?:after|from)? ({CLOCK})", words)
         if part in _PARTS:

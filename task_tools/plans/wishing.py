@@ -132,14 +132,7 @@ def pinning(task: Task, words: str, length: str | None, now: datetime) -> Wish:
         pin = _pin(shown, asked, words, planned)
         if length:
             pin = replace(pin, minutes=minutes_in(length))
-        # A task can have several sittings, each with its own day and length.
-        others = [
-            other
-            for other in wishes.pins
-            if other.start != pin.start
-            if other.task_id != task.id
-            or (other.minutes and pin.minutes and other.start.date() != pin.start.date())
-        ]
+        others = [other for other in wishes.pins if _stays_beside(other, pin)]
         day = weekday_words(pin.start.date(), now.date())
         line = f"Pinned {name(task, 60)} to {day} at {time_words(pin.start)}."
         return replace(wishes, pins=(pin, *others)), line
@@ -220,14 +213,24 @@ def _pin(task: Task, asked: Period | None, words: str, planned: Planned) -> Pinn
     opens, closes = asked.on(asked.first, now.tzinfo)
     if closes <= now:
         raise UserError("That time is over.")
+    if asked.is_moment:
+        return Pinned(task.id, opens, due_date=task.due_date)
     if asked.is_exact:
-        minutes = None if asked.is_moment else (closes - opens) // timedelta(minutes=1)
-        return Pinned(task.id, opens, minutes, task.due_date)
+        return Pinned(task.id, opens, (closes - opens) // timedelta(minutes=1), task.due_date)
     window = max(opens, now), asked.on(asked.last, now.tzinfo)[1]
     start = first_free(planned.situation, planned.plan, task, window)
     if start is None and asked.start is None:
         raise UserError("There is no free time then. Say at what time to do it.")
     return Pinned(task.id, start or window[0], due_date=task.due_date)
+
+
+def _stays_beside(old: Pinned, new: Pinned) -> bool:
+    """A task can have several sittings, each with its own day and length."""
+    if old.start == new.start:
+        return False
+    if old.task_id != new.task_id:
+        return True
+    return bool(old.minutes and new.minutes) and old.start.date() != new.start.date()
 
 
 def _coming(words: str, now: datetime) -> list[Period]:
@@ -273,7 +276,9 @@ def _overtime(each: Period, day: date, hours: Day, usual: Day, now: datetime) ->
         stays_on = hours and end and end > opens
         start = closes if stays_on else opens
     if end is None:
-        end = closes if start < min(closes, EVENING) else max(_BEDTIME, min(start + 60, DAY))
+        end = closes
+        if start >= min(closes, EVENING):
+            end = max(_BEDTIME, min(start + 60, DAY))
     if start >= end:
         return None
     return Overtime(*Period(day, day, start, end).on(day, now.tzinfo))

@@ -90,10 +90,12 @@ def _sample(view: View, now: datetime, limit: int, named: Sequence[Task] = ()) -
     """`named` are tasks that the reader has just seen."""
     first, last = view.period or (date.min, date.max)
     above = [task for task in named if task.day and first <= task.day <= last]
-    is_today = first == last
-    rows, total = agenda.page(view, now, limit + (len(above) if is_today else samples.SPARE))
+    if first == last:
+        rows, total = agenda.page(view, now, limit + len(above))
+        return Sample([task for task in rows if task not in above][:limit], total, len(above))
+    rows, total = agenda.page(view, now, limit + samples.SPARE)
     others = [task for task in rows if task not in above]
-    return Sample(others[:limit] if is_today else samples.telling(others, limit), total, len(above))
+    return Sample(samples.telling(others, limit), total, len(above))
 
 
 def _outlook(now: datetime) -> tuple[list[Section], str]:
@@ -109,8 +111,9 @@ def _outlook(now: datetime) -> tuple[list[Section], str]:
         lines.append(Line("No events today."))
     sections = [Section("", lines + [Line(problem) for problem in found.problems])]
     if today := found.events:
-        # When there are too many to name, those that are over give way.
-        ahead = [event for event in today if event.end >= now] if today[_EVENTS_NAMED:] else today
+        ahead = today
+        if len(today) > _EVENTS_NAMED:  # those that are over give way
+            ahead = [event for event in today if event.end >= now]
         items: list[Item] = [
             Entry(clip(event.title, samples.TITLE_LENGTH), events.hours(event, now.date()))
             for event in ahead[:_EVENTS_NAMED]

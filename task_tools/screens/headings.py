@@ -9,8 +9,11 @@ from assistant.text import clip
 
 def heading(view: View, today: date) -> str:
     kind = view.only or view.status.replace("pending", "open")
-    tasks = "tasks with a deadline" if kind == "deadline" else f"{kind} tasks"
-    parts = [f"more {tasks}" if view.is_later_page else tasks, *_conditions(view, today)]
+    parts = [f"{kind} tasks", *_conditions(view, today)]
+    if kind == "deadline":
+        parts[0] = "tasks with a deadline"
+    if view.is_later_page:
+        parts.insert(0, "more")
     if view.any_of:
         parts.append(" or ".join(_alternative(each, today) for each in view.any_of))
     if view.none_of:
@@ -20,9 +23,10 @@ def heading(view: View, today: date) -> str:
 
 
 def _alternative(view: View, today: date) -> str:
-    return " ".join(
-        [view.only, *_conditions(view, today)] if view.only else _conditions(view, today)
-    )
+    words = _conditions(view, today)
+    if view.only:
+        words.insert(0, view.only)
+    return " ".join(words)
 
 
 def _conditions(view: View, today: date) -> list[str]:

@@ -18,7 +18,9 @@ def overview(*, only_tags: bool) -> Text:
         if key in listed:
             lists.append(Line(plural(tally.open, "item") if tally.open else "empty", f"#{name}"))
         elif tally.open or key in kept:
-            note = f"{tally.open:,} open" + (f", {tally.done:,} done" if tally.done else "")
+            note = f"{tally.open:,} open"
+            if tally.done:
+                note += f", {tally.done:,} done"
             bars.append(Bar(f"#{name}", tally.done, tally.done + tally.open, note))
     tags = [Line(f"{count:,} open", f"@{tag}") for tag, count in tallies.by_tag().items()]
     if only_tags and tags:

@@ -56,7 +56,9 @@ def _fitted(sections: Sequence[Section], options: Options) -> list[Section]:
         for item in section.items:
             is_full = options.lines is not None and lines >= options.lines and rows >= FEWEST
             if isinstance(item, Row) and (is_full or rows >= options.page_size):
-                return [*kept, replace(section, items=items)] if items else kept
+                if items:
+                    kept.append(replace(section, items=items))
+                return kept
             items.append(item)
             rows += isinstance(item, Row)
             lines += 1
