@@ -23,7 +23,7 @@ RECEIPT_LINES = 20
 
 _BATCH = 1_000
 # Legal in JSON, but a terminal obeys some and a reader of lines splits at others.
-_ESCAPES = {code: f"\\u{code:04x}" for code in (*range(0x80, 0xA0), 0x2028, 0x2029)}
+_TO_ESCAPE = r"[\x80-\x9f\u2028\u2029]"
 
 Paint = Callable[[str, str], str]  # a style's name and a text
 
@@ -80,7 +80,7 @@ def as_json(value: object) -> str:
     text = redact(msgspec.json.encode(value).decode())
     if text.isascii():
         return text
-    return text.translate(_ESCAPES)
+    return re.sub(_TO_ESCAPE, lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def text_of(
