@@ -50,6 +50,8 @@ def choose(request: Request, memory: Memory, reply: Reply) -> None:
     elif calls := _plain_to_the_rules(request, memory):
         run_locally(_from(origin, calls), request, memory, reply)
     else:
+        if not request.about:  # or "do that" is about a reminder that has come between
+            origin = memory.with_last_turn(origin)
         ask_model(replace(origin, by=Caller.MODEL), request, memory, reply)
 
 

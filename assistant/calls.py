@@ -48,6 +48,9 @@ class Origin(Struct, frozen=True, kw_only=True):
     message: str = ""  # the user's own words
     at: datetime | None = None  # when they were said
     pointers: Pointers = field(default_factory=Pointers)  # as the user meant them
+    # The turn before, if it ended with words of the model's that this message may answer.
+    last_message: str = ""
+    last_reply: str = ""
 
 
 class Call(Struct, frozen=True):

@@ -14,8 +14,9 @@ from pathlib import Path
 
 import msgspec
 from msgspec import Struct, field
+from msgspec.structs import replace
 
-from assistant.calls import Call, Pointers
+from assistant.calls import Call, Origin, Pointers
 from assistant.llm.history import KEPT_TURNS, Exchange
 from assistant.storage import files
 from assistant.toolkit import (
@@ -56,12 +57,24 @@ class Memory(Struct):
         return False
 
     @property
-    def model_has_asked(self) -> bool:
-        """Whether the turn before this one ended with a question of the model's."""
+    def last_reply(self) -> str:
+        """The model's words, if the turn before this one ended with them."""
         if len(self.thread) < 2:
-            return False
+            return ""
         last = self.thread[-2].messages[-1]
-        return last["role"] == "assistant" and str(last["content"]).endswith("?")
+        if last["role"] != "assistant":
+            return ""
+        return str(last["content"])
+
+    def with_last_turn(self, origin: Origin) -> Origin:
+        if not self.last_reply:
+            return origin
+        said = self.thread[-2].messages[0]["content"]
+        return replace(origin, last_message=said, last_reply=self.last_reply)
+
+    @property
+    def model_has_asked(self) -> bool:
+        return self.last_reply.endswith("?")
 
 
 _in_this_process: dict[str, Memory] = {}

@@ -1,120 +1,194 @@
 """Whether the user's own message covers what a model did after reading other people's text."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from datetime import datetime
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime
 
-from assistant.calls import Call, Pointers
-from assistant.language.asked import Kind, Mention, clauses
-from assistant.policy.picking import candidates
-from assistant.storage import agenda, views
-from assistant.tasks.names import same_word
+import database
+from assistant.calls import Call
+from assistant.language import verbs
+from assistant.language.asked import days
+from assistant.language.asked.clauses import Clause, clauses_of
+from assistant.language.asked.forms import NOTHING, Kind
+from assistant.language.asked.mentions import name_words
+from assistant.language.asked.parts import parts_of
+from assistant.language.asked.proposals import agreed_to, answered
+from assistant.policy.naming import Namer, has_word
+from assistant.tasks import series
 from assistant.tasks.task import Change, Task
-from assistant.tasks.words import folded, words_of
 
-_MOST_WORDS = 12  # of one clause; a longer one is a story, not a name
+_BY_TOOL = {"skip_task": Kind.SKIP, "pause_task": Kind.PAUSE, "resume_task": Kind.PAUSE}
 _BY_STATUS = {"completed": Kind.COMPLETE, "deleted": Kind.DELETE, "pending": Kind.REOPEN}
-_BY_FIELD = {
-    "title": Kind.RENAME,
-    "priority": Kind.PRIORITY,
-    "estimate": Kind.ESTIMATE,
-    **dict.fromkeys(("project", "tags"), Kind.LABEL),
-    **dict.fromkeys(("parent_id", "blocked_by"), Kind.LINK),
-    **dict.fromkeys(("reminders", "remind_at", "alerts", "snoozes", "nag"), Kind.REMIND),
-}
-_BOOKKEEPING = frozenset({"foreign", "uid", "series", "source", "missed", "streak"})
+_PRIORITIES = ("low", "medium", "high")
 
 
 class Authority:
-    """The kinds of change that a message asks for, to each of some tasks.
+    """The changes that a message asks for, to each of some tasks.
 
     Make it before the change: afterwards "everything overdue" would take in other tasks.
     """
 
     def __init__(self, call: Call, tasks: Sequence[Task], now: datetime) -> None:
-        asked = list(clauses(call.origin.message, now))
-        undoing = call.tool.startswith(("undo", "redo"))
-        self._undoes = undoing and any(Kind.UNDO in clause.kinds for clause in asked)
-        self._kinds: dict[int, set[Kind]] = defaultdict(set)
-        self._spared: set[int] = set()
-        pointers = call.origin.pointers
-        chosen = {task_id for ids in call.chosen.values() for task_id in ids}
-        named: set[int] = set()
-        for clause in asked:
-            if not clause.mention.pointer:  # in "move the rent and tag it", "it" keeps the rent
-                named = set()
-            named |= named_tasks(clause.mention, tasks, pointers, now)
-            for task_id in named | chosen:
-                self._kinds[task_id] |= clause.kinds
-            self._spared |= named_tasks(clause.spared, tasks, pointers, now)
+        self._call, self._now = call, now
+        origin = call.origin
+        own = clauses_of(parts_of(origin.message), now)
+        proposed = agreed_to(origin.message, origin.last_reply, now)
+        if not proposed and not any(clause.kinds for clause in own):
+            own = answered(origin.message, origin.last_reply, origin.last_message, now) + own
+        self._said = f"{origin.message}\n{origin.last_message}\n{origin.last_reply}"
+        self._undoes = any(Kind.UNDO in clause.kinds for clause in own)
+        self._grants: list[tuple[Clause, set[int]]] = []
+        for clauses in (own, proposed):
+            namer = Namer(tasks, origin, now)
+            self._grants += [(clause, self._named(clause, namer)) for clause in clauses]
+        self._spare([*own, *proposed], proposed, Namer(tasks, origin, now))
 
     def covers(self, change: Change) -> bool:
-        if self._undoes:
-            return True
-        task_id = change.task.id
-        return task_id not in self._spared and _kinds_of(change) <= self._kinds[task_id]
+        if self._call.tool.startswith(("undo", "redo")):
+            return self._undoes
+        before, after = change.before, change.task
+        assert before
+        if before.due_date != after.due_date:  # a series moves from the occurrence that is shown
+            before = series.shown(before, self._now)
+        clauses = [clause for clause, ids in self._grants if clause.kinds and after.id in ids]
+        kinds = _BY_TOOL.get(self._call.tool) or _kinds_of(before, after)
+        return bool(clauses) and all(
+            any(kind in c.kinds and self._is_as_said(kind, c, before, after) for c in clauses)
+            for kind in kinds
+        )
+
+    def _named(self, clause: Clause, namer: Namer) -> set[int]:
+        ids = namer.named(clause.mentions, clause.kinds)
+        if clause.among:
+            ids = ids & namer.named(clause.among)
+        # What the user picked when asked "which task?"
+        return ids.union(*self._call.chosen.values())
+
+    def _spare(self, clauses: list[Clause], proposed: list[Clause], namer: Namer) -> None:
+        """Take the exceptions out of each group. One that fits no task leaves it in doubt."""
+        exceptions = [namer.touched_on(m) for c in clauses if c.spares for m in c.mentions]
+        for clause, ids in self._grants:
+            if len(ids) > 1 or clause in proposed or any(m.several for m in clause.mentions):
+                ids.difference_update(*exceptions)
+                if not all(exceptions):
+                    ids.clear()
+
+    def _is_as_said(self, kind: Kind, clause: Clause, before: Task, after: Task) -> bool:
+        """Whether the new value is one that the words allow."""
+        match kind:
+            case Kind.COMPLETE if clause.deed:
+                return _is_done_by(clause.deed, before.title)
+            case Kind.REPEAT if after.due_date and after.due_date != before.due_date:
+                old, new = before.due_date, after.due_date
+                return self._allows("", old, new) or self._allows(self._said, old, new)
+            case Kind.LINK:
+                linked = {after.parent_id, *after.blocked_by} - {
+                    before.parent_id,
+                    *before.blocked_by,
+                }
+                return all(map(self._is_spoken_of, database.get(filter(None, linked)).values()))
+            case Kind.MOVE:
+                return self._is_moved_as_said(clause.when, before, after)
+            case Kind.HIDE if after.hidden_until:
+                return self._allows(clause.when, before.hidden_until, after.hidden_until)
+            case Kind.RENAME:
+                return self._was_said(after.title, before.title)
+            case Kind.NOTE | Kind.REWRITE:
+                return self._was_said(
+                    after.description.removeprefix(before.description), before.title
+                )
+            case Kind.LABEL:
+                return self._was_said(" ".join(_labels(after) - _labels(before)))
+        return True
+
+    def _is_moved_as_said(self, words: str, before: Task, after: Task) -> bool:
+        is_retimed = after.due_time != before.due_time
+        if after.due_time and is_retimed and not days.allows_time(words, after.due_time, self._now):
+            return False
+        pairs = [(before.due_date, after.due_date), (before.deadline, after.deadline)]
+        return all(self._allows(words, old, new) for old, new in pairs if new and new != old)
+
+    def _allows(self, words: str, old: date | None, new: date) -> bool:
+        return days.allows_day(words, old, new, self._now)
+
+    def _is_spoken_of(self, task: Task) -> bool:
+        said = name_words(self._said)
+        is_pointed_at = str(task.id) in said or task.id in self._call.origin.pointers.it
+        return is_pointed_at or any(has_word(said, word) for word in name_words(task.title))
+
+    def _was_said(self, text: str, known: str = "") -> bool:
+        """Whether the user has said or seen these words. A model may put in the odd one."""
+        said = name_words(f"{self._said} {known}")
+        words = name_words(text)
+        new = [word for word in words if not has_word(said, word)]
+        return 3 * len(new) <= len(words) and all(word.isalpha() for word in new)
 
 
-def _kinds_of(change: Change) -> set[Kind]:
-    before, after = change.before, change.task
-    assert before
+def _is_done_by(deed: str, title: str) -> bool:
+    if verbs.base(deed) in ("change", "swap") and not verbs.verb_of(title):
+        return False  # "I changed the appointment"
+    return verbs.finishes(deed, title)
+
+
+def _kinds_of(before: Task, after: Task) -> Kind:
     if before.status != after.status:
-        return {_BY_STATUS[after.status]}
-    kinds = set()
-    for name in set(Task.__struct_fields__) - _BOOKKEEPING:
-        if getattr(before, name) == getattr(after, name):
-            continue
-        if name == "description":
-            if after.description.startswith(before.description):
-                kinds.add(Kind.NOTE)
-            else:
-                kinds.add(Kind.REWRITE)
-        else:
-            kinds.add(_BY_FIELD.get(name, Kind.MOVE))  # all the other fields say when
-    if Kind.MOVE in kinds and _chosen_reminders(before) == _chosen_reminders(after):
-        kinds.discard(Kind.REMIND)  # a move takes its snooze away
+        return _BY_STATUS[after.status]
+    kinds = NOTHING
+    for kind in (*_of_dates(before, after), *_of_details(before, after)):
+        kinds |= kind
+    if Kind.MOVE in kinds and _reminders(before) == _reminders(after):
+        kinds &= ~Kind.REMIND  # a move to today may bring a snooze with it
     return kinds
 
 
-def _chosen_reminders(task: Task) -> tuple[object, ...]:
+def _of_dates(before: Task, after: Task) -> Iterator[Kind]:
+    if (before.repeat, before.repeat_after_done) != (after.repeat, after.repeat_after_done):
+        yield Kind.REPEAT
+        if after.repeat:  # a new rule brings its own first day
+            return
+    for name in ("due_date", "due_time", "deadline"):
+        old, new = getattr(before, name), getattr(after, name)
+        if old != new and new:
+            yield Kind.MOVE
+        elif old != new:
+            yield Kind.UNDATE
+    if before.skipped_days != after.skipped_days:  # a later occurrence was set apart
+        yield Kind.MOVE
+    if before.hidden_until != after.hidden_until:
+        yield Kind.HIDE
+
+
+def _of_details(before: Task, after: Task) -> Iterator[Kind]:
+    if before.title != after.title:
+        yield Kind.RENAME
+    if not after.description.startswith(before.description):
+        yield Kind.REWRITE
+    elif after.description != before.description:
+        yield Kind.NOTE
+    if _PRIORITIES.index(after.priority) > _PRIORITIES.index(before.priority):
+        yield Kind.RAISE
+    elif after.priority != before.priority:
+        yield Kind.LOWER
+    if before.estimate != after.estimate:
+        yield Kind.ESTIMATE
+    if (before.parent_id, before.blocked_by) != (after.parent_id, after.blocked_by):
+        yield Kind.LINK
+    has_parents_project = after.parent_id != before.parent_id and not before.project
+    if set(after.tags) - set(before.tags) or (
+        _labels(after) - _labels(before) and not has_parents_project
+    ):
+        yield Kind.LABEL
+    if set(before.tags) - set(after.tags) or (before.project and not after.project):
+        yield Kind.UNLABEL
+    if _reminders(before) != _reminders(after) or set(after.snoozes) - set(before.snoozes):
+        yield Kind.REMIND
+        if not any(_reminders(after)):
+            yield Kind.MUTE
+
+
+def _labels(task: Task) -> set[str]:
+    return {task.project or "", *task.tags} - {""}
+
+
+def _reminders(task: Task) -> tuple[object, ...]:
+    """Those that the user chose. A move takes a snooze away."""
     return task.reminders, set(task.remind_at) - set(task.snoozes), task.alerts, task.nag
-
-
-def named_tasks(
-    mention: Mention, tasks: Sequence[Task], pointers: Pointers, now: datetime
-) -> set[int]:
-    """The ids that a mention stands for: by number, as "it", by place, as a view or by title."""
-    ids = set(mention.ids)
-    if mention.pointer:
-        ids |= set(pointers.it)
-    listed = pointers.listed
-    ids |= {listed[place] for place in mention.places if -len(listed) <= place < len(listed)}
-    if mention.view:
-        return ids | {*views.ids(mention.view, now), *agenda.later_days(mention.view, now)}
-    if 0 < len(mention.words) <= _MOST_WORDS:
-        ids |= {task.id for task in tasks if _fits_best(task, mention, now)}
-    return ids
-
-
-def _fits_best(task: Task, mention: Mention, now: datetime) -> bool:
-    """Whether the words are about this task, and not just as much about another."""
-    if mention.several and task.project and folded(task.project) in mention.words:
-        return True
-    shared = _shared(task, mention)
-    if not shared:
-        return False
-    in_plural = any(word.endswith("s") and word not in words_of(task.title) for word in shared)
-    may_mean_several = mention.several or in_plural
-    for other in candidates(" ".join(shared), task.status, now):
-        theirs = _shared(other, mention)
-        if theirs > shared:
-            return False
-        is_tie = theirs == shared and other.id != task.id
-        if is_tie and not may_mean_several:
-            return False
-    return True
-
-
-def _shared(task: Task, mention: Mention) -> set[str]:
-    title = words_of(task.title)
-    return {word for word in mention.words if any(same_word(word, own) for own in title)}

@@ -72,6 +72,15 @@ def same_word(wanted: str, word: str) -> bool:
     )
 
 
+def is_misspelt(typed: str, word: str) -> bool:
+    """Whether it is one slip away from a word so long that it is hardly another."""
+    if min(len(typed), len(word)) < 6 or not typed.isalpha() or typed[0] != word[0]:
+        return False
+    from rapidfuzz.distance import OSA
+
+    return OSA.distance(typed, word) == 1
+
+
 def _slips_allowed(word: str) -> int:
     if len(word) < 3 or word.isdigit():
         return 0
