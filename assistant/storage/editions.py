@@ -11,7 +11,7 @@ from typing import TypeVar, TypeVarTuple
 
 from msgspec import Struct
 
-from assistant.storage import projects, rows, state
+from assistant.storage import rows
 from assistant.storage.connection import connect
 from assistant.storage.reading import next_id
 from assistant.tasks.view import View
@@ -64,4 +64,7 @@ def kept_for_series(
 
 
 def _edition(name: str) -> str:
-    return " ".join([state.get(name, str) or "", *projects.checklists()])
+    """With the checklists, since their items stay out of most views."""
+    query = """SELECT value FROM state WHERE key = ?
+        UNION ALL SELECT name FROM projects WHERE checklist"""
+    return " ".join(text for (text,) in connect().execute(query, (name,)))

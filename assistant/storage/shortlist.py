@@ -37,6 +37,12 @@ _WALKS = sorted(
     ),
     reverse=True,
 )
+# The standings that some task has. Few tasks unblock others, so most walks would find nothing.
+_HELD = f"""SELECT ranks.value, freed.value
+    FROM json_each('{[*RANKS.values()]}') AS ranks,
+        json_each('{[*range(ranking.MAX_UNBLOCKS + 1)]}') AS freed
+    WHERE EXISTS (SELECT 1 FROM tasks INDEXED BY ready_by_due WHERE status = 'pending'
+        AND blocked = 0 AND rank = ranks.value AND unblocks = freed.value)"""
 
 
 def best(
@@ -56,9 +62,12 @@ def best(
     today = now.date()
     found = dict(_best_series(view, now, limit, minutes))
     to_beat = _lowest_score(found, limit)
+    held = set(connect().execute(_HELD))
     for ceiling, rank, unblocks, index, rows, order in _WALKS:
         if ceiling < to_beat:
             break
+        if (rank, unblocks) not in held:
+            continue
         ids = (
             f"SELECT id FROM tasks INDEXED BY {index} WHERE {where} AND blocked = 0 AND rank = ?"
             f" AND unblocks = ? AND {rows} ORDER BY {order}, clock, created_at, id LIMIT ?"
