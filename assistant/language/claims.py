@@ -29,7 +29,12 @@ _NOT_THIS_TURN = r"\?$|\b(if|once|earlier|already|yesterday|before)\b|^\W*(nothi
 _DRAFT_BEGINS = r"\W*(subject:|(hi|hello|hey|dear)( [\w.]+){1,3},)|>|```|---"
 _OF_A_DRAFT = r"\b(draft|version|wording|shorter|longer|tone|text|e-?mail|message|stand-?up)\b"
 _HANDING_OVER = r"\bhere('s| is)\b|:$|\b(the|your) (draft|wording|tone|text)\b"
-_OF_THE_LIST = r"\b(tasks?|list|notes|remind\w*|due|priority)\b"
+_OF_WRITING = (
+    r"\b(paragraph|sentence|line|word|wording|phrase|phrasing|greeting|salutation|intro(duction)?|"
+    r"opening|ending|closing|conclusion|sign-?off|signature|heading|bullet|comma|emoji|tone|"
+    r"verse|stanza|apology|joke)s?(?= ?[.,:;!—–]|$| (and|to|of|at|from|in|so|about)\b)"
+)
+_OF_THE_LIST = r"\b(tasks?|list|notes|remind\w*|due|priority)\b|#\d"
 
 
 def asks_for_change(message: str) -> bool:
@@ -51,7 +56,8 @@ def claims_change(reply: str, *, having_read: bool = False) -> bool:
     """`having_read` the list, a model may well say that a task "has been completed"."""
     own = _own_words(reply.replace("’", "'").lower())
     hands_over_a_draft = re.search(_OF_A_DRAFT, own) and re.search(_HANDING_OVER, own)
-    if hands_over_a_draft and not re.search(_OF_THE_LIST, own):
+    is_about_writing = hands_over_a_draft or re.search(_OF_WRITING, own)
+    if is_about_writing and not re.search(_OF_THE_LIST, own):
         return False
     claim = _OWN_DEED if having_read else f"{_OWN_DEED}|{_NEW_STATE}"
     sentences = re.split(r"(?<=[.!?])\s+|\n", own)
