@@ -134,6 +134,21 @@ def test_a_date_that_the_model_left_out_is_put_back(agent, groq, message, title,
     assert agent.say(message)["changed"][0]["due_date"] == due
 
 
+@pytest.mark.parametrize(
+    ("message", "invented"),
+    [
+        ("tiles by March 9, grout on Friday", ("2024-03-09", "2023-10-06")),
+        ("grout on Friday and tiles by March 9", ("2022-06-01", "2022-06-02")),
+        ("tiles and grout, by March 9 and on Friday", ("2024-03-09", "2023-10-06")),
+    ],
+)
+def test_each_invented_date_gives_way_to_its_own_among_several(agent, groq, message, invented):
+    grout = {"title": "Get grout", "due_date": invented[1]}
+    groq.script(call("add_task", title="Order tiles", due_date=invented[0], also=[grout]))
+    added = agent.say(message)["changed"]
+    assert [task["due_date"] for task in added] == ["2027-03-09", "2027-01-08"]
+
+
 def test_a_past_date_is_an_error_that_the_model_can_answer(agent, groq):
     def as_advised(body):
         advice = json.loads(body["messages"][-1]["content"])["error"]

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import datetime
+from datetime import date, datetime
 
 from assistant.calls import Arguments, Caller, Origin
 from assistant.errors import UserError
@@ -12,6 +12,7 @@ from assistant.language.references import ids_in
 from assistant.language.schedule import NO_DATE
 from assistant.language.shifts import as_shift, without_sum
 from assistant.policy.picking import has_project
+from assistant.tasks.names import key_words
 from assistant.tasks.task import END_OF_DAY
 from assistant.tasks.words import words_of
 from assistant.toolkit.arguments import checked
@@ -129,9 +130,10 @@ def _repaired(target: Target, arguments: Arguments, origin: Origin, now: datetim
     if "inbox" in parameters and "project" in emptied:
         result["inbox"] = True
     if origin.by is Caller.MODEL:
+        subject = str(result.get("title") or result.get("task_id", ""))
         for name in result:
             if parameters[name].is_date:
-                result[name] = _own_words(result[name], origin.message, now)
+                result[name] = _own_words(result[name], subject, origin.message, now)
     return result
 
 
@@ -163,7 +165,7 @@ def _is_placeholder(name: str, word: str, origin: Origin) -> bool:
     return True
 
 
-def _own_words(words: str, message: str, now: datetime) -> str:
+def _own_words(words: str, subject: str, message: str, now: datetime) -> str:
     """The words as given, unless the model worked out a past date that the user never typed."""
     if shift := as_shift(words):
         return shift
@@ -174,10 +176,8 @@ def _own_words(words: str, message: str, now: datetime) -> str:
     if (when.day, when.time or END_OF_DAY) >= (now.date(), f"{now:%H:%M}"):
         return words
     typed = [message[start:end] for start, end in find_dates(message, now)]
-    for phrase in typed:
-        with suppress(DateError):
-            if len(typed) == 1 or read_when(phrase, now).day == when.day:
-                return phrase
+    if phrase := _meant(typed, when.day, _clause_about(subject, message), now):
+        return phrase
     if not typed and re.fullmatch(_ON_PURPOSE, words):
         return words
     days = (now.date() - when.day).days
@@ -188,3 +188,31 @@ def _own_words(words: str, message: str, now: datetime) -> str:
             on_purpose += f" at {when.time}"
         remedy += f'. If they do mean that day, pass "{on_purpose}"'
     raise UserError(f"{words} is in the past. {remedy}.")
+
+
+def _meant(typed: list[str], wrong: date, clause: str, now: datetime) -> str | None:
+    """Which of the user's dates a model has miscalculated. The surest sign is tried first."""
+    if len(typed) == 1:
+        return typed[0]
+    days = {}
+    for phrase in typed:
+        with suppress(DateError):
+            days[phrase] = read_when(phrase, now).day
+    for fitting in (
+        [phrase for phrase in days if f"{days[phrase]:%m%d}" == f"{wrong:%m%d}"],
+        [phrase for phrase in days if phrase in clause],
+        [phrase for phrase in days if f"{wrong:%a}".lower() in phrase.lower()],
+    ):
+        if len({days[phrase] for phrase in fitting}) == 1:
+            return fitting[0]
+    return None
+
+
+def _clause_about(subject: str, message: str) -> str:
+    """The one stretch of the message that has most of the words for a task."""
+    wanted = set(words_of(key_words(subject)))
+    clauses = re.split(r"[,;.] |\n| and | then ", message)
+    shared = [len(wanted.intersection(words_of(clause))) for clause in clauses]
+    if max(shared) == 0 or shared.count(max(shared)) > 1:
+        return ""
+    return clauses[shared.index(max(shared))]
