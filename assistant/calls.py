@@ -1,5 +1,6 @@
 """A tool call, with all that is needed to judge it, now or after a question."""
 
+from collections.abc import Callable
 from datetime import datetime
 from enum import IntEnum, StrEnum
 from typing import Any, Literal
@@ -81,3 +82,14 @@ class Author(Struct, frozen=True, kw_only=True):
     def may_be_led(self) -> bool:
         """Whether it is a model that has read other people's text, and so may be obeying it."""
         return self.by is Caller.MODEL and self.foreign
+
+
+def with_texts(value: Any, change: Callable[[str], str]) -> Any:
+    """Arguments with each of their strings, however deep, passed through a function."""
+    if isinstance(value, dict):
+        return {name: with_texts(each, change) for name, each in value.items()}
+    if isinstance(value, list):
+        return [with_texts(each, change) for each in value]
+    if isinstance(value, str):
+        return change(value)
+    return value

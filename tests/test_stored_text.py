@@ -174,6 +174,35 @@ def test_what_was_read_locally_is_sent_only_when_the_model_asks_for_it(agent, gr
     assert "8421" in json.dumps(groq.chats[-1])
 
 
+@pytest.mark.parametrize(
+    "messages",
+    [
+        ["add a note to 1: the code is 7390"],
+        ["set the notes of 1 to code 7390", "clear the notes of 1", "undo"],
+        ["add a note to 9: the code is 7390"],
+        ["undo", "no"],
+        ["undo", "yes", "redo"],
+    ],
+)
+def test_a_note_does_not_go_to_the_model_with_a_later_message(agent, groq, messages):
+    agent.env["TASK_AGENT_FAST_PATH"] = "on"
+    agent.chat("add gate", "add a note to 1: 7390 or so")
+    agent.chat(*messages, "know any riddles?")
+    (request,) = groq.chats
+    assert "7390" not in json.dumps(request)
+
+
+@pytest.mark.parametrize(
+    "text", [f"use {KEY}", f"{'so ' * 26}{KEY}\nBye"], ids=["whole", "clipped"]
+)
+def test_a_forwarded_key_is_in_no_file(agent, groq, telegram, text):
+    telegram.receive(text, forward_origin={"type": "hidden_user", "date": 1})
+    agent.run("tick")
+    assert "[secret]" in agent.tasks()[0]["title"]
+    for path in filter(lambda path: path.is_file(), agent.database.parent.rglob("*")):
+        assert KEY[:16].encode() not in path.read_bytes(), path
+
+
 def test_emptying_the_trash_erases_every_trace(agent):
     typed = agent.database.with_name("tasks.db.history")
     for message in (
@@ -208,3 +237,12 @@ def test_a_key_is_not_stored_as_a_fact_or_a_lists_name(agent):
     with agent.running():
         agent.turn("a client's calls", Conversation.new(), calls=calls)
     assert key.encode() not in agent.database.read_bytes()
+
+
+def test_a_key_in_a_clients_call_is_not_remembered(agent):
+    key, shared = "gsk_" + "a1b2" * 10, Conversation("a client", shared=True)
+    with agent.running():
+        agent.turn("a call", shared, calls=[Call("add_task", {"title": "Rotate", "tags": [key]})])
+    (memory,) = agent.database.parent.glob("*.conversations/*")
+    assert "Rotate" in memory.read_text()
+    assert key not in memory.read_text()

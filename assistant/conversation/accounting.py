@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from msgspec.structs import replace
 
+from assistant.calls import with_texts
 from assistant.conversation import showing
 from assistant.errors import ModelError, UserError
 from assistant.language import claims
@@ -27,7 +28,8 @@ def admitted(request: Request) -> Request:
     message = redact(request.message.encode(errors="replace").decode()).strip()
     if not message:
         raise UserError("The message is empty.")
-    return replace(request, message=message)
+    calls = [replace(call, arguments=with_texts(call.arguments, redact)) for call in request.calls]
+    return replace(request, message=message, calls=calls)
 
 
 @contextmanager

@@ -1,11 +1,11 @@
 """Answering a question, whether in words, by a button or from an MCP client."""
 
 import re
-from typing import Any
+from functools import partial
 
 from msgspec.structs import replace
 
-from assistant.calls import Call
+from assistant.calls import Call, with_texts
 from assistant.errors import UserError
 from assistant.language import answers
 from assistant.language.dates import DateError, TimesNeeded, read_when
@@ -58,19 +58,15 @@ def _filled_in(question: Question, request: Request, reply: Reply) -> list[Call]
             raise UserError(f"That is not {needed.times} times of day.") from None
         except DateError:
             continue
-        arguments = _replaced(call.arguments, question.blank, words)
+        arguments = with_texts(call.arguments, partial(_replaced, old=question.blank, new=words))
         return [replace(call, arguments=arguments), *question.then]
     return []
 
 
-def _replaced(value: Any, old: object, new: str) -> Any:
-    if isinstance(value, dict):
-        return {name: _replaced(each, old, new) for name, each in value.items()}
-    if isinstance(value, list):
-        return [_replaced(each, old, new) for each in value]
-    if isinstance(value, str) and value.strip() == old:
+def _replaced(text: str, old: object, new: str) -> str:
+    if text.strip() == old:
         return new
-    return value
+    return text
 
 
 def _in_words(message: str, question: Question) -> Answer | None:

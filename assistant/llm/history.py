@@ -11,9 +11,9 @@ import msgspec
 from msgspec import Struct, field
 
 from assistant.calls import Call, Caller, Exposure, Origin
+from assistant.llm import withheld
 from assistant.llm.digest import Digest, digest, exposure_of
 from assistant.text import random_key
-from assistant.toolkit import Text
 from assistant.toolkit.reply import Step
 
 Message = dict[str, Any]
@@ -88,9 +88,11 @@ class Exchange(Struct):
             call, result = step.call, step.result
             arguments = call.arguments
             if call.origin.by is not Caller.MODEL:
-                # What the user read or forwarded is not for the model, unless it asks.
-                if isinstance(result, Text) and result.gist:
-                    result = Text(f"{result.gist} Call the tool to read it.", tasks=result.tasks)
+                # What the user read, noted or forwarded is not for the model, unless it asks.
+                result = withheld.from_result(result)
+                opening = self.messages[0]
+                opening["content"] = withheld.from_message(opening["content"], arguments)
+                arguments = withheld.from_arguments(arguments)
                 if call.origin.exposure > Exposure.NONE:
                     arguments = {}
             made = ToolCall(Function(call.tool, msgspec.json.encode(arguments).decode()))

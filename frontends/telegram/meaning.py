@@ -16,6 +16,7 @@ from assistant.storage.outbox import Letter
 from assistant.tasks.task import MAX_NOTES, MAX_TITLE
 from assistant.text import clip, one_line, printable
 from assistant.toolkit import Call, Doubt, Exposure, Request
+from config import redact
 from frontends.telegram.updates import Message, Quoted
 from task_tools import understanding
 from task_tools.reminder_answers import TOGETHER
@@ -52,7 +53,7 @@ def _is_shared_link(text: str, now: datetime) -> bool:
 
 def _keeping(text: str, origin: Origin) -> Call:
     """Other people's words as a task. Nothing in them is read as an order."""
-    text = printable(text).strip()
+    text = redact(printable(text)).strip()  # before it is clipped, or a part of a key would stay
     if "\n" not in text and len(text) <= MAX_TITLE:
         return Call("add_task", {"title": text}, origin)
     lines = [line for line in map(one_line, text.splitlines()) if line]
