@@ -15,7 +15,7 @@ _HOW_TO_PAIR = 'To get this on your phone, pair Telegram: run "task-agent setup"
 @tool(
     f"[{SHOW}] [my|the|a|todays] [daily|morning] (briefing|brief|rundown) [for today|for the day]",
     f"[{SHOW}] [my|the|a] (daily summary|(summary|overview) of (my day|today))",
-    "(brief me|start my day|good morning)",
+    "good morning",
     "(hows my day [looking]|(what|how) does my day look [like])",
     examples=("give me my daily briefing",),
     cues="brief|rundown|summar|overview|(to)?day|morning|phone",
@@ -40,7 +40,7 @@ def daily_briefing(options: Options, now: datetime) -> Report:
 @tool(
     f"[{SHOW}|do|start|run] [my|the|a] (weekly review|week in review)",
     "(stats|show stale tasks|what have i been putting off)",
-    "(review [my week|the week]|how (did|was) my week [go])",
+    "how (did|was) my week [go]",
     examples=("weekly review",),
     cues="review|week go|my week|progress",
 )

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import database
 from assistant.errors import UserError
+from assistant.language import slots
 from assistant.language.slots import A_TASK, MY_TASKS
 from assistant.storage import journal
 from assistant.tasks import series
@@ -17,6 +18,7 @@ from assistant.toolkit import (
     Consent,
     Context,
     DateWords,
+    Filling,
     Focus,
     Options,
     Receipt,
@@ -40,6 +42,12 @@ def perhaps(text: str, context: Context) -> Unsure | None:
     return Unsure(text.rstrip(".!"))
 
 
+def whose_day(text: str, context: Context) -> Filling:
+    """ "Friday's", but not "this week's"."""
+    period = whose(text, context)
+    return slots.one_day(period, context) if period else None
+
+
 @tool(
     f"(complete|done [with]|[i] finished|completed) <task_id:task> [{_OFF_THE_LIST}]",
     "(complete|done [with]|tick off) <task_id:known> for <occurrence:period>",
@@ -48,7 +56,6 @@ def perhaps(text: str, context: Context) -> Unsure | None:
     "finish <task_id:pointed>",
     "finish <task_id:perhaps>",
     f"(mark|set) <task_id:task> [as|to] {_DONE}",
-    f"mark [as] {_DONE} <task_id:task>",
     f"(tick|check|cross|mark) off <task_id:task> [{_OFF_THE_LIST}]",
     "((close|tick|x|did) <task_id:ids>|<task_id:ids> done)",
     "(done|finished) -> task_id=it",
@@ -135,9 +142,9 @@ def reopen_task(tasks: ClosedTasks, author: Author) -> Receipt:
 @tool(
     "skip [[the] next] <task_id:known> [this time|once]",
     "skip <task_id:known> [on|for] <day:one_day>",
-    "skip <day:whose> <task_id:known>",
+    "skip <day:whose_day> <task_id:known>",
     examples=("skip 3 this time",),
-    readers={"whose": whose},
+    readers={"whose_day": whose_day},
     cues=r"skip|(this|that) (once|time|week only)|just (this|that)|holiday|(is|are) off\b",
     writes=True,
 )

@@ -35,7 +35,6 @@ _DATES = (
     "[im|i am|i] (not (going to|gonna)|wont|cant) get to <task_id:put_off> today "
     "-> due_date=tomorrow",
     f"(change|schedule) {_KNOWN} (to|for) <due_date:target>",
-    f"({_SET}|add) [the|a] [due] (date|time) ({_OF}|to) {_TASK} [to] <due_date:when>",
     "add <task_id:ids> to <due_date:when>",
     f"(push|postpone|defer|delay) {_TASK} [back] [by|for] <due_date:later>",
     f"(postpone|defer) {_KNOWN} -> due_date=+1 day",
@@ -73,7 +72,6 @@ _WORDS = (
 _PRIORITY = (
     f"(make|mark|set|flag|change) {_KNOWN} [as|to] <priority>",
     f"{_SET} [the] priority {_OF} {_TASK} (to|as) <priority>",
-    f"add <priority> to {_POINTED}",
     f"{_CLEAR} priority {_OF} {_TASK} -> priority=medium",
 )
 _LABELS = (

@@ -56,7 +56,6 @@ def quiet_hours(text: str, context: Context) -> str | None:
 
 @tool(
     f"(send [me]|set|move|change) {_BRIEFING} [time] (at|to|for) <at:morning_time> [instead]",
-    f"{_BRIEFING} [time] at <at:morning_time>",
     f"((turn|switch) (off {_BRIEFING}|{_BRIEFING} off)|stop {_BRIEFING}|{_BRIEFING} off) -> at=off",
     f"((turn|switch) (on {_BRIEFING}|{_BRIEFING} [back] on)|{_BRIEFING} on) -> at=on",
     examples=("send my briefing at 6:30",),
@@ -90,7 +89,6 @@ def set_briefing_time(
 
 @tool(
     f"[set|change] {_QUIET} [to|are|is] <hours:quiet_hours>",
-    "(dont|do not) (message|text|ping|bother|nag|disturb) me <hours:quiet_hours>",
     f"(no {_QUIET}|(turn|switch) (off {_QUIET}|{_QUIET} off)|{_QUIET} off) -> hours=off",
     examples=("don't message me after 9pm",),
     readers={"quiet_hours": quiet_hours},

@@ -269,7 +269,6 @@ def _ticked_off(name: str, items: list[Task], spared: Spared, author: Author) ->
 @tool(
     f"(clear|empty|wipe) [out] ({_PROJECT}|{_LIST})",
     "(clear|empty) (my|the|our) <project:missing_list> list",
-    f"(clear|delete|remove) everything (on|from|off) {_LIST}",
     f"(delete|remove|drop|get rid of) ({_PROJECT}) -> for_good=true",
     examples=("clear the shopping list",),
     readers=_READERS,

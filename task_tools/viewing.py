@@ -10,7 +10,7 @@ from assistant.language import slots
 from assistant.language.attributes import read_attributes
 from assistant.language.dates import read_period
 from assistant.language.selections import view_of
-from assistant.language.slots import MY_TASKS, SHOW
+from assistant.language.slots import SHOW
 from assistant.storage import projects, views
 from assistant.tasks import series, wording
 from assistant.tasks.names import key_words
@@ -73,8 +73,6 @@ def marked_ids(text: str, context: Context) -> Filling:
     "(ls|(show [me]|list) (all|everything))",
     "[show [me]|list|whats in] [the] trash -> status=deleted",
     "(find|search [for]|look for|grep) <search:sought>",
-    f"(find|search for|look for) <search:topic> (in|on) {MY_TASKS}",
-    f"search {MY_TASKS} for <search:topic>",
     "(find|search for) (tasks|a task|the task|anything) (about|with|for) <search:topic>",
     f"({SHOW}|(whats|what is) (on|in)) [my|the] [project] <project> [list|tasks]",
     "[show [me]] [the] (progress|status) (on|of|for) [the|my] [project] <project> [project]",

@@ -116,6 +116,7 @@ def test_facts_are_edits(talk):
         the surgery rang, so move 1 to friday     | 1 01-08 15:00
         honestly, rent paid lol                   | 2 completed
         the report'll take an hour                | 3 ~60 #harbour
+        skip this week's choir                    | 6 01-11 19:00
         rang Noor                                 | 7 completed
         Noor's away so no choir today             | 6 01-11 19:00
         choir is at 8pm this week                 | 6 01-04 20:00

@@ -17,7 +17,7 @@ from assistant.text import one_line, unquote
 # Patterns are compiled when first used, since start-up counts.
 # These stand between a lead-in and its title, in this order.
 _MORE_LEAD_IN = (
-    r"(?i)((again|in(?= to )|(on|to|in) my phone|"
+    r"(?i)((again|please|(in|on|up)(?= to )|(on|to|in) my phone|"
     r"(for |to )?(me|myself|us)(?= to )|that (says|reads)|saying|"
     r"with (the|this) (message|text|note|title|words)|to go off|"
     r"(reminding|telling|to tell|to remind|that reminds|that tells) me|"

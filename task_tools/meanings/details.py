@@ -26,7 +26,7 @@ def warn(said: Said, context: Context) -> Candidate | None:
         return None
     if length:
         return found.call("edit_task", remind=f"{length} before")
-    if said.has("day") and not said.has(Kind.WHEN):
+    if "the day before" in said.text.lower():
         return found.call("edit_task", remind="the day before")
     return None
 

@@ -1,5 +1,7 @@
 """Plans, whether the work fits, and what has happened to the day."""
 
+import re
+
 from assistant.calls import Call
 from assistant.language.candidates import Candidate
 from assistant.language.context import Context
@@ -19,13 +21,14 @@ def about_a_period(said: Said, context: Context) -> Candidate | None:
     words = [said.words_of(piece) for piece in said.all(Kind.WHEN, "week", "morning", "afternoon")]
     arguments: dict[str, str] = {}
     if words:
-        period = plan_sentences.span(" ".join(words), context)
+        # The "in" of "fit in tomorrow" belongs to the verb.
+        period = plan_sentences.span(re.sub(r"^(in|on) (?!\d)", "", " ".join(words)), context)
         if period is None:
             return None
         arguments["period"] = period
     elif said.has("day"):
         arguments["period"] = "today"
-    if said.intent == "plan" and said.words[0].plain.startswith(("what", "where")):
+    if said.intent == "plan" and said.has("what", "where", "look"):
         arguments["look"] = "true"
     return show(_TOOLS[said.intent], **arguments)
 

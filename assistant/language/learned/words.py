@@ -30,7 +30,7 @@ _AFTER_IS = frozenset(
     "now on at off not due done cancelled canceled moved sorted paid urgent for in "
     "gonna going".split()
 )
-_AFTER_HAS = frozenset({"been", "got", "gone"})
+_AFTER_HAS = frozenset({"been", "got", "gone", "fallen"})
 # Said in passing, these change the meaning of no sentence.
 FILLERS = frozenset(
     """lol lmao haha omg yay woohoo whew honestly literally basically totally officially
@@ -69,6 +69,8 @@ def _written_out(typed: str, following: str) -> list[Word]:
     plain = _STRETCHED.sub(r"\1", plain)
     if typed.lower().endswith(("'d", "’d")) and plain[:-1] in ("i", "we", "he", "she", "they"):
         return _plain(plain[:-1], "would")
+    if typed.lower() in ("we're", "we’re"):
+        return _plain("we", "are")
     if typed in _ARROWS:
         return _plain("to")
     if plain in ("n", "+") and following:
