@@ -146,6 +146,8 @@ def test_attributes_leave_the_rest_of_the_text():
         "milk and delete 3",
         "this song to my playlist",
         "do it tomorrow",
+        "on the tablet to get stamps",
+        "to revise all next week",
     ],
 )
 def test_doubt(text):

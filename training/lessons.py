@@ -48,7 +48,10 @@ class Lessons:
             if blank[1] not in self._phrases:
                 return blank[0]
             options = self._phrases[blank[1]]
-            line = options[0] if chance.random() < terseness / 2 else chance.choice(options)
+            if chance.random() < terseness / 2:
+                line = options[0]
+            else:
+                line = chance.choice(options)
             text = _chosen(line, chance, terseness)
             return _BLANK.sub(phrase, text)
 

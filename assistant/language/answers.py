@@ -30,7 +30,8 @@ def choice(message: str, tasks: Sequence[Task]) -> list[int]:
     """The ids that the message picks among the tasks offered."""
     text = message.strip(" .!?").lower().removesuffix("please").strip(" ,")
     offered = [task.id for task in tasks]
-    if text in THESE or text == "all" or (len(tasks) == 1 and yes_or_no(text)):
+    takes_the_only_one = len(tasks) == 1 and yes_or_no(text)
+    if text in THESE or text == "all" or takes_the_only_one:
         return offered
     if (ids := read_ids(text)) and set(ids) <= set(offered):
         return ids

@@ -28,7 +28,10 @@ def time_of_day(words: str, now: datetime, *, evening: bool = False) -> time:
     if at.hour == 12:
         return at.replace(hour=0) if evening else at
     # Nobody's night begins at two in the afternoon.
-    return at.replace(hour=at.hour % 12 + 12 if evening and at.hour % 12 >= 5 else at.hour % 12)
+    hour = at.hour % 12
+    if evening and hour >= 5:
+        hour += 12
+    return at.replace(hour=hour)
 
 
 def quiet_span(words: str, now: datetime) -> tuple[time | None, time | None]:

@@ -30,7 +30,9 @@ def paths(text: str, context: Context) -> list[str] | None:
     words = re.findall(r'"[^"]+"|\'[^\']+\'|\S+', text.rstrip(".!?,"))
     names = [name for word in words if (name := unquote(word.rstrip(","))) not in ("and", "")]
     plausible = (_exists(name) or _looks_like_a_path(name, "[a-z]+") for name in names)
-    return names if names and all(plausible) else None
+    if names and all(plausible):
+        return names
+    return None
 
 
 def full_path(name: str) -> Path:

@@ -59,7 +59,9 @@ def read_selection(text: str, now: datetime) -> Arguments | None:
     if not all(part.meaning or part.word in kinds.NEUTRAL for part in parts):
         return None
     arguments = _arguments(parts)
-    return arguments if arguments or every else None
+    if arguments or every:
+        return arguments
+    return None
 
 
 def _asks_to_see(parts: list[_Part], arguments: Arguments) -> bool:
@@ -97,7 +99,8 @@ def _marked(typed: list[str]) -> _Part | None:
     word = typed[0].rstrip(".,?!")
     for mark, name in kinds.MARKS.items():
         value = word[len(mark) :]
-        if word.lower().startswith(mark) and value and (name == "due" or not value.isdigit()):
+        is_a_number = value.isdigit() and name != "due"
+        if word.lower().startswith(mark) and value and not is_a_number:
             virtual = kinds.MEANINGS.get(value.lower()) if value.isupper() else None  # +OVERDUE
             return _Part(typed[:1], _MARK, virtual or (name, value))
     following = typed[1].rstrip(".,?!") if typed[1:] else ""

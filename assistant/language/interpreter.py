@@ -57,9 +57,7 @@ def _candidates(text: str, readers: Readers, context: Context) -> Iterator[Candi
         yield by_form  # titles stay with the rules
         return
     learned = _unless_a_sum(text, readers.learned(text, context))
-    # A title or a search can take in any words, so a skill's exact form comes before it.
-    open_ended = learned and (learned.has_free_text or "search" in learned.calls[0].arguments)
-    if learned and not open_ended and (learned.sure or learned.changes):
+    if learned and _is_firm(learned) and "search" not in learned.calls[0].arguments:
         yield learned
     if by_form and by_form.changes:
         yield by_form
@@ -69,12 +67,21 @@ def _candidates(text: str, readers: Readers, context: Context) -> Iterator[Candi
     yield learned
 
 
+def _is_firm(learned: Candidate) -> bool:
+    """A title, like a search, can take in any words, so a skill's exact form comes before it."""
+    if learned.has_free_text:
+        return False
+    return learned.sure or learned.changes
+
+
 def _unless_a_sum(text: str, candidate: Candidate | None) -> Candidate | None:
     """With no word such as "on" or "task", "what is 10/4" asks for neither a day nor a task."""
     if candidate is None or candidate.calls[0].tool not in ("list_tasks", "show_task"):
         return candidate
     figures = re.search(_FIGURES, text)
-    return None if figures and not re.fullmatch(_WHOLE_DATE, figures[1]) else candidate
+    if figures and not re.fullmatch(_WHOLE_DATE, figures[1]):
+        return None
+    return candidate
 
 
 def _respelled(text: str, readers: Readers, context: Context) -> Iterator[Candidate]:
@@ -84,7 +91,7 @@ def _respelled(text: str, readers: Readers, context: Context) -> Iterator[Candid
         by_form = exact.read(corrected, readers.forms, context)
         if by_form is None or not (by_form.sure or by_form.has_free_text):
             learned = readers.learned(corrected, context)
-            if learned and (learned.sure or learned.changes) and not learned.has_free_text:
+            if learned and _is_firm(learned):
                 yield learned
         if by_form:
             yield by_form

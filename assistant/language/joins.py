@@ -66,7 +66,7 @@ def read(
         if rest and _are_two(first, cut, rest):
             if first.has_free_text:
                 return _after_free_text(first, cut, rest, whole, context)
-            return rest if _only_says_why(first, cut, rest) else _both(first, rest)
+            return _after_a_request(first, cut, rest)
         if rest is None and first.changes and not first.has_free_text:
             if remarks.is_reason(cut.tail, context):
                 return first.doubted(Doubt.LITERAL)  # "cancel the vet, she is better"
@@ -139,10 +139,12 @@ def _are_two(first: Candidate, cut: _Cut, rest: Candidate) -> bool:
     return rest.sure or cut.is_firm or lacks_its_task
 
 
-def _only_says_why(first: Candidate, cut: _Cut, rest: Candidate) -> bool:
+def _after_a_request(first: Candidate, cut: _Cut, rest: Candidate) -> Candidate:
     """In "I'm off sick today, move the call to Friday", the plan is not what is to change."""
     is_absent = "keep_free" in first.calls[0].arguments and remarks.is_clause(cut.head)
-    return is_absent and rest.calls[0].tool == "edit_task"
+    if is_absent and rest.calls[0].tool == "edit_task":
+        return rest
+    return _both(first, rest)
 
 
 def _both(first: Candidate, rest: Candidate) -> Candidate:

@@ -84,5 +84,7 @@ def _until(words: str, now: datetime) -> str | None:
     if not re.search("again|snooze", found["again"] or "") or length.split()[0].isdecimal():
         return None
     with suppress(DateError):
-        return None if read_when(found["when"], now).repeat else found["when"]
+        if read_when(found["when"], now).repeat:
+            return None
+        return found["when"]
     return None

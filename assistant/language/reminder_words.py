@@ -73,7 +73,9 @@ def nagging(task: Task, gap: str) -> Task:
     """The task reminding again and again. `gap` is "20 minutes", "hour" or a number of minutes."""
     if gap.isdecimal():
         gap += " minutes"
-    minutes = read_duration(gap if " " in gap or gap[:1].isdecimal() else f"1 {gap}")
+    if " " not in gap and not gap[:1].isdecimal():
+        gap = f"1 {gap}"  # "every hour"
+    minutes = read_duration(gap)
     if not NAG_LIMITS[0] <= minutes <= NAG_LIMITS[1]:
         raise UserError("Reminders can come from a minute to a week apart.")
     return replace(without_snoozes(task), nag=minutes)
@@ -176,7 +178,10 @@ def _with_alert(task: Task, alert: Alert) -> Task:
 def _with_extra(task: Task, moment: datetime, *, snooze: bool) -> Task:
     """The last few that have passed stay, as one of them may not have been sent yet."""
     extras = tuple(sorted({*task.remind_at, moment})[-2 * MAX_REMINDERS :])
-    snoozes = {*task.snoozes, moment} if snooze else set(task.snoozes) - {moment}
+    if snooze:
+        snoozes = {*task.snoozes, moment}
+    else:
+        snoozes = set(task.snoozes) - {moment}
     return replace(task, remind_at=extras, snoozes=tuple(at for at in extras if at in snoozes))
 
 

@@ -169,7 +169,8 @@ def _target(task: Task, words: str, now: datetime) -> When:
         if task.due_time and _is_to_come(nearby, now):
             return nearby
     when = read_when(words, now, look="after_today")
-    if when.repeat and (when.names_day or not task.due_date or task.due_date <= now.date()):
+    is_for_later = task.due_date is not None and task.due_date > now.date()
+    if when.repeat and (when.names_day or not is_for_later):
         return read_when(words, now)
     if when.names_day:
         nearby = _near(when, words, task)

@@ -34,7 +34,9 @@ def read_tasks(text: str, now: datetime, *, joined: bool = True) -> Draft | None
 def read_announced_tasks(text: str, now: datetime) -> Draft | None:
     """The same after a lead-in that promises more than one, such as "add subtasks to 3:"."""
     drafts = _parts(text, _SEMICOLON, now) or _parts(text, _COMMA_OR_AND, now)
-    return _as_one_call(drafts, now) if drafts else read_new_task(text, now)
+    if drafts:
+        return _as_one_call(drafts, now)
+    return read_new_task(text, now)
 
 
 def _parts(text: str, separator: str, now: datetime, *, joined: bool = False) -> list[Draft]:
@@ -107,7 +109,8 @@ def _carry_the_day(before: Arguments, task: Arguments, now: datetime) -> None:
         earlier, own = (read_when(each.get("due_date", ""), now) for each in (before, task))
     except DateError:
         return
-    if earlier.names_day and not (own.names_day or own.instant or own.repeat or earlier.repeat):
+    is_only_a_time = not (own.names_day or own.instant or own.repeat)
+    if is_only_a_time and earlier.names_day and not earlier.repeat:
         task["due_date"] = f"{earlier.day} {task['due_date']}"
 
 

@@ -84,7 +84,9 @@ def capture(said: Said, context: Context) -> Candidate | None:
         plain_enough = all(
             _is_errand(task["title"]) and _is_booked(task, said, context) for task in tasks
         )
-    return candidate if plain_enough and not said.addressed else candidate.doubted(Doubt.UNASKED)
+    if plain_enough and not said.addressed:
+        return candidate
+    return candidate.doubted(Doubt.UNASKED)
 
 
 @meaning("also", free_text=True)
@@ -98,11 +100,15 @@ def also(said: Said, context: Context) -> Candidate | None:
         if found and last.tool in ("delete_task", "skip_task", "edit_task"):
             same = {name: value for name, value in last.arguments.items() if name != "task_id"}
             again = found.call(last.tool, **same)
-            return again if said.has("too", "well", "same", "ditto") else again.doubted()
+            if said.has("too", "well", "same", "ditto"):
+                return again
+            return again.doubted()
     if re.search(_SAME_DAY, said.text):
         return _on_the_same_day(said, context)
     offer = capture(said, context)
-    if not (offer and last and last.tool in ("add_task", "edit_task")) or context.unanswered:
+    if offer is None or last is None or context.unanswered:
+        return offer
+    if last.tool not in ("add_task", "edit_task"):
         return offer
     arguments = offer.calls[0].arguments
     opening = plain(arguments["title"].split()[0])
@@ -122,7 +128,9 @@ def _on_the_same_day(said: Said, context: Context) -> Candidate | None:
     draft = _draft(re.sub(_SAME_DAY, "", re.sub(_ALSO, "", said.text)), context)
     if not (draft and len(tasks) == 1 and tasks[0].due_date):
         return None
-    at = draft.arguments.get("due_date") or ("same time" in said.text and tasks[0].due_time)
+    at = draft.arguments.get("due_date")
+    if at is None and "same time" in said.text:
+        at = tasks[0].due_time
     due = f"{tasks[0].due_date} {at}" if at else str(tasks[0].due_date)
     return Candidate([Call("add_task", draft.arguments | {"due_date": due})], True, draft.doubt)
 
@@ -141,7 +149,9 @@ def _draft(text: str, context: Context) -> Draft | None:
         text = f"get {text[shortage.end() :]}"
     text = re.sub(_COMING, r"\1 ", text, count=1)
     draft = read_tasks(with_project_marked(text, context), context.now, joined=False)
-    return draft if draft and "title" in draft.arguments else None
+    if draft and "title" in draft.arguments:
+        return draft
+    return None
 
 
 def _has_passed(words: str, context: Context) -> bool:

@@ -13,7 +13,7 @@ from assistant.language.learned.pieces import Kind
 from assistant.language.learned.reader import meaning
 from assistant.tasks.task import Task
 from assistant.toolkit import TOOLS
-from task_tools.meanings.subjects import Subject, is_due, it, subject
+from task_tools.meanings.subjects import Subject, is_due, it, mentioned, subject
 
 # These finish a task whatever its own verb is.
 _ANY_DEED = """done finished complete completed did sorted handled nailed over care dealt way
@@ -120,7 +120,7 @@ def delete(said: Said, context: Context) -> Candidate | None:
 
 @meaning("skip", needs_cue=True)
 def skip(said: Said, context: Context) -> Candidate | None:
-    found = subject(said, context, said.all(Kind.WHEN)) if said.mention else None
+    found = mentioned(said, context, said.all(Kind.WHEN))
     return _skipping(found, said, context) if found else None
 
 
@@ -142,7 +142,9 @@ def _skipping(found: Subject, said: Said, context: Context) -> Candidate:
 def reopen(said: Said, context: Context) -> Candidate | None:
     if said.mention and said.mention.way not in (Way.POINTER, Way.NUMBER):
         return None  # it is open
-    found = subject(said, context) if said.mention or said.topic else None
+    found = None
+    if said.mention or said.topic:
+        found = subject(said, context)
     if found:
         return found.call("reopen_task")
     return None if said.topic else regret(said, context)

@@ -5,14 +5,14 @@ from assistant.language.context import Context
 from assistant.language.learned.hearing import Said
 from assistant.language.learned.pieces import Kind
 from assistant.language.learned.reader import meaning
-from task_tools.meanings.subjects import subject
+from task_tools.meanings.subjects import mentioned
 
 _TOOLS = {"resume": "resume_task", "mute": "stop_reminders"}
 
 
 @meaning("pause", needs_cue=True)
 def pause(said: Said, context: Context) -> Candidate | None:
-    found = subject(said, context) if said.mention else None
+    found = mentioned(said, context)
     if found is None:
         return None
     if length := said.first(Kind.LENGTH):
@@ -25,5 +25,5 @@ def pause(said: Said, context: Context) -> Candidate | None:
 
 @meaning(*_TOOLS, needs_cue=True)
 def resume_or_mute(said: Said, context: Context) -> Candidate | None:
-    found = subject(said, context) if said.mention else None
+    found = mentioned(said, context)
     return found.call(_TOOLS[said.intent]) if found else None

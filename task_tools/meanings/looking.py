@@ -13,7 +13,7 @@ from assistant.language.learned.mentions import Way
 from assistant.language.learned.pieces import Kind
 from assistant.language.learned.reader import CONFIDENT, meaning
 from assistant.tasks.names import key_words
-from task_tools.meanings.subjects import is_due, show, subject
+from task_tools.meanings.subjects import is_due, mentioned, show
 
 _TOOLS = {"briefing": "daily_briefing", "review": "weekly_review", "help": "show_help"}
 _BY_MEANING = ("about", "related", "regarding", "involving")
@@ -69,19 +69,23 @@ def search(said: Said, context: Context) -> Candidate | None:
     found = show("list_tasks", **filters)
     if _speaks_of_the_list(said):
         # A model would go by meaning, and not by the words.
-        judging = is_long or said.has(*_BY_MEANING) or (topic and said.has("which", "what"))
-        return found.doubted(Doubt.LITERAL) if judging else found
+        asks_which = bool(topic) and said.has("which", "what")
+        if is_long or asks_which or said.has(*_BY_MEANING):
+            return found.doubted(Doubt.LITERAL)
+        return found
     plausible = filters and len(said.topic.split()) <= 2 and said.confidence >= CONFIDENT
     return found.doubted() if plausible else None
 
 
 @meaning("show", takes=[Kind.PAST])
 def one_task(said: Said, context: Context) -> Candidate | None:
-    found = subject(said, context, said.all(Kind.WHEN)) if said.mention else None
+    found = mentioned(said, context, said.all(Kind.WHEN))
     if found is None or len(said.unexplained) > 2:
         return None
     if said.has(Way.POINTER):  # "what time is it"
-        return show("show_task", task_id=found.reference).doubted() if context.it else None
+        if context.it:
+            return show("show_task", task_id=found.reference).doubted()
+        return None
     ids = [task.id for task in found.tasks]
     return show("show_task", task_id=ids or found.reference)
 
@@ -98,7 +102,7 @@ def what_next(said: Said, context: Context) -> Candidate | None:
         arguments["time"] = length
     elif when.startswith(("in ", "within ")):
         arguments["time"] = when.partition(" ")[2]
-    elif when and read_period(when, context.now)[0] > context.now.date():
+    elif when and _is_after_today(when, context):
         return show("list_tasks", due=when, **arguments)
     return show("prioritize_tasks", **arguments)
 
@@ -108,16 +112,14 @@ def report(said: Said, context: Context) -> Candidate | None:
     if said.has("list") and said.intent == "briefing":
         return view(said, context)
     when = said.first(Kind.WHEN)
-    if (
-        when
-        and said.intent == "briefing"
-        and read_period(when, context.now)[0] > context.now.date()
-    ):
+    if when and said.intent == "briefing" and _is_after_today(when, context):
         return show("list_tasks", due=when)
     if len(said.unexplained) > 1:
         return None
     candidate = show(_TOOLS[said.intent])
-    return candidate.doubted(Doubt.LITERAL) if said.has("how") else candidate
+    if said.has("how"):
+        return candidate.doubted(Doubt.LITERAL)
+    return candidate
 
 
 def _filters(said: Said, context: Context) -> Arguments | None:
@@ -136,7 +138,10 @@ def _filters(said: Said, context: Context) -> Arguments | None:
     if dates and (said.has("added", "created") or said.shape[:4] == ["what", "did", "i", "add"]):
         filters["added"] = dates[0]
     elif dates and filters.get("due") != "overdue":
-        filters["due"] = " to ".join(dates) if said.has("from", "to") and dates[1:] else dates[0]
+        if said.has("from", "to") and dates[1:]:
+            filters["due"] = " to ".join(dates)
+        else:
+            filters["due"] = dates[0]
     elif not dates and (span := next((w for w in ("week", "weekend", "month") if w in known), "")):
         filters["due"] = f"this {span}"
     elif "next" in known:
@@ -144,6 +149,11 @@ def _filters(said: Said, context: Context) -> Arguments | None:
     elif "day" in known:
         filters["due"] = "today"
     return filters
+
+
+def _is_after_today(words: str, context: Context) -> bool:
+    first, _ = read_period(words, context.now)
+    return first > context.now.date()
 
 
 def _is_an_order(said: Said) -> bool:

@@ -110,7 +110,10 @@ def _earlier(task: Task, length: str) -> str | None:
 
 @meaning("deadline")
 def deadline(said: Said, context: Context) -> Candidate | None:
-    found = subject(said, context) if said.mention or said.topic else it(context)
+    if said.mention or said.topic:
+        found = subject(said, context)
+    else:
+        found = it(context)
     dates = said.all(Kind.WHEN)
     if not (found and len(dates) == 1):
         return None

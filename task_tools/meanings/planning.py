@@ -9,7 +9,7 @@ from assistant.language.learned.hearing import Said
 from assistant.language.learned.pieces import Kind
 from assistant.language.learned.reader import CONFIDENT, meaning
 from task_tools import plan_sentences
-from task_tools.meanings.subjects import show, subject
+from task_tools.meanings.subjects import mentioned, show
 
 _TOOLS = {"plan": "plan_time", "fit": "check_fit"}
 
@@ -35,7 +35,7 @@ def about_a_period(said: Said, context: Context) -> Candidate | None:
 
 @meaning("why")
 def why(said: Said, context: Context) -> Candidate | None:
-    found = subject(said, context) if said.mention else None
+    found = mentioned(said, context)
     if found is None or len(said.unexplained) > 1:
         return None
     return show("explain_plan", task_id=found.reference)
@@ -52,7 +52,9 @@ def delayed(said: Said, context: Context) -> Candidate | None:
 @meaning("time_off")
 def time_off(said: Said, context: Context) -> Candidate | None:
     dates = said.all(Kind.WHEN)
-    when = plan_sentences.spans(said.words_of(dates[0]), context) if len(dates) == 1 else None
+    when = None
+    if len(dates) == 1:
+        when = plan_sentences.spans(said.words_of(dates[0]), context)
     if when and not said.mention:
         return _adjusting(said, keep_free=when)
     return None
@@ -60,7 +62,7 @@ def time_off(said: Said, context: Context) -> Candidate | None:
 
 @meaning("worked")
 def worked(said: Said, context: Context) -> Candidate | None:
-    length, found = said.first(Kind.LENGTH), subject(said, context) if said.mention else None
+    length, found = said.first(Kind.LENGTH), mentioned(said, context)
     if not (length and found) or found.doubt:
         return None
     return _adjusting(said, task_id=found.reference, worked=length)

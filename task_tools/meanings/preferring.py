@@ -22,7 +22,9 @@ _HUSH = re.compile(
 @meaning("briefing_time", takes=[Kind.REPEAT])
 def briefing_time(said: Said, context: Context) -> Candidate | None:
     found = _HOUR.search(said.text.lower().rstrip(".!?"))
-    at = preferences.morning_time(found[1] or found[2], context) if found else None
+    at = None
+    if found:
+        at = preferences.morning_time(found[1] or found[2], context)
     return _setting("set_briefing_time", at=at) if at else None
 
 

@@ -75,10 +75,19 @@ def subject(
     return Subject([task.id for task in tasks], tasks, doubt)
 
 
+def mentioned(said: Said, context: Context, dates: Sequence[Piece] = ()) -> Subject | None:
+    """The same, for an intent that needs a task to be named or pointed at."""
+    if said.mention is None:
+        return None
+    return subject(said, context, dates)
+
+
 def is_due(task: Task, words: str, context: Context) -> bool:
     """Whether the task is on that day or in that period, and at that time if there is one."""
     first, last = read_period(words, context.now)
-    time = _time_of(words, context) if any(map(str.isdigit, words)) else None  # not "tonight"
+    time = None
+    if any(map(str.isdigit, words)):  # not "tonight"
+        time = _time_of(words, context)
     if time and task.due_time not in (None, time):
         return False
     if time and not read_when(words, context.now).names_day:
@@ -146,7 +155,9 @@ def _selected(said: Said, days: list[str], context: Context) -> Subject | None:
     """Tasks by their day or project, or by a name that none has."""
     if said.intent == "move" and said.topic == "else" and not days:
         return Subject("all tasks due today", doubt=Doubt.WORDING)
-    if said.topic and not (said.has("all", "everything") and (days or said.has(Kind.PROJECT))):
+    is_narrowed = bool(days) or said.has(Kind.PROJECT)
+    is_a_selection = is_narrowed and said.has("all", "everything")
+    if said.topic and not is_a_selection:
         opens_with_it = said.unexplained[0].start == 0
         if opens_with_it or said.confidence < CONFIDENT:
             return None
@@ -184,7 +195,10 @@ def _due_then(words: str, context: Context, *, several: bool) -> Subject | None:
         if clock:
             return None
         return Subject(f"all tasks due {words}", doubt=Doubt.UNRESOLVED)
-    doubt = Doubt.NONE if len(tasks) == len(exactly) == 1 else Doubt.WORDING
+    if len(tasks) == len(exactly) == 1:
+        doubt = Doubt.NONE
+    else:
+        doubt = Doubt.WORDING
     return Subject(_reference([task.id for task in tasks]), tasks, doubt)
 
 

@@ -58,7 +58,9 @@ def find_lengths(text: str, now: datetime) -> Iterator[Found]:
     taken = _taken(list(_phrases(scan)))
     at = 0
     while at < len(scan.tokens):
-        match = ESTIMATE.read(scan, at) if at not in taken and starts_word(scan, at) else None
+        match = None
+        if at not in taken and starts_word(scan, at):
+            match = ESTIMATE.read(scan, at)
         if match is None:
             at += 1
             continue

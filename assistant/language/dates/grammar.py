@@ -54,7 +54,10 @@ def reading(text: str, kind: str) -> Iterator[str]:
             raise DateError("it is too long")
         yield words
     except (UserError, OverflowError, ValueError) as error:
-        reason = str(error).rstrip(".") if isinstance(error, UserError) else _OUT_OF_RANGE
+        if isinstance(error, UserError):
+            reason = str(error).rstrip(".")
+        else:
+            reason = _OUT_OF_RANGE
         message = f'I can\'t read "{clip(words, 60)}" as {kind}: {reason}.'
         if isinstance(error, TimesNeeded):
             raise TimesNeeded(message, error.times) from None

@@ -32,7 +32,9 @@ def _shaded_part(
     scan: Scan, shade: str, part: str = "night", days: Days | None = None
 ) -> Phrase | None:
     hour = SHADED_HOURS[shade].get(part)
-    return Phrase(days=days, part=part, usual_hour=hour) if hour else None
+    if hour:
+        return Phrase(days=days, part=part, usual_hour=hour)
+    return None
 
 
 @MIXED.form("later? tonight|tonite", "later? this {part}")

@@ -255,7 +255,9 @@ def _stands_alone(scan: Scan, parts: list[Part]) -> bool:
         return scan.means(last - 1, "time") or (len(parts) > 1 and not labelled)
     timed = len(parts) > 1 and parts[1].names_time
     if scan.means(last, "weekday"):
-        return capital or (timed and not parts[1].leads) or scan.word(last) != "sun"
+        if capital or scan.word(last) != "sun":
+            return True
+        return timed and not parts[1].leads
     if scan.means(last, "nth"):  # "the 1st", but not "the first"
         return scan.word(last)[0].isdecimal() or scan.word(first.end) == "of" or timed
     if scan.means(last, "figures"):  # 3/14, but not 1/2 or 3/4

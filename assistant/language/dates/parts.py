@@ -69,7 +69,10 @@ def _extent(scan: Scan, estimate: Length) -> Phrase | None:
 
 def whole_phrase(scan: Scan) -> Phrase:
     """What a text says if all of it is one phrase."""
-    parts = read_parts(scan, 0) if scan.tokens and can_open(scan, 0) else []
+    if scan.tokens and can_open(scan, 0):
+        parts = read_parts(scan, 0)
+    else:
+        parts = []
     if _may_open_with_limit(scan, parts):
         others = read_parts(scan, 0, limits=True)
         if others and others[-1].total.repeats and scan.ends_at(others[-1].end):
@@ -227,8 +230,10 @@ def _as_phrase(fact: Fact) -> Phrase:
 
 def _joins(scan: Scan, known: Phrase, part: Part) -> bool:
     """Add a part to what is known, unless it belongs to another phrase."""
+    total: Phrase | None = part.says
     try:
-        total = part.says if known is _NOTHING else merged(scan, known, part.says)
+        if known is not _NOTHING:
+            total = merged(scan, known, part.says)
     except DateError as error:
         total, part.error = known, error
     if total is None:
@@ -257,7 +262,9 @@ def _another_time(scan: Scan, start: int, known: Phrase) -> Part | None:
 
 def _unjoined_time(scan: Scan, start: int, known: Phrase) -> Match[Phrase] | None:
     """In "twice a day at 9am 9pm", the count shows that it is a list."""
-    match = HAND.read(scan, start) if known.times_a and known.clock else None
+    match = None
+    if known.times_a and known.clock:
+        match = HAND.read(scan, start)
     if match and isinstance(match.value, Clock) and match.value.exact:
         return Match(Phrase(more_clocks=(match.value,)), match.end, Weight.WEAK)
     return None

@@ -190,7 +190,10 @@ def _nth_weekend(scan: Scan, place: int, run: Days) -> Days:
 
 @DAYS.form("the? {place} week of|in {run} .?")
 def _nth_week(scan: Scan, place: int, run: Days) -> Days:
-    first = run.last - timedelta(6) if place < 0 else run.first + timedelta(weeks=place - 1)
+    if place < 0:
+        first = run.last - timedelta(6)
+    else:
+        first = run.first + timedelta(weeks=place - 1)
     if first > run.last:
         raise DateError("there is no such week")
     return _run(scan, first, min(first + timedelta(6), run.last))
@@ -312,12 +315,16 @@ def _ahead(scan: Scan, length: Length) -> Days | None:
 @DAYS.form("{length} ago")
 @DAYS.form("{length} earlier|back", weight=Weight.TERSE)
 def _ago(scan: Scan, length: Length) -> Days | None:
-    return None if length.seconds else single(length.shift(scan.today, -1))
+    if length.seconds:
+        return None
+    return single(length.shift(scan.today, -1))
 
 
 @DAYS.form("{length} {side} {days}", "in? {length} from {days}")
 def _beside(scan: Scan, length: Length, days: Days, side: int = 1) -> Days | None:
-    return None if length.seconds else single(length.shift(days.due, side))
+    if length.seconds:
+        return None
+    return single(length.shift(days.due, side))
 
 
 @DAYS.form("the? {unit} {side} {days}", "a {unit} on {days}")
@@ -332,7 +339,10 @@ def _weeks_later(scan: Scan, unit: str, near: int = 0, weekday: int | None = Non
     """The British "Friday week" and "a fortnight tomorrow"."""
     if unit not in ("week", "fortnight"):
         return None
-    days = _near(scan, near) if weekday is None else _coming(scan, weekday)
+    if weekday is None:
+        days = _near(scan, near)
+    else:
+        days = _coming(scan, weekday)
     return _one_beside(scan, unit, days)
 
 

@@ -115,7 +115,10 @@ def _by_the_clock(scan: Scan, phrase: Phrase) -> tuple[Rule, When]:
     first = _first(scan, phrase, rule, times)
     rule, after_done = _counting(rule, phrase, first.date())
     rule = _limited(rule, phrase, first, times)
-    when = timed(first, scan.now, phrase.zone) if times else When(first.date())
+    if times:
+        when = timed(first, scan.now, phrase.zone)
+    else:
+        when = When(first.date())
     minutes = phrase.minutes
     if phrase.ends and not phrase.hourly:
         minutes = span(times[0], phrase.ends)

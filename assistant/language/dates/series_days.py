@@ -43,7 +43,9 @@ def _with_days(scan: Scan, phrase: Phrase, rule: Rule) -> Rule:
     """A rule that names no days, with those that its first day implies."""
     days = phrase.days
     if rule.months:  # "every March"
-        number = days.number if days and not phrase.starts else None
+        number = None
+        if days and not phrase.starts:
+            number = days.number
         on = Rule(Frequency.MONTHLY, month_days=(number or 1,))
         return replace(in_months(on, rule.months), interval=rule.interval)
     if days and days.recurs:

@@ -45,7 +45,9 @@ def resolve(scan: Scan, phrase: Phrase) -> When:
     moment = _moment(scan, phrase)
     if not phrase.clock and moment.date() == scan.today and moment <= scan.now:
         return When(scan.today, minutes=phrase.minutes)  # "tonight", said at ten, is not overdue
-    minutes = span(moment.hour * 60 + moment.minute, phrase.ends) if phrase.ends else phrase.minutes
+    minutes = phrase.minutes
+    if phrase.ends:
+        minutes = span(moment.hour * 60 + moment.minute, phrase.ends)
     when = timed(moment, scan.now, phrase.zone)
     return replace(when, names_day=phrase.days is not None, minutes=minutes)
 

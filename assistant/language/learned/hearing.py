@@ -109,7 +109,9 @@ def take_apart(text: str, context: Context, known: Container[str]) -> list[Said]
         if piece.token not in UNKNOWN
         for at in range(piece.start, piece.end)
     }
-    ending = [Piece("?", len(words), len(words))] if text.endswith("?") else []
+    ending = []
+    if text.endswith("?"):
+        ending.append(Piece("?", len(words), len(words)))
     ways = []
     for mention in mentions.find(words, cache(context.named), has_role)[:_MOST_MENTIONS]:
         name = Piece(mention.way, mention.start, mention.end)

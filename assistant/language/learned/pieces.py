@@ -82,7 +82,9 @@ class Marker:
             return None
         if start and self._words[start - 1].plain == "good" and first.isalpha():
             return None  # "good evening"
-        following = self._date(start + 1, limit) if first == "by" and start + 1 < limit else None
+        following = None
+        if first == "by" and start + 1 < limit:
+            following = self._date(start + 1, limit)
         if following and following.token == Kind.LENGTH:
             return None  # "by two days" is not "by two"
         for end in range(limit, start, -1):

@@ -68,7 +68,9 @@ def read(text: str, context: Context) -> Candidate | None:
         whole = _best(text, context, addressed=False)  # "hi there" is not "hi" and then "there"
         if whole and whole.calls[0].tool == "small_talk":
             idle = candidate is None or candidate.doubt == Doubt.UNASKED
-            return whole if idle or whole.doubt < Doubt.WORDING else candidate
+            if idle or whole.doubt < Doubt.WORDING:
+                return whole
+            return candidate
     if _asks_nothing(candidate) and (about := pleasantry_in(text)):
         return Candidate([Call("small_talk", {"about": about})], False, Doubt.LITERAL)
     return candidate
@@ -94,7 +96,9 @@ def _best(text: str, context: Context, *, addressed: bool) -> Candidate | None:
             continue
         candidate = _candidate(said, meant, context)
         if candidate:
-            return candidate.doubted() if rival and meant.free_text else candidate
+            if rival and meant.free_text:
+                return candidate.doubted()
+            return candidate
         named = bool(said.mention and said.mention.names[0].tasks)
         rival |= named and said.confidence >= CONFIDENT and not meant.free_text
     return None
@@ -113,7 +117,9 @@ def _as_errand(said: Said) -> Said:
         opening = said.unexplained[0].start == 0 or first in _DETERMINERS
         opening |= said.intent == "capture"
         is_one = dated and opening and bool(_TIME_OF_DAY.search(said.text))
-    return replace(said, intent="capture", confidence=CONFIDENT) if is_one else said
+    if is_one:
+        return replace(said, intent="capture", confidence=CONFIDENT)
+    return said
 
 
 def _rank(said: Said) -> tuple[int, bool, bool]:
@@ -151,7 +157,9 @@ def _candidate(said: Said, meant: Meaning, context: Context) -> Candidate | None
         return None
     if candidate.changes and not meant.free_text and _cuts_up_a_date(said, context):
         return None
-    return candidate.doubted() if left or said.confidence < CONFIDENT else candidate
+    if left or said.confidence < CONFIDENT:
+        return candidate.doubted()
+    return candidate
 
 
 def _cuts_up_a_date(said: Said, context: Context) -> bool:
