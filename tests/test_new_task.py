@@ -37,6 +37,7 @@ def rows(table):
         to wash up later on tonight             | wash up               | tonight
         to call Jo at 3, thanks so much         | call Jo               | at 3
         to practise on the weekends             | practise              | on the weekends
+        for the recital, it's on Friday         | the recital           | on Friday
         buy milk (tomorrow)                     | buy milk              | tomorrow
         dentist sat 3pm                         | dentist               | sat 3pm
         get some sun tomorrow                   | get some sun          | tomorrow

@@ -60,6 +60,7 @@ def test_errands_and_appointments_with_a_date_are_added_at_once(talk):
         I need to return the sander on Sunday     | return the sander 01-10
         we have a viewing friday at 5:30          | a viewing 01-08 17:30
         eye test sat 11                           | eye test 01-09 11:00
+        kiln firing fri 2-5                       | kiln firing 01-08 14:00 ~180
         kiln class wed 6-8pm                      | kiln class 01-06 18:00 ~120
         edit photos by the 15th, about 6 hours    | edit photos 01-15 ~360
         Siri, remind me to oil the lock           | oil the lock
@@ -117,6 +118,7 @@ def test_facts_are_edits(talk):
         honestly, rent paid lol                   | 2 completed
         the report'll take an hour                | 3 ~60 #harbour
         skip this week's choir                    | 6 01-11 19:00
+        change the dentist to an hour earlier     | 1 01-06 14:00
         rang Noor                                 | 7 completed
         Noor's away so no choir today             | 6 01-11 19:00
         choir is at 8pm this week                 | 6 01-04 20:00

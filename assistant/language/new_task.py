@@ -38,7 +38,7 @@ _NO_TITLE_OPENS = ("with ", "and ", "so ", "where ", "which ", "because ", "but 
 _VAGUE = r"(?i)(later( on)?|soon|sometime|in a bit) (to|about) "
 _SOMEDAY = r"(?i)^some ?day[:,] |,? (some ?day|at some point|eventually)$"  # which is no date
 # What joins a title to the date after it: "the rent is due on Friday".
-_LINK = r"(?i)( ((that|which) is|that['’]s|is|are|will be|and|for|at|due),?){1,3}$"
+_LINK = r"(?i)( ((that|which|it) is|(that|it)['’]s|is|are|will be|and|for|at|due),?){1,3}$"
 # Beside a date, these belong neither to it nor to the title.
 _BEFORE_A_DATE = r"(?i)(\b(later on|some ?time|at some point|first thing|bright and early) )$"
 _AFTER_A_DATE = (
@@ -47,7 +47,7 @@ _AFTER_A_DATE = (
 )
 # Before a date, these say something of it that was not read: "all next week".
 _DANGLING = r"(?i)\b(all|each|either|both|through|throughout|during|between|mid|end|of|the) $"
-_FACT = r"(?i) (is|are|that['’]s)$"
+_FACT = r"(?i)(?<! it) (is|are|that['’]s)$"
 _TERSE_DAY = r"mon|tues?|weds?|thu(rs?)?|fri|sat|the \d\d?(st|nd|rd|th)|\d\d?/\d\d"
 # At the end of a title, these are dates more often than not.
 _OVERLOOKED = (
@@ -94,7 +94,7 @@ def read_new_task(text: str, now: datetime, *, joined: bool = True) -> Draft | N
         # "Remind me that the party is on Friday" may want the reminder before then.
         if joined and re.search(_FACT, title):
             doubt = Doubt.WORDING
-        title = re.sub(_LINK, "", title)
+        title = re.sub(_LINK, "", title).removesuffix(",")
     title = re.sub(_SOMEDAY, "", title)
     if vague := re.match(_VAGUE, title):
         title = title[vague.end() :]

@@ -229,6 +229,9 @@ def _short_figures(scan: Scan, figures: str) -> Days | None:
         return None
     if scan.sentence and ("-" in figures or figures == "24/7"):
         return None
+    has_a_weekday = any("weekday" in token.meanings for token in scan.tokens)
+    if has_a_weekday and "-" in figures and max(numbers) <= 12:
+        return None  # "Friday 2-5" is hours, even when 5 February is a Friday
     return _month_and_day(scan, *month_first(scan, numbers[0], numbers[1]))
 
 
