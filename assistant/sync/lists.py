@@ -48,13 +48,15 @@ class Turn(Struct, frozen=True):
 class Note(Struct):
     ties: list[Tie] = []
     phones: dict[str, str] = {}  # machines, by the chat that each talks to
-    turns: dict[str, Turn] = {}  # by chat too
+    turns: dict[str, Turn] = {}  # by bot and chat
     zone: str = ""  # for a machine that has none of its own
 
 
 def known(account: Account) -> list[Place]:
     """The lists that are synced. There are none while the address is new."""
-    return ledger.places() if state.get(_ADDRESS, str) == account.url else []
+    if state.get(_ADDRESS, str) != account.url:
+        return []
+    return ledger.places()
 
 
 def main(account: Account) -> Place:
@@ -107,7 +109,9 @@ def tie(account: Account, project: str, title: str | None) -> tuple[TaskList, bo
     chosen = chosen or discovery.create(account, home, project)
     for place in ledger.places():
         if place.url == chosen.url and (place.project or "").casefold() != project.casefold():
-            whose = f"that of #{place.project}" if place.project else "your main list"
+            whose = "your main list"
+            if place.project:
+                whose = f"that of #{place.project}"
             raise UserError(f'"{chosen.title}" is {whose}. Name another.')
     note.ties = [*_other_ties(note, project), Tie(project, chosen.title, chosen.url)]
     return chosen, leave_note(account, note)

@@ -160,8 +160,8 @@ def _exchange(main: Collection, change: Callable[[Turn], Turn]) -> Turn | None:
     note = lists.note_in(main.glance())
     if note is None:
         return None
-    before = note.turns.get(phone.chat(), Turn())
-    after = note.turns[phone.chat()] = change(before)
+    before = note.turns.get(_bot_and_chat(), Turn())
+    after = note.turns[_bot_and_chat()] = change(before)
     if after == before:
         return before
     main.leave_note(encode(note))
@@ -224,6 +224,12 @@ def _name(*parts: object) -> str:
 
 def _last_look() -> _Look:
     return state.get(_KEY, _Look) or _Look()
+
+
+def _bot_and_chat() -> str:
+    """A machine with a bot of its own has to listen to that one itself."""
+    bot, _, _ = settings().telegram_token.partition(":")
+    return _name(bot, settings().telegram_chat)
 
 
 def _machine() -> str:
