@@ -166,10 +166,14 @@ def tick_keys(letter: Letter, done: Container[int] = ()) -> Keyboard:
     """A key for each task. It says what it will do, so that a double tap can't take itself back."""
     keys = []
     for place, tick in enumerate(letter.ticks):
-        sign, action = ("✓", UNTICK) if tick.task_id in done else ("○", TICK)
+        sign, action = "○", TICK
+        if tick.task_id in done:
+            sign, action = "✓", UNTICK
         data = f"{letter.key}:{action}{place}"
         keys.append({"text": f"{sign} {tick.label}", "callback_data": data})
-    per_row = 2 if all(len(tick.label) <= _HALF_A_ROW for tick in letter.ticks) else 1
+    per_row = 1
+    if all(len(tick.label) <= _HALF_A_ROW for tick in letter.ticks):
+        per_row = 2
     return [keys[start : start + per_row] for start in range(0, len(keys), per_row)]
 
 
@@ -300,7 +304,9 @@ def _refusal(code: int, answer: _Answer, token: str) -> TelegramError:
     if remedy := _remedy(code, said, has_moved="migrate_to_chat_id" in answer.parameters):
         return TelegramError(remedy, code, lasting=True)
     if code == 409:
-        rival = "a webhook. Delete it" if "webhook" in said else "another program. Stop it"
+        rival = "another program. Stop it"
+        if "webhook" in said:
+            rival = "a webhook. Delete it"
         return TelegramError(f"The bot's messages go to {rival}, or use a new bot.", code)
     if code >= 500:
         return TelegramError(f"Telegram has a fault (HTTP {code}).", code)

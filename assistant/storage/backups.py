@@ -133,7 +133,9 @@ def _ends(database: Path) -> dict[Path, date]:
         day = _day(backup)
         week = day.isocalendar()[:2]
         if not is_pinned(backup):
-            ends[backup] = day + (DAILY_FOR if week in weeks else WEEKLY_FOR)
+            ends[backup] = day + WEEKLY_FOR
+            if week in weeks:
+                ends[backup] = day + DAILY_FOR
         weeks.add(week)
     return ends
 

@@ -81,9 +81,11 @@ def _letter(here: Task, ring: Ring, buttons_for: ButtonsFor, now: datetime) -> L
 def _reminder(letter: Letter, task: Task | None, now: datetime) -> Reminder | None:
     if task is None or task.status != "pending":  # an earlier occurrence may be all that is done
         task = stored.open_task(letter.series)
+    if task is None:
+        return None
     moment = _moment(letter, now)
-    ring = reminders.ring_at(task, moment) if task else None
-    if not (task and ring):
+    ring = reminders.ring_at(task, moment)
+    if ring is None:
         return None
     if ring.kind is Kind.ON_THE_DAY and briefings.have_named(task.id, moment):
         return None

@@ -133,7 +133,9 @@ def missed_reminders(since: float) -> list[Letter]:
 def reminders_after(position: int, *, unsent: bool) -> tuple[list[Letter], int]:
     """The reminders queued since a position, or those of them that wait, and the new position."""
     (last,) = connect().execute("SELECT ifnull(max(id), 0) FROM outbox").fetchone()
-    news = f"id > :position AND {_WAITING}" if unsent else "id > :position"
+    news = "id > :position"
+    if unsent:
+        news += f" AND {_WAITING}"
     query = f"{news} AND id <= :last AND kind = 'reminder' ORDER BY id"
     return _select(query, position=position, last=last), last
 

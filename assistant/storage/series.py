@@ -32,7 +32,9 @@ def with_rule_back(task: Task, now: datetime) -> Task:
         return task
     query = "series = ? AND repeat NOT NULL ORDER BY status = 'pending' DESC, id DESC LIMIT 1"
     holder = next(select(query, task.series), None)
-    return series.taking_over(task, holder, now) if holder else task
+    if holder is None:
+        return task
+    return series.taking_over(task, holder, now)
 
 
 def with_one_open(changes: Sequence[Change], now: datetime) -> list[Change]:
@@ -47,10 +49,13 @@ def with_one_open(changes: Sequence[Change], now: datetime) -> list[Change]:
     by_id = {change.task.id: change for change in changes}
 
     def as_changed(task: Task) -> Task:
-        return by_id[task.id].task if task.id in by_id else task
+        if task.id in by_id:
+            return by_id[task.id].task
+        return task
 
     def put(task: Task, changed: Task) -> None:
-        by_id[task.id] = Change(by_id[task.id].before if task.id in by_id else task, changed)
+        earlier = by_id.get(task.id, Change(task, task))
+        by_id[task.id] = replace(earlier, after=changed)
 
     among = f"status = 'pending' AND series {AMONG}"
     for rival in [*opened, *map(as_changed, select(among, encode(list(winners))))]:
@@ -122,8 +127,11 @@ class Completion:
     def _finish(self, task: Task, next_parent: int | None) -> None:
         now = self._now
         occurrence = self._occurrences.get(task.id) or series.meant(task, now)
-        following = series.after_doing(task, occurrence, now) if task.repeat else None
-        here = series.standing_on(task, occurrence, now) if occurrence else task
+        here, following = task, None
+        if occurrence:
+            here = series.standing_on(task, occurrence, now)
+        if task.repeat:
+            following = series.after_doing(task, occurrence, now)
         if following is None:  # and a subtask's series ends with it
             self._close(here)
             self._close_below(task)

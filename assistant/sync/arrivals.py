@@ -50,8 +50,9 @@ def of(place: Place, name: str, version: Version, now: datetime) -> list[Arrival
             )
     except UserError as error:
         # Its words may quote the item, and end in the middle of a key.
-        why = "it is not valid iCalendar." if keys.may_hold_one(version.text) else str(error)
-        return [replace(whole, problem=why)]
+        if keys.may_hold_one(version.text):
+            return [replace(whole, problem="it is not valid iCalendar.")]
+        return [replace(whole, problem=str(error))]
     return found
 
 
@@ -80,8 +81,9 @@ def as_here(todo: Todo, place: Place, exists: Callable[[str], bool]) -> Todo:
         description=task.description.replace("\0", "\ufffd"),
         project=project or None,
         tags=tuple(clip(tag, MAX_LABEL) for tag in task.tags[:MAX_TAGS]),
-        series=task.series if task.repeat or task.status != "pending" else None,
     )
+    if task.status == "pending" and not task.repeat:
+        task = replace(task, series=None)
     parent = todo.parent or None
     if parent and not exists(parent):
         parent = None

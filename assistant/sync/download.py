@@ -108,10 +108,12 @@ class _Download:
             self.repeats.notice_new(theirs, arrival)
 
         item.uid, item.etag, item.problem = uid, arrival.etag, None
-        item.state = "there" if arrival.name else "gone"
+        item.state, item.awaits = "gone", None
+        if arrival.name:
+            item.state = "there"
         item.copies = Copies(Copy(arrival.text, ours))
-        awaited = [link for link in arrival.todo.links if not self._exists(link)]
-        item.awaits = encode(awaited) if awaited else None
+        if awaited := [link for link in arrival.todo.links if not self._exists(link)]:
+            item.awaits = encode(awaited)
         ledger.forget(other for other in others if other.state != "there")
         ledger.keep([item])
         self.items[uid] = [item, *still_there]

@@ -176,7 +176,9 @@ class Draft:
         parents, blockers = _graph(db.execute(of_parents)), _graph(db.execute(of_blockers))
         for uid in self._changed:
             todo = self._todos[uid]
-            parents[uid], blockers[uid] = [todo.parent] if todo.parent else [], [*todo.blockers]
+            parents[uid], blockers[uid] = [], [*todo.blockers]
+            if todo.parent:
+                parents[uid].append(todo.parent)
         for uid, _ in closing_links(dict(sorted(parents.items()))):
             linked = self.get(uid)
             assert linked

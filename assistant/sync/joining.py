@@ -27,7 +27,9 @@ def fold_twins(now: datetime) -> list[Change]:
     with transaction():
         draft = Draft(now)
         here = draft.where(_ONLY_HERE)
-        there = draft.where(_ONLY_THERE) if here else []
+        if not here:
+            return []
+        there = draft.where(_ONLY_THERE)
         pairs = []
         for likeness in (_origin, _looks):
             unmatched: dict[Hashable, list[Todo]] = {}
@@ -62,5 +64,7 @@ def _looks(todo: Todo, draft: Draft) -> Hashable:
     finished = None
     if task.completed_at:
         finished = task.completed_at.astimezone(draft.now.tzinfo).date()
-    names = (task.title, task.project or "", parent.task.title if parent else "")
+    names = [task.title, task.project or ""]
+    if parent:
+        names.append(parent.task.title)
     return *map(str.casefold, names), task.status, when, task.due_time, finished

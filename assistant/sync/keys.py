@@ -27,7 +27,10 @@ def without(item: Component) -> Component:
     item = item.copy()
     for component in _within(item):
         for name, found in component.properties.items():
-            found[:] = map(_renamed if name in _NAMES else _redacted, found)
+            if name in _NAMES:
+                found[:] = map(_renamed, found)
+            else:
+                found[:] = map(_redacted, found)
     return item
 
 
@@ -52,7 +55,9 @@ def _plain(text: str) -> str:
 
 def _renamed(given: Property) -> Property:
     name = keyless(given.text)
-    return Property(given.value if name == given.text else name, redact(given.parameters))
+    if name == given.text:
+        name = given.value  # with its escapes
+    return Property(name, redact(given.parameters))
 
 
 def _redacted(given: Property) -> Property:
@@ -60,7 +65,9 @@ def _redacted(given: Property) -> Property:
     if text == given.text:
         return Property(given.value, redact(given.parameters))
     plain = redact(given.value)  # which leaves a list a list, unless the key has an escape in it
-    return Property(plain if unescaped(plain) == text else escaped(text), redact(given.parameters))
+    if unescaped(plain) != text:
+        plain = escaped(text)
+    return Property(plain, redact(given.parameters))
 
 
 def _restored(edited: Property, originals: list[Property]) -> Property:
@@ -68,10 +75,10 @@ def _restored(edited: Property, originals: list[Property]) -> Property:
         if _redacted(original) == edited:
             return originals.pop(place)
     first, *rest = edited.value.split(_MARK)
-    keys = _keys_in(originals[0]) if originals else []
+    keys = (key for original in originals[:1] for key in _keys_in(original))
     pieces = [first]
     for after in rest:
-        pieces += [keys.pop(0) if keys else _MARK, after]
+        pieces += [next(keys, _MARK), after]
     return Property("".join(pieces), edited.parameters)
 
 

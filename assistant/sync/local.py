@@ -50,7 +50,10 @@ def history(task: Task, now: datetime) -> tuple[list[Todo], int]:
     entries = journal.history(task.id, _REMEMBERED)
     sides = (side for _, change in entries for side in (change.before, change.after) if side)
     versions = [side.seen_from(now.tzinfo) for side in (*sides, task)]
-    return travelling(versions), entries[-1][0].at if entries else 0
+    if not entries:
+        return travelling(versions), 0
+    last, _ = entries[-1]
+    return travelling(versions), last.at
 
 
 def owe_reminders(task: Task, since: datetime, now: datetime) -> None:

@@ -40,14 +40,13 @@ class Marks(Struct, frozen=True, gc=False):
 
 def read(item: Component, now: datetime) -> Marks:
     todo = task_part(item)
-    sequence, modified = todo.text("SEQUENCE"), None
+    sequence, modified = 0, 0.0
+    if (digits := todo.text("SEQUENCE")).isdecimal() and len(digits) < 12:
+        sequence = int(digits)
     with suppress(ValueError, OverflowError):
-        modified = Times(now).instant(todo.first("LAST-MODIFIED") or todo.first("DTSTAMP"))
-    return Marks(
-        writes=tuple(todo.text(_WRITES).split()),
-        sequence=int(sequence) if sequence.isdecimal() and len(sequence) < 12 else 0,
-        modified=modified.timestamp() if modified else 0,
-    )
+        if at := Times(now).instant(todo.first("LAST-MODIFIED") or todo.first("DTSTAMP")):
+            modified = at.timestamp()
+    return Marks(tuple(todo.text(_WRITES).split()), sequence, modified)
 
 
 def sign(item: Component) -> None:
@@ -83,7 +82,8 @@ def flag_of(item: Component) -> Flag | None:
     if text := task_part(item).text(_CHECKLIST):
         with suppress(msgspec.DecodeError, RecursionError):
             flag = msgspec.json.decode(text, type=Flag)
-            return flag if 0 <= flag.at < _FAR_FUTURE else None
+            if 0 <= flag.at < _FAR_FUTURE:
+                return flag
     return None
 
 

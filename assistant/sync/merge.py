@@ -100,13 +100,17 @@ def merge(mine: Edit, theirs: Edit) -> Merged:
         if field == _NOTES and (notes := _both_notes(mine, theirs)):
             todo = replace(todo, task=replace(todo.task, description=notes))
             continue
-        winner, loser = (mine, theirs) if _i_win(field, mine, theirs) else (theirs, mine)
+        winner, loser = theirs, mine
+        if _i_win(field, mine, theirs):
+            winner, loser = mine, theirs
         todo = taking([field], winner.after, todo)
         is_agreed = field == STATUS and mine.after.task.status == theirs.after.task.status
         if field[0] not in BOOKKEEPING and not is_agreed:
             lost |= {name: _values(loser.after)[name] for name in field}
     overruled = _todo(_values(todo) | lost)
-    return Merged(todo, overruled if overruled != todo else None, _onward(mine, theirs))
+    if overruled == todo:
+        return Merged(todo, onward=_onward(mine, theirs))
+    return Merged(todo, overruled, _onward(mine, theirs))
 
 
 def common_ancestor(history: Sequence[Todo], theirs: Todo) -> Todo:
@@ -128,8 +132,8 @@ def furthest(todo: Todo, other: Todo) -> Todo:
     def slot(task: Task) -> tuple[str, str]:
         return str(task.slot_date or task.day or ""), task.slot_time or task.due_time or ""
 
-    are_open = todo.task.status == other.task.status == "pending"
-    if are_open and todo.task.repeat and other.task.repeat and slot(other.task) > slot(todo.task):
+    are_open_repeats = all(x.task.status == "pending" and x.task.repeat for x in (todo, other))
+    if are_open_repeats and slot(other.task) > slot(todo.task):
         return taking([DUE, REPEAT, ("streak",), ("missed",)], other, todo)
     return todo
 
@@ -189,7 +193,9 @@ def _i_win(field: Field, mine: Edit, theirs: Edit) -> bool:
         return is_open[0]
     if int(mine.at) != int(theirs.at):
         return mine.at > theirs.at
-    deciding = DUE + REPEAT if field in (DUE, REPEAT) else field
+    deciding = field
+    if field in (DUE, REPEAT):
+        deciding = DUE + REPEAT
     return _in_words(mine.after, deciding) > _in_words(theirs.after, deciding)
 
 
@@ -205,16 +211,17 @@ def _both_notes(mine: Edit, theirs: Edit) -> str | None:
     if earlier.startswith(later) or later.startswith(earlier):
         return max(earlier, later, key=len)
     whole = f"{earlier}\n{later.removeprefix(base).lstrip()}"
-    return whole if len(whole) <= MAX_NOTES else None
+    if len(whole) > MAX_NOTES:
+        return None
+    return whole
 
 
 def _onward(mine: Edit, theirs: Edit) -> Edit | None:
-    if not (mine.ticks_off_a_repeat or theirs.ticks_off_a_repeat):
-        return None
-    if mine.ticks_off_a_repeat and theirs.ticks_off_a_repeat:
-        return None  # each has a successor with its own edits, and those two are merged
-    edit = theirs if mine.ticks_off_a_repeat else mine
-    return edit if edit.matters else None
+    """If both ticked it off, each has a successor with its own edits, and those are merged."""
+    for one, other in ((mine, theirs), (theirs, mine)):
+        if one.ticks_off_a_repeat and not other.ticks_off_a_repeat and other.matters:
+            return other
+    return None
 
 
 def _united(name: str, before: Sequence[Any], after: Sequence[Any], held: Sequence[Any]) -> Any:

@@ -32,7 +32,7 @@ def follow(phones: Mapping[str, str]) -> None:
         talker = next(filter(None, phones.values()), None)
     if talker is None and settings().phone_at == UNNAMED:
         return
-    if talker is not None and talker != own_name():  # it was named once, and is no longer
+    if talker is not None and own_name() not in ("", talker):  # it is no longer the one
         files.delete(_name_path())
     if not talker or talker == own_name():
         hand_to(NOBODY)
@@ -64,7 +64,9 @@ def new_name() -> str:
 
 
 def own_name() -> str:
-    return _name_path().read_text("utf-8") if _name_path().is_file() else ""
+    if not _name_path().is_file():
+        return ""
+    return _name_path().read_text("utf-8")
 
 
 def _name_path() -> Path:

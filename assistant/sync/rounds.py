@@ -188,7 +188,9 @@ def about_items(host: str) -> list[str]:
     tasks = {task.uid: task for task in local.tasks(each.uid for each in refused[:_NAMED])}
     lines = []
     for each in refused[:_NAMED]:
-        what = f'"{clip(tasks[each.uid].title, 60)}"' if each.uid in tasks else "a deletion"
+        what = "a deletion"
+        if each.uid in tasks:
+            what = f'"{clip(tasks[each.uid].title, 60)}"'
         lines.append(f"{host} refused {what} ({each.refusal}). It will be tried again.")
     if refused[_NAMED:]:
         lines.append(f"It refused {len(refused) - _NAMED:,} more.")

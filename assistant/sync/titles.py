@@ -62,7 +62,9 @@ def _short(task: Task) -> str:
 
 def _replaced(message: Styled, start: int, end: int, words: str) -> Styled:
     def moved(at: int) -> int:
-        return at + len(words) - (end - start) if at >= end else min(at, start)
+        if at < end:
+            return min(at, start)
+        return at + len(words) - (end - start)
 
     spans = (Span(span.style, moved(span.start), moved(span.end)) for span in message.spans)
     text = message.text[:start] + words + message.text[end:]

@@ -38,8 +38,14 @@ class Job(Struct, kw_only=True):
     is_done: bool = False
 
     @property
+    def deletes(self) -> bool:
+        return self.todo is None or self.todo.task.status == "deleted"
+
+    @property
     def items(self) -> list[Item]:
-        return [self.target, *self.spare] if self.target else self.spare
+        if self.target:
+            return [self.target, *self.spare]
+        return self.spare
 
 
 class Upload:
@@ -81,7 +87,7 @@ class Upload:
     def _may_send(self, job: Job, items: list[Item], unsent: Unsent) -> bool:
         """Not over a version that can't be read, and not while the task may have been deleted."""
         lists = {item.list_id for item in items if item.state == "there"}
-        if unsent.restored and not lists and job.todo and job.todo.task.status != "deleted":
+        if unsent.restored and not (lists or job.deletes):
             return False
         if job.todo:
             lists.add(ledger.home_of(job.todo.task.project, self.places).id)
@@ -94,12 +100,13 @@ class Upload:
         )
         if any(not item.etag for item in there):
             raise Stale
-        if job.todo is None or job.todo.task.status == "deleted":
+        if job.deletes:
             # What another app has cancelled is its own kind of trash, and stays.
             job.spare = [item for item in there if not (job.todo and _is_cancelled(item))]
             for item in job.spare:
                 item.copies.deleting = True
             return
+        assert job.todo
         home = ledger.home_of(job.todo.task.project, self.places)
         target = next((item for item in there if item.list_id == home.id), None)
         job.spare = [item for item in there if item is not target]
@@ -116,8 +123,7 @@ class Upload:
 
     def _text(self, todo: Todo, source: Item | None, edited_at: int, *, always: bool) -> str:
         """The item as it should be, or nothing if it is so already."""
-        forerunner = None if source else _forerunner(todo)
-        original = self._original(source or forerunner)
+        original = self._original(source or _forerunner(todo))
         is_new = False
         if original is None:
             item = vtodo.new_item(todo, self._as_of(edited_at or todo.task.created_at.timestamp()))
@@ -170,7 +176,9 @@ class Upload:
         with self._answers_noted(job, job.items):
             if target := job.target:
                 assert target.name
-                etag = target.etag if target.state == "there" else None
+                etag = None
+                if target.state == "there":
+                    etag = target.etag
                 target.etag = self.collections[target.list_id].put(target.name, job.text, etag)
                 target.state, target.copies = "there", Copies(target.copies.sent)
             for item in job.spare:

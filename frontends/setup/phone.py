@@ -60,11 +60,14 @@ def _connect(token: str, known_chat: str) -> None:
     try:
         bot = notifier.call("getMe", token=token)["username"]
     except TelegramError as error:
-        refused = "Telegram refused that token."
-        raise UserError(f"Not saved: {refused if error.lasting else error}") from None
+        if error.lasting:
+            raise UserError("Not saved: Telegram refused that token.") from None
+        raise UserError(f"Not saved: {error}") from None
     if not settings().telegram_chat:  # with no pairing to lose, spare the user a second paste
         env_file.save({"TELEGRAM_BOT_TOKEN": token})
-    chat = known_chat if _reaches(token, known_chat) else _pair(token, bot)
+    chat = known_chat
+    if not _reaches(token, chat):
+        chat = _pair(token, bot)
     env_file.save({"TELEGRAM_BOT_TOKEN": token, "TELEGRAM_CHAT_ID": chat})
     try:
         notifier.call("sendMessage", {"chat_id": chat, "text": HELLO}, token=token)

@@ -90,7 +90,10 @@ def _choose(account: Account) -> TaskList:
     say("Your tasks are merged with those of the list that you choose. Take the same one on each")
     say("computer, and not one that other people use.")
     for number, each in enumerate(home.lists, 1):
-        say(f"  {number}. {each.title}" + ("" if each.is_own else " (someone else's)"))
+        if each.is_own:
+            say(f"  {number}. {each.title}")
+        else:
+            say(f"  {number}. {each.title} (someone else's)")
     default = usual.title if usual else discovery.OWN_TITLE
     answer = ask(f"A list's number, or a name for a new one [{default}]")
     if answer:

@@ -98,10 +98,14 @@ def _tap(press: Press, key: str, choice: str, respond: Respond) -> None:
     if ticking == ticks.is_done(tick):  # a double tap, a replay, or done some other way
         parts: list[Result] = []
     else:
-        label = f"{'tick off' if ticking else 'put back'} {tick.label}"
+        label = f"put back {tick.label}"
+        if ticking:
+            label = f"tick off {tick.label}"
         request = replace(request, message=label, calls=[ticks.call(tick, ticking=ticking)])
         parts, _ = _once(request, lambda: request, respond)
-    toast = f"{'Done' if ticks.is_done(tick) else 'Still to do'}: {tick.label}"
+    toast = f"Still to do: {tick.label}"
+    if ticks.is_done(tick):
+        toast = f"Done: {tick.label}"
     _courtesy("answerCallbackQuery", {"callback_query_id": press.id, "text": toast})
     is_shown = press.message is not None and ticks.redraw(letter, press.message)
     is_all_said = is_shown and all(map(_says_no_more, parts))
@@ -129,7 +133,9 @@ def _once(
         reply = respond(read(), _Typing())
     except Exception as error:  # or this one update would hold up all that follow it
         return [Text(in_words(error), ok=False)], None
-    return reply.parts, reply.answered.key if reply.answered else None
+    if reply.answered:
+        return reply.parts, reply.answered.key
+    return reply.parts, None
 
 
 def _queue(request: Request, parts: list[Result], spent: str | None) -> None:

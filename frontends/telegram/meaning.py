@@ -45,7 +45,9 @@ def _is_shared_link(text: str, now: datetime) -> bool:
     """A link, perhaps with its page's title, and not a request of the user's that holds one."""
     if not _LINK.search(text):
         return False
-    reading = None if _LINK.match(text) else understanding.read(text, now)
+    if _LINK.match(text):
+        return True
+    reading = understanding.read(text, now)
     if reading is None or reading.doubt == Doubt.UNASKED or reading.calls[0].tool == "small_talk":
         return True
     return reading.changes and any(c.tool not in ("add_task", "edit_task") for c in reading.calls)

@@ -84,10 +84,12 @@ def queue_morning_briefing(now: datetime) -> None:
 
 def _clear_to_send() -> bool:
     hold = holds.current()
-    left = hold.left() if hold else 0
-    if left <= SHORT_HOLD:
-        time.sleep(left)
-    return left <= SHORT_HOLD
+    if hold is None:
+        return True
+    if hold.left() > SHORT_HOLD:
+        return False
+    time.sleep(hold.left())
+    return True
 
 
 def _next_reminders(first: Letter, now: datetime) -> list[Reminder]:
@@ -101,7 +103,10 @@ def _next_reminders(first: Letter, now: datetime) -> list[Reminder]:
 
 def _reminding(wanted: Sequence[Reminder]) -> Post:
     named = reminders.one_each(wanted)[:WITH_BUTTONS]
-    rows = [_keys(each.letter, f" #{each.task.id}" if named[1:] else "") for each in named]
+    if len(named) == 1:
+        rows = [_keys(named[0].letter)]
+    else:
+        rows = [_keys(each.letter, f" #{each.task.id}") for each in named]
     text = render.safe(reminders.words(wanted, clock.now()))
     titles = (render.safe(name(each.task)) for each in named)
     bold = [Span("bold", at, at + len(title)) for title in titles if (at := text.find(title)) >= 0]

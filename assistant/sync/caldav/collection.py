@@ -112,8 +112,10 @@ class Collection:
             # No limit is asked for: some servers would skip the rest without a word.
             inside = dav.element("d:sync-token", listing.token) + "<d:sync-level>1</d:sync-level>"
             root = self._report("d:sync-collection", inside + dav.asking_for("d:getetag"))
-            following = root.findtext("{DAV:}sync-token", "").strip() if root is not None else ""
-            if root is None or not following:
+            if root is None:
+                return None
+            following = root.findtext("{DAV:}sync-token", "").strip()
+            if not following:
                 return None
             found = dav.resources(root)
             for each in found:
@@ -138,7 +140,9 @@ class Collection:
                 fetched.found |= part.found
                 fetched.gone |= part.gone
             return fetched
-        said = {self._name(each): each for each in dav.resources(root)} if root is not None else {}
+        said = {}
+        if root is not None:
+            said = {self._name(each): each for each in dav.resources(root)}
         for name in names:
             each = said.get(name)
             if each and each.status in _GONE:
@@ -151,8 +155,11 @@ class Collection:
 
     def put(self, name: str, text: str, etag: str | None) -> str:
         """Replace the version with this ETag, or with None, create. Gives the new ETag, if any."""
-        headers = {"If-Match": etag} if etag else {"If-None-Match": "*"}
-        headers["Content-Type"] = "text/calendar; charset=utf-8"
+        headers = {"Content-Type": "text/calendar; charset=utf-8"}
+        if etag:
+            headers["If-Match"] = etag
+        else:
+            headers["If-None-Match"] = "*"
         response = self.account.request("PUT", self.url + self._segment(name), text, headers)
         if response.status in (200, 201, 204):
             return _etag(response)
@@ -255,7 +262,9 @@ def note_on(resource: Resource) -> str:
 def _etag(response: Response) -> str:
     """A weak one is of no use in If-Match."""
     etag = response.headers.get("ETag", "")
-    return "" if etag.startswith("W/") else etag
+    if etag.startswith("W/"):
+        return ""
+    return etag
 
 
 def _condition(response: Response) -> str | None:
@@ -263,5 +272,6 @@ def _condition(response: Response) -> str | None:
 
 
 def _refusal(response: Response) -> Refused:
-    why = _condition(response) or _STATUSES.get(response.status)
-    return Refused(f"HTTP {response.status}: {why}" if why else f"HTTP {response.status}")
+    if why := _condition(response) or _STATUSES.get(response.status):
+        return Refused(f"HTTP {response.status}: {why}")
+    return Refused(f"HTTP {response.status}")

@@ -38,8 +38,9 @@ class Resource(Struct, frozen=True, gc=False):
 
     def link(self, name: str, base: str) -> str | None:
         found = self.get(name)
-        href = found.findtext(tag("d:href"), "").strip() if found is not None else ""
-        return address(base, href) if href else None
+        if found is not None and (href := found.findtext(tag("d:href"), "").strip()):
+            return address(base, href)
+        return None
 
 
 def address(base: str, href: str) -> str:
@@ -90,7 +91,8 @@ def multistatus(response: Response) -> Element | None:
     if response.status == 207:
         with suppress(ElementTree.ParseError, ValueError, LookupError):  # or an unknown encoding
             root = ElementTree.fromstring(response.body)
-            return root if root.tag == tag("d:multistatus") else None
+            if root.tag == tag("d:multistatus"):
+                return root
     return None
 
 
