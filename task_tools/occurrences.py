@@ -11,7 +11,9 @@ from assistant.language.dates import DateError, When, read_when
 from assistant.language.dates.clocks import PART_HOURS
 from assistant.language.schedule import stopped
 from assistant.storage import series as stored
+from assistant.storage.reading import with_uid
 from assistant.tasks import occurrences, series
+from assistant.tasks.identity import next_uid
 from assistant.tasks.occurrences import Occurrence
 from assistant.tasks.task import Task
 from assistant.tasks.time_words import time_words
@@ -134,7 +136,7 @@ def set_apart(task: Task, later: Occurrence, now: datetime) -> tuple[Task, Task]
     alone = replace(
         stopped(series.standing_on(task, later, now)),
         id=0,
-        uid="",
+        uid=_uid_apart(task, later.day),
         series=None,
         source=None,
         created_at=clock.utc(now),
@@ -173,6 +175,14 @@ def _looking_back(words: str, now: datetime) -> When:
         return read_when(words, now, look="back")
     except DateError:
         return read_when(words, now)
+
+
+def _uid_apart(task: Task, day: date) -> str:
+    """The same on any machine, so an occurrence that is moved on two is one task."""
+    uid = next_uid(f"{task.series} {day}")
+    while with_uid(uid):
+        uid = next_uid(uid)
+    return uid
 
 
 def _without_day(task: Task, day: date) -> Task:

@@ -240,6 +240,18 @@ def test_a_task_that_is_in_two_lists_becomes_one_and_neither_copy_is_lost(agent,
     assert "Oat milk" in agent.say("history of 1")["reply"]
 
 
+def test_an_occurrence_that_is_moved_on_two_machines_is_one_task(agent, caldav, another):
+    other = another()
+    agent.chat("add choir every mon and wed 6pm", "sync")
+    sync(other)
+    agent.say("move 1 on Wednesday to Thursday")
+    other.at("2027-01-04 09:00").say("move 1 on Wednesday to Friday")
+    for machine in (agent.at("2027-01-04 10:00"), other, agent):
+        sync(machine)
+    assert agent.open_titles() == other.open_titles() == ["choir", "choir"]
+    assert agent.tasks()[1]["due_date"] == other.tasks()[1]["due_date"]
+
+
 def test_only_a_long_outage_is_trouble(agent, caldav):
     failing(caldav, "PROPFIND", Response(status=503))
     for moment, is_trouble in (("08:00", False), ("09:00", False), ("15:00", True)):
