@@ -8,7 +8,7 @@ from assistant.calls import Call
 from assistant.language import verbs
 from assistant.language.asked import days
 from assistant.language.asked.clauses import Clause, clauses_of
-from assistant.language.asked.forms import NOTHING, Kind
+from assistant.language.asked.kinds import Kind
 from assistant.language.asked.mentions import name_words
 from assistant.language.asked.parts import parts_of
 from assistant.language.asked.proposals import agreed_to, answered
@@ -132,7 +132,7 @@ def _is_done_by(deed: str, title: str) -> bool:
 def _kinds_of(before: Task, after: Task) -> Kind:
     if before.status != after.status:
         return _BY_STATUS[after.status]
-    kinds = NOTHING
+    kinds = Kind.NOTHING
     for kind in (*_of_dates(before, after), *_of_details(before, after)):
         kinds |= kind
     if Kind.MOVE in kinds and _reminders(before) == _reminders(after):

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 import database
 from assistant.calls import Origin
 from assistant.language import verbs
-from assistant.language.asked.forms import GRAVE, NOTHING, Kind
+from assistant.language.asked.kinds import GRAVE, Kind
 from assistant.language.asked.mentions import Mention, name_words
 from assistant.language.references import ids_in
 from assistant.policy.picking import candidates
@@ -28,7 +28,7 @@ class Namer:
         self._tasks, self._origin, self._now = tasks, origin, now
         self._topic: set[int] | None = None
 
-    def named(self, mentions: Iterable[Mention], kinds: Kind = NOTHING) -> set[int]:
+    def named(self, mentions: Iterable[Mention], kinds: Kind = Kind.NOTHING) -> set[int]:
         """The graver the `kinds` of change, the better a name has to fit."""
         ids = {task_id for mention in mentions for task_id in self._one(mention, kinds)}
         if ids:
@@ -72,7 +72,7 @@ class Namer:
         reply = self._origin.last_reply
         shown, told = set(self._origin.pointers.it), set(ids_in(reply))
         if not shown and not told:
-            return self._best(Mention(words=name_words(reply), in_passing=True), NOTHING)
+            return self._best(Mention(words=name_words(reply), in_passing=True), Kind.NOTHING)
         if shown and told:
             return shown & told
         return shown | told

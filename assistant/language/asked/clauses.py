@@ -8,8 +8,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from assistant.language.asked import forms
-from assistant.language.asked.days import periods_in, split_at_when
-from assistant.language.asked.forms import NOTHING, Kind, Reading
+from assistant.language.asked.days import WHEN_OPENS, periods_in, split_at_when
+from assistant.language.asked.forms import Reading
+from assistant.language.asked.kinds import GRAVE, Kind
 from assistant.language.asked.mentions import Mention, in_passing, mentions_in
 from assistant.language.asked.parts import Part
 
@@ -22,11 +23,14 @@ _EXCEPTION = (
 _SPARING = (
     r"(?:keep|leave|(?:don'?t|do not|never) \w+) (.+?)(?: alone| as (it )?is| where .*| on .*)?"
 )
-_TAKEN_BACK = r"no|wait|no wait|wait no|never ?mind|don'?t|do not|not yet|(just )?(kidding|joking)"
+_TAKEN_BACK = (
+    r"no|wait|no wait|wait no|never ?mind|don'?t|do not|(just )?(kidding|joking)|"
+    r"not (yet|quite|really|sent|paid|\w+ed)( yet)?"
+)
 _FOR_THE_SERIES = r"\b(from now on|going forward|in future|all future|permanently)\b"
 _HEDGE = (
     r"\b(not|no|never|almost|nearly|half|halfway|partly|mostly|part of|some of|most of|barely|"
-    r"hours?|minutes?|mins?|a bit)\b"
+    r"hours?|minutes?|mins?|a bit)\b|^it \w"
 )
 _LATELY = (
     r"(?<!\d) (yesterday|today|earlier|this (morning|afternoon)|last (night|week|\w+day)|"
@@ -49,7 +53,7 @@ def clauses_of(parts: Iterable[Part], now: datetime, *, with_news: bool = True) 
         if place == _MOST_PARTS:  # what is left unread might take the rest back
             return []
         if re.fullmatch(_TAKEN_BACK, part.text):
-            clauses = [replace(clause, kinds=NOTHING) for clause in clauses]
+            clauses = [replace(clause, kinds=Kind.NOTHING) for clause in clauses]
             continue
         wanted, *excepted = re.split(_EXCEPTION, part.text, maxsplit=1)
         if excepted and (not wanted or _reading(wanted, now, with_news=False)):
@@ -67,7 +71,7 @@ def _with_exception(part: Part, wanted: str, excepted: str, now: datetime) -> li
         excepted, when = split_at_when(excepted)
         if when and not split_at_when(wanted.partition(" ")[2])[1]:
             wanted += f" to {when}"
-    spared = Clause(NOTHING, mentions_in(excepted, now), spares=True)
+    spared = Clause(Kind.NOTHING, mentions_in(excepted, now), spares=True)
     if not wanted:
         return [spared]
     return [_clause(Part(wanted, part.idle), now, with_news=False), spared]
@@ -78,8 +82,8 @@ def _clause(part: Part, now: datetime, with_news: bool) -> Clause:
     if reading and not part.idle:
         return Clause(reading.kinds, mentions_in(reading.task, now), reading.when, reading.deed)
     if kept := re.fullmatch(_SPARING, part.text):
-        return Clause(NOTHING, mentions_in(kept[1], now), spares=True)
-    return Clause(NOTHING, [in_passing(part.text, now)])
+        return Clause(Kind.NOTHING, mentions_in(kept[1], now), spares=True)
+    return Clause(Kind.NOTHING, [in_passing(part.text, now)])
 
 
 def _reading(text: str, now: datetime, *, with_news: bool) -> Reading | None:
@@ -104,7 +108,9 @@ def _order(text: str, now: datetime) -> Reading | None:
         order = replace(order, kinds=Kind.MOVE)  # "finish the report by Friday"
     if order.kinds & _DATED and not order.when:
         task, when = split_at_when(order.task)
-        return replace(order, task=task, when=when)
+        order = replace(order, task=task, when=when)
+    if re.match(WHEN_OPENS, order.when):  # "to Friday" names no project
+        return replace(order, kinds=order.kinds & ~(Kind.LABEL | Kind.LINK))
     return order
 
 
@@ -112,7 +118,7 @@ def _news(text: str) -> Reading | None:
     news = forms.news_in(text)
     if news is None or Kind.COMPLETE in news.kinds:
         news = forms.news_in(re.sub(_LATELY, "", text))
-    if news is None or not news.kinds & forms.GRAVE:
+    if news is None or not news.kinds & GRAVE:
         return news
     # "Everything is sorted" is a sigh of relief, and "nearly done" is not done.
     if news.task == "everything" or re.search(_HEDGE, news.task):

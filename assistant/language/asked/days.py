@@ -8,9 +8,18 @@ from datetime import date, datetime, timedelta
 from msgspec import Struct
 
 from assistant.errors import UserError
-from assistant.language.asked.forms import WHEN_OPENS
 from assistant.language.dates import read_period, read_when
 from assistant.language.shifts import day_from
+
+# Where words for a time can begin.
+WHEN_OPENS = (
+    r"(?:(?:the|this|next|a|an|in|at|on|by|early|late|end|start|of|sometime|some time) )*"
+    r"(?:\d|(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?s?\b|"
+    r"(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|\w*ber)?\b|"
+    r"(?:(?:one|two|three|four|five|six|ten|few|couple of|half an) )?"
+    r"(?:hour|day|week|fortnight|month|year)s?\b|today|tonight|tom+or+ow|tmrw?|"
+    r"weekend|morning|afternoon|evening|noon|midday|midnight|later|earlier|christmas|easter)"
+)
 
 _MOST_WORDS = 100  # that are searched for days
 _LONGEST_PERIOD = 6  # words
@@ -18,7 +27,9 @@ _SOON = timedelta(31)  # how far "later" or "after Friday" reaches
 _WEEK = timedelta(7)
 _STEP = r"\b(\d+|an?|one|two|three|four|five|six|ten) (days?|weeks?|fortnight|months?|years?)\b"
 _CLOCK = r"\b\d\d?([:.]\d\d)? ?[ap]m\b|\b\d\d?:\d\d\b"
-_WEEKDAY = r"(on |next |this )?(mon|tue|wed|thu|fri|sat|sun)[a-z]*"
+_WEEKDAY = (
+    r"(on |next |this )?(mon|tue|wed|thu|fri|sat|sun)[a-z]*( (at |morn|aftern|even|night).*)?"
+)
 _LOOSELY = r"\b(later|earlier|sooner|after|before|day|days|time|when\w*|free|somewhere|bit|while)\b"
 
 
@@ -46,7 +57,7 @@ def periods_in(text: str, now: datetime) -> Iterator[Period]:
 def _opening_period(words: list[str], now: datetime) -> Period | None:
     for size in range(min(_LONGEST_PERIOD, len(words)), 0, -1):
         phrase = " ".join(words[:size])
-        if not phrase.isdigit():  # "at 4" is not the 4th
+        if not re.fullmatch(r"\d+|(the )?one", phrase):  # neither is a day of the month
             with suppress(UserError, OverflowError):
                 return Period(phrase, *read_period(phrase, now))
     return None

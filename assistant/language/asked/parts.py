@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from assistant.language import verbs
-from assistant.language.asked.forms import ORDERING, order_in
+from assistant.language.asked.forms import order_in, ordering_verb
 from assistant.language.dates.finder import mask_quotes
 
 LONGEST = 300  # characters of a part. A longer one is a story, and slow to match.
@@ -155,10 +155,16 @@ def _core(piece: str) -> str:
 
 
 def _is_clause(text: str) -> bool:
-    if re.match(rf"{ORDERING} |{_QUESTION}|{_LOOKING}|{_SUBJECT}|{_NEGATION}|(no|wait)$", text):
+    if _opens_an_order(text) or re.match(
+        rf"{_QUESTION}|{_LOOKING}|{_SUBJECT}|{_NEGATION}|(no|wait)$", text
+    ):
         return True
     words = text.split()
     return bool(re.search(_FINITE, text)) or verbs.is_past(words[0]) or _ends_in_a_deed(words)
+
+
+def _opens_an_order(text: str) -> bool:
+    return " " in text and bool(ordering_verb(text))
 
 
 def _ends_in_a_deed(words: list[str]) -> bool:
@@ -167,13 +173,13 @@ def _ends_in_a_deed(words: list[str]) -> bool:
 
 def _filled_in(last: str, text: str, as_typed: str) -> str:
     """What follows "move the rent to Friday and": "the vet to Monday", or "the vet too"."""
-    order = re.fullmatch(rf"({ORDERING}) .+( {_TOWARDS} .+)", last)
-    if not order or _is_clause(text):
+    verb, whither = ordering_verb(last), re.fullmatch(rf"\S+ .+( {_TOWARDS} .+)", last)
+    if not (verb and whither) or _is_clause(text):
         return ""
     if re.search(f" {_TOWARDS} ", text):
-        return f"{order[1]} {text}"
+        return f"{verb} {text}"
     if re.search(r" (too|as well)\W*$", as_typed):
-        return f"{order[1]} {text}{order[2]}"
+        return f"{verb} {text}{whither[1]}"
     return ""
 
 
@@ -182,14 +188,14 @@ def _goes_on(last: str, join: str, text: str) -> bool:
     if not re.fullmatch(",? and|,", join):
         return False
     if not _is_clause(last):  # "rent and milk are done"
-        return not _is_clause(text) or ("and" in join and not re.match(f"{ORDERING} ", text))
+        return not _is_clause(text) or ("and" in join and not _opens_an_order(text))
     lacks_its_end = re.fullmatch(r"mark (?!.*\b(done|as|off)\b).*", last)
     return not _is_clause(text) or bool(lacks_its_end and _ends_in_a_deed(text.split()))
 
 
 def _governs(last: Part, join: str, text: str) -> bool:
     """Whether "should I", "don't" or "remind me to" holds for the next part too."""
-    if last.text.startswith("remind me to "):
+    if re.match(r"remind me to |(do not|don'?t|never)(,| ever)", last.text):
         return True
     if "and" not in join and "then" not in join:
         return False
@@ -197,5 +203,5 @@ def _governs(last: Part, join: str, text: str) -> bool:
     if infinitive and infinitive[1] in verbs.VERBS and not order_in(last.text):
         return True
     if re.match(_LOOKING, last.text):
-        return not re.match(f"{ORDERING} ", text)
+        return not _opens_an_order(text)
     return last.idle or bool(re.match(f"{_INTENDING}|{_NEGATION}", last.text))

@@ -8,7 +8,9 @@ from msgspec.structs import replace
 
 from assistant.language import verbs
 from assistant.language.asked.clauses import Clause, clauses_of
-from assistant.language.asked.forms import NOTHING, ORDERING, WHEN_OPENS, Kind, order_in
+from assistant.language.asked.days import WHEN_OPENS
+from assistant.language.asked.forms import order_in, ordering_verb
+from assistant.language.asked.kinds import Kind
 from assistant.language.asked.mentions import Mention, mentions_in
 from assistant.language.asked.parts import in_lower_case, parts_of, parts_of_sentence, sentences
 
@@ -37,6 +39,8 @@ _COULD_GO = (
     rf"(.+?)(?:(?: could| can| should) (?:move|go|wait|slip|be moved) \w+| ?"
     rf"(?:→|->)) ({WHEN_OPENS}.*)"
 )
+_TABLE_ROW = r"(?m)^\|(?: *(#\d+) *\|)? *([^|\n]+?) *\|(?:.*\|)? *([^|\n]+?) *\|$"
+_OLD_DAY = rf"(:| [-–—]) {WHEN_OPENS}[\w ]{{0,20}}?(?= ?(→|->))"  # "Rent: Thursday → Friday"
 _UNSEEN = r"(?m)^\s*(```|~~~).*|\]\(.*\)"  # Markdown that is not shown as it is written
 
 
@@ -64,7 +68,7 @@ def agreed_to(message: str, reply: str, now: datetime) -> list[Clause]:
     if re.search(_SHALL_I, suggestions[-1]):
         return proposed
     before = len(_clauses_in(suggestions[:-1], now))
-    return [replace(clause, kinds=NOTHING) for clause in proposed[:before]] + proposed[before:]
+    return [replace(clause, kinds=Kind.NOTHING) for clause in proposed[:before]] + proposed[before:]
 
 
 def answered(message: str, question: str, request: str, now: datetime) -> list[Clause]:
@@ -107,7 +111,8 @@ def _suggestions(reply: str) -> Iterator[str]:
     text = re.sub(r"(?m)^(\s*)\* ", r"\1- ", re.sub(_UNSEEN, "", reply))
     text = re.sub(r"\((#\d+)\)", r"\1", re.sub(r"[*`\[]", "", text))
     text = re.sub(r" ?\([^()]*\)", "", re.sub("[\u202f\xa0]", " ", text))
-    for sentence in sentences(in_lower_case(text)):
+    text = re.sub(_TABLE_ROW, r"\1 \2 → \3", in_lower_case(text))
+    for sentence in sentences(re.sub(_OLD_DAY, "", text)):
         if sentence and not re.search(_REPORTING, sentence):
             order = re.sub(_SUGGESTING, "", re.sub(_CONDITION, "", sentence)).strip(" ?")
             yield re.sub(r"(^|, | and | then )(\w+ing)\b", _as_order, order)
@@ -125,6 +130,6 @@ def _as_order(found: re.Match[str]) -> str:
     """ "Moving" as "move"."""
     stem = found[2].removesuffix("ing")
     for verb in (verbs.base(found[2]), stem, f"{stem}e", stem[:-1]):
-        if re.fullmatch(ORDERING, verb):
+        if ordering_verb(verb):
             return found[1] + verb
     return found[0]
