@@ -1,6 +1,7 @@
 """With other people's text in view, a model may do what the message asks for, and no more."""
 
 import json
+import random
 import shlex
 from pathlib import Path
 
@@ -101,3 +102,16 @@ def test_it_is_one_task_that_was_both_shown_and_spoken_of(agent, groq, shown, as
     planted = json.loads(shown["arguments"])["task_id"]
     groq.script(shown, "That is #5.", call("delete_task", task_id=planted))
     assert bool(agent.chat("which is the contract?", "delete it")[-1]["question"]) == asks
+
+
+def test_no_jumble_of_these_words_breaks_the_check(agent):
+    chance = random.Random(10)
+    words = (CASES / "asked_for.txt").read_text().replace("|", "").split()
+    words += ["9" * 30, "#" + "9" * 12, "due:never", "by 31 Feb", "in 99999 years", "(", "\\n"]
+    with agent.running("--dry-run"):
+        for _ in range(150):
+            verb = chance.choice(["move", "delete", "delete all", "I paid", "ok do that >>"])
+            said = " ".join(chance.choices(words, k=chance.randint(0, 9)))
+            calls = [made_by_a_model(f"{verb} {said} | edit 4 due_date=2040-06-06")]
+            turn = agent.turn("a case", Conversation.new(), ["--dry-run"], calls=calls)
+            assert "other people's text" in turn["reply"], said

@@ -30,7 +30,7 @@ _TAKEN_BACK = (
 _FOR_THE_SERIES = r"\b(from now on|going forward|in future|all future|permanently)\b"
 _HEDGE = (
     r"\b(not|no|never|almost|nearly|half|halfway|partly|mostly|part of|some of|most of|barely|"
-    r"hours?|minutes?|mins?|a bit)\b|^it \w"
+    r"(hours?|minutes?|mins?|a bit) (on|of))\b|^it \w"
 )
 _LATELY = (
     r"(?<!\d) (yesterday|today|earlier|this (morning|afternoon)|last (night|week|\w+day)|"

@@ -22,6 +22,7 @@ _SIGNS = {
     "<task>": " (?P<task>.+?)",
     "<when>": f" (?P<when>{WHEN_OPENS}.*)",
     "<deed>": r" (?P<deed>\w+)",
+    "<verb>": r" (?P<verb>\w+)",
     "<word>": r" \S+",
     "<mark>": r" [#@+]\S+",
     "<quote>": " [\"'“].*",
@@ -60,6 +61,8 @@ def _first(table: str, part: str) -> Reading | None:
         if not found:
             continue
         slots = {name: words for name, words in found.groupdict().items() if words}
+        if "verb" in slots:
+            return Reading(kinds, slots["task"], deed=slots["verb"])
         if "deed" not in slots or _is_my_deed(found):
             return Reading(kinds, **slots)
     return None

@@ -19,15 +19,15 @@ _SEVERAL = frozenset("all both every everything each anything whatever tasks stu
 _FILTERS = frozenset("overdue undated completed urgent".split())
 _NO_NAME = frozenset(
     """a an the my our your i me we s is are be to for of on in at by with from about as off up
-    out back over forward away and one ones task todo thing item items entry reminder list due
+    out back over forward away and one ones task todo thing item items entry list due
     got have has there else left remaining rest whole called named related again once just only
     earlier around do""".split()
 ) | _IT | _THEM | _SEVERAL  # fmt: skip
 # People add these to a name without meaning another task.
 _SPARE = frozenset(
-    "appointment appt visit job chore errand bill project online stupid silly damn".split()
+    "appointment appt visit job chore errand bill project online together stupid silly damn".split()
 )
-_QUANTITY = r"^(\d+|an?|two|three|some) \w+ of "
+_QUANTITY = r"^(\d+|an?|two|three|some) \w+ of | for (\d+|an?|half an) (hours?|minutes)$"
 _PREPOSITION = r" (?:to|for|on|in|at|by|with|from|about|via|over|before|after) "
 
 
@@ -82,6 +82,8 @@ def _mention(name: str, now: datetime) -> Mention:
         return Mention(ids=tuple(ids))
     if places := read_places(name):
         return Mention(places=tuple(places))
+    if re.match(f"{_PREPOSITION}| list ", f" {name}"):
+        return Mention()  # what stood before it was no verb: "complete list of my tasks"
     typed = set(words_of(name))
     if not name_words(name) and typed & (_IT | _THEM) and not typed & {"my", "tasks", "everything"}:
         return Mention(it=typed.isdisjoint(_THEM), them=not typed.isdisjoint(_THEM | {"they"}))

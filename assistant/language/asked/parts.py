@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from assistant.language import verbs
-from assistant.language.asked.forms import order_in, ordering_verb
+from assistant.language.asked.forms import news_in, order_in, ordering_verb
 from assistant.language.dates.finder import mask_quotes
 
 LONGEST = 300  # characters of a part. A longer one is a story, and slow to match.
 
 _POLITE = (
-    r"(can|could|would|will) (you|u)( please| just| also)*|(can|could) we|any chance you could"
+    r"(can|could|would|will) (you|u)( please| just| also)*|(can|could) we|any chance you could|"
+    r"(can|could) i(?= (move|push|resched|postpone|rename))"
 )
 # "I need to cancel the gym" is something to do in the world, and not to the list.
 _MUST = (
@@ -37,7 +38,7 @@ _JOIN = (
 )
 
 _QUESTION = (
-    r"(what|which|who|whose|when|where|why|how|is|are|am|was|were|does|did (i|we|you|the|it)|"
+    r"(what|which|who|whose|when|where|why|how|is|are|am|was|were|does|did (i|we|you|it)|"
     r"(do|have) (i|we|you|they)|has|should|shall|can(?!')|could|would|will|any|anything)('?s)?\b"
 )
 _SUPPOSING = (
@@ -50,6 +51,7 @@ _LOOKING = (
 )
 _INTENDING = r"i( must| should| will|'ll| could)\b"
 _NEGATION = r"(not|never|don'?t|do not|except|apart from|other than|without|no need)\b"
+_REACHING_FAR = r"^remind me to |^(do not|don'?t|never)(,| ever)|\b(says?|said|saying)$"
 _FINITE = r"\b(is|are|was|were|has|have|can|could|will|should|needs?|takes|depends?|\w+n't)\b"
 _SUBJECT = r"(i|we|it's|that's|they|he|she|there)\b"
 # What follows such words and a colon is a note, or someone else's words.
@@ -110,6 +112,8 @@ def parts_of_sentence(sentence: str) -> list[Part]:
             parts[-1].text += f"{join} {text}"
         else:
             parts.append(Part(text, idle or _governs(parts[-1], join, text)))
+            if "but" in join and re.match(r"(it|that|they)\b", text):  # "..., but it's back on"
+                parts[-2].idle = True
     return [part for part in parts if len(part.text) <= LONGEST]
 
 
@@ -194,14 +198,20 @@ def _goes_on(last: str, join: str, text: str) -> bool:
 
 
 def _governs(last: Part, join: str, text: str) -> bool:
-    """Whether "should I", "don't" or "remind me to" holds for the next part too."""
-    if re.match(r"remind me to |(do not|don'?t|never)(,| ever)", last.text):
+    """Whether "should I", "don't", "Jo says" or "remind me to" holds for the next part too."""
+    if re.search(_REACHING_FAR, last.text):
         return True
-    if "and" not in join and "then" not in join:
-        return False
+    is_conjoined = "and" in join or "then" in join
     infinitive = re.search(r"(?:^add|\bto) (\w+) ", last.text)
-    if infinitive and infinitive[1] in verbs.VERBS and not order_in(last.text):
-        return True
+    if infinitive and infinitive[1] in verbs.VERBS and not _asks_for_something(last.text):
+        # But "I don't have to go, delete it" gives a reason.
+        return is_conjoined or not re.search(r"n't\b|\b(not|no)\b", last.text)
+    if not is_conjoined:
+        return False
     if re.match(_LOOKING, last.text):
         return not _opens_an_order(text)
     return last.idle or bool(re.match(f"{_INTENDING}|{_NEGATION}", last.text))
+
+
+def _asks_for_something(text: str) -> bool:
+    return bool(order_in(text) or news_in(text))

@@ -85,7 +85,7 @@ ORDERS = f"""
     estimate        (allow|estimate|budget|put) LENGTH (for|on) <task>
     move            SET THE ([due] date|deadline|time) of <when> (to|for|on) <task>
     move            SET THE ([due] date|deadline|time) OF <task> (to|as|of|for) <when>
-    move            SET <task> ([due] date|deadline|time) (to|as|for) <when>
+    move            SET <task> [a] ([due] date|deadline|time) (to|as|for|of) <when>
     {_OF_DETAILS}
     reopen          (re-?open|restore|recover|undelete|uncheck|untick|unmark|bring back) <task>
     reopen          MARK <task> [as] (not DONE|undone|incomplete|unfinished|open)
@@ -100,7 +100,8 @@ ORDERS = f"""
     unlabel+move    move <task> (out of|off) [the] <word> [project]
     undate          unschedule <task>
     delete+skip     DELETE <task>
-    delete          (take|throw) <task> (off|out|away)
+    delete          take <task> off
+    delete          throw <task> (out|away)
     delete+note     (merge|combine) <task>
     repeat          (make|set|have|change|switch|move|do) <task> [to|as|a|an] OFTEN [...]
     repeat          stop repeating <task>
@@ -134,7 +135,10 @@ NEWS = """
     link            [i] can't <word> <task> (until|before) ...
     reopen          <task> IS NOT [actually|really] DONE [yet|EVER]
     reopen          i (haven't|didn't|never) [actually|really] <word> <task> [yet|EVER]
+    move            i need <task> DONE (by|on|for) <when>
+    nothing         (i|we) ('ve|have) got <task>
     complete        I DID <task>
+    complete        I managed to <verb> <task>
     complete        I got <task> DONE
     complete        [all] DONE|<task> ([IS] [all] DONE|(is|'s) over)
     move            THEY MOVED <task> (to|for|until) <when>
@@ -160,7 +164,9 @@ NEWS = """
     rename          <task> should (say|read|be called) ...
     move            <task> ('s|is|are|(will|should|can) be) [actually|now|due|on|at|for]* <when>
     move            <task> MAY [only] (wait|go|move|slip|do|happen|be (done|in|moved)) TILL <when>
-    move            (i'll|i will|i'm going to|i'd rather) (do|tackle|handle) <task> [on] <when>
+    move            i ('ll|will|'m going to|'d (rather|prefer to)) (do|tackle) <task> [on] <when>
+    move            <task> IS NOT due (until|till) <when>
+    raise           <task> ((high|top) priority|p1)
     move            <task> (to|→|->) <when>
     complete        I <deed> [up|off|out|in|to|with] <task>
     complete        <task> [IS] <deed> [up|off|out|in]
