@@ -5,6 +5,7 @@ from datetime import datetime
 
 from assistant.drawing.pieces import Screen, chart_bar, safe
 from assistant.tasks import wording
+from assistant.tasks.time_words import work_words
 from assistant.text import one_line
 from assistant.toolkit.layout import Bar, Count, Entry, Item, Line, Row, Section
 
@@ -52,7 +53,7 @@ def _details(row: Row, now: datetime) -> list[str]:
         return [row.when, row.note]
     details = [row.when or wording.due_words(task, now), *wording.facts(task, now)]
     if row.logged:
-        details.append(f"{wording.work_words(row.logged)} logged")
+        details.append(f"{work_words(row.logged)} logged")
     if row.subtasks:
         details.append(f"{row.subtasks.done:,} of {row.subtasks.total:,} subtasks done")
     if task.status != "pending":

@@ -158,8 +158,9 @@ class Completion:
                 waiting += self._children[task.id]
             elif task.status == "pending":
                 self._hand_on(task, new_parent, ahead=_day_shown(task, self._now) > last_day)
+        new_ids = {old_id: copy.id for old_id, copy in copies.items()}
         for copy in copies.values():
-            blockers = (copies[other].id if other in copies else other for other in copy.blocked_by)
+            blockers = (new_ids.get(other, other) for other in copy.blocked_by)
             self._coming[copy.id] = replace(copy, blocked_by=tuple(sorted(blockers)))
 
     def _hand_on(self, task: Task, new_parent: int, *, ahead: bool) -> None:
@@ -216,7 +217,7 @@ def _unticked(task: Task) -> Task:
 
 
 def _days_between(task: Task, later: Task) -> timedelta:
-    first, second = series.slot_day(task), series.slot_day(later)
+    first, second = task.slot_day, later.slot_day
     if first and second:
         return second - first
     return timedelta()

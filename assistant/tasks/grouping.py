@@ -19,7 +19,9 @@ def heading(task: Task, key: Key, today: date) -> str:
         case "priority":
             return f"{task.priority.capitalize()} priority"
         case "project":
-            return f"#{task.project}" if task.project else "No project"
+            if task.project:
+                return f"#{task.project}"
+            return "No project"
         case "length":
             return _by_length(task.estimate)
 
@@ -47,7 +49,9 @@ def _by_date(day: date | None, today: date) -> str:
     sunday = today + timedelta(6 - today.weekday())
     if day <= sunday:
         return "This week"
-    return "Next week" if day <= sunday + timedelta(7) else "Later"
+    if day <= sunday + timedelta(7):
+        return "Next week"
+    return "Later"
 
 
 def _by_length(minutes: int | None) -> str:

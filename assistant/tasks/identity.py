@@ -57,9 +57,11 @@ def with_keyless_names(task: Task) -> Task:
     names = f"{task.uid} {task.series} {task.source}"
     if redact(names) == names:
         return task
-    series = task.series and keyless(task.series)
-    source = task.source and keyless(task.source)
-    return replace(task, uid=keyless(task.uid), series=series, source=source)
+    if task.series:
+        task = replace(task, series=keyless(task.series))
+    if task.source:
+        task = replace(task, source=keyless(task.source))
+    return replace(task, uid=keyless(task.uid))
 
 
 def format_1_uid(task_id: int, created_at: datetime, source: str | None) -> str:

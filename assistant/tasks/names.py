@@ -84,4 +84,6 @@ def is_misspelt(typed: str, word: str) -> bool:
 def _slips_allowed(word: str) -> int:
     if len(word) < 3 or word.isdigit():
         return 0
-    return 1 if len(word) < 8 else 2
+    if len(word) < 8:
+        return 1
+    return 2

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from assistant.tasks.rrule import read_rule, write_rule
 from assistant.tasks.rule import Rule
-from assistant.tasks.task import Task, time_or_midnight
+from assistant.tasks.task import Task, days_later, time_or_midnight
 from assistant.tasks.timetable import Timetable, timetable
 
 _DAY = timedelta(1)
@@ -80,19 +80,26 @@ def advanced(task: Task, occurrence: Occurrence, passed: int, now: datetime) -> 
     assert task.repeat
     table = timetable_of(task, now)
     stored = read_rule(task.repeat, table.anchor.time())
-    rule = stored if task.repeat_after_done else table.rule
+    rule = table.rule
+    if task.repeat_after_done:
+        rule = stored
     if rule.count:
         rule = replace(rule, count=rule.count - passed)
-    keeps_instant = rule.step or (occurrence.time and task.repeat_zone)
+    repeat = task.repeat
+    if rule != stored:
+        repeat = write_rule(rule)
+    due_at = None
+    if rule.step or (occurrence.time and task.repeat_zone):  # it keeps its instant on travel
+        due_at = occurrence.start.replace(microsecond=0)
     shift = occurrence.day - _slot_day(task, now)
     return replace(
         task,
         due_date=occurrence.day,
         due_time=occurrence.time,
-        due_at=occurrence.start.replace(microsecond=0) if keeps_instant else None,
-        repeat=task.repeat if rule == stored else write_rule(rule),
-        deadline=task.deadline + shift if task.deadline else None,
-        hidden_until=task.hidden_until + shift if task.hidden_until else None,
+        due_at=due_at,
+        repeat=repeat,
+        deadline=days_later(task.deadline, shift),
+        hidden_until=days_later(task.hidden_until, shift),
         slot_date=None,
         slot_time=None,
         postponed=0,
@@ -110,7 +117,9 @@ def times_of_day(task: Task) -> tuple[str, ...]:
         rule = read_rule(task.repeat, time_or_midnight(usual))
         if rule.times or rule.step:
             return tuple(each.isoformat("minutes") for each in rule.times)
-    return (usual,) if usual else ()
+    if usual:
+        return (usual,)
+    return ()
 
 
 def own(task: Task, now: datetime) -> Occurrence | None:
@@ -176,11 +185,14 @@ def _after(task: Task, moment: datetime, now: datetime, last: date) -> Iterator[
 def _missed(
     task: Task, current: Occurrence | None, table: Timetable | None, limit: datetime
 ) -> int:
-    missed = table.count_until(limit - _SECOND) if table else 0
+    missed = 0
+    if table:
+        missed = table.count_until(limit - _SECOND)
     if current is None or current.start >= limit:
         return missed
-    is_counted = table and _doubles(task, current, table)
-    return missed if is_counted else missed + 1
+    if table and _doubles(task, current, table):  # then it is counted already
+        return missed
+    return missed + 1
 
 
 def _doubles(task: Task, current: Occurrence, table: Timetable) -> bool:
@@ -202,4 +214,4 @@ def _timed(local: datetime) -> Occurrence:
 
 
 def _slot_day(task: Task, now: datetime) -> date:
-    return task.slot_date or task.due_date or task.deadline or now.date()
+    return task.slot_day or now.date()

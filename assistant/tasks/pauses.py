@@ -12,7 +12,7 @@ from assistant.tasks.task import SOMEDAY, Task
 def paused(task: Task, until: date | None, now: datetime) -> Task | None:
     """The series on its first occurrence from a day, or halted. None if it ends before that day."""
     here = series.shown(task, now)
-    here = replace(here, paused_on=task.paused_on or series.slot_day(here) or now.date(), missed=0)
+    here = replace(here, paused_on=task.paused_on or here.slot_day or now.date(), missed=0)
     if until is None:
         return replace(here, hidden_until=SOMEDAY)
     return _restarted(here, until, now)

@@ -17,7 +17,9 @@ def hours() -> Span | None:
 
 def covers(span: Span, at: time) -> bool:
     begin, end = span
-    return begin <= at < end if begin < end else not end <= at < begin
+    if begin < end:
+        return begin <= at < end
+    return at >= begin or at < end  # it runs through midnight
 
 
 def held_until(moment: datetime) -> datetime:
@@ -25,5 +27,7 @@ def held_until(moment: datetime) -> datetime:
     span = hours()
     if span is None or not covers(span, moment.time()):
         return moment
-    day = moment.date() if moment.time() < span[1] else moment.date() + timedelta(1)
-    return datetime.combine(day, span[1], moment.tzinfo)
+    day, end = moment.date(), span[1]
+    if moment.time() >= end:
+        day += timedelta(1)
+    return datetime.combine(day, end, moment.tzinfo)

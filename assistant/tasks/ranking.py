@@ -7,8 +7,7 @@ today's. storage/shortlist.py relies on that shape to find the best few without 
 from datetime import date, datetime
 
 from assistant.tasks.task import END_OF_DAY, Priority, Task
-from assistant.tasks.time_words import time_words
-from assistant.tasks.wording import work_words
+from assistant.tasks.time_words import time_words, work_words
 from assistant.text import plural
 
 IMPORTANCE: dict[Priority, float] = {"high": 6, "medium": 3, "low": 0}
@@ -53,18 +52,20 @@ def reason(task: Task, unblocks: int, today: date) -> str:
     if task.due_date and task.due_date < today:
         reasons.append(f"overdue by {plural((today - task.due_date).days, 'day')}")
     elif task.due_date:
-        at = f" at {time_words(task.due_time)}" if task.due_time else ""
-        reasons.append(f"due {_distance(task.due_date, today)}{at}")
+        due = f"due {_distance(task.due_date, today)}"
+        if task.due_time:
+            due += f" at {time_words(task.due_time)}"
+        reasons.append(due)
     if task.missed:
         reasons.append(f"missed {task.missed:,}")
     if task.priority == "high":
         reasons.append("high priority")
-    if unblocks:
-        at_least = "at least " if unblocks == MAX_UNBLOCKS else ""
-        reasons.append(f"unblocks {at_least}{plural(unblocks, 'task')}")
+    if unblocks == MAX_UNBLOCKS:
+        reasons.append(f"unblocks at least {plural(unblocks, 'task')}")
+    elif unblocks:
+        reasons.append(f"unblocks {plural(unblocks, 'task')}")
     if not task.day:
-        age = _age(task, today)
-        reasons.append(f"on the list for {plural(age, 'day')}" if age else "new on the list")
+        reasons.append(_age_words(_age(task, today)))
     if task.estimate:
         reasons.append(f"takes {work_words(task.estimate)}")
     return ", ".join(reasons)
@@ -74,9 +75,17 @@ def _age(task: Task, today: date) -> int:
     return max(0, (today - task.created_at.date()).days)
 
 
+def _age_words(days: int) -> str:
+    if days == 0:
+        return "new on the list"
+    return f"on the list for {plural(days, 'day')}"
+
+
 def _distance(day: date, today: date) -> str:
     days = (day - today).days
     near = {-1: "yesterday", 0: "today", 1: "tomorrow"}
     if days in near:
         return near[days]
-    return f"in {days} days" if days > 0 else f"{-days} days ago"
+    if days > 0:
+        return f"in {days} days"
+    return f"{-days} days ago"

@@ -51,7 +51,9 @@ def rings(task: Task, after: datetime) -> Iterator[Ring]:
     """The reminders later than `after`, in order and perhaps without end."""
     if task.status != "pending":
         return iter(())
-    sources = [_extras(task, after)] if task.remind_at else []
+    sources = []
+    if task.remind_at:
+        sources.append(_extras(task, after))
     if not task.is_halted:
         sources += [_ahead(task, timedelta(minutes=lead), after) for lead in task.reminders]
         sources += [_alerted(task, alert, after) for alert in task.alerts]
@@ -68,8 +70,7 @@ def next_reminder(task: Task, after: datetime) -> datetime | None:
         if due and due.timestamp() > after.timestamp():
             return due.astimezone(UTC)
         return None
-    ring = next(rings(task, after), None)
-    return ring.at if ring else None
+    return next((ring.at for ring in rings(task, after)), None)
 
 
 def passed(task: Task, since: datetime, now: datetime) -> Iterator[Ring]:
@@ -105,13 +106,17 @@ def schedule(task: Task) -> tuple[object, ...]:
 
 
 def _has_chosen_reminders(task: Task) -> bool:
-    return bool(task.reminders != (0,) or task.remind_at or task.alerts or task.nag)
+    if task.reminders != (0,):
+        return True
+    return bool(task.remind_at or task.alerts or task.nag)
 
 
 def _extras(task: Task, after: datetime) -> Iterator[Ring]:
     for at in sorted(at for at in task.remind_at if at > after):
         local = at.astimezone(after.tzinfo)
-        put_off = series.latest(task, local) if at in task.snoozes else None
+        put_off = None
+        if at in task.snoozes:
+            put_off = series.latest(task, local)
         yield Ring(at, put_off or series.current(task, local))
 
 
@@ -155,7 +160,9 @@ def _alerted(task: Task, alert: Alert, after: datetime) -> Iterator[Ring]:
         if not (task.deadline and own):
             return
         shift += task.deadline - own.day
-    kind = Kind.ON_THE_DAY if alert == ON_THE_DAY else Kind.TIMED
+    kind = Kind.TIMED
+    if alert == ON_THE_DAY:
+        kind = Kind.ON_THE_DAY
     eve = occurrences.eve_of(after.date() - shift, zone).astimezone(zone)
     for day, that_day in groupby(_occurrences(task, eve), lambda each: each.day):
         first = next(that_day)
@@ -163,13 +170,20 @@ def _alerted(task: Task, alert: Alert, after: datetime) -> Iterator[Ring]:
             if _is_like_the_rest(day, task):
                 return
             continue  # it reminds at its own time
-        clock = time.fromisoformat(alert.time) if alert.time else ALL_DAY_TIME
-        local = datetime.combine(day + shift, clock, zone)
-        if not alert.time and quiet.held_until(local).date() == local.date():
-            local = quiet.held_until(local)  # the user chose the day, and not the time
-        at = local.astimezone(UTC)
+        at = _moment_of(alert, day + shift, zone).astimezone(UTC)
         if at > after:
             yield Ring(at, first, floats=True, kind=kind)
+
+
+def _moment_of(alert: Alert, day: date, zone: tzinfo | None) -> datetime:
+    """If the user chose only the day, it waits for the quiet hours to end on that day."""
+    if alert.time:
+        return datetime.combine(day, time.fromisoformat(alert.time), zone)
+    usual = datetime.combine(day, ALL_DAY_TIME, zone)
+    held = quiet.held_until(usual)
+    if held.date() == day:
+        return held
+    return usual
 
 
 def _is_like_the_rest(day: date, task: Task) -> bool:
@@ -185,8 +199,9 @@ def _nags(task: Task, gap: timedelta, after: datetime) -> Iterator[Ring]:
         for at in _every(gap, task.created_at.replace(second=0) + gap, floor):
             yield Ring(at, None, kind=Kind.NAG)
         return
-    started = series.latest(task, floor)
-    coming = chain([started] if started else [], _occurrences(task, floor), [None])
+    coming: Iterator[Occurrence | None] = chain(_occurrences(task, floor), [None])
+    if started := series.latest(task, floor):
+        coming = chain([started], coming)
     for each, following in islice(pairwise(coming), _NAGS_SOUGHT):
         assert each
         first = _due(each, zone)
@@ -199,7 +214,7 @@ def _nags(task: Task, gap: timedelta, after: datetime) -> Iterator[Ring]:
 
 
 def _every(gap: timedelta, first: datetime, after: datetime) -> Iterator[datetime]:
-    """Those that fall in the quiet hours become one, when they end."""
+    """A moment every `gap`. Those in the quiet hours become one, at the end of those hours."""
     last = after.astimezone(UTC)
     step = max((last - first) // gap, 0)
     while True:

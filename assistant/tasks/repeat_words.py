@@ -7,7 +7,7 @@ from itertools import pairwise
 from assistant.tasks.rrule import read_rule
 from assistant.tasks.rule import EVERY_DAY, LAST, WORKDAYS, Frequency, Rule, Weekday
 from assistant.tasks.task import Task, time_or_midnight
-from assistant.tasks.time_words import time_words
+from assistant.tasks.time_words import time_words, work_words
 from assistant.text import plural
 
 DAY_NAMES = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
@@ -100,9 +100,13 @@ def _fixed_date(year_day: int) -> date | None:
     """The date of a numbered day, if no leap day comes between it and the end it counts from."""
     if year_day > 0:
         day = date(2000, 1, 1) + timedelta(year_day - 1)
-        return day if day < date(2000, 2, 29) else None
-    day = date(2001, 1, 1) + timedelta(year_day)
-    return day if day >= date(2000, 2, 29) else None
+        is_fixed = day < date(2000, 2, 29)
+    else:
+        day = date(2001, 1, 1) + timedelta(year_day)
+        is_fixed = day >= date(2000, 2, 29)
+    if is_fixed:
+        return day
+    return None
 
 
 def _chosen_days(rule: Rule) -> str:
@@ -111,7 +115,9 @@ def _chosen_days(rule: Rule) -> str:
         return f"the {_ordinals(rule.month_days)} if it is a {_weekdays(rule.weekdays)}"
     if rule.month_days:
         numbers = _month_days(rule)
-        return f"the {_ordinals(numbers)} day" if min(numbers) < 0 else f"the {_ordinals(numbers)}"
+        if min(numbers) < 0:
+            return f"the {_ordinals(numbers)} day"
+        return f"the {_ordinals(numbers)}"
     if rule.weekdays and rule.positions:
         return f"the {_ordinals(rule.positions)} {_weekdays(rule.weekdays)}"
     if any(weekday.place for weekday in rule.weekdays):
@@ -138,16 +144,19 @@ def _weekdays(weekdays: tuple[Weekday, ...]) -> str:
 
 def _all_but(whole: tuple[Weekday, ...], weekdays: tuple[Weekday, ...]) -> str:
     left_out = [weekday for weekday in whole if weekday not in weekdays]
-    return f" except {_listed(map(_weekday, left_out))}" if left_out else ""
+    if left_out:
+        return f" except {_listed(map(_weekday, left_out))}"
+    return ""
 
 
 def _with_times(days: str, times: tuple[time, ...]) -> str:
     if not times:
         return days
-    window = _window(times) if len(times) > _MOST_TIMES_LISTED else None
-    if window is None:
-        return f"{days} at {_listed(map(time_words, times))}"
-    return window if days == "every day" else f"{days}, {window}"
+    if len(times) > _MOST_TIMES_LISTED and (window := _window(times)):
+        if days == "every day":
+            return window
+        return f"{days}, {window}"
+    return f"{days} at {_listed(map(time_words, times))}"
 
 
 def _window(times: tuple[time, ...]) -> str | None:
@@ -158,15 +167,16 @@ def _window(times: tuple[time, ...]) -> str | None:
     steps = set(gaps[:first] + gaps[first + 1 :])
     if len(steps) > 1:
         return None
-    step = steps.pop()
-    rate = plural(step, "minute") if step % 60 else plural(step // 60, "hour")
+    rate = work_words(steps.pop())
     start, end = time_words(times[first]), time_words(times[first - 1])
     return f"every {rate.removeprefix('1 ')} from {start} to {end}"
 
 
 def _weekday(weekday: Weekday) -> str:
     name = DAY_NAMES[weekday.day]
-    return f"{_ordinal(weekday.place)} {name}" if weekday.place else name
+    if weekday.place:
+        return f"{_ordinal(weekday.place)} {name}"
+    return name
 
 
 def _month(month: int) -> str:
@@ -189,4 +199,6 @@ def _ordinal(number: int) -> str:
 
 def _listed(words: Iterable[str]) -> str:
     *others, last = words
-    return f"{', '.join(others)} and {last}" if others else last
+    if others:
+        return f"{', '.join(others)} and {last}"
+    return last

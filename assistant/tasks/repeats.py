@@ -43,9 +43,10 @@ def following(task: Task, now: datetime, *, skip: bool = False) -> Task | None:
     table = occurrences.timetable_of(task, now)
     if task.repeat_after_done and not skip:
         return _counted_from_completion(task, table, now)
-    # An all-day occurrence is not past until its day is over.
-    eve = occurrences.eve_of(now.date(), now.tzinfo)
-    for moment in table.after(now if occurrences.is_timed(task, table.rule) else eve):
+    since = now
+    if not occurrences.is_timed(task, table.rule):  # it is not past until its day is over
+        since = occurrences.eve_of(now.date(), now.tzinfo)
+    for moment in table.after(since):
         occurrence = occurrences.occurrence_at(task, table.rule, moment, now.tzinfo)
         return occurrences.advanced(task, occurrence, table.count_until(moment), now)
     return None

@@ -120,7 +120,9 @@ def _end(text: str) -> date | datetime:
     if "T" not in text:
         return date.fromisoformat(text)
     moment = datetime.fromisoformat(text)
-    return moment.astimezone(UTC) if moment.tzinfo else moment
+    if moment.tzinfo:
+        return moment.astimezone(UTC)
+    return moment
 
 
 def _written_end(until: date | datetime) -> str:
@@ -171,7 +173,10 @@ def _set_positions(rule: Rule, pairings: list[time]) -> tuple[int, ...]:
     indexes = [pairings.index(each) for each in rule.times]
     positions: list[int] = []
     for day in rule.positions or _all_positions(rule):
-        first = (day - 1) * len(pairings) + 1 if day > 0 else day * len(pairings)
+        if day > 0:
+            first = (day - 1) * len(pairings) + 1
+        else:  # counted from the end
+            first = day * len(pairings)
         positions += [first + index for index in indexes]
     if max(map(abs, positions)) > _MAX_POSITION:
         raise UserError("That is more different times than a repeat can hold.")

@@ -59,7 +59,9 @@ class Rule(Struct, frozen=True, cache_hash=True):
     def step(self) -> timedelta | None:
         """The gap of a rule that runs on elapsed time. The others follow the wall clock."""
         unit = _ELAPSED.get(self.frequency)
-        return None if unit is None else unit * self.interval
+        if unit is None:
+            return None
+        return unit * self.interval
 
     @property
     def names_days(self) -> bool:

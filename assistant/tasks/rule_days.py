@@ -42,7 +42,10 @@ class RuleDays:
             for day in days:
                 if first <= day <= last:
                     yield day
-            empty_turns = 0 if days else empty_turns + 1
+            if days:
+                empty_turns = 0
+            else:
+                empty_turns += 1
             if empty_turns > _LONGEST_GAP[self._pattern.frequency]:
                 return
 
@@ -129,8 +132,15 @@ def _in_month(rule: Rule, year: int, month: int) -> list[date]:
     size = month_end(date(year, month, 1)).day
     numbers: Iterable[int] = range(1, size + 1)
     if rule.month_days:
-        numbers = sorted({n if n > 0 else size + 1 + n for n in rule.month_days if abs(n) <= size})
+        numbers = sorted({_from_start(n, size) for n in rule.month_days if abs(n) <= size})
     return [date(year, month, number) for number in numbers]
+
+
+def _from_start(number: int, size: int) -> int:
+    """A negative number counts from the end: -1 of 30 is 30."""
+    if number < 0:
+        return size + 1 + number
+    return number
 
 
 def _fits(rule: Rule, day: date) -> bool:
@@ -147,8 +157,10 @@ def _fits(rule: Rule, day: date) -> bool:
 
 def _fits_weekday(rule: Rule, day: date) -> bool:
     places = [each.place for each in rule.weekdays if each.day == day.weekday()]
-    if not places or 0 in places:
-        return bool(places)
+    if not places:
+        return False
+    if 0 in places:  # every one of that weekday
+        return True
     if rule.frequency is Frequency.MONTHLY or rule.months:
         return _is_chosen(*_in_weeks(*_place_in_month(day)), places)
     return _is_chosen(*_in_weeks(*_place_in_year(day)), places)

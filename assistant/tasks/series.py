@@ -79,7 +79,9 @@ def on(task: Task, day: date, at: str | None, now: datetime) -> Occurrence | Non
         return occurrences.own(task, now)
     if that_day and (once_a_day or at is None):
         started = [each for each in that_day if each.start <= now]
-        return started[-1] if started else that_day[0]
+        if started:
+            return started[-1]
+        return that_day[0]
     return None
 
 
@@ -154,7 +156,10 @@ def after_doing(task: Task, occurrence: Occurrence | None, now: datetime) -> Tas
         following = _following(task, occurrence, now)
     else:
         is_late = task.day is not None and task.day < now.date()
-        streak = 0 if is_late else task.streak
+        if is_late:
+            streak = 0
+        else:
+            streak = task.streak
         following = _following_alone(task, now, skip=False)
     if following is None:
         return None
@@ -208,7 +213,7 @@ def taking_over(task: Task, holder: Task, now: datetime) -> Task:
 
 def keeping_details(later: Task, task: Task) -> Task:
     """Hiding "until two days before" moves along with the series. "Until March" does not."""
-    hidden, then, day = task.hidden_until, slot_day(task), slot_day(later)
+    hidden, then, day = task.hidden_until, task.slot_day, later.slot_day
     assert day
     if hidden and then and hidden <= then:
         hidden += day - then
@@ -219,11 +224,6 @@ def keeping_details(later: Task, task: Task) -> Task:
         skipped_days=tuple(each for each in task.skipped_days if each > day),
         paused_on=None,
     )
-
-
-def slot_day(task: Task) -> date | None:
-    """The day on which the series has the task, which its subtasks' dates are counted from."""
-    return task.slot_date or task.due_date or task.deadline
 
 
 def _unskipped(coming: Iterator[Occurrence], task: Task, now: datetime) -> Iterator[Occurrence]:
@@ -260,7 +260,9 @@ def _following(task: Task, occurrence: Occurrence, now: datetime) -> Task | None
     if moved_ahead(task, occurrence, now):
         return _afresh(_with_moved_one(here, task), occurrence.day, now)
     # One that was put off and then done early leaves alone those that it was moved past.
-    floor = occurrence.start if occurrence.day <= now.date() else now
+    floor = now
+    if occurrence.day <= now.date():
+        floor = occurrence.start
     table = occurrences.timetable_of(here, now)
     for slot in table.after(floor):
         coming = occurrences.occurrence_at(here, table.rule, slot, now.tzinfo)

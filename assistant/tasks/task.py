@@ -42,6 +42,12 @@ def time_or_midnight(wall_clock: str | None) -> time:
     return time.fromisoformat(wall_clock or "00:00")
 
 
+def days_later(day: date | None, days: timedelta) -> date | None:
+    if day is None:
+        return None
+    return day + days
+
+
 class Alert(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     """A reminder that goes by the calendar, and not by the minutes before a due time."""
 
@@ -110,7 +116,14 @@ class Task(Struct, frozen=True, kw_only=True, gc=False):
     @property
     def usual_time(self) -> str | None:
         """The time of day of its series, also when this occurrence was moved to another."""
-        return self.slot_time if self.slot_date else self.due_time
+        if self.slot_date:
+            return self.slot_time
+        return self.due_time
+
+    @property
+    def slot_day(self) -> date | None:
+        """The day on which its series has it, which its subtasks' dates are counted from."""
+        return self.slot_date or self.due_date or self.deadline
 
     @property
     def closed_at(self) -> datetime | None:
@@ -175,11 +188,14 @@ class Task(Struct, frozen=True, kw_only=True, gc=False):
         hidden = self.hidden_until
         if hidden and hidden < SOMEDAY:
             hidden += days
+        due_at = self.due_at
+        if due_at:
+            due_at = later(due_at)
         return replace(
             self,
-            due_date=self.due_date and self.due_date + days,
-            due_at=self.due_at and later(self.due_at),
-            deadline=self.deadline and self.deadline + days,
+            due_date=days_later(self.due_date, days),
+            due_at=due_at,
+            deadline=days_later(self.deadline, days),
             hidden_until=hidden,
             remind_at=tuple(later(at) for at in self.remind_at if at not in self.snoozes),
             snoozes=(),

@@ -2,6 +2,7 @@
 
 from datetime import datetime, time
 
+from assistant.text import plural
 from config import settings
 
 
@@ -11,7 +12,9 @@ def time_words(at: time | datetime | str) -> str:
     if not settings().twelve_hour:
         return digits
     hour, minute = int(digits[:2]), digits[2:].removesuffix(":00")
-    half = "pm" if 12 <= hour < 24 else "am"
+    half = "am"
+    if 12 <= hour < 24:
+        half = "pm"
     return f"{hour % 12 or 12}{minute}{half}"
 
 
@@ -23,13 +26,24 @@ def hours_words(start: time | datetime | str, end: time | datetime | str) -> str
     return f"{first}–{last}"
 
 
+def work_words(minutes: int) -> str:
+    """ "90 minutes", "2 hours". Never in days, since a day of work is not 24 hours."""
+    if minutes % 60:
+        return plural(minutes, "minute")
+    return plural(minutes // 60, "hour")
+
+
 def short_length(minutes: int) -> str:
     """ "45m", "2h", "1h 30m"."""
     hours, rest = divmod(minutes, 60)
     if hours and rest:
         return f"{hours:,}h {rest}m"
-    return f"{hours:,}h" if hours else f"{rest}m"
+    if hours:
+        return f"{hours:,}h"
+    return f"{rest}m"
 
 
 def _digits(at: time | datetime | str) -> str:
-    return at if isinstance(at, str) else f"{at:%H:%M}"
+    if isinstance(at, str):
+        return at
+    return f"{at:%H:%M}"

@@ -24,16 +24,22 @@ class Timetable:
         self.anchor = anchor
         self._zone = anchor.tzinfo
         self._start = anchor.timestamp()
-        end = rule.end(self._zone)
-        self._end = end.timestamp() if end else float("inf")
-        self._step = rule.step.total_seconds() if rule.step else 0
+        self._end = float("inf")
+        if end := rule.end(self._zone):
+            self._end = end.timestamp()
+        self._step = 0.0  # seconds, for a rule that runs on elapsed time
+        if rule.step:
+            self._step = rule.step.total_seconds()
         self._times = rule.times or (anchor.time(),)
         self._days = RuleDays(self.rule, anchor.date())
 
     def after(self, moment: datetime, last: date = date.max) -> Iterator[datetime]:
         """Those later than `moment`. A search for them need not go past the day `last`."""
         floor = max(moment.timestamp(), self._start)
-        later = self._stepping(floor) if self._step else self._by_days(floor, last)
+        if self._step:
+            later = self._stepping(floor)
+        else:
+            later = self._by_days(floor, last)
         if self.rule.count:
             later = islice(later, self.rule.count - 1 - self.count_until(moment))
         for each in later:
@@ -54,7 +60,9 @@ class Timetable:
             for edge in {first, last}:
                 if edge in self._days:
                     total += len(self._within(edge, ceiling))
-        return min(total, self.rule.count - 1) if self.rule.count else total
+        if self.rule.count:
+            return min(total, self.rule.count - 1)
+        return total
 
     def latest(self, moment: datetime) -> datetime | None:
         """The last one up to and at `moment`."""

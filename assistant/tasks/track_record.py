@@ -50,7 +50,9 @@ def account(
 def _record(done: Sequence[Task], period: Period | None, now: datetime) -> str:
     if not done:
         return "has not been ticked off"
-    then = _within(done, period, now) if period else []
+    then = []
+    if period:
+        then = _within(done, period, now)
     if len(then) > _LISTED:
         return f"was done {plural(len(then), 'time')}, last {_done(then[0], now)}"
     if then:
@@ -114,4 +116,6 @@ def _done_at(task: Task, now: datetime) -> datetime:
 
 def _day_and_time(day: date, at: str | None, now: datetime) -> str:
     words = near_day(day, now.date(), opening=False)
-    return f"{words} at {time_words(at)}" if at else words
+    if at:
+        return f"{words} at {time_words(at)}"
+    return words

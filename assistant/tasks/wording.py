@@ -8,7 +8,7 @@ from assistant.tasks import series
 from assistant.tasks.occurrences import times_of_day
 from assistant.tasks.repeat_words import describe
 from assistant.tasks.task import MAX_TITLE, Alert, Change, Task
-from assistant.tasks.time_words import time_words
+from assistant.tasks.time_words import time_words, work_words
 from assistant.text import clip, one_line, plural
 
 _MOVED_ONCE = "moved this time only"
@@ -28,7 +28,10 @@ _TO_DO = {
 @lru_cache(maxsize=1024)
 def day_words(day: date, today: date) -> str:
     """ "Fri 15 Jan", with the year when it is not this one."""
-    return f"{day:%a} {day.day} {day:%b}" + ("" if day.year == today.year else f" {day.year}")
+    words = f"{day:%a} {day.day} {day:%b}"
+    if day.year != today.year:
+        words += f" {day.year}"
+    return words
 
 
 def near_day(day: date, today: date, *, opening: bool = True) -> str:
@@ -36,13 +39,17 @@ def near_day(day: date, today: date, *, opening: bool = True) -> str:
     near = _NEAR.get((day - today).days)
     if not near:
         return day_words(day, today)
-    return near if opening else near.lower()
+    if opening:
+        return near
+    return near.lower()
 
 
 def day_title(day: date, today: date) -> str:
     """ "Tomorrow, Fri 15 Jan"."""
     near = _NEAR.get((day - today).days)
-    return f"{near}, {day_words(day, today)}" if near else day_words(day, today)
+    if near:
+        return f"{near}, {day_words(day, today)}"
+    return day_words(day, today)
 
 
 def moment_words(moment: datetime, now: datetime) -> str:
@@ -51,19 +58,27 @@ def moment_words(moment: datetime, now: datetime) -> str:
 
 
 def due_words(task: Task, now: datetime) -> str:
-    day = day_words(task.due_date, now.date()) if task.due_date else ""
-    return f"{day}, {time_words(task.due_time)}" if task.due_time else day
+    day = ""
+    if task.due_date:
+        day = day_words(task.due_date, now.date())
+    if task.due_time:
+        return f"{day}, {time_words(task.due_time)}"
+    return day
 
 
 def near_due_words(task: Task, now: datetime) -> str:
     """ "tomorrow at 8am", "Fri 15 Jan"."""
-    day = near_day(task.day, now.date(), opening=False) if task.day else ""
-    return f"{day} at {time_words(task.due_time)}" if task.due_time else day
+    day = ""
+    if task.day:
+        day = near_day(task.day, now.date(), opening=False)
+    if task.due_time:
+        return f"{day} at {time_words(task.due_time)}"
+    return day
 
 
 def closing_words(task: Task, now: datetime) -> str:
     """ "completed today", "deleted Fri 15 Jan"."""
-    closed = task.deleted_at or task.completed_at
+    closed = task.closed_at
     if closed is None:
         return task.status
     day = near_day(closed.astimezone(now.tzinfo).date(), now.date(), opening=False)
@@ -75,11 +90,6 @@ def minutes_words(minutes: int) -> str:
         if minutes % size == 0:
             return plural(minutes // size, unit)
     return plural(minutes, "minute")
-
-
-def work_words(minutes: int) -> str:
-    """Never in days, since a day of work is not 24 hours."""
-    return plural(minutes, "minute") if minutes % 60 else plural(minutes // 60, "hour")
 
 
 def facts(task: Task, now: datetime) -> Iterator[str]:
@@ -97,8 +107,7 @@ def facts(task: Task, now: datetime) -> Iterator[str]:
     if task.priority != "medium":
         yield f"{task.priority} priority"
     if task.project or task.tags:
-        labels = [f"#{task.project}"] if task.project else []
-        yield one_line(" ".join(labels + [f"@{tag}" for tag in task.tags]))
+        yield _labels(task)
     if task.estimate:
         yield f"takes {work_words(task.estimate)}"
     if task.parent_id:
@@ -107,6 +116,13 @@ def facts(task: Task, now: datetime) -> Iterator[str]:
         yield "after " + ", ".join(f"#{blocker}" for blocker in task.blocked_by)
     if task.hidden_until and task.hidden_until > today and not task.is_halted:
         yield f"hidden until {day_words(task.hidden_until, today)}"
+
+
+def _labels(task: Task) -> str:
+    labels = [f"@{tag}" for tag in task.tags]
+    if task.project:
+        labels.insert(0, f"#{task.project}")
+    return one_line(" ".join(labels))
 
 
 def _standing(task: Task, today: date) -> Iterator[str]:
@@ -136,14 +152,23 @@ def reminder_words(task: Task, now: datetime) -> list[str]:
 
 
 def _alert_words(alert: Alert, task: Task) -> str:
-    at = f"at {time_words(alert.time)}" if alert.time else ""
+    """For an alert that has a time."""
+    assert alert.time
+    at = f"at {time_words(alert.time)}"
     if alert.repeat:
         rule = Task(title="", created_at=task.created_at, repeat=alert.repeat, due_time=alert.time)
-        return f"{describe(rule)} {at}" if len(times_of_day(rule)) == 1 else describe(rule)
-    if not alert.days_before:
-        return f"on the {'deadline' if alert.of_deadline else 'day'} {at}"
-    before = f"{minutes_words(alert.days_before * 24 * 60)} before"
-    return f"{before}{' the deadline' if alert.of_deadline else ''} {at}"
+        if len(times_of_day(rule)) == 1:
+            return f"{describe(rule)} {at}"
+        return describe(rule)
+    if alert.days_before:
+        day = f"{minutes_words(alert.days_before * 24 * 60)} before"
+        if alert.of_deadline:
+            day += " the deadline"
+    elif alert.of_deadline:
+        day = "on the deadline"
+    else:
+        day = "on the day"
+    return f"{day} {at}"
 
 
 def name(task: Task, length: int = MAX_TITLE) -> str:
@@ -177,25 +202,36 @@ def _change_words(change: Change, now: datetime, length: int) -> tuple[str, str]
     if before is None or change.adds:
         return "Added", task_line(after, now, length)
     if before.status == after.status:
-        before = series.shown(before, now)
-        was = "; ".join(_replaced(before, after, now, length))
-        return "Updated", task_line(after, now, length) + (f", {was}" if was else "")
+        line = task_line(after, now, length)
+        if was := "; ".join(_replaced(series.shown(before, now), after, now, length)):
+            line += f", {was}"
+        return "Updated", line
+    return _new_status_words(before, after, now, length)
+
+
+def _new_status_words(before: Task, after: Task, now: datetime, length: int) -> tuple[str, str]:
     if after.status == "completed":
         return "Completed", with_details(name(after, length), _which_one(before, after, now))
-    if after.status == "deleted" and before.repeat and not after.repeat:
-        return "Withdrew", name(after, length)
     if after.status == "deleted":
-        return "Deleted", name(after, length) + (" (and its repeats)" if after.repeat else "")
-    return "Restored" if before.status == "deleted" else "Reopened", task_line(after, now, length)
+        if after.repeat:
+            return "Deleted", f"{name(after, length)} (and its repeats)"
+        if before.repeat:
+            return "Withdrew", name(after, length)
+        return "Deleted", name(after, length)
+    if before.status == "deleted":
+        return "Restored", task_line(after, now, length)
+    return "Reopened", task_line(after, now, length)
 
 
 def _which_one(before: Task, done: Task, now: datetime) -> list[str]:
     """Which occurrence was ticked off, where there was more than one that it could be."""
     if not series.runs(before):
         return []
-    missed = [f"missed {done.missed:,} before it"] if done.missed else []
-    in_doubt = done.due_time or missed or done.day != before.day
-    return [due_words(done, now), *missed] if in_doubt else []
+    if done.missed:
+        return [due_words(done, now), f"missed {done.missed:,} before it"]
+    if done.due_time or done.day != before.day:
+        return [due_words(done, now)]
+    return []
 
 
 def _replaced(before: Task, after: Task, now: datetime, length: int) -> Iterator[str]:
@@ -222,7 +258,9 @@ def _replaced(before: Task, after: Task, now: datetime, length: int) -> Iterator
 
 def with_details(text: str, details: list[str]) -> str:
     joined = "; ".join(filter(None, details))
-    return f"{text} ({joined})" if joined else text
+    if joined:
+        return f"{text} ({joined})"
+    return text
 
 
 def _was_moved(before: Task | None, after: Task) -> bool:
