@@ -20,6 +20,7 @@ _PARAMETER = re.compile(r';([\w-]+)=(?:"([^"]*)"|([^;]*))')
 _LIST_ITEM = re.compile(r"(?:\\.|[^,\\])+")
 _ESCAPE = re.compile(r"\\([\\;,nN])")
 _ESCAPES = str.maketrans({"\\": "\\\\", ";": "\\;", ",": "\\,", "\n": "\\n"})
+_ESCAPED = {"\\": "\\", ";": ";", ",": ",", "n": "\n", "N": "\n"}  # by what follows a backslash
 _WIDTH = 75  # bytes
 _DEEPEST = 5  # components; the standard needs four
 _ENTRIES = frozenset({"VEVENT", "VTODO", "VJOURNAL", "VTIMEZONE"})  # never inside each other
@@ -60,12 +61,16 @@ class Component(Struct, gc=False):
 
     def first(self, name: str) -> Property | None:
         found = self.properties.get(name)
-        return found[0] if found else None
+        if found:
+            return found[0]
+        return None
 
     def text(self, name: str) -> str:
         """The first such property's text without the spaces around it, or "" if there is none."""
         found = self.properties.get(name)
-        return unescaped(found[0].value).strip() if found else ""
+        if found:
+            return unescaped(found[0].value).strip()
+        return ""
 
     def put(self, name: str, *properties: Property) -> None:
         """Replace the properties of this name. Giving none removes them."""
@@ -188,7 +193,7 @@ class _Scan:
 def unescaped(value: str) -> str:
     if "\\" not in value:
         return value
-    return _ESCAPE.sub(lambda found: "\n" if found[1] in "nN" else found[1], value)
+    return _ESCAPE.sub(lambda found: _ESCAPED[found[1]], value)
 
 
 def escaped(text: str) -> str:

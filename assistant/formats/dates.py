@@ -74,7 +74,8 @@ class Dates:
                 self._known[text, look, zone] = self._read(text, look, zone)
             except (DateError, OverflowError):
                 self._known[text, look, zone] = None
-        if (when := self._known[text, look, zone]) is None:
+        when = self._known[text, look, zone]
+        if when is None:
             self.file.give_up(label, text)
         return when
 
@@ -93,14 +94,16 @@ class Dates:
 
     def past(self, label: str, text: str | None) -> datetime | None:
         """When something happened."""
-        if (when := self.when(label, text, look="back")) is None:
+        when = self.when(label, text, look="back")
+        if when is None:
             return None
         return instant_of(when, self.file.now.tzinfo)
 
     def repeating(self, when: When | None, words: str, after_done: bool = False) -> When | None:
         """`when` as an occurrence of the series that words such as "every week" describe."""
-        now = self.file.now
-        start = datetime.combine(when.day, time(), now.tzinfo) if when else now
+        start = self.file.now
+        if when:
+            start = datetime.combine(when.day, time(), start.tzinfo)
         try:
             series = read_when(words, start, day_first=self.day_first)
         except DateError:
@@ -147,13 +150,11 @@ class Dates:
     def _from_zone(self, when: When, zone: tzinfo) -> When:
         there = _moment(when, zone)
         here = on_clock(there, self.file.now.tzinfo)
-        return replace(
-            when,
-            day=here.date(),
-            time=hours_and_minutes(here),
-            instant=clock.utc(there),
-            zone=str(zone) if when.repeat else None,
-        )
+        followed = None  # only a series goes on following that zone's clock
+        if when.repeat:
+            followed = str(zone)
+        wall = hours_and_minutes(here)
+        return replace(when, day=here.date(), time=wall, instant=clock.utc(there), zone=followed)
 
     def _order(self, cells: Iterable[str]) -> bool:
         shown = date_order(cells)
@@ -164,7 +165,9 @@ class Dates:
             day_first = shown.day_first
             reason = f'like "{shown.example}" in the same file'
         if shown.unclear:
-            first = "day" if day_first else "month"
+            first = "month"
+            if day_first:
+                first = "day"
             self.file.remark(f'Dates such as "{shown.unclear}" are read {first} first, {reason}.')
         return day_first
 

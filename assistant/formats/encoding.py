@@ -31,7 +31,9 @@ def decoded(data: bytes, encoding: str | None = None) -> Decoded:
 
     if data in _EMPTY:
         return Decoded("", "utf-8")  # which the library takes for a failure
-    code_page = locale.getencoding() if os.name == "nt" else "cp1252"
+    code_page = "cp1252"
+    if os.name == "nt":
+        code_page = locale.getencoding()
     found = UnicodeDammit(data, user_encodings=[encoding or "utf-8", code_page, "cp1252"])
     text = _COLOUR.sub("", found.unicode_markup or "")
     return Decoded(text, encoding_named(found.original_encoding or "utf-8"))

@@ -117,7 +117,7 @@ def _add_series(recurrence: _Recurrence, items: list[_Item], file: TaskFile) -> 
     """Its closed occurrences, and one open task: the first one after the last that was closed."""
     zone = zone_named(recurrence.schedule.time_zone) or file.now.tzinfo
     dated = [(item, _when(item, zone, file)) for item in items]
-    dated.sort(key=lambda pair: pair[1].day if pair[1] else date.max)
+    dated.sort(key=lambda pair: _day(pair[1], default=date.max))
     for item, when in dated:
         if not item.is_open:
             _add(item, when, file, series=recurrence.id)
@@ -146,7 +146,9 @@ def _next_occurrence(
     recurrence: _Recurrence, dated: list[tuple[_Item, When | None]], file: TaskFile
 ) -> tuple[_Item, When | None]:
     """The occurrence that Google had not made yet, if the series goes on."""
-    last, when = dated[-1] if dated else (_Item(), None)
+    last, when = _Item(), None
+    if dated:
+        last, when = dated[-1]
     item = _Item(title=recurrence.title or last.title, notes=last.notes, starred=last.starred)
     earliest = file.now.date()
     if when:
@@ -166,7 +168,7 @@ def _repeating(
     file: TaskFile,
 ) -> When | None:
     schedule = recurrence.schedule
-    rule = _rule(schedule.interval, when.day if when else file.now.date())
+    rule = _rule(schedule.interval, _day(when, default=file.now.date()))
     if rule is None:
         file.give_up("Repeat", msgspec.json.encode(schedule.interval).decode())
         return when
@@ -190,11 +192,19 @@ def _rule(interval: dict[str, Any], day: date) -> str | None:
     if frequency == "weekly" and weekdays:
         return f"{rule};BYDAY={weekdays}"
     if frequency == "monthly" and weekdays:
-        week_of_month = -1 if is_last else (day.day + 6) // 7
+        week_of_month = (day.day + 6) // 7
+        if is_last:
+            week_of_month = -1
         return f"{rule};BYDAY={week_of_month}{weekdays}"
     if frequency == "monthly" and is_last:
         return f"{rule};BYMONTHDAY=-1"
     return rule
+
+
+def _day(when: When | None, default: date) -> date:
+    if when is None:
+        return default
+    return when.day
 
 
 def _when(item: _Item, zone: tzinfo | None, file: TaskFile) -> When | None:
@@ -220,11 +230,12 @@ def _add(item: _Item, when: When | None, file: TaskFile, series: str | None = No
         uid=item.id,
         title=title,
         description=item.notes.strip(),
-        priority="high" if item.starred else "medium",
         project=file.project,
         created_at=_instant(item.created or item.updated) or file.created,
         series=series,
     )
+    if item.starred:
+        task = replace(task, priority="high")
     if item.deleted:
         task = replace(task, status="deleted", deleted_at=_instant(item.updated) or file.created)
     elif not item.is_open:
@@ -235,4 +246,6 @@ def _add(item: _Item, when: When | None, file: TaskFile, series: str | None = No
 
 
 def _instant(moment: datetime | None) -> datetime | None:
-    return instant(moment) if moment else None
+    if not moment:
+        return None
+    return instant(moment)

@@ -76,7 +76,7 @@ def _add(entry: Component, calendar: Component, times: Times, file: TaskFile) ->
         todo.task,
         # Uncut, so that what is too long is dealt with as in any other file.
         title=entry.text("SUMMARY") or todo.task.title,
-        description=_notes(entry),
+        description=todos.notes_of(entry),
         project=todo.task.project or calendar.text("X-WR-CALNAME") or file.project,
         uid=_uid(todo.task.uid),
     )
@@ -100,11 +100,6 @@ def _uid(given: str) -> str:
     return given.removesuffix(_OLD_DOMAIN)
 
 
-def _notes(entry: Component) -> str:
-    notes = entry.first("DESCRIPTION")
-    return notes.text if notes else ""
-
-
 def _keep_the_rest(entry: Component, task: Task, times: Times, file: TaskFile) -> None:
     if entry.text("PRIORITY").strip("0"):
         file.remark("Priorities 1 to 4 are high, 5 and none are medium, and 6 to 9 are low.")
@@ -121,5 +116,7 @@ def _keep_the_rest(entry: Component, task: Task, times: Times, file: TaskFile) -
     for name, found in entry.properties.items():
         if name not in _READ and not _BOOKKEEPING.match(name):
             for each in found:
-                is_inline = each.parameter("ENCODING")
-                file.keep(name.capitalize(), "(a file, not imported)" if is_inline else each.text)
+                if each.parameter("ENCODING"):
+                    file.keep(name.capitalize(), "(a file, not imported)")
+                else:
+                    file.keep(name.capitalize(), each.text)

@@ -36,14 +36,20 @@ class Times:
         if moment.tzinfo or not given.parameters or is_date(given):
             return moment
         name = given.parameter("TZID")
-        return moment.replace(tzinfo=self._zone(name)) if name else moment
+        if name:
+            return moment.replace(tzinfo=self._zone(name))
+        return moment
 
     def aware(self, moment: datetime) -> datetime:
         """A floating moment is on the user's clock."""
-        return moment if moment.tzinfo else moment.replace(tzinfo=self.local)
+        if moment.tzinfo:
+            return moment
+        return moment.replace(tzinfo=self.local)
 
     def instant(self, given: Property | None) -> datetime | None:
-        return clock.utc(self.aware(self.moment(given))) if given else None
+        if not given:
+            return None
+        return clock.utc(self.aware(self.moment(given)))
 
     def _zone(self, name: str) -> tzinfo | None:
         zone = zone_named(name) or _by_other_name(name)
@@ -64,7 +70,9 @@ def length(text: str) -> timedelta:
         raise ValueError(f"Invalid length of time: {text!r}")
     weeks, days, hours, minutes, seconds = map(int, found.groups("0")[1:])
     size = timedelta(weeks=weeks, days=days, hours=hours, minutes=minutes, seconds=seconds)
-    return -size if found[1] == "-" else size
+    if found[1] == "-":
+        return -size
+    return size
 
 
 def stamp(moment: datetime) -> str:

@@ -15,12 +15,16 @@ def row_source(file: TaskFile, title: str, project: str | None, *dates: str | No
 
 def in_any_file(source: str) -> str | None:
     """What a row has in common with itself in a file of another name."""
-    return source.split(":", 2)[-1] if source.startswith(_ROW) else None
+    if not source.startswith(_ROW):
+        return None
+    return source.split(":", 2)[-1]
 
 
 def on_any_date(source: str) -> str | None:
     """What a row has in common with itself after it was moved to another day."""
-    return source.rpartition(":")[0] if source.startswith(_ROW) else None
+    if not source.startswith(_ROW):
+        return None
+    return source.rpartition(":")[0]
 
 
 def derived_uid(*content: str | None) -> str:

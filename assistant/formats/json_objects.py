@@ -19,7 +19,8 @@ def records(text: str, file: TaskFile) -> Iterator[dict[str, object]]:
     while found := _NEXT.search(text, end):
         line += text.count("\n", start, found.start())
         file.line, start = line, found.start()
-        if found[0] == ("]" if in_list else "["):
+        opens, closes = found[0] == "[" and not in_list, found[0] == "]" and in_list
+        if opens or closes:
             end, in_list = start + 1, not in_list
             continue
         try:

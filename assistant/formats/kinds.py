@@ -2,7 +2,7 @@
 
 import re
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import chain
 
 from msgspec.structs import replace
@@ -145,12 +145,11 @@ def _is_table(head: str) -> bool:
 
 def _read_database(data: bytes, file: TaskFile) -> None:
     file.kind = "the tutorial's list"
-    try:
-        with closing(sqlite3.connect(":memory:")) as db:
-            db.deserialize(data)  # a copy, so that nothing can touch the file
-            tasks = tutorial.read_tasks(db, file.now) if tutorial.wrote(db) else None
-    except sqlite3.Error:
-        tasks = None
+    tasks = None
+    with suppress(sqlite3.Error), closing(sqlite3.connect(":memory:")) as db:
+        db.deserialize(data)  # a copy, so that nothing can touch the file
+        if tutorial.wrote(db):
+            tasks = tutorial.read_tasks(db, file.now)
     if tasks is None:
         raise NotTasks(
             "that database is damaged or not the tutorial's. Export another program's list as CSV "

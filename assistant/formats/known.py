@@ -39,7 +39,9 @@ class Known:
 
     def add(self, tasks: list[Task]) -> None:
         for task in tasks:
-            day = str(task.due_date) if task.due_date else None
+            day = None
+            if task.due_date:
+                day = str(task.due_date)
             stored = Stored(task.id, task.uid, task.source, task.series, task.status, day)
             self._learn(stored)
             self._added_titles[task.uid, _plain(task.title)] = stored
@@ -121,12 +123,17 @@ class Known:
         queues: dict[str, Iterator[Stored]] = {}
         more = {}
         for place, entry in enumerate(entries):
-            name = like(entry.task.source) if entry.task.source else None
+            name = None
+            if entry.task.source:
+                name = like(entry.task.source)
             if place in found or name not in self._by_source:
                 continue
             if name not in queues:
                 alike = self._by_source[name]
-                queues[name] = reversed(alike) if newest_first else iter(alike)
+                if newest_first:
+                    queues[name] = reversed(alike)
+                else:
+                    queues[name] = iter(alike)
             if stored := next((each for each in queues[name] if each.id not in taken), None):
                 more[place] = stored
                 taken.add(stored.id)

@@ -39,7 +39,8 @@ def read_note(text: str) -> Note:
     closing = None
     for line in found:
         if closing:
-            closing = None if closing in line.words else closing
+            if closing in line.words:
+                closing = None
         elif closing := _opened(line.words):
             note.has_code |= closing not in _COMMENT_ENDS.values()
         elif not line.words.startswith(tuple(_COMMENT_ENDS)):

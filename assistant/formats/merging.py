@@ -133,17 +133,21 @@ def _link(entry: Entry, ids: dict[str, int], known: Known) -> int:
     """Turn an entry's keys into ids. Gives the number that lead nowhere."""
 
     def find(key: str) -> int | None:
-        stored = known.by_uid.get(key)
-        return ids.get(key, stored.id if stored else None)
+        if key in ids:
+            return ids[key]
+        if stored := known.by_uid.get(key):
+            return stored.id
+        return None
 
-    parent = [find(entry.parent)] if entry.parent else []
     blockers = [find(key) for key in entry.blockers]
-    entry.task = replace(
-        entry.task,
-        parent_id=parent[0] if parent else None,
-        blocked_by=tuple(dict.fromkeys(filter(None, blockers))),
-    )
-    return [*parent, *blockers].count(None)
+    broken, parent_id = blockers.count(None), None
+    if entry.parent:
+        parent_id = find(entry.parent)
+        if parent_id is None:
+            broken += 1
+    blocked_by = tuple(dict.fromkeys(filter(None, blockers)))
+    entry.task = replace(entry.task, parent_id=parent_id, blocked_by=blocked_by)
+    return broken
 
 
 def _without_loops(tasks: list[Task], dropped: list[str]) -> list[Task]:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from datetime import datetime
+from datetime import date, datetime
 
 import msgspec
 from msgspec.structs import replace
@@ -33,7 +33,9 @@ def wrote(record: dict[str, object]) -> bool:
     if "title" not in record or 2 * len(others) > len(record):
         return False
     has_only_a_title = record.keys() - others <= {"id", "title"}  # as a film or a book has
-    return not (has_only_a_title and others) or any(map(_OF_A_TASK.search, others))
+    if has_only_a_title and others:
+        return any(map(_OF_A_TASK.search, others))
+    return True
 
 
 def read(records: Iterable[dict[str, object]], file: TaskFile) -> None:
@@ -126,9 +128,9 @@ def _join_series(entries: dict[int, Entry]) -> None:
 
 def _checked(task: Task, now: datetime) -> Task:
     """The task as this list stores it. The types are right by now; this checks the values."""
-    if task.due_time is not None and not (task.due_date and _CLOCK.fullmatch(task.due_time)):
+    if not _is_time_on(task.due_date, task.due_time):
         raise UserError("due_time must be HH:MM, and needs a due_date.")
-    if task.slot_time is not None and not (task.slot_date and _CLOCK.fullmatch(task.slot_time)):
+    if not _is_time_on(task.slot_date, task.slot_time):
         raise UserError("slot_time must be HH:MM, and needs a slot_date.")
     _check_range("id", (task.id, task.parent_id or 0, *task.blocked_by), MAX_ID)
     counts = (task.estimate or 0, *task.reminders, task.postponed)
@@ -148,6 +150,13 @@ def _checked(task: Task, now: datetime) -> Task:
         due_at=task.due_at and instant(task.due_at),
         remind_at=tuple(map(instant, task.remind_at)),
     ).seen_from(now.tzinfo)
+
+
+def _is_time_on(day: date | None, wall: str | None) -> bool:
+    """Whether a time, if there is one, is well formed and has its day."""
+    if wall is None:
+        return True
+    return day is not None and bool(_CLOCK.fullmatch(wall))
 
 
 def _check_range(name: str, numbers: tuple[int, ...], most: int) -> None:

@@ -61,7 +61,9 @@ class Fields(Struct, frozen=True):
     @property
     def key(self) -> str | None:
         """Ids hold across the notes of a vault."""
-        return f"obsidian:{self.values['id']}" if "id" in self.values else None
+        if "id" in self.values:
+            return f"obsidian:{self.values['id']}"
+        return None
 
     @property
     def blockers(self) -> list[str]:

@@ -56,12 +56,15 @@ def is_logseq(text: str) -> bool:
 
 
 def read(text: str, file: TaskFile, *, is_org: bool) -> None:
-    file.kind = "Org mode" if is_org else "Logseq"
+    if is_org:
+        file.kind, pattern = "Org mode", _ORG_NODE
+    else:
+        file.kind, pattern = "Logseq", _LOGSEQ_NODE
     file.remark("Only lines with a keyword such as TODO or DONE are tasks.")
     statuses, dates = _STATUSES | _own_keywords(text), Dates(file)
     above: list[_Node] = []
     tasks: set[int] = set()  # by line
-    for node in _nodes(text, _ORG_NODE if is_org else _LOGSEQ_NODE):
+    for node in _nodes(text, pattern):
         file.line = node.line
         while above and above[-1].depth >= node.depth:
             above.pop()
@@ -73,7 +76,9 @@ def read(text: str, file: TaskFile, *, is_org: bool) -> None:
             if is_org and headings:
                 project = _title(headings[0])
             task = _task(words, statuses[keyword], project, file)
-            parent = file.local(parents[-1]) if parents else None
+            parent = None
+            if parents:
+                parent = file.local(parents[-1])
             _add(task, node, parent, dates)
             tasks.add(node.line)
         above.append(node)
@@ -84,7 +89,9 @@ def _own_keywords(text: str) -> dict[str, Status]:
     statuses: dict[str, Status] = {}
     for listed in _OWN_KEYWORDS.findall(text):
         words = re.sub(r"\(\S*\)", "", listed).split()
-        first_closed = words.index("|") if "|" in words else len(words) - 1
+        first_closed = len(words) - 1
+        if "|" in words:
+            first_closed = words.index("|")
         for place, word in enumerate(words):
             if place < first_closed:
                 statuses[word] = "pending"
@@ -126,7 +133,7 @@ def _task(words: str, status: Status, project: str | None, file: TaskFile) -> Ta
         project=project or None,
         tags=unique(tags),
         created_at=file.created,
-        deleted_at=file.created if status == "deleted" else None,
+        deleted_at=file.deleted_at(status),
     )
 
 
@@ -139,17 +146,22 @@ def _add(task: Task, node: _Node, parent: str | None, dates: Dates) -> None:
     notes = (line for line in node.body if _STAMP.sub("", line).strip())
     planned = stamps.get("SCHEDULED") or stamps.get("")
     deadline = stamps.get("DEADLINE")
-    due = planned or deadline
+    due, day = planned or deadline, None
+    if due:
+        day = due["day"]
     task = replace(
         task,
         description="\n".join(line for line in notes if not _BOOKKEEPING.fullmatch(line)),
-        source=identity.row_source(file, task.title, task.project, due["day"] if due else None),
+        source=identity.row_source(file, task.title, task.project, day),
     )
     if planned and deadline:
         task = replace(task, deadline=dates.day("Deadline", deadline["day"]))
     if task.status == "completed" and "CLOSED" in stamps:
         task = replace(task, completed_at=dates.past("Closed", _date_words(stamps["CLOSED"])))
-    file.add(task, _when(due, dates) if due else None, key=file.local(node.line), parent=parent)
+    when = None
+    if due:
+        when = _when(due, dates)
+    file.add(task, when, key=file.local(node.line), parent=parent)
 
 
 def _date_words(stamp: re.Match[str]) -> str:

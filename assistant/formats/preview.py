@@ -21,7 +21,10 @@ def preview(files: Sequence[TaskFile], merge: Merge) -> str:
 
 def _found(files: Sequence[TaskFile]) -> str:
     tasks = [entry.task for file in files for entry in file.entries]
-    where = files[0].path.name if len(files) == 1 else plural(len(files), "file")
+    if len(files) == 1:
+        where = files[0].path.name
+    else:
+        where = plural(len(files), "file")
     found = f"Found {plural(len(tasks), 'task')} in {where}"
     if not tasks:
         return f"{found}."
@@ -52,9 +55,12 @@ def _doubts(files: Sequence[TaskFile]) -> Iterator[str]:
     yield from _listed("Kept in the notes, as they have no field here", labels)
     unreadable = []
     for file in files:
-        of_file = f" of {file.path.name}" if len(files) > 1 else ""
         for line, what in file.unreadable:
-            unreadable.append(f"{what} on line {line}{of_file}" if line else f"{what}{of_file}")
+            if line:
+                what += f" on line {line}"
+            if len(files) > 1:
+                what += f" of {file.path.name}"
+            unreadable.append(what)
     yield from _listed("Kept in the notes, as I can't read them", unreadable)
     refused = [file.path.name for file in files if file.refusal]
     yield from _listed("Left out, as they are not lists of tasks", refused)
@@ -75,7 +81,9 @@ def _words(when: When, today: date) -> str:
     day = day_words(when.day, today)
     if when.time:
         day += f", {when.time}"
-    return f"next due {day}" if when.repeat else day
+    if when.repeat:
+        return f"next due {day}"
+    return day
 
 
 def _titles(heading: str, titles: list[str]) -> list[str]:

@@ -14,7 +14,9 @@ WEEKDAYS = "FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR"
 
 def kept(rule: str, first: date, at: str | None, after_done: bool = False) -> str:
     """A file's rule as a task holds it. Raises UserError for one that can't be followed."""
-    start = time.fromisoformat(at) if at else None
+    start = None
+    if at:
+        start = time.fromisoformat(at)
     settled = repeats.settle(rule, first, start)
     if after_done:  # which has no day of the month to hold on to
         settled = write_rule(read_rule(rule, start))

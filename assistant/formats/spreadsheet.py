@@ -115,15 +115,17 @@ def write(tasks: Iterable[Task], now: datetime) -> Iterator[str]:
         cells = msgspec.to_builtins(task) | {
             "tags": ", ".join(task.tags),
             "blocked_by": ", ".join(map(str, task.blocked_by)),
-            "repeat_after_done": "yes" if task.repeat_after_done else "",
+            "repeat_after_done": "",
         }
+        if task.repeat_after_done:
+            cells["repeat_after_done"] = "yes"
         for name in ("title", "description", "project", "tags", "uid", "series"):
-            cell = printable(cells[name] or "")
-            cells[name] = f"'{cell}" if _FORMULA.match(cell) else cell
+            cells[name] = _guarded(printable(cells[name] or ""))
         writer.writerow(cells)
     whole = text.getvalue()
-    # Without the mark, Excel takes UTF-8 for the computer's old code page.
-    yield whole if whole.isascii() else f"\ufeff{whole}"
+    if not whole.isascii():  # without this mark, Excel takes UTF-8 for the old code page
+        whole = f"\ufeff{whole}"
+    yield whole
 
 
 def _refuse_other_things(table: Sheet) -> None:
@@ -143,6 +145,13 @@ def _refuse_other_things(table: Sheet) -> None:
             f'with a column such as "{clip(odd[0], 30)}", it does not look like a list of tasks. '
             'If it is one, head the column of titles "Task".'
         )
+
+
+def _guarded(cell: str) -> str:
+    """The cell with an apostrophe before what a spreadsheet would run as a formula."""
+    if _FORMULA.match(cell):
+        return f"'{cell}"
+    return cell
 
 
 def _unguarded(cell: str) -> str:
@@ -170,7 +179,7 @@ def _add(row: Row, dates: Dates) -> None:
         tags=unique(re.split(r"[,;]| (?=[@#])", cells.get("tags", ""))),
         created_at=dates.past("Created", cells.get("created_at")) or file.created,
         completed_at=completed_at,
-        deleted_at=file.created if status == "deleted" else None,
+        deleted_at=file.deleted_at(status),
         deadline=dates.day("Deadline", cells.get("deadline")),
         hidden_until=dates.hidden_until(cells.get("hidden_until")),
         estimate=_estimate(cells.get("estimate"), file),
@@ -231,7 +240,9 @@ def _status(cells: dict[str, str], dates: Dates) -> tuple[Status, datetime | Non
     if re.match(r"\d+[/.-]\d+[/.-]\d", said) and done == "no":
         said, done = "", said
     ticked = _STATUSES.get(done.lower())
-    moment = None if ticked else dates.past("Completed", done)
+    moment = None
+    if not ticked:
+        moment = dates.past("Completed", done)
     words = " ".join(re.findall(r"[a-z']+", said.lower()))  # "✅ Done"
     stated = _STATUSES.get(said.lower()) or _STATUSES.get(words)
     if not stated:

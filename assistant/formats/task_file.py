@@ -16,7 +16,7 @@ from assistant.language.dates import When
 from assistant.language.schedule import stopped
 from assistant.tasks import repeats
 from assistant.tasks.identity import keyless, with_keyless_names
-from assistant.tasks.task import MAX_TITLE, SOMEDAY, Task
+from assistant.tasks.task import MAX_TITLE, SOMEDAY, Status, Task
 from assistant.text import clip, one_line
 
 MAX_TASKS = 200_000
@@ -73,7 +73,15 @@ class TaskFile:
 
     def local(self, key: object) -> str | None:
         """A key that means something in this file only."""
-        return f"{self.path}:{key}" if key else None
+        if key:
+            return f"{self.path}:{key}"
+        return None
+
+    def deleted_at(self, status: Status) -> datetime | None:
+        """For a format that has no such date: a deleted task counts as deleted at the import."""
+        if status == "deleted":
+            return self.created
+        return None
 
     def repeating(self, when: When | None, rule: str, after_done: bool = False) -> When | None:
         """`when` as an occurrence of a series. A series with no date starts today."""
@@ -83,8 +91,9 @@ class TaskFile:
         except UserError:
             self.give_up("Repeat", rule)
             return when
-        instant = start.instant if start.zone else None
-        return replace(start, repeat=repeat, after_done=after_done, instant=instant)
+        if not start.zone:  # the series follows the user's clock
+            start = replace(start, instant=None)
+        return replace(start, repeat=repeat, after_done=after_done)
 
     def add(
         self,

@@ -111,7 +111,7 @@ def _add_series(uuid: str, rows: list[_Row], file: TaskFile) -> None:
         for row in waiting:
             _add(row, _due(row.item, file), file)
         return
-    current = waiting[0] if waiting else template
+    current = next(iter(waiting), template)
     if current is None:
         return
     file.line = current.line
@@ -119,13 +119,18 @@ def _add_series(uuid: str, rows: list[_Row], file: TaskFile) -> None:
     first = (template or current).item
     when = _repeat(first, file)
     if when and first.due and copies:
-        latest = waiting[0] if waiting else copies[-1]
+        if waiting:
+            latest = waiting[0]
+        else:
+            latest = copies[-1]
         when = _occurrence(when, first, latest.item, file)
     for other in waiting[1:]:
         for annotation in other.item.annotations:
             if annotation not in current.item.annotations:
                 file.keep("Annotation", annotation.description)
-    item = replace(current.item, uuid=uuid if first.uuid else "")
+    if not first.uuid:  # then the series was known only by its line
+        uuid = ""
+    item = replace(current.item, uuid=uuid)
     if when and when.repeat:
         item = replace(item, until="")  # the rule has it
     _add(replace(current, item=item), when, file)
@@ -149,7 +154,8 @@ def _occurrence(series: When, first: _Item, copy: _Item, file: TaskFile) -> When
 
 def _repeat(item: _Item, file: TaskFile) -> When | None:
     when = _due(item, file)
-    if (rule := _rule(item.recur.lower())) is None:
+    rule = _rule(item.recur.lower())
+    if rule is None:
         file.give_up("Repeat", item.recur)
         return when
     if item.until:
@@ -171,7 +177,9 @@ def _rule(period: str) -> str | None:
 
 def _due(item: _Item, file: TaskFile) -> When | None:
     stamp = item.due or item.scheduled
-    return _when(stamp, file.now.tzinfo) if stamp else None
+    if not stamp:
+        return None
+    return _when(stamp, file.now.tzinfo)
 
 
 @lru_cache(maxsize=4096)  # many tasks share a day
@@ -230,12 +238,16 @@ def _keep_the_rest(row: _Row, file: TaskFile) -> None:
 
 def _in_words(stamp: str, file: TaskFile) -> str:
     when = _when(stamp, file.now.tzinfo)
-    return f"{when.day} {when.time}" if when.time else str(when.day)
+    if when.time:
+        return f"{when.day} {when.time}"
+    return str(when.day)
 
 
 def _moment(stamp: str) -> datetime:
     moment = datetime.fromisoformat(stamp)
-    return moment if moment.tzinfo else moment.replace(tzinfo=clock.zone())
+    if moment.tzinfo:
+        return moment
+    return moment.replace(tzinfo=clock.zone())
 
 
 def _instant(stamp: str) -> datetime | None:
@@ -243,7 +255,9 @@ def _instant(stamp: str) -> datetime | None:
         return None
     moment = _moment(stamp)
     is_as_stored = moment.tzinfo is UTC and not moment.microsecond  # nearly always, and quicker
-    return moment if is_as_stored else clock.utc(moment)
+    if is_as_stored:
+        return moment
+    return clock.utc(moment)
 
 
 def _listed(value: tuple[str, ...] | str) -> Iterable[str]:

@@ -42,23 +42,29 @@ class _Item(Struct):
     project: str | None
     branch: int  # the last heading or other outermost line above it that is no task
     notes: list[str] = []
+    key: str | None = None  # once it is added
 
 
 def read(text: str, file: TaskFile) -> None:
     note = read_note(text)
     is_obsidian = note.has_front_matter or bool(obsidian.SIGNS.search(text))
     needed = _needed(note, file, is_obsidian)
-    file.kind = "Obsidian Tasks" if is_obsidian else "checklist"
+    file.kind = "checklist"
+    if is_obsidian:
+        file.kind = "Obsidian Tasks"
     dates = Dates(file, _DUE.findall(text))
-    above: list[tuple[_Item, str | None]] = []  # each with its key
+    above: list[_Item] = []
     for item in _items(note, needed, file):
         file.line = item.line.number
-        while above and not _is_under(item, above[-1][0]):
+        while above and not _is_under(item, above[-1]):
             above.pop()
         if is_obsidian and _DAILY.fullmatch(item.project or ""):
             item.project = None
-        key = _add(item, above[-1][1] if above else None, is_obsidian, dates)
-        above.append((item, key))
+        parent = None
+        if above:
+            parent = above[-1].key
+        item.key = _add(item, parent, is_obsidian, dates)
+        above.append(item)
     if not file.entries and note.lines:
         raise NotTasks(f"it is a document, and has no tasks. {strangers.MARK_THEM}")
 
@@ -70,7 +76,10 @@ def _is_under(item: _Item, other: _Item) -> bool:
 def _add(item: _Item, parent: str | None, is_obsidian: bool, dates: Dates) -> str | None:
     """Gives the task's key."""
     file = dates.file
-    fields = obsidian.fields_of(item.text) if is_obsidian else obsidian.Fields(item.text)
+    if is_obsidian:
+        fields = obsidian.fields_of(item.text)
+    else:
+        fields = obsidian.Fields(item.text)
     if due := _DUE.search(fields.title):
         fields.values.setdefault("due", due[1])
     title = one_line(_DUE.sub("", fields.title, 1)) or item.text
@@ -80,7 +89,7 @@ def _add(item: _Item, parent: str | None, is_obsidian: bool, dates: Dates) -> st
         status=item.status,
         project=item.project,
         created_at=file.created,
-        deleted_at=file.created if item.status == "deleted" else None,
+        deleted_at=file.deleted_at(item.status),
         source=identity.row_source(file, title, item.project, fields.date),
     )
     task, when = obsidian.with_fields(task, fields, dates)
@@ -111,7 +120,9 @@ def _needed(note: Note, file: TaskFile, is_obsidian: bool) -> _Mark:
     if not marked or (marked <= len(plain) and not is_markdown):
         return _Mark.NOTHING
     is_mostly_text = _size(plain) > max(_size(boxed) + _size(bulleted), _INTRODUCTION)
-    return _Mark.BOX if is_mostly_text else _Mark.BULLET
+    if is_mostly_text:
+        return _Mark.BOX
+    return _Mark.BULLET
 
 
 def _size(lines: list[str]) -> int:

@@ -112,7 +112,9 @@ def _add(row: Row, uid: str, dates: Dates) -> None:
 
 def _project(row: Row) -> str | None:
     name = row.cells.get("list_name")
-    return None if name == "Inbox" else name
+    if name == "Inbox":
+        return None
+    return name
 
 
 def _closed(task: Task, at: datetime | None, file: TaskFile) -> Task:
@@ -141,12 +143,14 @@ def _add_steps(parent: Task, steps: list[tuple[str, bool]], file: TaskFile) -> N
             uid=identity.derived_uid(parent.uid, words, str(copies[words])),
             title=title.strip(),
             description=notes.strip(),
-            status="completed" if is_ticked else parent.status,
+            status=parent.status,
             project=parent.project,
             created_at=parent.created_at,
             completed_at=parent.completed_at,
-            deleted_at=None if is_ticked else parent.deleted_at,
+            deleted_at=parent.deleted_at,
         )
+        if is_ticked:
+            step = replace(step, status="completed", deleted_at=None)
         file.add(step, parent=parent.uid)
 
 
@@ -198,18 +202,25 @@ def _timestamp(text: str | None) -> datetime | None:
         moment = datetime.fromisoformat(text or "")
     except ValueError:
         return None
-    return moment.astimezone(UTC) if moment.tzinfo else None
+    if moment.tzinfo:
+        return moment.astimezone(UTC)
+    return None
 
 
 def _instant(label: str, text: str | None, dates: Dates) -> datetime | None:
     moment = _timestamp(text)
-    return clock.utc(moment) if moment else dates.past(label, text)
+    if moment:
+        return clock.utc(moment)
+    return dates.past(label, text)
 
 
 def _with_reminders(task: Task, when: When, triggers: str, file: TaskFile) -> Task:
     """A trigger counts from the task's time, or from the midnight that starts its day."""
     start = datetime.combine(when.day, time_or_midnight(when.time))
-    counted_from = start if when.time else datetime.combine(when.day, ALL_DAY_TIME)
+    if when.time:
+        counted_from = start
+    else:
+        counted_from = datetime.combine(when.day, ALL_DAY_TIME)
     leads, moments = {0}, set()
     for trigger in _TRIGGER.findall(triggers.upper())[: MAX_REMINDERS - 1]:
         rings = start + length(trigger)

@@ -68,7 +68,10 @@ def read(text: str, file: TaskFile) -> None:
             file.keep("Author", item.row.cells.get("author"))
         for label, comment in item.comments:
             file.keep(label, comment)
-        _add(item, file.local(above[-1][1]) if above else None, dates)
+        parent = None
+        if above:
+            parent = file.local(above[-1][1])
+        _add(item, parent, dates)
         above.append((indent, file.line))
 
 
@@ -78,9 +81,13 @@ def _items(rows: Iterable[Row], file: TaskFile) -> list[_Item]:
     on_the_project: list[tuple[str, str]] = []  # these go to its first task
     for row in rows:
         content = row.cells.get("content", "")
-        match kind := row.cells.get("type", "task" if content else "meta").lower():
+        if not content and "type" not in row.cells:
+            continue
+        match kind := row.cells.get("type", "task").lower():
+            case "task" if items:
+                items.append(_Item(row, section, []))
             case "task":
-                items.append(_Item(row, section, [] if items else on_the_project))
+                items.append(_Item(row, section, on_the_project))
             case "section":
                 section = content
             case "note" if items:

@@ -28,7 +28,7 @@ _MARK = re.compile(
     r"(?P<sign>[+@])(?=.*[^\W\d_])\S+|(?P<key>due|t|rec|id|p|deadline|rrule|uid|series):\S+"
     r"|pri:[A-Z]|at:([01]\d|2[0-3]):[0-5]\d|est:\d{1,6}|after:[0-9]+"
 )
-_REC = re.compile(r"(\+?)(\d{1,4})?([dwmyb])")
+_REC = re.compile(r"(?P<strict>\+?)(?P<count>\d{1,4})?(?P<unit>[dwmyb])")
 _FREQUENCIES = {"d": "DAILY", "w": "WEEKLY", "m": "MONTHLY", "y": "YEARLY"}
 _UNITS = {frequency: unit for unit, frequency in _FREQUENCIES.items()}
 _PRIORITIES: dict[str, Priority] = {"A": "high", "B": "medium", "": "medium"}
@@ -43,7 +43,9 @@ def is_likely(text: str) -> bool:
 
 
 def read(text: str, file: TaskFile) -> None:
-    file.kind = "todo.txt" if is_likely(text[:100_000]) else "one task a line"
+    file.kind = "one task a line"
+    if is_likely(text[:100_000]):
+        file.kind = "todo.txt"
     dates = Dates(file, re.findall(r"(?<!\S)due:(\S+)", text))
     for file.line, line in enumerate(lines(text), 1):
         if line.strip():
@@ -82,8 +84,9 @@ def _start(task: Task, now: datetime) -> list[str]:
 
 def _title_and_labels(task: Task) -> Iterator[str]:
     for word in task.title.split():
-        looks_like_a_mark = _MARK.fullmatch(word.lstrip("\\"))
-        yield f"\\{word}" if looks_like_a_mark else word
+        if _MARK.fullmatch(word.lstrip("\\")):  # it would be read back as a mark
+            word = f"\\{word}"
+        yield word
     if task.project:
         yield f"+{'-'.join(task.project.split())}"
     for tag in unique(task.tags):
@@ -118,7 +121,6 @@ def _add(line: str, dates: Dates) -> None:
         file.remark("Priority A is high, B and none are medium, and C to Z are low.")
     task = Task(
         title=" ".join(words) or line,
-        status="completed" if start["done"] else "pending",
         priority=_PRIORITIES.get(letter, "low"),
         project=one.get("+"),
         tags=unique([*marks.get("+", [])[1:], *marks.get("@", [])]),
@@ -128,6 +130,8 @@ def _add(line: str, dates: Dates) -> None:
         hidden_until=dates.hidden_until(one.get("t")),
         estimate=int(one.get("est", 0)) or None,
     )
+    if start["done"]:
+        task = replace(task, status="completed")
     if "uid" in one and start["created"]:  # as we write it
         task = replace(task, uid=unquote(one["uid"]), series=unquote(one.get("series", "")) or None)
     else:
@@ -150,7 +154,8 @@ def _split(text: str) -> tuple[list[str], dict[str, list[str]]]:
     words: list[str] = []
     marks: dict[str, list[str]] = {}
     for word in text.split():
-        if not (mark := _MARK.fullmatch(word.lstrip("\\"))):
+        mark = _MARK.fullmatch(word.lstrip("\\"))
+        if not mark:
             words.append(word)
         elif word[0] == "\\":  # how we write a title's word that looks like a mark
             words.append(word[1:])
@@ -169,13 +174,13 @@ def _when(marks: dict[str, str], dates: Dates) -> When | None:
     else:
         file.keep("Time", marks.get("at"))
     rec = _REC.fullmatch(marks.get("rec", ""))
-    after_done = bool(rec and not rec[1])
+    after_done = bool(rec and not rec["strict"])
     if "rrule" in marks:
         return file.repeating(when, marks["rrule"], after_done)
-    if rec and rec[3] != "b":
-        rule = f"FREQ={_FREQUENCIES[rec[3]]};INTERVAL={rec[2] or 1}"
+    if rec and rec["unit"] != "b":
+        rule = f"FREQ={_FREQUENCIES[rec['unit']]};INTERVAL={rec['count'] or 1}"
         return file.repeating(when, rule, after_done)
-    if rec and int(rec[2] or 1) == 1:
+    if rec and int(rec["count"] or 1) == 1:  # every business day
         return file.repeating(when, rules.WEEKDAYS, after_done)
     if "rec" in marks:
         file.give_up("Repeat", marks["rec"])
@@ -187,7 +192,9 @@ def _repeat_marks(task: Task) -> Iterator[tuple[str, str]]:
     if not task.repeat:
         return
     rule = read_rule(task.repeat, time())
-    sign = "" if task.repeat_after_done else "+"
+    sign = "+"
+    if task.repeat_after_done:
+        sign = ""
     if task.repeat == rules.WEEKDAYS:
         yield "rec", f"{sign}1b"
         return

@@ -39,7 +39,9 @@ def on_clock(moment: datetime, zone: tzinfo | None) -> datetime:
 
 def time_of_day(moment: datetime) -> str | None:
     """HH:MM, or None for midnight, which is how most programs say "all day"."""
-    return None if moment.time() == _MIDNIGHT else hours_and_minutes(moment)
+    if moment.time() == _MIDNIGHT:
+        return None
+    return hours_and_minutes(moment)
 
 
 def hours_and_minutes(moment: datetime) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -57,7 +57,10 @@ class Alarms(Struct, frozen=True):
                 missing.remove(ring)
         for ring in missing:
             # Another app's alarm is moved if possible, so that it keeps its sound and its name.
-            alarm = spare.pop(0) if spare else self._new_alarm()
+            if spare:
+                alarm = spare.pop(0)
+            else:
+                alarm = self._new_alarm()
             alarm.put("TRIGGER", _trigger(ring, task))
         self.todo.parts = [part for part in self.todo.parts if not any(part is s for s in spare)]
         silent = [lead for lead in task.reminders if lead not in _audible(task)]
@@ -96,7 +99,9 @@ class Alarms(Struct, frozen=True):
                 found.append((alarm, ring))
         if task.due_time and self.span.due and all(ring != 0 for _, ring in found):
             on_time = clock.utc(self.times.aware(self.span.due))  # as Apple writes it
-            return [(alarm, 0 if ring == on_time else ring) for alarm, ring in found]
+            for place, (alarm, ring) in enumerate(found):
+                if ring == on_time:
+                    found[place] = alarm, 0
         return found
 
     def _ring(self, alarm: Component, timed: bool) -> Ring | None:
@@ -156,12 +161,16 @@ def alert_offsets(task: Task) -> set[int]:
         return set()
     due, offsets = datetime.combine(day, time_of(task)), set()
     for alert in task.alerts:
-        counts_from = task.deadline if alert.of_deadline else day
+        counts_from: date | None = day
+        if alert.of_deadline:
+            counts_from = task.deadline
         if alert.repeat or counts_from is None:
             continue
         its_day = counts_from - timedelta(alert.days_before)
         if alert.time or not task.due_time or its_day != day:
-            wall = time.fromisoformat(alert.time) if alert.time else ALL_DAY_TIME
+            wall = ALL_DAY_TIME
+            if alert.time:
+                wall = time.fromisoformat(alert.time)
             offsets.add((datetime.combine(its_day, wall) - due) // _MINUTE)
     return offsets
 
@@ -182,11 +191,16 @@ def _trigger(ring: Ring, task: Task) -> Property:
 
 
 def _offset(lead: int, task: Task) -> int:
-    return -lead if task.due_time else _ALL_DAY_MINUTES - lead
+    if task.due_time:
+        return -lead
+    return _ALL_DAY_MINUTES - lead
 
 
 def _from_due(minutes: int) -> Property:
-    return Property(f"-PT{-minutes}M" if minutes < 0 else f"PT{minutes}M", ";RELATED=END")
+    offset = f"PT{abs(minutes)}M"
+    if minutes < 0:
+        offset = f"-{offset}"
+    return Property(offset, ";RELATED=END")
 
 
 def _offset_from_due(alarm: Component) -> int | None:

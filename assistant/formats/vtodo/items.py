@@ -98,7 +98,9 @@ def _as_exception(replaced: Property, times: Times) -> Property:
     if is_date(replaced):
         return replace(replaced, parameters=";VALUE=DATE")
     moment = times.moment(replaced)
-    return Property(stamp(moment) if moment.tzinfo else replaced.value)
+    if moment.tzinfo:
+        return Property(stamp(moment))
+    return Property(replaced.value)
 
 
 def _main(item: Component) -> Component:

@@ -33,7 +33,9 @@ def read(todo: Component) -> dict[str, Any]:
     for name in todo.properties.keys() & _FIELDS.keys():
         field, text = _FIELDS[name], todo.properties[name][0].text
         with suppress(msgspec.DecodeError, RecursionError):
-            given = msgspec.json.decode(text) if isinstance(field.default, tuple) else text
+            given: object = text
+            if isinstance(field.default, tuple):
+                given = msgspec.json.decode(text)
             value = msgspec.convert(given, field.type, strict=False)
             if not isinstance(value, int) or 0 <= value <= _LARGEST:
                 fields[field.name] = value
@@ -46,6 +48,9 @@ def properties(task: Task) -> Properties:
         value = getattr(task, field.name)
         if value != field.default and value != "":  # Cyrus refuses an empty one
             plain = msgspec.to_builtins(value)
-            text = plain if isinstance(plain, str) else msgspec.json.encode(plain).decode()
+            if isinstance(plain, str):
+                text = plain
+            else:
+                text = msgspec.json.encode(plain).decode()
             found[name] = [Property(escaped(text))]
     return found

@@ -80,19 +80,24 @@ def _moment(given: Property | None, times: Times) -> datetime | None:
     if given is None:
         return None
     moment = times.moment(given).replace(second=0, microsecond=0)
-    return moment if is_in_range(moment.date()) else None
+    if is_in_range(moment.date()):
+        return moment
+    return None
 
 
 def _own_day(todo: Component, name: str) -> date | None:
     moment = _own_moment(todo, name)
-    return moment.date() if moment else None
+    if not moment:
+        return None
+    return moment.date()
 
 
 def _own_moment(todo: Component, name: str) -> datetime | None:
     if name in todo.properties:
         with suppress(ValueError):
             moment = datetime.fromisoformat(todo.text(name))
-            return moment if is_in_range(moment.date()) else None
+            if is_in_range(moment.date()):
+                return moment
     return None
 
 
@@ -112,7 +117,9 @@ def _with_due(todo: Component, task: Task, due: datetime, zone: tzinfo | None) -
     if exact and _agree(exact, due, zone) and not has_lost_its_time:
         slot = _own_moment(todo, SLOT)
         if slot:
-            slot_time = hours_and_minutes(slot) if ":" in todo.text(SLOT) else None
+            slot_time = None
+            if ":" in todo.text(SLOT):
+                slot_time = hours_and_minutes(slot)
             task = replace(task, slot_date=slot.date(), slot_time=slot_time)
         return _due_on(task, exact, timed, zone)
     timed = not _means_all_day(due, zone)
@@ -145,7 +152,9 @@ def _due_on(task: Task, moment: datetime, timed: bool, zone: tzinfo | None) -> T
     local = on_clock(moment, zone)
     if not timed:
         return replace(task, due_date=local.date())
-    due_at = clock.utc(moment) if moment.tzinfo else None
+    due_at = None
+    if moment.tzinfo:
+        due_at = clock.utc(moment)
     return replace(task, due_date=local.date(), due_time=hours_and_minutes(local), due_at=due_at)
 
 
@@ -168,13 +177,16 @@ def _with_repeat(todo: Component, task: Task, span: Span, times: Times) -> Task:
         task = replace(task, due_date=repeats.first_day(rule, now.date()))
     if task.due_time and span.due and _follows_utc(rule, task, span.due):
         task = replace(task, repeat_zone="UTC", due_at=span.due)
-    day = span.due.date() if span.due else task.day
+    day = task.day
+    if span.due:
+        day = span.due.date()
     assert day
     if not task.repeat_zone:
         day = task.due_date or day
-    start = hidden_until(span, now.tzinfo)
-    counts_from_start = "tasks.org" not in times.writer  # as the standard says
-    if start and start < day and counts_from_start and rules.falls_on(rule, start):
+    start = None
+    if "tasks.org" not in times.writer:  # the others count from the start, as the standard says
+        start = hidden_until(span, now.tzinfo)
+    if start and start < day and rules.falls_on(rule, start):
         if for_due_days := rules.shifted(read_rule(rule, time_of(task)), start, day):
             rule = write_rule(for_due_days)
         else:

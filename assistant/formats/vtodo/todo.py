@@ -40,17 +40,18 @@ class Todo(Struct, frozen=True, gc=False):
 
     @property
     def links(self) -> tuple[str, ...]:
-        return (self.parent, *self.blockers) if self.parent else self.blockers
+        if self.parent:
+            return (self.parent, *self.blockers)
+        return self.blockers
 
 
 def read(component: Component, times: Times) -> Todo:
     """Raises ValueError or OverflowError for a date that makes no sense."""
     status = status_of(component)
-    notes = component.first("DESCRIPTION")
     task = Task(
         uid=component.text("UID"),
         title=clip(component.text("SUMMARY"), MAX_TITLE) or NO_TITLE,
-        description=notes.text[:MAX_NOTES] if notes else "",
+        description=notes_of(component)[:MAX_NOTES],
         status=status,
         priority=_PRIORITIES.get(component.text("PRIORITY").lstrip("+0"), "medium"),
         tags=unique(_categories(component)),
@@ -68,8 +69,8 @@ def read(component: Component, times: Times) -> Todo:
     task = Alarms(component, span, times).read(task)
     if task.repeat:
         task = _first_open_occurrence(component, task, times)
-    parents = _related(component, "PARENT")
-    return Todo(task, parents[0] if parents else None, _related(component, "DEPENDS-ON"))
+    parent = next(iter(_related(component, "PARENT")), None)
+    return Todo(task, parent, _related(component, "DEPENDS-ON"))
 
 
 def new(todo: Todo, times: Times) -> Component:
@@ -101,8 +102,7 @@ def edit(component: Component, todo: Todo, times: Times) -> bool:
     _keep_what_was_not_read(component, before, task)
     _relate(component, todo)
     _settle_times(component, before, stored.task, task, times)
-    sequence = component.text("SEQUENCE")
-    component.put("SEQUENCE", Property(str(int(sequence) + 1) if sequence.isdecimal() else "1"))
+    component.put("SEQUENCE", Property(str(_sequence(component) + 1)))
     for name in ("DTSTAMP", "LAST-MODIFIED"):
         component.put(name, Property(stamp(times.now)))
     return True
@@ -127,9 +127,8 @@ def _settle_times(
     if is_moved or was.skipped_days != task.skipped_days:
         exceptions.write(component, gone, task, times)
     result = read(component, times).task
-    as_wanted = write_dates.properties(result, times.local) == write_dates.properties(
-        task, times.local
-    )
+    dates = write_dates.properties(result, times.local)
+    as_wanted = dates == write_dates.properties(task, times.local)
     if not (as_wanted and result.status == task.status and read_dates.is_sound(component, times)):
         reschedule(component, task, gone, times)
     elif _reminders(result) != _reminders(task) or _alarm_basis(was) != _alarm_basis(task):
@@ -195,13 +194,29 @@ def status_of(component: Component) -> Status:
     return "pending"
 
 
+def notes_of(component: Component) -> str:
+    """Whole, and with the spaces around them."""
+    if notes := component.first("DESCRIPTION"):
+        return notes.text
+    return ""
+
+
+def _sequence(component: Component) -> int:
+    text = component.text("SEQUENCE")
+    if text.isdecimal():
+        return int(text)
+    return 0
+
+
 def _categories(component: Component) -> list[str]:
     return [category for listed in component.all("CATEGORIES") for category in listed.items]
 
 
 def _first_instant(component: Component, times: Times, *names: str) -> datetime | None:
     for name in names:
-        stamp = times.instant(component.first(name)) if component.text(name) else None
+        if not component.text(name):
+            continue
+        stamp = times.instant(component.first(name))
         if stamp and is_in_range(stamp.date()):  # the year 1 stands for "unknown"
             return stamp
     return None

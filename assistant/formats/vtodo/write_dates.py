@@ -69,8 +69,9 @@ def hidden_until(span: Span, zone: tzinfo | None) -> date | None:
     """Apps hide a task until it starts. Many give every task a start on the day that it is due."""
     if not span.start:
         return None
-    # A start at midnight stands for that day, in whichever zone.
-    start = on_clock(span.start, zone) if time_of_day(span.start) else span.start
+    start = span.start
+    if time_of_day(start):  # a start at midnight stands for that day, in whichever zone
+        start = on_clock(start, zone)
     if span.due and start.date() >= min(span.due.date(), on_clock(span.due, zone).date()):
         return None
     return start.date()
@@ -80,7 +81,7 @@ def standard_rule(task: Task, zone: tzinfo | None) -> Rule:
     """The rule with an end of the type that the standard asks for: a date, floating, or UTC."""
     assert task.repeat
     rule = read_rule(task.repeat, time_of(task))
-    follows = ZoneInfo(task.repeat_zone) if task.repeat_zone else zone
+    follows = _zone_of_series(task) or zone
     end = rule.end(follows)
     if end is None:
         return rule
@@ -129,7 +130,9 @@ def _own_texts(task: Task) -> dict[str, str]:
 
 
 def _day_and_time(day: date, wall: str | None) -> str:
-    return f"{day}T{wall}" if wall else str(day)
+    if wall:
+        return f"{day}T{wall}"
+    return str(day)
 
 
 def _visible_span(task: Task) -> tuple[datetime | None, datetime | None]:
@@ -137,9 +140,10 @@ def _visible_span(task: Task) -> tuple[datetime | None, datetime | None]:
     due = _visible_due(task)
     hidden = task.hidden_until
     if hidden and _may_start_when_unhidden(task, due):
-        start = datetime.combine(hidden, time(), due.tzinfo if due else None)
-        if due is None or hidden < due.date():
-            return start, due
+        if due is None:
+            return datetime.combine(hidden, time()), None
+        if hidden < due.date():
+            return datetime.combine(hidden, time(), due.tzinfo), due
     if not (task.repeat and task.due_time and due):
         return None, due  # an all-day repeat counts from DUE, as no earlier date is on its rule
     due = due.replace(second=0)
@@ -157,9 +161,16 @@ def _may_start_when_unhidden(task: Task, due: datetime | None) -> bool:
 def _visible_due(task: Task) -> datetime | None:
     """A time that follows the user's clock stays floating."""
     if task.due_at:
-        return task.due_at.astimezone(ZoneInfo(task.repeat_zone) if task.repeat_zone else UTC)
-    day = task.due_date or task.deadline
-    return datetime.combine(day, time_of(task)) if day else None
+        return task.due_at.astimezone(_zone_of_series(task) or UTC)
+    if day := task.due_date or task.deadline:
+        return datetime.combine(day, time_of(task))
+    return None
+
+
+def _zone_of_series(task: Task) -> ZoneInfo | None:
+    if task.repeat_zone:
+        return ZoneInfo(task.repeat_zone)
+    return None
 
 
 def _starts_on_any_day(rule: str) -> bool:
