@@ -45,7 +45,9 @@ def perhaps(text: str, context: Context) -> Unsure | None:
 def whose_day(text: str, context: Context) -> Filling:
     """ "Friday's", but not "this week's"."""
     period = whose(text, context)
-    return slots.one_day(period, context) if period else None
+    if not period:
+        return None
+    return slots.one_day(period, context)
 
 
 @tool(

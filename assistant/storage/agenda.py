@@ -31,10 +31,14 @@ def page(view: View, now: datetime, limit: int = -1) -> tuple[list[Task], int]:
     """The first rows of a view, in the order of `views.page`, and how many there are in all."""
     others = views.without_running(view, now)
     plain = views.as_stored(others, now, limit)
-    total = len(plain) if len(plain) != limit else counts.count_as_stored(others, now)
+    total = len(plain)
+    if total == limit:  # there may be more
+        total = counts.count_as_stored(others, now)
     if others == view:
         return [series.shown(task, now) for task in plain], total
-    end = limit if limit >= 0 else None
+    end = None
+    if limit >= 0:
+        end = limit
     of_series = _rows_of_series(view, now)
     rows = _in_order([*of_series[:end], *((task, None) for task in plain)], view)
     return [_as_task(row, now) for row in rows[:end]], total + len(of_series)
@@ -83,14 +87,16 @@ def _in_order(rows: list[_Row], view: View) -> list[_Row]:
 
 def _rows(task: Task, view: View, now: datetime) -> list[_Row]:
     here = views.standing(task, now)
-    rows: list[_Row] = [(here, None)] if views.is_dated_within(here, view, now) else []
+    rows: list[_Row] = []
+    if views.is_dated_within(here, view, now):
+        rows.append((here, None))
     if view.span and not view.only:
         first, last = max(view.span[0], now.date() + _DAY), view.span[1]
         if last - first <= LONGEST:
-            days = _days(task, first, last, now.tzinfo) if first <= last else ()
+            days = _days(task, first, last, now.tzinfo)
             rows += [(task, each) for each in days if each.day != here.day]
-        elif not rows:
-            rows += [(task, each) for each in _first_on(task, first, last, now)]
+        elif not rows and (coming := next(series.on_days(task, first, last, now), None)):
+            rows.append((task, coming))
     if view.any_of or view.none_of:
         rows = [row for row in rows if views.is_dated_within(_as_task(row, now), view, now)]
     if view.without_days:
@@ -101,13 +107,10 @@ def _rows(task: Task, view: View, now: datetime) -> list[_Row]:
 @lru_cache(maxsize=4096)
 def _days(task: Task, first: date, last: date, zone: tzinfo | None) -> tuple[Occurrence, ...]:
     """The first occurrence of each day."""
+    if first > last:
+        return ()
     every = series.on_days(task, first, last, datetime.combine(first, time(), zone))
     return tuple(next(that_day) for _, that_day in groupby(every, lambda each: each.day))
-
-
-def _first_on(task: Task, first: date, last: date, now: datetime) -> list[Occurrence]:
-    found = next(series.on_days(task, first, last, now), None)
-    return [found] if found else []
 
 
 def _when(row: _Row) -> tuple[date | None, str]:

@@ -43,5 +43,9 @@ def have_named(task_id: int, day: datetime) -> bool:
 
 def take_back_from_future(now: datetime) -> None:
     """The clock was ahead. The days that it had reached are still to be briefed."""
-    if (state.get(_BRIEFED, int) or 0) > now.toordinal():
-        state.put(_BRIEFED, now.toordinal() if outbox.briefings_sent(now) else None)
+    if (state.get(_BRIEFED, int) or 0) <= now.toordinal():
+        return
+    if outbox.briefings_sent(now):
+        state.put(_BRIEFED, now.toordinal())
+    else:
+        state.put(_BRIEFED, None)

@@ -73,7 +73,10 @@ def _first_owed(task: Task, reached: datetime, now: datetime) -> datetime | None
     instant, wall_clock = clock.utc(reached), clock.utc(reached.replace(tzinfo=now.tzinfo))
     since = min(instant, wall_clock).astimezone(now.tzinfo)
     for ring in islice(reminders.rings(task, since), _LOOKED_AT):
-        if ring.at > (wall_clock if ring.floats else instant):
+        owed_after = instant
+        if ring.floats:
+            owed_after = wall_clock
+        if ring.at > owed_after:
             return ring.at
     return reminders.next_reminder(task, now)
 
@@ -93,5 +96,7 @@ def _go_back(db: sqlite3.Connection, now: datetime) -> None:
 
 
 def _set_next(db: sqlite3.Connection, task: Task, moment: datetime | None) -> None:
-    at = int(moment.timestamp()) if moment else None
+    at = None
+    if moment:
+        at = int(moment.timestamp())
     db.execute("UPDATE tasks SET next_reminder = ? WHERE id = ?", (at, task.id))

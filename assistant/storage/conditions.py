@@ -24,7 +24,9 @@ Clause = tuple[str, *tuple[object, ...]]  # its SQL, and then its values
 def conditions(view: View, now: datetime) -> tuple[str, str, list[object]]:
     """The view as FROM, WHERE and their values."""
     source = _source(view)
-    signs = [] if is_indexed(view.words) else view.words.split()
+    signs = []  # what the index can't find, such as emoji
+    if not is_indexed(view.words):
+        signs = view.words.split()
     if len(signs) + len(view.tags) + len(view.any_of) + len(view.none_of) > MAX_TERMS:
         raise UserError(f"That has too many things to look for. The limit is {MAX_TERMS}.")
     # The status is spelled out, or SQLite could not use the partial indexes.
@@ -33,9 +35,7 @@ def conditions(view: View, now: datetime) -> tuple[str, str, list[object]]:
         table = words_table(view.status)
         source = f"{table} AS words CROSS JOIN tasks ON tasks.id = words.rowid"
         clauses.append((f"words.{table} MATCH ?", match(view)))
-    elif view.words:
-        text = "tasks.title" if view.words_in == "title" else "tasks.title || ' ' || description"
-        clauses += [(f"instr(lower({text}), lower(?))", word) for word in signs]
+    clauses += _containing(signs, view)
     clauses += _labels(view)
     if view.parents:
         clauses.append((f"parent_id {AMONG}", encode(view.parents)))
@@ -83,10 +83,14 @@ def is_indexed(search: str) -> bool:
 
 def match(view: View) -> str:
     """Each word quoted, so that nothing the user types is query syntax."""
-    star = "*" if view.words_in == "beginnings" else ""
+    star = ""
+    if view.words_in == "beginnings":
+        star = "*"
     typed = view.words.replace('"', " ").split()
     terms = " ".join(f'"{words.indexed(word)}"{star}' for word in typed if is_indexed(word))
-    return f"title: ({terms})" if view.words_in == "title" else terms
+    if view.words_in == "title":
+        return f"title: ({terms})"
+    return terms
 
 
 def midnight(day: date, now: datetime) -> str:
@@ -109,6 +113,13 @@ def _source(view: View) -> str:
     if view.min_postponed:
         return "tasks INDEXED BY open_postponed"
     return "tasks"
+
+
+def _containing(signs: list[str], view: View) -> list[Clause]:
+    text = "tasks.title"
+    if view.words_in != "title":
+        text += " || ' ' || description"
+    return [(f"instr(lower({text}), lower(?))", sign) for sign in signs]
 
 
 def _labels(view: View) -> list[Clause]:
@@ -135,7 +146,9 @@ def _dates(view: View, now: datetime) -> list[Clause]:
         "repeating": ("repeat IS NOT NULL",),
         "deadline": ("deadline NOT NULL",),
     }
-    clauses = [only[view.only]] if view.only else []
+    clauses = []
+    if view.only:
+        clauses.append(only[view.only])
     if hides(view):
         clauses.append(("ifnull(hidden_until, '') <= ?", today))
     if view.period and view.status == "pending":

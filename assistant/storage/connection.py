@@ -30,7 +30,10 @@ def connect() -> sqlite3.Connection:
     opened = getattr(_thread, "path", None)
     if opened is not path and opened != path:  # comparing paths is slow, and this is on every query
         with explained():
-            _thread.db = _copy_in_memory(path) if _rehearsing else _open(path)
+            if _rehearsing:
+                _thread.db = _copy_in_memory(path)
+            else:
+                _thread.db = _open(path)
     _thread.path = path
     db: sqlite3.Connection = _thread.db
     return db

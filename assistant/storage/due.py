@@ -67,13 +67,16 @@ def still_wanted(letters: Sequence[Letter], now: datetime) -> list[Reminder]:
 
 
 def _letter(here: Task, ring: Ring, buttons_for: ButtonsFor, now: datetime) -> Letter:
+    occurrence = ""
+    if series.runs(here):
+        occurrence = series.label(here)
     return Letter(
         kind="reminder",
         buttons=buttons_for(here),
         at=int(ring.at.timestamp()),
         task_id=here.id,
         series=here.series,
-        occurrence=series.label(here) if series.runs(here) else "",
+        occurrence=occurrence,
         ring=ring.name(now.tzinfo),
     )
 

@@ -10,9 +10,11 @@ IN_USE_WAIT = 1  # seconds
 
 def make_folder(path: Path) -> None:
     """A folder that only the user can open."""
-    # On Windows it inherits that from the user's own folders. There, 0o700 in a program that is run
-    # as Administrator makes a folder that its user can't open afterwards (cpython#157876).
-    mode = 0o777 if sys.platform == "win32" else 0o700
+    mode = 0o700
+    if sys.platform == "win32":
+        # It inherits that from the user's own folders. In a program that is run as Administrator,
+        # 0o700 makes a folder that its user can't open afterwards (cpython#157876).
+        mode = 0o777
     path.mkdir(mode=mode, parents=True, exist_ok=True)
 
 

@@ -1,5 +1,6 @@
 """The undo journal: every request, with each task as it was before and after."""
 
+import sqlite3
 from collections.abc import Collection, Sequence
 from typing import Literal
 
@@ -39,8 +40,11 @@ class Entry(Struct, frozen=True):
 def record(author: Author, changes: Sequence[Change], state: State = "done") -> None:
     """Add changes to the author's request. Call it in the transaction that makes them."""
     db = connect()
-    request = find(author.key, state)
-    request_id = request.id if request else _begin(author, state)
+    request_id: int | None
+    if request := find(author.key, state):
+        request_id = request.id
+    else:
+        request_id = _begin(author, state)
     # An added task's row is its own record until it changes. `rows.write` copies it in then.
     added = encode([change.task.id for change in changes if change.before is None])
     altered = (change for change in changes if change.before)
@@ -56,16 +60,16 @@ def record(author: Author, changes: Sequence[Change], state: State = "done") -> 
 def find(key: str, state: State | None = None) -> Entry | None:
     """The request with this key, if it changed anything."""
     query = f"{_REQUEST} WHERE key = ? AND +state = ifnull(?, state) ORDER BY id DESC"
-    row = connect().execute(query, (key, state)).fetchone()
-    return Entry(*row) if row else None
+    return _first(connect().execute(query, (key, state)))
 
 
 def latest(state: State, conversation: str | None = None) -> Entry | None:
     """The top of the undo stack ("done") or the redo stack ("undone"), of one or of anyone."""
-    whose = "AND conversation = :conversation" if conversation else ""
+    whose = ""
+    if conversation:
+        whose = "AND conversation = :conversation"
     query = f"{_REQUEST} WHERE state = :state {whose} ORDER BY position DESC LIMIT 1"
-    row = connect().execute(query, {"state": state, "conversation": conversation}).fetchone()
-    return Entry(*row) if row else None
+    return _first(connect().execute(query, {"state": state, "conversation": conversation}))
 
 
 def move(request: Entry, state: State, author: Author) -> None:
@@ -85,8 +89,9 @@ def move(request: Entry, state: State, author: Author) -> None:
 def added_by(author: Author) -> list[Task]:
     """The tasks that a request has added so far."""
     request = find(author.key, "done")
-    changes = changes_of(request) if request else []
-    return [change.task for change in changes if change.adds]
+    if request is None:
+        return []
+    return [change.task for change in changes_of(request) if change.adds]
 
 
 def changes_of(request: Entry) -> list[Change]:
@@ -95,7 +100,8 @@ def changes_of(request: Entry) -> list[Change]:
     net: dict[int, Change] = {}
     for task_id, before, after in connect().execute(query, (request.id,)):
         change = _change(before, after)
-        net[task_id] = Change(net[task_id].before, change.after) if task_id in net else change
+        first = net.get(task_id, change)
+        net[task_id] = Change(first.before, change.after)
     return [change for change in net.values() if change.before or change.after]
 
 
@@ -163,5 +169,17 @@ def _begin(author: Author, state: State) -> int | None:
     )
 
 
+def _first(found: sqlite3.Cursor) -> Entry | None:
+    if row := found.fetchone():
+        return Entry(*row)
+    return None
+
+
 def _change(before: str | None, after: str | None) -> Change:
-    return Change(decode(before) if before else None, decode(after) if after else None)
+    return Change(_task(before), _task(after))
+
+
+def _task(row: str | None) -> Task | None:
+    if row:
+        return decode(row)
+    return None

@@ -33,7 +33,9 @@ def is_up(name: str) -> bool:
 
 def last_put_up(name: str) -> float:
     """When a process last put this sign up, or 0."""
-    return path(name).stat().st_mtime if path(name).exists() else 0
+    if not path(name).exists():
+        return 0
+    return path(name).stat().st_mtime
 
 
 def path(name: str) -> Path:

@@ -49,8 +49,10 @@ def holds_items(project: str) -> bool:
 def checklist_called(name: str) -> str | None:
     """The checklist as it is spelled. People have several names for the one shopping list."""
     by_name = {checklist.casefold(): checklist for checklist in checklists()}
-    if name.casefold() in by_name or name.casefold() not in SHOPPING or exists(name):
-        return by_name.get(name.casefold())
+    if name.casefold() in by_name:
+        return by_name[name.casefold()]
+    if name.casefold() not in SHOPPING or exists(name):
+        return None
     return next((by_name[other] for other in SHOPPING if other in by_name), None)
 
 
@@ -83,9 +85,10 @@ def started_key(name: str) -> str:
 
 def set_checklist(project: str, is_checklist: bool, now: datetime) -> None:
     with transaction():
-        earlier = flags().get(project.casefold())
-        at = max(int(now.timestamp()), earlier.at + 1 if earlier else 0)
-        adopt(Flag(earlier.project if earlier else project, is_checklist, at))
+        spelling, at = project, int(now.timestamp())
+        if earlier := flags().get(project.casefold()):
+            spelling, at = earlier.project, max(at, earlier.at + 1)
+        adopt(Flag(spelling, is_checklist, at))
         unsent.note_unchanged("project = ?", project)  # its tasks carry the flag
 
 

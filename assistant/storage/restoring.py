@@ -22,7 +22,9 @@ def restore(database: Path, backup: Path, now: datetime) -> Path | None:
         unsent.note_restore(restored, is_synced=settings().caldav is not None)
         if not _overwrite(database, restored, kept):
             _swap(database, restored, kept)
-    return kept if kept.exists() else None
+    if kept.exists():
+        return kept
+    return None
 
 
 def _unused(folder: Path, now: datetime) -> Path:

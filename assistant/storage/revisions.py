@@ -96,8 +96,9 @@ def _stored(key: str) -> Raw:
     if key.startswith(SETTING):
         name = key.removeprefix(SETTING)
         return Raw(msgspec.json.encode(config.read_env(config.home_of(name)).get(name)))
-    row = connect().execute("SELECT value FROM state WHERE key = ?", (key,)).fetchone()
-    return Raw(row[0].encode()) if row else _ABSENT
+    if text := state.text_of(key):
+        return Raw(text.encode())
+    return _ABSENT
 
 
 def _store(key: str, value: Raw, now: datetime) -> None:

@@ -3,7 +3,7 @@
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from datetime import date, datetime, timedelta
 from itertools import chain
 
@@ -31,7 +31,9 @@ _LARGE_INDEXES = ("by_uid", "open_in_order", "open_by_priority", "open_by_projec
 
 def _as_json(name: str) -> str:
     column = f'tasks."{name}"'
-    return f"json({column})" if name in _LISTS else column
+    if name in _LISTS:
+        return f"json({column})"
+    return column
 
 
 # Selected in place of a row's columns: SQLite writes the JSON and msgspec reads it, both in C.
@@ -50,7 +52,7 @@ def write(db: sqlite3.Connection, changes: Sequence[Change], now: datetime) -> N
     # All go before any comes, so that a series lets go of its open task before it gets another.
     _remove(db, altered)
     written = [change for change in changes if change.after]
-    with _in_bulk(db) if len(written) > _MANY else nullcontext():
+    with _in_bulk(db, len(written)):
         for start in range(0, len(written), _BATCH):
             batch = written[start : start + _BATCH]
             tasks = [change.task for change in batch]
@@ -77,21 +79,31 @@ def rederive(db: sqlite3.Connection, now: datetime) -> None:
 
 def reminder_time(task: Task, after: datetime) -> int | None:
     moment = reminders.next_reminder(task, after)
-    return int(moment.timestamp()) if moment else None
+    if moment:
+        return int(moment.timestamp())
+    return None
 
 
 def words_table(status: str) -> str:
     """Open tasks have a search index of their own, which can be counted without a join."""
-    return "open_words" if status == "pending" else "closed_words"
+    if status == "pending":
+        return "open_words"
+    return "closed_words"
 
 
 @contextmanager
-def _in_bulk(db: sqlite3.Connection) -> Iterator[None]:
-    """Into a small table, it is faster to build the large indexes afterwards."""
+def _in_bulk(db: sqlite3.Connection, rows: int) -> Iterator[None]:
+    """For many rows into a small table, it is faster to build the large indexes afterwards."""
+    if rows <= _MANY:
+        yield
+        return
     db.execute(f"PRAGMA cache_size = -{_CACHE}")
     (stored,) = db.execute(f"SELECT count(*) FROM (SELECT 1 FROM tasks LIMIT {_MANY})").fetchone()
     query = f"SELECT name, sql FROM sqlite_master WHERE name {AMONG}"
-    indexes = db.execute(query, (encode(_LARGE_INDEXES),)).fetchall() if stored < _MANY else []
+    if stored < _MANY:
+        indexes = db.execute(query, (encode(_LARGE_INDEXES),)).fetchall()
+    else:
+        indexes = []
     for name, _ in indexes:
         db.execute(f"DROP INDEX {name}")
     yield
@@ -161,7 +173,9 @@ def _next_reminders(
         if not reminders.can_ring(task):
             return None
         if before and reminders.schedule(before) == reminders.schedule(task):
-            return waiting[task.id][1] if task.id in waiting else None
+            if task.id in waiting:
+                return waiting[task.id][1]
+            return None
         earlier = waiting.get(task.id) or waiting.get(task.series or task.id)
         if earlier and (unsent := _still_owed(*earlier, task, now)):
             return unsent

@@ -56,9 +56,11 @@ def best(
     _, where, values = conditions(views.without_running(view, now), now)
     where += " AND (due_time IS NULL OR (due_date, due_time) <= (?, ?))"
     values += [str(now.date()), f"{now:%H:%M}"]
-    if minutes is not None:
-        where += " AND estimate <= ?" if minutes else " AND estimate IS NULL"
-        values += [minutes] if minutes else []
+    if minutes == 0:
+        where += " AND estimate IS NULL"
+    elif minutes:
+        where += " AND estimate <= ?"
+        values.append(minutes)
     today = now.date()
     found = dict(_best_series(view, now, limit, minutes))
     to_beat = _lowest_score(found, limit)
@@ -101,12 +103,16 @@ def _best_series(view: View, now: datetime, limit: int, minutes: int | None) -> 
 def _fits(task: Task, minutes: int | None) -> bool:
     if minutes is None:
         return True
-    return task.estimate <= minutes if task.estimate else minutes == 0
+    if task.estimate:
+        return task.estimate <= minutes
+    return minutes == 0
 
 
 def _lowest_score(found: _Scored, limit: int) -> float:
     """While there is room for more, any score will do."""
-    return min(-key[0] for key, _, _ in found.values()) if len(found) == limit else -math.inf
+    if len(found) != limit:
+        return -math.inf
+    return min(-key[0] for key, _, _ in found.values())
 
 
 def _best_of(found: _Scored, limit: int) -> _Scored:

@@ -22,12 +22,16 @@ def has(key: str) -> bool:
 
 def text_of(key: str) -> str | None:
     row = connect().execute("SELECT value FROM state WHERE key = ?", (key,)).fetchone()
-    return row[0] if row else None
+    if row is None:
+        return None
+    return str(row[0])
 
 
 def decoded(text: str | None, kind: type[Value]) -> Value | None:
+    if not text:
+        return None
     try:
-        return msgspec.json.decode(text, type=kind) if text else None
+        return msgspec.json.decode(text, type=kind)
     except msgspec.ValidationError:
         return None  # kept by another release, in another shape
 

@@ -23,7 +23,9 @@ def everything() -> int:
 
 def project(name: str, *, alone: bool = False) -> Tally:
     """With the projects under it, unless it is taken `alone`."""
-    which = "project = :name" if alone else WITHIN
+    which = WITHIN
+    if alone:
+        which = "project = :name"
     query = f"SELECT (SELECT count(*) {OPEN} AND {which}), count(*) {DONE} AND {which}"
     return Tally(*connect().execute(query, {"name": name}).fetchone())
 

@@ -33,16 +33,20 @@ def last_id(db: sqlite3.Connection) -> int:
 def _task(row: tuple[int, *tuple[object, ...]], now: datetime) -> Task:
     """The tutorial stored whatever its model sent. What can't be read goes into the notes."""
     title, description, due, priority, status, created = (str(cell or "") for cell in row[1:])
-    notes = [description] if description else []
+    notes = []
+    if description:
+        notes.append(description)
+    if not title.strip():
+        title = "(no title)"
     try:
         created_at = datetime.fromisoformat(created).replace(tzinfo=UTC)
     except ValueError:
         created_at = clock.utc(now)
+    when = None
     try:
-        # "tomorrow" meant the day after it was written.
-        when = read_when(due, created_at.astimezone(now.tzinfo)) if due.strip() else None
+        if due.strip():  # "tomorrow" meant the day after it was written
+            when = read_when(due, created_at.astimezone(now.tzinfo))
     except DateError:
-        when = None
         notes.append(f"Due: {due}")
     if priority.strip().lower() not in _PRIORITIES:
         notes.append(f"Priority: {priority}")
@@ -50,7 +54,7 @@ def _task(row: tuple[int, *tuple[object, ...]], now: datetime) -> Task:
         notes.append(f"Status: {status}")
     task = Task(
         id=row[0],
-        title=title if title.strip() else "(no title)",
+        title=title,
         description="\n".join(notes),
         status=_STATUSES.get(status.strip().lower(), "pending"),
         priority=_PRIORITIES.get(priority.strip().lower(), "medium"),

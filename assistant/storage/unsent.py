@@ -67,7 +67,9 @@ def erase(uids: Iterable[str]) -> None:
 
 
 def mark() -> tuple[int, float] | None:
-    """Changes as those that wait do. None if there are none, or the server has refused them."""
+    """A value that changes with the waiting tasks. None if none waits, or all are refused."""
     query = "SELECT count(*), total(at) FROM sync_unsent WHERE refusal IS NULL"
     count, times = connect().execute(query).fetchone()
-    return (count, times) if count else None
+    if not count:
+        return None
+    return (count, times)

@@ -48,7 +48,9 @@ def page(view: View, now: datetime, limit: int = -1) -> list[Task]:
         return place(view, here, here.day, here.clock)
 
     tasks = sorted(tasks + behind, key=order)
-    return tasks[:limit] if limit >= 0 else tasks
+    if limit >= 0:
+        return tasks[:limit]
+    return tasks
 
 
 def ids(view: View, now: datetime, among: Sequence[int] | None = None) -> list[int]:
@@ -81,7 +83,9 @@ def running(view: View, now: datetime) -> Sequence[Task]:
 
 def without_running(view: View, now: datetime) -> View:
     """A view of the other tasks, whose stored dates hold."""
-    return replace(view, without_series_by=_last_day(view, now)) if running(view, now) else view
+    if running(view, now):
+        return replace(view, without_series_by=_last_day(view, now))
+    return view
 
 
 def standing(task: Task, now: datetime) -> Task:
@@ -112,7 +116,9 @@ def place(view: View, task: Task, day: date | None, at: str) -> Place:
     """A sort key for open tasks, in the order that `as_stored` gives."""
     number = (day or date.max).toordinal()
     rank = RANKS[task.priority]
-    usual = (-number if view.latest_first else number, at, rank, task.id)
+    usual = (number, at, rank, task.id)
+    if view.latest_first:
+        usual = (-number, at, rank, task.id)
     if not (view.group or view.sort):
         return usual
     values: dict[Key, Place] = {
@@ -127,7 +133,10 @@ def place(view: View, task: Task, day: date | None, at: str) -> Place:
 def as_stored(view: View, now: datetime, limit: int) -> list[Task]:
     """The tasks whose stored dates fit the view."""
     source, where, values = conditions(view, now)
-    order = _LATEST_FIRST if view.latest_first else _ORDERS[view.status]
+    if view.latest_first:
+        order = _LATEST_FIRST
+    else:
+        order = _ORDERS[view.status]
     if is_indexed(view.words) and not view.keys:
         order = "words.rowid DESC"
     tasks: list[Task] = []
@@ -172,7 +181,9 @@ def _parted(view: View, now: datetime) -> tuple[View, list[Task]]:
 
 
 def _last_day(view: View, now: datetime) -> date:
-    return max(view.span[1], now.date()) if view.span else now.date()
+    if view.span:
+        return max(view.span[1], now.date())
+    return now.date()
 
 
 @lru_cache(maxsize=4096)
@@ -211,5 +222,8 @@ def _series_on_any_date(view: View, now: datetime) -> set[int]:
 
 def _on_any_date(view: View) -> View:
     """Without the conditions that a series may meet on one day and not on another."""
-    only = None if view.only == "overdue" else view.only
+    if view.only == "overdue":
+        only = None
+    else:
+        only = view.only
     return replace(view, period=None, only=only, any_of=(), none_of=(), with_items=view.has_items)
