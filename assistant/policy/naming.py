@@ -106,11 +106,7 @@ class Namer:
             best = [task for task in best if _accounts_for(task, mention, kinds)]
             best = [task for task in best if self._has_its_days(task, mention, kinds)]
         if len(best) > 1 and not _is_plural(known, best):
-            best = [t for t in best if _is_on_those_days(t, mention)] or [
-                task for task in best if _is_said_in_full(task, mention)
-            ]
-            if len(best) > 1:
-                return set()
+            best = _tie_broken(best, mention, known)
         return {task.id for task in best}
 
     def _has_its_days(self, task: Task, mention: Mention, kinds: Kind) -> bool:
@@ -160,6 +156,17 @@ def _is_said_in_full(task: Task, mention: Mention) -> bool:
     own = name_words(task.title)
     own = (own - {verbs.verb_of(task.title)}) or own
     return bool(own) and all(has_word(mention.words, word) for word in own)
+
+
+def _tie_broken(tasks: list[Task], mention: Mention, known: frozenset[str]) -> list[Task]:
+    for closer in (
+        [task for task in tasks if _is_on_those_days(task, mention)],
+        [task for task in tasks if _is_said_in_full(task, mention)],
+        [task for task in tasks if known <= name_words(task.title)],  # "books", and not "Book"
+    ):
+        if len(closer) == 1:
+            return closer
+    return []
 
 
 def _is_on_those_days(task: Task, mention: Mention) -> bool:

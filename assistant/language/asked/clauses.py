@@ -24,7 +24,7 @@ _SPARING = (
     r"(?:keep|leave|(?:don'?t|do not|never) \w+) (.+?)(?: alone| as (it )?is| where .*| on .*)?"
 )
 _TAKEN_BACK = (
-    r"no|wait|no wait|wait no|never ?mind|don'?t|do not|(just )?(kidding|joking)|"
+    r"(no|wait|nope)( no| wait| way)?|never ?mind|don'?t|do not|(just )?(kidding|joking)|"
     r"not (yet|quite|really|sent|paid|\w+ed)( yet)?"
 )
 _FOR_THE_SERIES = r"\b(from now on|going forward|in future|all future|permanently)\b"

@@ -78,7 +78,7 @@ def split_at_when(text: str) -> tuple[str, str]:
 
 def allows_day(words: str, old: date | None, new: date, now: datetime) -> bool:
     """Words that name no day, as in "postpone the vet", allow any that is near."""
-    today = now.date()
+    today, words = now.date(), words.replace("a couple of", "two")
     start = max(old or today, today)
     steps = [step[0] for step in re.finditer(_STEP, words)]
     if any(new in _stepped(step, old, now) for step in steps):

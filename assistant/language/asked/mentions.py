@@ -21,7 +21,7 @@ _NO_NAME = frozenset(
     """a an the my our your i me we s is are be to for of on in at by with from about as off up
     out back over forward away and one ones task todo thing item items entry list due
     got have has there else left remaining rest whole called named related again once just only
-    earlier around do""".split()
+    earlier around do some""".split()
 ) | _IT | _THEM | _SEVERAL  # fmt: skip
 # People add these to a name without meaning another task.
 _SPARE = frozenset(
@@ -85,7 +85,8 @@ def _mention(name: str, now: datetime) -> Mention:
     if re.match(f"{_PREPOSITION}| list ", f" {name}"):
         return Mention()  # what stood before it was no verb: "complete list of my tasks"
     typed = set(words_of(name))
-    if not name_words(name) and typed & (_IT | _THEM) and not typed & {"my", "tasks", "everything"}:
+    is_all_there_is = typed & {"my", "tasks", "everything"} and not typed & {"those", "these"}
+    if not name_words(name) and typed & (_IT | _THEM) and not is_all_there_is:
         return Mention(it=typed.isdisjoint(_THEM), them=not typed.isdisjoint(_THEM | {"they"}))
     filters = read_selection(name, now)
     if filters is not None:

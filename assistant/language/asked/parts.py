@@ -160,7 +160,7 @@ def _core(piece: str) -> str:
 
 def _is_clause(text: str) -> bool:
     if _opens_an_order(text) or re.match(
-        rf"{_QUESTION}|{_LOOKING}|{_SUBJECT}|{_NEGATION}|(no|wait)$", text
+        rf"{_QUESTION}|{_LOOKING}|{_SUBJECT}|{_NEGATION}|(no|wait|nope)( no| wait| way)?$", text
     ):
         return True
     words = text.split()
