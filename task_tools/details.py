@@ -34,7 +34,7 @@ Field = Literal[
 class Details(Struct, frozen=True, kw_only=True):
     project: str | None = None
     tags: list[str] = []
-    deadline: Annotated[DateWords, "hard limit, only if apart from due_date"] = None
+    deadline: Annotated[DateWords, "a hard limit"] = None
     hidden_until: DateWords = None
     estimate: str | None = None
     parent: Annotated[list[Task], Picks(argument=None, advertised=int | str)] = []

@@ -23,7 +23,7 @@ def read_tasks(
     tasks: Selection = (),
     offset: int = 0,
 ) -> Text:
-    """Read the list for yourself, with totals; task_id adds notes."""
+    """Read the list yourself, with totals; task_id adds notes."""
     from assistant.llm import rows  # most commands have no model
 
     if tasks:
