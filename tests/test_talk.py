@@ -91,6 +91,7 @@ def test_a_reminder_may_be_asked_for_in_a_roundabout_way(talk):
         I have to oil the lock at 2pm, remind me at 1pm       |
         don't remind me to oil the lock tomorrow              |
         you never reminded me to oil the lock                 |
+        make sure the lock has oil in it                      |
     """
     check(talk, table, in_short)
 

@@ -12,9 +12,14 @@ from assistant.language.learned.reader import meaning
 from assistant.language.learned.words import split
 from task_tools import add_sentences
 
-# The request ends with the first of these, and with any of the second that follow it.
-_CUES = """remind reminder reminders reminding reminded remember forget forgetting nudge prompt
-    buzz ping alert notification heads shout note tell know sure""".split()
+# These also open requests of other kinds: "tell me the score", "make sure it is locked".
+_WEAK_CUES = "note tell know sure heads shout buzz prompt".split()
+# The request ends with the first of these, and with any of the next that follow it.
+_CUES = (
+    _WEAK_CUES
+    + """remind reminder reminders reminding reminded remember forget forgetting
+    nudge ping alert notification""".split()
+)
 _AFTER_A_CUE = ("me", "myself", "us", "set", "up", "again")
 _LAST_CLAUSE = r"(.+)(?:[,.;!]| [-–—]| so| and) (.*\b(?:remind|reminder|forget)\b.*)"
 
@@ -38,7 +43,10 @@ def remind(said: Said, context: Context) -> Candidate | None:
         return None
     if rest[1:] and rest[0].lower() in ("i", "we") and verbs.verb_of(rest[1]):
         rest[0] = "to"  # "make sure I call"
-    return _adding(" ".join([*dates, *rest]), context)
+    candidate = _adding(" ".join([*dates, *rest]), context)
+    if candidate and cues[0].token in _WEAK_CUES and not _is_a_dated_errand(candidate):
+        return None
+    return candidate
 
 
 @meaning("remind_of_that", free_text=True)
@@ -60,6 +68,11 @@ def remind_of_that(said: Said, context: Context) -> Candidate | None:
     if context.named(candidate.calls[0].arguments.get("title", "")):
         return candidate.doubted()  # it may be news of that task
     return candidate
+
+
+def _is_a_dated_errand(candidate: Candidate) -> bool:
+    task = candidate.calls[0].arguments
+    return "due_date" in task and verbs.verb_of(task["title"]) is not None
 
 
 def _adding(text: str, context: Context) -> Candidate | None:
