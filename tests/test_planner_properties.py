@@ -8,6 +8,7 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
+from assistant.planning.following import gaps_of
 from assistant.planning.hours import parse_hours
 from assistant.planning.overload import shortfall_from
 from assistant.planning.plan import Plan
@@ -148,6 +149,51 @@ def test_plans_keep_the_rules_through_any_disturbance(seed):
         situation = disturbed(chance, situation, plan)
         plan = make_plan(situation, max(last, situation.now.date()), stored(plan))
         check(situation, plan, fresh=False)
+
+
+@pytest.mark.parametrize("seed", range(80, 100))
+def test_pins_in_the_same_hours_follow_each_other(seed):
+    chance = Random(seed)
+    situation = random_situation(chance)
+    start = some_moment(chance, situation.now)
+    plain = [t for t in situation.tasks if t.status == "pending" and not (t.due_time or t.repeat)]
+    pins = [
+        Pin(task.id, start + timedelta(minutes=chance.choice((0, 30))), chance.choice((None, 60)))
+        for task in plain[:4]
+    ]
+    situation = replace(situation, pins=pins)
+    check(situation, make_plan(situation, start.date()))
+
+
+@pytest.mark.parametrize("seed", range(100, 130))
+def test_more_time_on_a_day_never_makes_its_work_miss_it(seed):
+    chance = Random(seed)
+    situation = replace(random_situation(chance), overtime=(), pins=())
+    last = situation.now.date() + timedelta(7)
+    before = make_plan(situation, last)
+    start = some_moment(chance, situation.now)
+    situation = replace(situation, overtime=[Overtime(start, start + timedelta(hours=1))])
+    after = make_plan(situation, last, stored(before))
+    for old, new in zip(before.loads, after.loads, strict=True):
+        assert new.available >= old.available
+    if {late.task_id for late in before.late} == {late.task_id for late in after.late}:
+        was = {block.task_id: block.start.date() for block in before.blocks}
+        now = {block.task_id: block.start.date() for block in after.blocks}
+        assert all(now[id_] <= day for id_, day in was.items() if day <= last)
+
+
+@pytest.mark.parametrize("seed", range(130, 150))
+def test_work_that_is_past_its_deadline_waits_beside_no_free_time(seed):
+    situation = replace(random_situation(Random(seed)), hours=parse_hours(""))
+    today = situation.now.date()
+    old = Task(
+        id=99, title="Old", created_at=situation.now, estimate=60, deadline=today - timedelta(1)
+    )
+    situation = replace(situation, tasks=[*situation.tasks, old])
+    plan = make_plan(situation, today + timedelta(7))
+    (block,) = (block for block in plan.blocks if block.task_id == old.id)
+    first_gap, _ = next(gaps_of(situation, plan.blocks, 60))
+    assert first_gap.date() >= block.start.date()
 
 
 @pytest.mark.parametrize("seed", range(40, 60))

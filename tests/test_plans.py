@@ -378,3 +378,24 @@ def test_where_a_task_is_and_where_there_is_room(agent):
 def test_what_about_another_day_asks_the_same_of_it(agent):
     turns = agent.chat("add essay", "am I overbooked today?", "what about Thursday?")
     assert turns[-1]["reply"].startswith("Thu 7 Jan: everything fits")
+
+
+def test_figures_count_subtasks_and_agree_with_the_shortfall(agent):
+    say = agent.conversation()
+    say("add thesis ~30h deadline friday")
+    say("add subtask to 1: sources ~10h")
+    say("add marking ~20h deadline thursday")
+    week, friday = say("can I fit everything in this week"), say("am I overbooked on friday")
+    assert week["reply"].startswith("5 hours short by Friday\n50 hours due · 45 hours free")
+    assert "30 hours due" in friday["reply"]
+    assert "all fits" not in friday["reply"]
+    say("complete 2")
+    say("I did 2 hours on the thesis")
+    assert "18h of work" in say("friday")["reply"]
+    assert "38h of work" in say("this week")["reply"]
+
+
+def test_work_that_is_hidden_past_its_deadline_is_not_helped_by_an_evening(agent):
+    _, planned = agent.chat("add memo ~2h deadline wednesday wait:friday", "plan my day")
+    assert "work that can't start before Friday." in planned["reply"]
+    assert "evening" not in planned["reply"]

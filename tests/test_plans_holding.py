@@ -242,3 +242,30 @@ def test_logged_time_has_totals_also_once_the_task_is_done(agent):
     assert "Time logged: 3h 45m\n#acme 3h 30m · no project 15m" in say("weekly review")["reply"]
     assert "on #acme today: 1h 30m" in say("how many hours did I log on #acme today?")["reply"]
     assert "Time logged" not in agent.at("2027-01-11 08:00").say("weekly review")["reply"]
+
+
+def test_an_older_pin_follows_a_newer_one_and_stays_there(say):
+    say("do the report first")
+    say("pin budget at 8:30am")
+    assert "overlaps" not in say("pin slides at 9:30am")["reply"]
+    assert blocks(say("plan my day")) == ["2 08:30-09:30", "1 09:30-10:30", "3 10:30-13:30"]
+    say("complete 1 and 2")
+    assert blocks(say("plan my day")) == ["3 10:30-13:30"]
+
+
+def test_a_delay_can_be_corrected_and_takes_pins_past_a_timed_task(agent):
+    say = agent.at("2027-01-04 11:00").conversation()
+    for message in ("add deck ~1h", "add call today 1pm ~1h", "plan my afternoon", "pin 1 at 12"):
+        say(message)
+    assert blocks(say("I'm running an hour late")) == ["2 13:00-14:00", "1 14:00-15:00"]
+    assert "goes on at 12:30" in say("no, 30 minutes")["reply"]
+
+
+def test_time_offered_on_a_day_off_takes_none_from_its_own_tasks(agent):
+    say = agent.at("2027-01-08 19:00").conversation()
+    say("add memo ~3h deadline sunday")
+    say("add laundry saturday ~1h")
+    planned = say("plan tomorrow")
+    assert not late(planned)
+    assert "free" not in planned["reply"]
+    assert "2 09:00-10:00" in blocks(say("I can work Saturday afternoon"), "2027-01-09")

@@ -8,7 +8,9 @@ from msgspec.structs import replace
 
 import database
 from assistant.planning.following import outline_of
-from assistant.storage import plans
+from assistant.planning.work import work_of
+from assistant.storage import agenda, plans
+from assistant.tasks.view import View
 from assistant.toolkit import Request
 from task_tools.plans import making, standing
 from tests.support.plan_checker import check
@@ -27,6 +29,9 @@ SAID = (
     "I can work Saturday afternoon",
     "I did 40 minutes on {id}",
     "pin {id} tomorrow at 2pm",
+    "pin {id} tomorrow at 2:30pm",
+    "start {id}",
+    "do {id} first",
     "why is {id} there?",
     "complete {id}",
     "add errand tomorrow at 10am ~1h",
@@ -80,3 +85,35 @@ def test_a_plan_that_is_shown_as_stored_still_fits_the_list_and_the_time(agent, 
         whole = outline_of(made.situation, stored, stored.on(now.date(), stored.through))
         assert list(shown.up_next(made.now)) == list(whole.up_next(made.now))
         check(made.situation, stored, fresh=False)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_running_late_plans_nothing_before_the_work_goes_on(agent, seed):
+    chance = Random(seed)
+    now, tasks, say = planned_week(agent, chance)
+    agent.env["TASK_AGENT_HOURS"] = "daily 09:00-18:00"
+    agent.at(f"{now:%Y-%m-%d} 10:00")
+    say("plan my afternoon from scratch")
+    say(f"pin {chance.choice(tasks).id} at 12:15pm")
+    say("I'm running 45 minutes late")
+    with agent.running():
+        planned = making.carried(Request().now)
+    check(planned.situation, planned.plan, fresh=False)
+    for delay in planned.wishes.off:
+        for block in planned.plan.blocks:
+            assert block.start >= delay.end or block.is_at_time_of(planned.tasks[block.task_id])
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_screens_count_the_work_that_the_planner_does(agent, seed):
+    chance = Random(seed)
+    now, tasks, say = planned_week(agent, chance)
+    say(f"I did 20 minutes on {chance.choice(tasks).id}")
+    with agent.running():
+        works = work_of(replace(making.made(now, now.date()).situation, guess=0)).values()
+        everything = View(with_hidden=True)
+        shown = (
+            agenda.minutes(everything, now),
+            agenda.minutes_of(agenda.page(everything, now)[0], now),
+        )
+    assert set(shown) == {sum(work.minutes for work in works if not work.within)}

@@ -72,21 +72,23 @@ class Board:
                 hopeful[day] = True
 
     def hours(self, lane: str, day: int, *, dated: bool = False) -> int:
-        """What is left of a day's hours. Work dated for a day off gets those of a usual day."""
+        """What is left of a day's hours. Work dated for a day off also gets a usual day's."""
+        hours = self._working[lane][day]
         if dated and self.is_day_off(lane, day):
-            return self._clock_bits(day, usual_day(self._hours.weeks[lane]))
-        return self._working[lane][day]
+            hours |= self._clock_bits(day, usual_day(self._hours.weeks[lane]))
+        return hours
 
     def is_day_off(self, lane: str, day: int) -> bool:
-        if self._hours.weeks[lane][(self.days.today.weekday() + day) % 7]:
-            return False
-        return not (0 <= day < HORIZON and self._working[lane][day])  # unless it has overtime
+        """In the usual week, so that overtime adds to what such a day has and takes nothing."""
+        return not self._stretches(lane, day)
+
+    def has_hours_left(self, lane: str, day: int) -> bool:
+        return any(self.days.at(day, end) > self.days.now for _, end in self._stretches(lane, day))
 
     def has_begun(self, lane: str, moment: int) -> bool:
         """Whether the usual hours of a moment's day begin before it."""
         day = self.days.of(moment)
-        stretches = self._hours.weeks[lane][self.days.date(day).weekday()]
-        return any(self.days.at(day, start) < moment for start, _ in stretches)
+        return any(self.days.at(day, start) < moment for start, _ in self._stretches(lane, day))
 
     def available(self, day: int, hours: int) -> int:
         """The minutes of `hours` that events leave."""
@@ -109,6 +111,15 @@ class Board:
         offset = moment - self.days.midnights[day]
         gaps = _runs(self._open(need, day))
         return next((end - offset for start, end in gaps if start <= offset < end), 0)
+
+    def clear_from(self, moment: int, minutes: int) -> Span:
+        """The first stretch that long which nothing takes, within the hours or not."""
+        for day, (start, end) in self.days.split((moment, self.days.end(HORIZON))):
+            midnight = self.days.midnights[day]
+            for opens, closes in _runs(self._bits(day, (start, end)) & ~self._taken[day]):
+                if closes - opens >= minutes:
+                    return midnight + opens, midnight + closes
+        return moment, moment
 
     def gaps(self, lanes: Iterable[str], day: int, *, dated: bool = False) -> list[Span]:
         """What is free on a day, in the hours of any of these lanes."""
@@ -174,6 +185,9 @@ class Board:
             while (first := hopeful.find(True, first, after)) >= 0:
                 yield first
                 first += 1
+
+    def _stretches(self, lane: str, day: int) -> Day:
+        return self._hours.weeks[lane][(self.days.today.weekday() + day) % 7]
 
     def _open(self, need: Need, day: int) -> int:
         return self.hours(need.lane, day, dated=day == need.off_day) & ~self._taken[day]

@@ -35,6 +35,8 @@ def fill(schedule: Schedule, jobs: list[Job], through: int) -> None:
             _miss_by_less(schedule, job)
         if job in schedule.places and job not in schedule.kept and schedule.is_late(job):
             _finish_sooner(schedule, job, turns)
+    for job in _behind(schedule, turns):
+        _take_the_reserve(schedule, job)
     for job, turn in turns.items():
         if not turn.is_pressing:
             _take_turn(schedule, job, turns, through)
@@ -117,6 +119,28 @@ def _finish_sooner(schedule: Schedule, job: Job, turns: dict[Job, Turn]) -> None
     for other, pieces in fillers.items():
         if all(schedule.board.is_free(other.need, piece) for piece in pieces):
             schedule.put(other, pieces)
+
+
+def _behind(schedule: Schedule, turns: dict[Job, Turn]) -> list[Job]:
+    """In their turns, the pressing jobs that are late, and those that they wait for."""
+    found: dict[Job, None] = {}
+    for job, turn in reversed(turns.items()):
+        if not turn.is_pressing or job.is_dated or job not in schedule.places:
+            continue
+        if schedule.is_late(job) or any(other in found for other in job.waiting):
+            found[job] = None
+    return list(reversed(found))
+
+
+def _take_the_reserve(schedule: Schedule, job: Job) -> None:
+    """Late work has the coming week's reserve, if that gets it done on an earlier day."""
+    days, place = schedule.days, schedule.places[job]
+    last = min(days.of(place.end - 1) - 1, WEEK)
+    if not job.minutes:
+        schedule.fit(job, (0, place.end))
+    elif last >= 0:
+        in_time = [piece for piece in place.pieces if piece[1] <= min(job.deadline, days.end(last))]
+        schedule.fit(job, (0, days.end(last)), spend=True, kept=in_time)
 
 
 def _shift(schedule: Schedule, job: Job, window: Span, *, backward: bool = False) -> None:

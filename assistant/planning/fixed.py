@@ -1,6 +1,6 @@
 """What stays where it is: timed tasks, pinned work and repeats."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
@@ -35,6 +35,8 @@ class Fixed:
         self.crowded_out: list[Slip] = []
         self.passed: list[tuple[int, int]] = []  # the start and id of each whose time is over
         self.routine_days: set[tuple[int, str]] = set()  # each with a lane that it has them in
+        self.pinned: dict[Pin, Span] = {}
+        self.unplaced: Counter[int] = Counter()  # the minutes that are crowded out of each day
         self._board, self._days, self._hours = board, board.days, situation.hours
         self._routines: list[Routine] = []
 
@@ -94,12 +96,19 @@ class Fixed:
                 self.passed.append((span[0], work.task.id))
 
     def _add_pin(self, pin: Pin, work: Work) -> None:
-        start = minute_of(pin.start)
-        minutes = min(pin.minutes or self._sitting(work, start), work.minutes)
-        span = start, start + minutes
-        if minutes and self._hold(pin.task_id, span, Why.PINNED, work.guess):
+        """One that runs into a newer pin follows it."""
+        span = self._pinned_from(minute_of(pin.start), pin, work)
+        while ends := [b for a, b in self.pinned.values() if a < span[1] and span[0] < b]:
+            least = pin.minutes or shortest_piece(work.minutes)
+            start, _ = self._board.clear_from(max(ends), min(least, work.minutes))
+            span = self._pinned_from(start, pin, work)
+        if work.minutes and self._hold(pin.task_id, span, Why.PINNED, work.guess):
+            self.pinned[pin] = span
             self.spans[pin.task_id].append(span)
-            work.minutes -= minutes
+            work.minutes -= length([span])
+
+    def _pinned_from(self, start: int, pin: Pin, work: Work) -> Span:
+        return start, start + min(pin.minutes or self._sitting(work, start), work.minutes)
 
     def _sitting(self, work: Work, start: int) -> int:
         """As much of a task as can be done from `start` until the next break in the free time."""
@@ -108,6 +117,10 @@ class Fixed:
         need = self._need(work.task, shortest, self._days.of(start))
         room = self._board.room_at(need, start + begun)
         if room and (minutes := piece_size(work.minutes, begun + room, shortest)):
+            return minutes
+        opens, closes = self._board.clear_from(start + begun, 1)
+        minutes = piece_size(work.minutes, min(closes - start, SITTING), shortest)
+        if minutes and opens == start + begun:  # outside the hours, up to what comes next
             return minutes
         return piece_size(work.minutes, SITTING, shortest)
 
@@ -150,6 +163,7 @@ class Fixed:
             if length(pieces) != minutes:
                 pieces = []
                 self.crowded_out.append(Slip(task.id, on, None))
+                self.unplaced[day] += minutes
             quiet.take(pieces)
             for span in pieces:
                 self._hold(task.id, span, Why.REPEAT, guess)

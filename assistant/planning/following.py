@@ -6,14 +6,23 @@ from datetime import UTC, date, datetime, timedelta
 
 from msgspec.structs import replace
 
-from assistant.planning.board import RESERVE_SHARE, TIDY, Board, Need, shortest_piece
+from assistant.planning.board import (
+    RESERVE_SHARE,
+    SHORTEST_PIECE,
+    TIDY,
+    Board,
+    Need,
+    shortest_piece,
+)
 from assistant.planning.days import ROUND_START, Days, minute_of
 from assistant.planning.fixed import SITTING
 from assistant.planning.hours import GENERAL
 from assistant.planning.outline import Outline, slots_of, threat_of
 from assistant.planning.plan import Block, Load, Plan, Why
 from assistant.planning.planner import DATES_AHEAD
+from assistant.planning.problem import Problem
 from assistant.planning.situation import Busy, Situation
+from assistant.planning.wishes import Wishes
 from assistant.planning.work import Work, work_of
 from assistant.tasks.task import Task
 
@@ -53,15 +62,42 @@ def running_late(situation: Situation, plan: Plan | None, minutes: int) -> Busy:
     """The time that is lost: from now or, before the day's work has begun, from its start."""
     start = situation.now.astimezone(UTC).replace(second=0, microsecond=0)
     today = situation.now.date()
-    timed = {task.id for task in situation.tasks if task.due_time}
-    if plan and (blocks := [b for b in plan.on(today, today) if b.task_id not in timed]):
-        start = max(start, blocks[0].start.astimezone(UTC))
+    todays = plan.on(today, today) if plan else []
+    timed = _at_set_times(situation, todays)
+    if first := next((block for block in todays if block not in timed), None):
+        start = max(start, first.start.astimezone(UTC))
     return lost_from(start, minutes)
 
 
 def lost_from(start: datetime, minutes: int) -> Busy:
     end = start.astimezone(UTC) + timedelta(minutes=minutes)
     return Busy(start, end + timedelta(minutes=-end.minute % ROUND_START))
+
+
+def idle_from(situation: Situation, plan: Plan, start: datetime) -> datetime:
+    """The first free moment of today before a delay. Who is late can't use that either."""
+    today = situation.now.date()
+    board = _board(situation, plan.on(today, today))
+    gaps = board.gaps(situation.hours.weeks, 0, dated=True)
+    return board.days.moment(min([minute_of(start), *(opens for opens, _ in gaps)]))
+
+
+def clear_from(situation: Situation, plan: Plan, moment: datetime) -> datetime:
+    """The first time from then on that no event or timed task is in the way of a sitting."""
+    board = _board(situation, _at_set_times(situation, plan.blocks))
+    start, _ = board.clear_from(minute_of(moment), SHORTEST_PIECE)
+    return board.days.moment(start)
+
+
+def settled(wishes: Wishes, unwished: Situation) -> Wishes:
+    """With each pin that gives way to another at its new time, so that it stays there."""
+    problem = Problem(wishes.applied_to(unwished))
+    pins = []
+    for pin in wishes.pins:
+        if span := problem.fixed.pinned.get(pin):
+            pin = replace(pin, start=problem.days.moment(span[0]))
+        pins.append(pin)
+    return replace(wishes, pins=tuple(pins))
 
 
 def making_use_of_time(before: Plan, after: Plan) -> Plan | None:
@@ -134,6 +170,11 @@ def first_free(
     need = Need(situation.hours.lane(task.project), shortest, dated)
     pieces = board.find(need, shortest, (start, end), spend=True)
     return board.days.moment(pieces[0][0]) if pieces else None
+
+
+def _at_set_times(situation: Situation, blocks: Sequence[Block]) -> list[Block]:
+    timed = {task.id for task in situation.tasks if task.due_time}
+    return [block for block in blocks if block.is_fixed and block.task_id in timed]
 
 
 def _usable_gain(old: Load, new: Load) -> int:

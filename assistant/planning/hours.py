@@ -111,19 +111,18 @@ def _day(name: str) -> int:
     raise _unreadable(name, "is not a day of the week")
 
 
-def stretch_in(text: str) -> Stretch:
-    """The end is past 24:00 when it falls on the next day."""
+def stretch_in(text: str, near: int | None = None) -> Stretch:
+    """The end is past 24:00 when it falls on the next day. `near` settles am and pm."""
     clocks = [_CLOCK.fullmatch(part.strip()) for part in _TO.split(text)]
     if len(clocks) != 2 or not clocks[0] or not clocks[1]:
         raise _unreadable(text, "is not a start and an end")
     first, last = clocks[0], clocks[1]
-    start, end = _minutes(first), _minutes(last)
-    if _may_be_pm(first) and _may_be_pm(last) and start < DAWN:  # "1-5"
-        start += NOON
-    if _may_be_pm(last) and end <= start < end + NOON:  # "9-5"
-        end += NOON
-    if _may_be_pm(first) and last["half"] == "pm" and start + NOON < end:  # "1-5pm"
-        start += NOON
+    if near is None:
+        start, end = _by_day(first, last)
+    else:
+        start, end = _nearest(first, near), _minutes(last)
+        if _is_on_a_dial(last):
+            end = start + ((end - start) % NOON or NOON)
     if start in (end, DAY_MINUTES):
         raise _unreadable(text, "holds no time")
     if end < start:
@@ -131,19 +130,52 @@ def stretch_in(text: str) -> Stretch:
     return start, end
 
 
+def _by_day(first: re.Match[str], last: re.Match[str]) -> Stretch:
+    start, end = _minutes(first), _minutes(last)
+    if _may_be_pm(first) and _may_be_pm(last) and start < DAWN:  # "1-5"
+        start += NOON
+    if _may_be_pm(last) and end <= start < end + NOON:  # "9-5"
+        end += NOON
+    if _may_be_pm(first) and last["half"] == "pm" and start + NOON < end:  # "1-5pm"
+        start += NOON
+    return start, end
+
+
+def clock_near(text: str, near: int) -> int:
+    """One time of day. With no am or pm, it is the closer to `near`."""
+    return _nearest(_clock(text), near)
+
+
+def _nearest(clock: re.Match[str], near: int) -> int:
+    if not _is_on_a_dial(clock):
+        return _minutes(clock)
+    earliest = near - NOON // 2
+    return (earliest + (_minutes(clock) - earliest) % NOON) % DAY_MINUTES
+
+
 def clock_in(text: str, after: int) -> int:
     """One time of day. With no am or pm, it is the first that is later than `after`."""
-    clock = _CLOCK.fullmatch(text)
-    if clock is None:
-        raise _unreadable(text, "is not a time of day")
+    clock = _clock(text)
     minutes = _minutes(clock)
     if _may_be_pm(clock) and minutes <= after:
         return minutes + NOON
     return minutes
 
 
+def _clock(text: str) -> re.Match[str]:
+    clock = _CLOCK.fullmatch(text)
+    if clock is None:
+        raise _unreadable(text, "is not a time of day")
+    return clock
+
+
+def _is_on_a_dial(clock: re.Match[str]) -> bool:
+    """Whether it could be in either half of the day."""
+    return not clock["half"] and not clock["hour"].startswith("0") and int(clock["hour"]) <= 12
+
+
 def _may_be_pm(clock: re.Match[str]) -> bool:
-    return not clock["half"] and not clock["hour"].startswith("0") and int(clock["hour"]) < 12
+    return _is_on_a_dial(clock) and int(clock["hour"]) < 12
 
 
 def _minutes(clock: re.Match[str]) -> int:

@@ -6,7 +6,7 @@ from datetime import date, datetime
 from msgspec import Struct
 
 from assistant.planning.board import Board, Need, shortest_piece
-from assistant.planning.days import HORIZON, NEVER, Span
+from assistant.planning.days import HORIZON, NEVER, Days, Span
 from assistant.planning.graph import blockers_first
 from assistant.planning.hours import Hours
 from assistant.planning.work import Work
@@ -37,6 +37,9 @@ class Job(Struct, eq=False, kw_only=True):
     number: int = 0  # its place in an order that has blockers first
     needed_by: int = NEVER  # the first deadline of its own, or of a job that waits for it
     needed_for: "Job | None" = None  # whose deadline that is
+    wanted_on: int = HORIZON  # the first date or deadline of those same jobs, which may be past
+    wanted_for: int = 0  # the id of the task that has it
+    due_on: int = HORIZON  # the first of them that is not past
 
     def __repr__(self) -> str:
         return f"Job({self.task.id})"  # its fields lead to every other job
@@ -76,12 +79,28 @@ def jobs_of(
         for blocker in job.blockers:
             blocker.waiting.append(job)
     for job in reversed(jobs):
+        _take_days(job, board.days)
         if job.deadline < NEVER and job.deadline <= job.needed_by:
             job.needed_by, job.needed_for = job.deadline, job
         for blocker in job.blockers:
             if job.needed_by < blocker.needed_by:
                 blocker.needed_by, blocker.needed_for = job.needed_by, job.needed_for
     return jobs
+
+
+def _take_days(job: Job, days: Days) -> None:
+    """A job is wanted by its own days, and by those of the jobs that wait for it."""
+    if job.deadline < NEVER:
+        job.due_on = days.of(job.deadline - 1)
+    job.wanted_on, job.wanted_for = job.due_on, job.task.id
+    if day := job.task.day:
+        job.wanted_on = min(job.wanted_on, days.number(day))
+    if job.wanted_on >= 0:
+        job.due_on = job.wanted_on
+    for other in job.waiting:
+        job.due_on = min(job.due_on, other.due_on)
+        if other.wanted_on < job.wanted_on:
+            job.wanted_on, job.wanted_for = other.wanted_on, other.wanted_for
 
 
 def _ranks(works: dict[int, Work], today: date) -> dict[int | None, Rank]:
@@ -136,15 +155,17 @@ def _job(work: Work, rank: Rank, hours: Hours, board: Board) -> Job:
 
 
 def _off_day(lane: str, release: int, day: int | None, deadline: int, board: Board) -> int | None:
-    """A deadline dates a task for a day off only when no working day comes before it."""
+    """A deadline dates a task for a day off only when no usual hours come before it."""
     if day is not None and 0 <= day < HORIZON:
         return day if board.is_day_off(lane, day) else None
     if deadline == NEVER:
         return None
     first, last = board.days.of(release), board.days.of(deadline - 1)
-    if all(board.is_day_off(lane, day) for day in range(first, last + 1)):
-        return last
-    return None
+    if not board.is_day_off(lane, last):
+        return None
+    if any(board.has_hours_left(lane, day) for day in range(first, last)):
+        return None
+    return last
 
 
 def _gate(job: Job, now: int) -> Job:

@@ -150,6 +150,9 @@ def _fit_nearby(schedule: Schedule, job: Job, spans: list[Span], kept: list[Span
     """The reserve of its own days is there for this. Any other day's needs a deadline."""
     days = schedule.days
     own_days = days.start(days.of(spans[0][0])), min(days.end(days.of(spans[-1][0])), by)
+    was_as_asked = own_days[0] < schedule.since <= spans[0][0]  # as in "plan my afternoon"
+    if was_as_asked and schedule.fit(job, (schedule.since, own_days[1]), spend=True, kept=kept):
+        return True
     if schedule.fit(job, own_days, spend=True, kept=kept):
         return True
     if job.day is not None and not kept:

@@ -1,7 +1,7 @@
 """Bringing the last plan up to date. It is given up only for one that meets more deadlines."""
 
 from assistant.planning import filling, keeping
-from assistant.planning.days import NEVER
+from assistant.planning.days import NEVER, minute_of
 from assistant.planning.jobs import Job
 from assistant.planning.making_room import make_room
 from assistant.planning.plan import Plan
@@ -16,6 +16,8 @@ MOST_SWAPS = 6  # deadlines that are each tried as the one to give up
 
 def mended(problem: Problem, previous: Plan) -> Schedule:
     schedule = Schedule(problem.board)
+    if previous.through >= problem.days.today:
+        schedule.since = max(schedule.since, minute_of(previous.since))
     former = keeping.former_places(previous, problem.jobs, schedule)
     keeping.keep(schedule, problem.jobs, former)
 

@@ -156,7 +156,7 @@ def _shortfall(problem: Problem, demands: list[_Demand], excess: _Excess) -> Sho
     if len(lanes) == 1 and GENERAL not in lanes:
         project = lanes.pop()
     return Shortfall(
-        since=problem.days.date(min(excess.first, excess.last)),
+        since=problem.days.date(excess.first),
         by=problem.days.date(excess.last),
         needed=needed,
         available=needed - excess.minutes,

@@ -85,7 +85,7 @@ class Slip(Struct, frozen=True, gc=False):
 class Shortfall(Struct, frozen=True, kw_only=True):
     """A proof: these tasks must be done from `since` to `by`, and take more time than there is."""
 
-    since: date
+    since: date  # after `by`, if the work can't even start in time
     by: date
     needed: int
     available: int
@@ -106,7 +106,8 @@ class Load(Struct, frozen=True, kw_only=True):
     busy: int  # the events within the hours
     planned: int
     free: int  # what the plan leaves of the hours
-    due: int  # the work that is listed under this day, wherever it is planned
+    due: int  # the work that is wanted by this day and no earlier one, wherever it is planned
+    idle: int = 0  # of the free time, what only a task dated for this day could have
     is_day_off: bool = False
 
 
@@ -114,7 +115,7 @@ def in_all(loads: Sequence[Load]) -> Load:
     """Several days as one. Among others, a day off has only the time that its own tasks take."""
     if len(loads) == 1:
         return loads[0]
-    unused = sum(load.free for load in loads if load.is_day_off)
+    unused = sum(load.idle for load in loads)
     return Load(
         day=loads[0].day,
         available=sum(load.available for load in loads) - unused,

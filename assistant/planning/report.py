@@ -19,7 +19,7 @@ def plan_of(problem: Problem, schedule: Schedule, through: int) -> Plan:
     gates = [job for job in problem.jobs if job.is_gate]
     late = sorted(_late(schedule, jobs), key=lambda late: (late.deadline, late.task_id))
     slipped = [*problem.fixed.crowded_out, *_slipped(schedule, jobs)]
-    blocks = [*problem.fixed.blocks, *blocks_of(schedule, problem.jobs)]
+    blocks = [*problem.fixed.blocks, *blocks_of(schedule)]
     is_short = any(late.deadline >= problem.days.today for late in late)
     return Plan(
         since=problem.days.moment(schedule.since),
@@ -87,20 +87,21 @@ def _loads(problem: Problem, schedule: Schedule, through: int) -> Iterator[Load]
     due: Counter[int] = Counter()
     dated: defaultdict[int | None, set[str]] = defaultdict(set)
     for job in problem.jobs:
-        if job.day is None:
-            due[days.of(job.deadline - 1)] += job.minutes
-        else:
-            due[job.day] += job.minutes
+        due[job.due_on] += job.minutes
         dated[job.need.off_day].add(job.need.lane)
     for day, lane in problem.fixed.routine_days:
         dated[day].add(lane)
 
     for day in range(through + 1):
-        hours = 0
+        hours = open_to_all = 0
         for lane in problem.lanes:
+            open_to_all |= board.hours(lane, day)
             hours |= board.hours(lane, day, dated=lane in dated[day])
         available, free = board.available(day, hours), board.free(day, hours)
         fixed = available - problem.board.free(day, hours)
+        if available:  # nobody misses a repeat on a day that is over, or kept free
+            fixed += problem.fixed.unplaced[day]
+        is_day_off = all(board.is_day_off(lane, day) for lane in problem.lanes)
         yield Load(
             day=days.date(day),
             available=available,
@@ -108,5 +109,6 @@ def _loads(problem: Problem, schedule: Schedule, through: int) -> Iterator[Load]
             planned=available - free,
             free=free,
             due=due[day] + fixed,
-            is_day_off=all(board.is_day_off(lane, day) for lane in problem.lanes),
+            idle=free - board.free(day, open_to_all),
+            is_day_off=is_day_off and not open_to_all,
         )

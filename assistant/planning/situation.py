@@ -42,6 +42,6 @@ class Situation(Struct, frozen=True, kw_only=True):
     hours: Hours = field(default_factory=Hours)
     busy: Sequence[Busy] = ()
     overtime: Sequence[Overtime] = ()
-    pins: Sequence[Pin] = ()
+    pins: Sequence[Pin] = ()  # the newest first
     done: Mapping[int, int] = {}  # the minutes already worked, by task id
     guess: int = GUESS  # 0 leaves out all work that has no estimate

@@ -12,6 +12,7 @@ from assistant.tasks.task import Task
 
 class TimeOff(Busy, frozen=True):
     is_lost: bool = False  # by running late, and not kept free
+    delayed_from: datetime | None = None  # when the work was to have gone on
 
 
 class Pinned(Pin, frozen=True):

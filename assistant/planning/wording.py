@@ -67,6 +67,8 @@ def shortfall_words(shortfall: Shortfall, today: date) -> str:
         words += f" ({plural(shortfall.guesses, 'task')} guessed)"
     if shortfall.since > today:
         words += f" that can't start before {weekday_words(shortfall.since, today)}"
+    if shortfall.since > shortfall.by:
+        return words
     free = length_words(shortfall.available) if shortfall.available else "no time"
     return f"{words}, and {free} free"
 

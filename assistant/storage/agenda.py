@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from assistant.storage import counts, views
 from assistant.storage.editions import kept_for_series
+from assistant.storage.reading import with_ids
 from assistant.tasks import series
 from assistant.tasks.occurrences import Occurrence
 from assistant.tasks.task import END_OF_DAY, Task
@@ -64,15 +65,26 @@ def later_days(view: View, now: datetime) -> dict[int, list[date]]:
 
 
 def minutes(view: View, now: datetime) -> int:
-    """The work that a view is estimated to take."""
-    repeats = sum(task.estimate or 0 for task, _ in _rows_of_series(view, now))
-    return repeats + counts.minutes_as_stored(views.without_running(view, now), now)
+    """The work that is left in a view, by its estimates."""
+    alone, tied_ids = counts.estimates_as_stored(views.without_running(view, now), now)
+    rows = _rows_of_series(view, now)
+    return alone + _minutes([*rows, *((task, None) for task in with_ids(tied_ids))], now)
 
 
-def minutes_of(tasks: Sequence[Task]) -> int:
-    """The same for some rows. A parent's estimate takes in its subtasks'."""
-    estimated = {task.id for task in tasks if task.estimate}
-    return sum(task.estimate or 0 for task in tasks if task.parent_id not in estimated)
+def minutes_of(tasks: Sequence[Task], now: datetime) -> int:
+    """The same for some rows."""
+    return _minutes([(task, None) for task in tasks], now)
+
+
+def _minutes(rows: Sequence[_Row], now: datetime) -> int:
+    tied = counts.tied_among({task.id for task, _ in rows})
+    alone = sum(task.estimate or 0 for task, _ in rows if task.id not in tied)
+    if not tied:
+        return alone
+    from assistant.storage import workload  # most lists never need it
+
+    theirs = [_as_task(row, now) for row in rows if row[0].id in tied]
+    return alone + workload.minutes_left(theirs, now)
 
 
 @kept_for_series

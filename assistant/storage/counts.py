@@ -1,5 +1,6 @@
 """How many tasks have stored dates that fit a view, and how long they take."""
 
+from collections.abc import Iterable
 from datetime import date, datetime
 
 from msgspec.structs import replace
@@ -15,8 +16,13 @@ from assistant.storage.conditions import (
 )
 from assistant.storage.connection import connect
 from assistant.storage.editions import kept_for_series
-from assistant.storage.rows import UNDATED, encode
+from assistant.storage.rows import AMONG, UNDATED, encode
+from assistant.storage.worklog import WORKED_ON
 from assistant.tasks.view import View
+
+# What is left of a task depends on more than its estimate.
+_TIED = f"""(parent_id NOT NULL OR tasks.id IN ({WORKED_ON})
+    OR EXISTS (SELECT 1 FROM tasks AS below WHERE below.parent_id = tasks.id))"""
 
 
 def count_as_stored(view: View, now: datetime) -> int:
@@ -49,13 +55,18 @@ def count_as_stored(view: View, now: datetime) -> int:
     return _count(view, now)
 
 
-def minutes_as_stored(view: View, now: datetime) -> int:
-    """The sum of the estimates. That of a parent takes in its subtasks of the same day."""
+def estimates_as_stored(view: View, now: datetime) -> tuple[int, list[int]]:
+    """The sum of the estimates that stand alone, and the ids of the tasks that are tied."""
     source, where, values = conditions(view, now)
-    covered = """SELECT 1 FROM tasks AS parent
-        WHERE parent.id = tasks.parent_id AND parent.estimate AND parent.day = tasks.day"""
-    query = f"SELECT total(estimate) FROM {source} WHERE {where} AND estimate NOT NULL"
-    return int(connect().execute(f"{query} AND NOT EXISTS ({covered})", values).fetchone()[0])
+    query = f"""SELECT total(estimate) FILTER (WHERE NOT tied), group_concat(id) FILTER (WHERE tied)
+        FROM (SELECT tasks.id, estimate, {_TIED} AS tied FROM {source} WHERE {where})"""
+    minutes, tied = connect().execute(query, values).fetchone()
+    return int(minutes), [int(task_id) for task_id in (tied or "").split(",") if task_id]
+
+
+def tied_among(ids: Iterable[int]) -> set[int]:
+    query = f"SELECT id FROM tasks WHERE id {AMONG} AND {_TIED}"
+    return {task_id for (task_id,) in connect().execute(query, (encode(list(ids)),))}
 
 
 def _is_about_days_alone(view: View) -> bool:

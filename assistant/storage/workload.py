@@ -8,7 +8,7 @@ from datetime import date, datetime, timedelta
 
 from msgspec.structs import replace
 
-from assistant.storage import views
+from assistant.storage import views, worklog
 from assistant.storage.connection import connect
 from assistant.storage.reading import select, subtasks, with_ids
 from assistant.storage.rows import AMONG, encode
@@ -37,6 +37,26 @@ def around(ids: Iterable[int], now: datetime) -> list[Task]:
     for (task_id,) in connect().execute(items, (encode(list(kin)),)):
         del kin[task_id]
     return _as_planned(kin.values(), now)
+
+
+def minutes_left(rows: Sequence[Task], now: datetime) -> int:
+    """Their work as the planner counts it, less its guesses.
+
+    A subtask counts with its parent, unless it is listed under a day of its own.
+    """
+    from assistant.planning.situation import Situation
+    from assistant.planning.work import work_of
+
+    kin = {t.id: views.standing(t, now) for t in _with_kin(with_ids(row.id for row in rows))}
+    tasks = list(kin.values())
+    works = work_of(Situation(now=now, tasks=tasks, done=worklog.done_on(tasks), guess=0))
+    later = [row for row in rows if row.day != kin[row.id].day and row.id in works]
+    family = [row.id for row in rows if row.day == kin[row.id].day and row.id in works]
+    for task_id in family:  # grows as it is read
+        family += [below for below in works[task_id].subtasks if not kin[below].day]
+    counted = set(family)
+    left = sum(works[id_].minutes for id_ in counted if works[id_].within not in counted)
+    return left + sum(works[row.id].whole for row in later)
 
 
 def days_of_plain_tasks(first_id: int) -> list[date] | None:

@@ -14,6 +14,7 @@ from assistant.tasks import series
 from assistant.tasks.task import Task
 
 _KEY = "worked on "  # and the task's id
+WORKED_ON = f"SELECT 0 + substr(key, {len(_KEY) + 1}) FROM state WHERE key GLOB '{_KEY}*'"  # ids
 
 
 class Sitting(Struct, frozen=True, omit_defaults=True):

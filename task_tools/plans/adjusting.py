@@ -6,6 +6,7 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
+from assistant.planning.following import settled
 from assistant.planning.outline import threat_of
 from assistant.planning.plan import Block, Why
 from assistant.planning.wishes import Pinned, TimeOff
@@ -60,6 +61,8 @@ def granted(wanted: Sequence[Wish], before: Planned, author: Author) -> tuple[Pl
         for wish in wanted:
             wishes, line = wish(before, wishes)
             lines.append(line)
+        if wishes.pins != standing.pins and len(wishes.pins) > 1:
+            wishes = settled(wishes, before.unwished)
         if wishes != standing:
             wishes = replace(wishes, edition=random_key())
             plans.keep_wishes(wishes, author)

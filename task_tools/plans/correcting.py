@@ -19,7 +19,7 @@ def late_by(words: str) -> Wish:
     def wish(planned: Planned, wishes: Wishes) -> tuple[Wishes, str]:
         mistaken = next((span for span in reversed(wishes.off) if span.is_lost), None)
         wishes = replace(wishes, off=tuple(span for span in wishes.off if span is not mistaken))
-        since = mistaken.start if mistaken else None
+        since = mistaken.delayed_from if mistaken else None
         return wishing.late_by(words, since)(planned, wishes)
 
     return wish

@@ -1,11 +1,12 @@
 """Whether the work fits a day or a week, in figures."""
 
 from collections.abc import Callable, Iterator, Sequence
-from datetime import date
+from datetime import date, timedelta
 
+from assistant.planning.days import HORIZON
 from assistant.planning.plan import Block, Load, Why, in_all
+from assistant.planning.problem import Problem
 from assistant.planning.wording import length_words, short_by_words
-from assistant.planning.work import Work, work_of
 from assistant.tasks.time_words import short_length
 from assistant.tasks.wording import day_words
 from assistant.text import plural
@@ -83,43 +84,36 @@ def _full_days(loads: Sequence[Load], today: date) -> Iterator[str]:
 def _remarks(planned: Planned, period: Period, loads: Sequence[Load]) -> Iterator[str]:
     """What the sums alone don't show."""
     plan, today = planned.plan, planned.today
-    works = work_of(planned.situation)
-    days = {task_id: work.task.day for task_id, work in works.items() if work.task.day}
-    due = {task_id for task_id, day in days.items() if period.first <= day <= period.last}
+    problem = Problem(planned.situation)
+    first, last = problem.days.number(period.first), problem.days.number(period.last)
+    jobs = [job for job in problem.jobs if not job.is_gate]
+    due = {job.task.id for job in jobs if first <= job.due_on <= last}
+    others = [job for job in jobs if job.task.id not in due]
 
-    ahead = sum(
-        b.minutes for b in plan.blocks if b.task_id in due and b.start.date() < period.first
-    )
-    if ahead:
+    earlier = plan.on(today, period.first - timedelta(1))
+    if ahead := sum(b.minutes for b in earlier if b.task_id in due and not b.is_fixed):
+        is_short = any(today <= late.deadline <= period.last for late in plan.late)
         unmet = {late.task_id for late in plan.late} | {slip.task_id for slip in plan.slipped}
-        outcome = "" if unmet & due else ", and then it all fits"
+        outcome = ", and then it all fits"
+        if is_short or unmet & due or trouble.slipped(planned, period):
+            outcome = ""
         yield f"The plan does {length_words(ahead)} of it on earlier days{outcome}."
     if len(loads) > 1 and not plan.shortfalls:
         yield from _full_days(loads, today)
     if trouble.slipped(planned, period):
         blocks = plan.on(period.first, period.last)
-        if others := sum(b.minutes for b in blocks if b.task_id not in due and _is_urgent(b)):
-            yield f"Work for other deadlines takes {length_words(others)} of the time."
+        if urgent := sum(b.minutes for b in blocks if b.task_id not in due and _is_urgent(b)):
+            yield f"Work for other deadlines takes {length_words(urgent)} of the time."
         else:
             yield "Deadlines go first, and a fifth of each day stays free unless one needs it."
-    if period.first == today and (minutes := _overdue_minutes(planned, works)):
-        yield f"Overdue work is another {length_words(minutes)}."
-    if guesses := sum(works[task_id].guess for task_id in due):
+    overdue = sum(job.minutes for job in others if job.wanted_on < 0 and not job.task.repeat)
+    if overdue and period.first == today:
+        yield f"Overdue work is another {length_words(overdue)}."
+    if guesses := sum(job.guess for job in jobs if job.task.id in due):
         yield f"{plural(guesses, 'task')} with no estimate, guessed at 30 minutes each."
-    dateless = (work for work in works.values() if not (work.task.day or work.within))
-    undated = sum(work.minutes for work in dateless if work.task.parent_id not in days)
+    undated = sum(job.minutes for job in others if job.wanted_on == HORIZON and not job.task.day)
     if undated and period.first != period.last:
         yield f"Tasks with no date are another {length_words(undated)}."
-
-
-def _overdue_minutes(planned: Planned, works: dict[int, Work]) -> int:
-    passed = set(planned.plan.passed)
-    return sum(
-        work.minutes
-        for task_id, work in works.items()
-        if work.task.day and work.task.day < planned.today
-        if not (work.task.repeat or work.within or task_id in passed)
-    )
 
 
 def _is_urgent(block: Block) -> bool:

@@ -146,17 +146,27 @@ def _with_hours(words: str, now: datetime) -> Period | None:
             found = read(at, now)
         if edge["opens"] and found.part:  # "after lunch"
             return Period(found.first, found.last, found.end)
+        opens, closes = _ends_of_part(day, found.start or 0)
         if edge["opens"]:
-            return Period(found.first, found.last, found.start)
+            return Period(found.first, found.last, found.start, closes)
         if edge["clock"] == "midnight":
             return replace(_with_part(day, now), end=DAY, part="")
-        return Period(found.first, found.last, None, found.start)
+        return Period(found.first, found.last, opens, found.start)
     undated = _ISO_DATE.sub("", words)
     if _PART.search(words) and not _PLAINLY_A_TIME.search(undated):  # "7 January afternoon"
         return None
     with suppress(DateError):
         return _timed(_BARE_RANGE.sub(r"from \1 to \2", words), now)
     return None
+
+
+def _ends_of_part(words: str, edge: int) -> tuple[int | None, int | None]:
+    """ "The afternoon until 3" still begins at noon."""
+    if part := _PART.search(words):
+        opens, closes = PARTS.get(part[1], PARTS["evening"])
+        if (opens or 0) < edge < (closes or DAY):
+            return opens, closes
+    return None, None
 
 
 def _timed(words: str, now: datetime) -> Period:

@@ -88,7 +88,7 @@ def bars(planned: Planned, loads: Sequence[Load]) -> Section:
         if load.is_day_off:
             note = f"{_length(load.planned)} on a day off"
         elif load.available:
-            note = f"{_length(load.planned)} of {short_length(load.available)}"
+            note = f"{_length(load.planned)} of {short_length(load.available - load.idle)}"
         if load.day in short:
             note += f"{BETWEEN}too much due"
         label = day_words(load.day, load.day)
@@ -151,7 +151,7 @@ def _summary(period: Period, blocks: Sequence[Block], loads: Sequence[Load]) -> 
     figures = {"planned": sum(_minutes_within(period, block) for block in blocks)}
     if period.is_whole:
         total = in_all(loads)
-        figures |= {"busy": total.busy, "free": total.free}
+        figures |= {"busy": total.busy, "free": total.free - total.idle}
     parts = (f"{short_length(minutes)} {word}" for word, minutes in figures.items() if minutes)
     return BETWEEN.join(parts)
 

@@ -18,7 +18,7 @@ from assistant.toolkit.layout import Item, Line, Row, Section
 from task_tools.plans.lines import ASK
 from task_tools.plans.making import Planned
 from task_tools.plans.moves import Move, moves_in
-from task_tools.plans.periods import Period
+from task_tools.plans.periods import EVENING, Period, period_words
 
 _MOST_ROWS = 8
 _MOST_OFFERED = 20  # with more to move, working them out waits until it is asked for
@@ -59,8 +59,11 @@ def _about_shortfall(planned: Planned) -> Iterator[str]:
     )
     if dated:
         yield f"Dated tasks keep their days, and take another {length_words(dated)} by then."
-    if shortfall.minutes + dated <= _LONG_EVENING:
-        yield 'If you can work longer, say so: "I can work this evening".'
+    if shortfall.minutes + dated <= _LONG_EVENING and shortfall.since <= shortfall.by:
+        evening = period_words(
+            Period(shortfall.since, shortfall.since, EVENING, None, "evening"), today
+        )
+        yield f'If you can work longer, say so: "I can work {evening}".'
 
 
 def slipped(planned: Planned, period: Period) -> list[Slip]:

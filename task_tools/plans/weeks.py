@@ -9,16 +9,23 @@ from assistant.planning import hours as written
 from assistant.planning.hours import GENERAL, Day, Hours, Stretch, Week, usual_day
 from assistant.tasks.time_words import hours_words
 from assistant.text import one_line
-from task_tools.plans.periods import CLOCK, DAY
+from task_tools.plans.periods import CLOCK, DAY, EVENING
 
 How = Literal["only", "also", "never", "reset"]
 
 _PARTS = {"morning": "9-12", "lunch": "12-13", "afternoon": "12-18", "evening": "18-22"}
-_OFF_PARTS = _PARTS | {"morning": "0:00-12", "evening": "18-24"}
-_TIMES = re.compile(
-    rf"(?:from |between )?{CLOCK} ?(?:[-–—]|to|until|till?) ?{CLOCK}|between {CLOCK} and {CLOCK}"
-    rf"|(?:before|after|from|until|till?) {CLOCK}|\b(?:morning|lunch|afternoon|evening|night)s?\b"
+_PARTS["night"] = _PARTS["evening"]
+_OFF_PARTS = _PARTS | {"morning": "0:00-12", "evening": "18-24", "night": "18-24"}
+_MIDDLES = {"morning": 7, "lunch": 12, "afternoon": 15, "evening": 20, "night": 23}  # o'clock
+_PART = rf"\b(?:{'|'.join(_PARTS)})s?\b"
+_CLOCKS = (
+    rf"(?:(?:from |between )?{CLOCK} ?(?:[-–—]|to|until|till?) ?{CLOCK}|between {CLOCK} and {CLOCK}"
+    rf"|(?:before|after|from|until|till?) {CLOCK})"
 )
+# A part of the day beside some times only says which half of the day they are in.
+_TIMES = re.compile(rf"{_PART}(?:[,:]? {_CLOCKS})?|{_CLOCKS}(?: ?(?:in the |at |every )?{_PART})?")
+_DAYS_BETWEEN = re.compile(rf"^((?:in the |at )?{_PART}) (?!and )(\D+?)(?<! and) ({_CLOCKS})$")
+_PART_LAST = re.compile(rf"^({_CLOCKS}) ?((?:on|every) (?:(?! and )\D)+ {_PART})$")
 _NOISE = re.compile(r"\b(on|the|every(?! day)|each|from|at|in|only|all day|of the week)\b|[:.]")
 _FEW_DAYS = 2  # naming no more than this changes those days, and leaves the others
 
@@ -32,6 +39,9 @@ def rules_in(words: str) -> list[_Rule]:
     """Raises UserError if the words are not days and times."""
     words = one_line(words.lower()).replace("everyday", "every day").replace(";", ",")
     words = re.sub(r"(7|seven) days a week|all week", "daily", words)
+    if not _TIMES.fullmatch(words):
+        words = _DAYS_BETWEEN.sub(r"\2 \1 \3", words)  # "evenings on weekdays 7 to 10"
+        words = _PART_LAST.sub(r"\2 \1", words).strip()  # "7 to 10 on weekday evenings"
     between, times = _TIMES.split(words), _TIMES.findall(words)
     days = [re.sub(r"^[ ,]*(and\b)?|(\band)?[ ,]*$", "", _NOISE.sub(" ", part)) for part in between]
     named = [list(written.days_in(one_line(part))) if part.strip() else [] for part in days]
@@ -44,8 +54,11 @@ def rules_in(words: str) -> list[_Rule]:
                 rules[-1].times.append(time)
     else:
         pending = []
-        for time, those in zip(times, named[1:], strict=True):
+        for time, those, after in zip(times, named[1:], between[1:], strict=True):
             pending.append(time)
+            if those and not named[-1] and re.match(r" ?(,|and )", after):
+                _, _, rest = words.partition(time)  # "9 to 5, and Saturday mornings"
+                return [*rules, _Rule([], pending), *rules_in(rest)]
             if those:
                 rules.append(_Rule(those, pending))
                 pending = []
@@ -96,7 +109,7 @@ def _week(hours: Hours, lane: str, rules: list[_Rule], how: How | None) -> Week:
     week: list[list[Stretch]] = [list(day) for day in old]
     cleared: Iterable[int] = ()
     if how is None and is_amended:
-        cleared = named or working
+        cleared = {number for rule in rules for number in rule.days or working}
     elif how in (None, "only"):
         cleared = range(7)
     for number in cleared:
@@ -119,15 +132,31 @@ def _stretches(rule: _Rule, usual: Day, *, off: bool) -> Iterator[Stretch]:
         yield from [(0, DAY)] if off else usual
     for words in rule.times:
         words = re.sub(r"(?<!after)noon|midday", "12pm", words).replace("midnight", "24:00")
-        part = words.removesuffix("s").replace("night", "evening")
+        part, near = "", None
+        if named := re.search(rf"(?:in the |at |every )?({_PART})[,:]?", words):
+            part, words = named[1].removesuffix("s"), words.replace(named[0], "").strip()
+            near = _MIDDLES[part] * 60
         edge = re.fullmatch(rf"(before|until|till?)?(?:after|from)? ({CLOCK})", words)
-        if part in _PARTS:
-            yield written.stretch_in((_OFF_PARTS if off else _PARTS)[part])
-        elif edge is None:
+        if words and not edge:
             words = re.sub(r"^(from|between) ", "", words)
-            yield written.stretch_in(re.sub(r" ?(and|to|until|till?) ?", "-", words))
-        else:
+            yield written.stretch_in(re.sub(r" ?(and|to|until|till?) ?", "-", words), near)
+        elif part:
+            yield _of_part(part, edge, off=off)
+        elif edge:
             yield from _to_or_from(edge[2], usual, is_end=bool(edge[1]), off=off)
+
+
+def _of_part(part: str, edge: re.Match[str] | None, *, off: bool) -> Stretch:
+    """A part of the day, with the start or the end that was said."""
+    opens, closes = written.stretch_in((_OFF_PARTS if off else _PARTS)[part])
+    if edge is None:
+        return opens, closes
+    at = written.clock_near(edge[2], _MIDDLES[part] * 60)
+    if not edge[1]:
+        return at, max(closes, at + 60)
+    if at <= written.DAWN and opens >= EVENING:  # "nights until 2"
+        at += DAY
+    return min(opens, max(at - 60, 0)), at
 
 
 def _to_or_from(clock: str, usual: Day, *, is_end: bool, off: bool) -> Iterator[Stretch]:

@@ -10,7 +10,7 @@ import database
 from assistant.errors import UserError
 from assistant.language.dates import read_period
 from assistant.language.schedule import minutes_in
-from assistant.planning.following import first_free, lost_from, running_late
+from assistant.planning.following import clear_from, first_free, idle_from, lost_from, running_late
 from assistant.planning.hours import GENERAL, Day, usual_day
 from assistant.planning.planner import check_period
 from assistant.planning.situation import Overtime
@@ -61,11 +61,27 @@ def late_by(words: str, since: datetime | None = None) -> Wish:
             lost = lost_from(since, minutes)
         start, end = (moment.astimezone(planned.now.tzinfo) for moment in (lost.start, lost.end))
         line = f"Running {length_words(minutes)} late: the plan goes on at {time_words(end)}."
-        off = (*wishes.off, TimeOff(start, end, is_lost=True))
-        pins = (replace(pin, start=end) if start <= pin.start < end else pin for pin in wishes.pins)
-        return replace(wishes, off=off, pins=tuple(pins)), line
+        opens = idle_from(planned.situation, planned.plan, start)
+        off = (*wishes.off, TimeOff(opens, end, is_lost=True, delayed_from=start))
+        return replace(wishes, off=off, pins=_delayed(wishes.pins, planned, start, end)), line
 
     return wish
+
+
+def _delayed(
+    pins: Sequence[Pinned], planned: Planned, start: datetime, end: datetime
+) -> tuple[Pinned, ...]:
+    """Those that have lost their time follow the delay in their order, and give way to the rest."""
+    blocks = planned.plan.on(planned.today, planned.today)
+    hit = {
+        (block.task_id, block.start) for block in blocks if block.start < end and start < block.end
+    }
+    lost = sorted(
+        (pin for pin in pins if (pin.task_id, pin.start) in hit), key=lambda pin: pin.start
+    )
+    resumed = clear_from(planned.situation, planned.plan, end)
+    kept = [pin for pin in pins if pin not in lost]
+    return (*kept, *(replace(pin, start=resumed) for pin in lost))
 
 
 def on_time(planned: Planned, wishes: Wishes) -> tuple[Wishes, str]:

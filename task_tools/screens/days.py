@@ -60,7 +60,7 @@ def page(view: View, options: Options, now: datetime) -> Table:
         return _titled(table, view, day_title(first, now.date()), load)
     cut_on = tasks[-1].day if total > len(tasks) else None
     table = _table(view, _days(tasks, events, cut_on, now), total, problems, options, now)
-    minutes = 0 if cut_on else agenda.minutes_of(tasks)
+    minutes = 0 if cut_on else agenda.minutes_of(tasks, now)
     load = _load(total, minutes, [each for that_day in events.values() for each in that_day])
     return _titled(table, view, _period_title(first, last, now.date()), load)
 
@@ -208,7 +208,7 @@ def _days(
     for day in sorted(by_day.keys() | events.keys()):
         if today <= day <= (cut_on or day):
             schedule, untimed = _scheduled(by_day[day], events[day])
-            minutes = agenda.minutes_of(by_day[day])
+            minutes = agenda.minutes_of(by_day[day], now)
             load = "" if day == cut_on else _load(0, minutes, events[day])
             sections.append(Section(day_title(day, today), schedule + untimed, load, day=day))
     return [section for section in sections if section.items]

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from assistant.storage import agenda, projects, tallies, views, worklog
+from assistant.storage import agenda, projects, tallies, views
 from assistant.tasks import grouping, series
 from assistant.tasks.task import Task
 from assistant.tasks.time_words import short_length
@@ -37,7 +37,7 @@ def page(view: View, options: Options, now: datetime) -> Table:
     if is_checklist:
         return _as_checklist(table, view)
     if _is_one_project(view) and not view.is_later_page:
-        return _with_progress(table, view)
+        return _with_progress(table, view, now)
     if view.is_whole_list and not view.is_later_page and (lists := checklists()):
         return replace(table, sections=[*table.sections, lists])
     return table
@@ -153,7 +153,7 @@ def _unlabelled(item: Item) -> Item:
     return item
 
 
-def _with_progress(table: Table, view: View) -> Table:
+def _with_progress(table: Table, view: View, now: datetime) -> Table:
     assert view.project
     tally = tallies.project(view.project)
     if not projects.exists(view.project):
@@ -163,10 +163,7 @@ def _with_progress(table: Table, view: View) -> Table:
     if not tally.open + tally.done:
         return table
     note = f"{tally.done:,} of {tally.open + tally.done:,} done"
-    logged = worklog.done_on(table.tasks)
-    minutes = agenda.minutes_of(table.tasks)
-    minutes -= sum(min(logged.get(task.id, 0), task.estimate or 0) for task in table.tasks)
-    if minutes > 0 and not table.more:
+    if not table.more and (minutes := agenda.minutes_of(table.tasks, now)):
         note += f", {short_length(minutes)} to go"
     bar = Section("", [Bar("", tally.done, tally.open + tally.done, note)])
     return replace(table, sections=[bar, *table.sections])

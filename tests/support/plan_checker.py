@@ -94,7 +94,7 @@ class Checker:
     def hours(self, week, day, dated=False):
         stretches = week[day.weekday()]
         extra = [each for each in self.situation.overtime if each.start.date() == day]
-        if dated and not (stretches or extra):
+        if dated and not stretches:
             stretches = Counter(filter(None, week)).most_common(1)[0][0]
         midnight = datetime.combine(day, time(), self.now.tzinfo)
         spans = [[midnight + timedelta(minutes=clock) for clock in pair] for pair in stretches]
@@ -146,9 +146,14 @@ class Checker:
                 on_day = any(block.start.date() == task.due_date for block in blocks)
                 named = (task.id, task.due_date) in crowded_out
                 assert on_day or named or task.due_date > self.plan.through, task
+        pinned = [block for block in self.plan.blocks if block.reason.why == "pinned"]
         for pin in self.situation.pins:
             if pin.start >= self.now and self.amount(self.tasks[pin.task_id]):
-                assert pin.start in [block.start for block in self.blocks[pin.task_id]], pin
+                starts = [block.start for block in self.blocks[pin.task_id]]
+                follows = any(pin.start < b.end <= start for b in pinned for start in starts)
+                assert pin.start in starts or follows, pin
+        used = Counter(m for block in pinned for m in minutes(block.start, block.end))
+        assert set(used.values()) <= {1}, "two pins overlap"
 
     def check_amounts(self):
         for task in self.tasks.values():
@@ -241,6 +246,9 @@ class Checker:
             )
             assert sum(1 for _ in in_time) <= shortfall.available, shortfall
             assert any(late.deadline <= shortfall.by for late in self.plan.late), shortfall
+            if shortfall.by <= self.plan.through:
+                due = sum(load.due for load in self.plan.loads if load.day <= shortfall.by)
+                assert due >= shortfall.needed, f"less is due than {shortfall} needs"
 
     def check_reserve(self):
         """With one set of hours, work that no deadline needs fills four fifths of a day at most."""
