@@ -11,7 +11,7 @@ from assistant import clock
 from assistant.errors import UserError
 from assistant.storage import locks
 from assistant.storage.backups import Damaged
-from assistant.storage.connection import Unwritable, explained
+from assistant.storage.connection import Unwritable, explained, follow_file
 from assistant.text import clip, one_line
 from config import redact, settings
 from frontends import render
@@ -76,6 +76,7 @@ class Workers:
     def attempt(self, work: Callable[[], object]) -> bool:
         try:
             with explained():
+                follow_file()
                 work()
         except (Damaged, Unwritable) as error:
             self.alarm(str(error))

@@ -3,18 +3,21 @@
 from datetime import datetime
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 import database
 from assistant.errors import UserError
 from assistant.storage import facts, journal, revisions, sources
 from assistant.storage.facts import Fact
 from assistant.storage.journal import Entry, State
-from assistant.tasks.task import Change
+from assistant.tasks.task import Change, Task
 from assistant.tasks.wording import moment_words, name
 from assistant.text import clip
 from assistant.toolkit import Author, Call, Consent, Noted, Question, Receipt, tool
 
 RECENT = 3600  # seconds within which a request is undone without a question
+# Fields that mean the same whatever the others hold, as a date, a rule and a reminder don't.
+_STAND_ALONE = {"title", "description", "priority", "project", "tags", "estimate"}
 
 
 class Direction(Struct, frozen=True):
@@ -97,9 +100,13 @@ def _turn_over(
     question = f"{direction.verb.capitalize()} {said}?"
     pinned = Call(f"{direction.verb}_request", {"key": request.key})
     if touched := [c.task for c in wanted if stored.get(c.task.id) != c.before]:
-        lost = f"{name(touched[0])} has changed since, and that change would be lost."
+        wanted = [_sparing_later(change, stored.get(change.task.id)) for change in wanted]
+        if losing := [c.task for c in wanted if stored.get(c.task.id) != c.before]:
+            since = f"{name(losing[0])} has changed since, and that change would be lost."
+        else:
+            since = f"{name(touched[0])} has changed since, and that change would stay."
         as_they_are = [stored.get(task.id) for task in touched]
-        consent.require(f"{question} {lost}", touched, about=as_they_are, instead=pinned)
+        consent.require(f"{question} {since}", touched, about=as_they_are, instead=pinned)
     elif revisions.are_overtaken(request):
         consent.require(f"{question} A later change would be lost with it.", instead=pinned)
     elif doubt:
@@ -133,6 +140,23 @@ def _turned(change: Change, direction: Direction, now: datetime) -> Change:
     if direction is BACK:
         return Change(after, before)
     return Change(before, after)
+
+
+def _sparing_later(change: Change, stored: Task | None) -> Change:
+    """The change as one to the task as it is now, if the later edits were to other fields."""
+    before, after = change.before, change.after
+    if not (before and after and stored):
+        return change
+    ours, theirs = _differing(before, after), _differing(before, stored)
+    if ours & theirs or not (ours <= _STAND_ALONE or theirs <= _STAND_ALONE):
+        return change
+    values = {field: getattr(after, field) for field in ours}
+    return Change(stored, replace(stored, **values, foreign=stored.foreign or after.foreign))
+
+
+def _differing(one: Task, other: Task) -> set[str]:
+    fields = set(Task.__struct_fields__) - {"foreign"}
+    return {field for field in fields if getattr(one, field) != getattr(other, field)}
 
 
 def _changes_to_facts(before: list[Fact], after: list[Fact]) -> list[str]:

@@ -1,5 +1,6 @@
 """A good copy is never pushed out by a bad one, and one command puts it back."""
 
+import os
 import re
 import sqlite3
 import threading
@@ -9,7 +10,9 @@ from unittest import mock
 
 import pytest
 
+import task_agent
 from assistant.storage import backups, connection
+from assistant.toolkit import Request
 from frontends import upkeep
 from tests.support.cli import titles
 
@@ -148,3 +151,17 @@ def test_a_writer_waits_in_view_for_a_large_change_and_for_no_other_lock(agent):
         with closing(sqlite3.connect(agent.database)) as other:
             other.execute("BEGIN IMMEDIATE")
             assert "locked" in agent.say("add jam")["reply"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows deletes no file that is open")
+def test_a_list_that_is_deleted_under_a_chat_is_rescued_and_no_more_goes_into_it(agent):
+    use(agent, 0, "add figs")
+    with agent.running():
+        task_agent.respond(Request(message="add plums"))
+        for path in agent.database.parent.glob("tasks.db*"):
+            if path.is_file():
+                path.unlink()
+        task_agent.respond(Request(message="add limes"))
+    assert titles(agent.tasks()) == ["limes"]
+    agent.run("--yes", "restore", FIRST)
+    assert titles(agent.tasks()) == ["figs", "plums"]

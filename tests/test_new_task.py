@@ -43,6 +43,8 @@ def rows(table):
         get some sun tomorrow                   | get some sun          | tomorrow
         check in at 5                           | check in              | at 5
         turn the heating on tonight             | turn the heating on   | tonight
+        take D3 weekdays                        | take D3               | weekdays
+        pay dues monthly until 2031             | pay dues              | monthly until 2031
         read chapter 5 tonight                  | read chapter 5        | tonight
         movie night on Friday                   | movie night           | on Friday
         wrap gifts before Christmas             | wrap gifts            | before Christmas

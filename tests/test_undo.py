@@ -161,3 +161,12 @@ def test_the_latest_changes_are_listed_with_what_was_said(agent):
         'Mon 4 Jan, 08:00, terminal: "undo"',
         "Restored #2 b (#packing)",
     ]
+
+
+def test_a_later_change_to_another_field_stays(agent):
+    agent.say("add milk")
+    agent.say("rename 1 to oat milk")
+    agent.chat("make 1 urgent", "move 1 to Friday")
+    assert "that change would stay" in agent.say("undo")["reply"]
+    (task,) = agent.say("yes")["changed"]
+    assert (task["title"], task["priority"], task["due_date"]) == ("milk", "high", "2027-01-08")

@@ -11,7 +11,7 @@ from assistant.errors import ModelError, UserError
 from assistant.language import claims
 from assistant.llm.history import Completion
 from assistant.storage import journal
-from assistant.storage.connection import explained
+from assistant.storage.connection import explained, follow_file
 from assistant.toolkit import TOOLS, Failure, Prose, Question, Receipt, Reply, Request, Text
 from config import redact
 
@@ -37,6 +37,7 @@ def accounted_for(request: Request, reply: Reply) -> Iterator[None]:
     """Whatever goes wrong, the user is told what changed and what did not."""
     try:
         with explained():
+            follow_file()
             try:
                 yield
             except KeyboardInterrupt:

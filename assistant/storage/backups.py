@@ -43,7 +43,9 @@ def is_pinned(backup: Path) -> bool:
 
 
 def count_tasks(backup: Path) -> tuple[int, int] | None:
-    """How many open tasks a copy holds, and how many in all. None if it is damaged."""
+    """How many open tasks a copy holds, and how many in all. None if it is damaged or gone."""
+    if not backup.exists():
+        return None
     query = "SELECT count(*) FILTER (WHERE status = 'pending'), count(*) FROM tasks"
     try:
         with opened(backup) as db:
@@ -63,7 +65,7 @@ def opened(backup: Path) -> closing[sqlite3.Connection]:
 
 def copy(database: Path, target: Path) -> None:
     """A consistent copy, whatever state the list is in."""
-    with _taken(database, target) as partial:
+    with closing(sqlite3.connect(database)) as db, _taken(db, target) as partial:
         files.replace(target, by=partial)
 
 
@@ -73,11 +75,21 @@ def keep_daily(database: Path, today: date) -> None:
     if target.exists() or not database.exists():
         return
     files.make_folder(target.parent)
-    with _taken(database, target) as partial:
+    with closing(sqlite3.connect(database)) as db, _taken(db, target) as partial:
         if count_tasks(partial) is None:
             raise Damaged(database)
         files.replace(target, by=partial)
     _prune(database, today)
+
+
+def rescue(db: sqlite3.Connection, database: Path, today: date) -> None:
+    """The file is gone but still open. It becomes today's copy, unless that holds more tasks."""
+    target = folder(database) / f"{today}.db"
+    files.make_folder(target.parent)
+    with _taken(db, target) as partial:
+        rescued, earlier = count_tasks(partial), count_tasks(target)
+        if rescued and (earlier is None or rescued[1] >= earlier[1]):
+            files.replace(target, by=partial)
 
 
 def pin_last_good(database: Path, today: date) -> tuple[Path, int] | None:
@@ -105,13 +117,13 @@ def still_held(database: Path, today: date) -> str:
 
 
 @contextmanager
-def _taken(database: Path, target: Path) -> Iterator[Path]:
+def _taken(db: sqlite3.Connection, target: Path) -> Iterator[Path]:
     """A copy beside the target, which gets its name only once it is whole."""
     partial = target.with_name(f"{target.name}.{os.getpid()}.part")
     partial.touch(mode=0o600)
     try:
-        with closing(sqlite3.connect(database)) as old, closing(sqlite3.connect(partial)) as new:
-            old.backup(new)
+        with closing(sqlite3.connect(partial)) as new:
+            db.backup(new)
         yield partial
     finally:
         files.delete(partial)

@@ -4,9 +4,10 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
+from assistant import clock
 from assistant.errors import UserError
 from assistant.storage import backups, files, locks, schema
 from config import settings
@@ -44,6 +45,20 @@ def close() -> None:
     if getattr(_thread, "path", None):
         _thread.db.close()
         _thread.path = None
+
+
+def follow_file() -> None:
+    """Let go of a file that was deleted, moved or replaced: what is written to it would be lost."""
+    path = getattr(_thread, "path", None)
+    if path is None or _rehearsing or _thread.db.in_transaction:
+        return
+    identity = _identity(path)
+    if identity == _thread.identity:
+        return
+    if identity is None:
+        with suppress(OSError, sqlite3.Error):
+            backups.rescue(_thread.db, path, clock.now().date())
+    close()
 
 
 def is_rehearsal() -> bool:
@@ -183,7 +198,16 @@ def _open(path: Path) -> sqlite3.Connection:
             schema.upgrade(db, path, back_up=True)
         path.chmod(0o600)
     _use_wal(db)
+    _thread.identity = _identity(path)
     return db
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    try:
+        found = path.stat()
+    except OSError:
+        return None
+    return found.st_dev, found.st_ino
 
 
 def _use_wal(db: sqlite3.Connection) -> None:

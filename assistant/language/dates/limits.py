@@ -1,6 +1,6 @@
 """Parts of a phrase that only make sense beside a repeat: its end, its exceptions, its days."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 
 from assistant.language.dates.clocks import Clock
 from assistant.language.dates.days import Days
@@ -30,6 +30,16 @@ def _from_completion(scan: Scan, done: bool) -> Phrase:
 @LIMIT.form(f"{_UNTIL} on? {{days}}", "up to|until {days}")
 def _until(scan: Scan, days: Days) -> Phrase:
     return Phrase(until=days.last if days.turn else days.due)
+
+
+@LIMIT.form("until|till|til {year}")
+def _until_year(scan: Scan, year: int) -> Phrase | None:
+    return Phrase(until=date(year, 1, 1)) if year > scan.today.year else None
+
+
+@LIMIT.form("through|thru {year}", f"{_UNTIL} the? end of {{year}}")
+def _through_year(scan: Scan, year: int) -> Phrase | None:
+    return Phrase(until=date(year, 12, 31)) if year >= scan.today.year else None
 
 
 @LIMIT.form("for? the rest of {run}", "all {run}")

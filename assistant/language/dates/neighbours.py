@@ -161,7 +161,9 @@ def _is_counted(scan: Scan, part: Part) -> bool:
     before = part.start - 1
     if part.weight is Weight.FIRM or not part.repeats or scan.means(part.start, "often"):
         return False
-    return _means_any(scan, before, "count", "figures") or scan.word(before) in _AMOUNTS
+    if _means_any(scan, before, "count", "figures"):
+        return starts_word(scan, before)  # the 12 of "B12" counts nothing
+    return scan.word(before) in _AMOUNTS
 
 
 def _is_person(scan: Scan, part: Part) -> bool:
