@@ -43,6 +43,7 @@ def rows(table):
         get some sun tomorrow                   | get some sun          | tomorrow
         check in at 5                           | check in              | at 5
         turn the heating on tonight             | turn the heating on   | tonight
+        air room 4 weekends                     | air room 4            | weekends
         take D3 weekdays                        | take D3               | weekdays
         pay dues monthly until 2031             | pay dues              | monthly until 2031
         read chapter 5 tonight                  | read chapter 5        | tonight

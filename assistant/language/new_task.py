@@ -178,7 +178,7 @@ def _choose(text: str, dates: list[Found], now: datetime) -> tuple[list[Found], 
             return dates, Doubt.UNRESOLVED
         except DateError:
             # "On Monday, to book a table for Friday": one that leads, or else the last plain one.
-            best = max(dates, key=lambda found: (found.start == 0, not found.doubtful, found.start))
+            best = max(dates, key=lambda found: (not found.doubtful, found.start == 0, found.start))
             return [best], Doubt.WORDING
         for_a_day = _date_words(text, dates[1]).lower().startswith("for ") and not when.repeat
         if dates[0].start == 0 and for_a_day:

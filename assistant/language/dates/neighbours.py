@@ -162,8 +162,16 @@ def _is_counted(scan: Scan, part: Part) -> bool:
     if part.weight is Weight.FIRM or not part.repeats or scan.means(part.start, "often"):
         return False
     if _means_any(scan, before, "count", "figures"):
-        return starts_word(scan, before)  # the 12 of "B12" counts nothing
+        return not _is_a_label(scan, before)
     return scan.word(before) in _AMOUNTS
+
+
+def _is_a_label(scan: Scan, at: int) -> bool:
+    """Whether a number names a thing, as in "B12", "room 3" and "invoice 2041"."""
+    is_long = scan.word(at).isdecimal() and len(scan.word(at)) > 2
+    if is_long or not starts_word(scan, at):
+        return True
+    return scan.word(at - 1) in _NUMBERED | _OTHER_RANGES
 
 
 def _is_person(scan: Scan, part: Part) -> bool:
