@@ -25,7 +25,7 @@ from assistant.toolkit import (
     Unsure,
     tool,
 )
-from task_tools import checklist_sentences
+from task_tools import checklist_sentences, twins
 from task_tools.occurrences import check_not_early, skipping, to_tick_off, without_selected
 from task_tools.reminding import whose
 from task_tools.targets import ClosedTasks, OpenTasks, require_open
@@ -133,9 +133,11 @@ def delete_task(tasks: OpenTasks, author: Author, by_date: ByDate) -> Receipt:
 def reopen_task(tasks: ClosedTasks, author: Author) -> Receipt:
     """Put completed or deleted tasks back on the list."""
     closed = [task for task in tasks if task.status != "pending"]
+    notes = _already(tasks, closed)
+    closed, doubled = twins.without_doubles(closed, author.now)
+    notes += [f"{name(item)} is on its list already." for item in doubled[:_NAMED]]
     changes = database.reopen(closed, author)
     changed = {change.task.id for change in changes}
-    notes = _already(tasks, closed)
     if any(task.id not in changed for task in closed):
         notes.append("A series has one open task, so only the last of those came back.")
     return Receipt(changes, notes=notes, mentions=tasks)

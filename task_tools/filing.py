@@ -13,6 +13,14 @@ from config import settings
 _HEADED = r"(?P<name>[^:]{1,40}): +(?P<title>.+)"
 _FOR_THE_PROJECT = r"(?i)(?P<title>.+) (for|in|under) (the |my |our )?(?P<name>.{1,40}) project"
 _FOR = r"(?i).+ for (?P<name>.{1,40})"
+_TO = r"(?i)(?P<title>.+) (to|under) (the |my |our )?(?P<name>.{1,40})"
+# After these verbs, "to" is a part of the title.
+_GO_WITH_TO = frozenset(
+    """add apply attach bring carry come commute connect convert copy cycle deliver donate drive
+    drop email explain fly forward get give go hand head invite lend link listen mail move pay post
+    present push reply report respond return ride run sell send ship show speak submit switch take
+    talk text transfer travel upload walk write""".split()
+)
 
 
 def filed(call: Call, message: str, context: Context) -> Call:
@@ -27,7 +35,22 @@ def filed(call: Call, message: str, context: Context) -> Call:
         return replace(call, arguments=first | {"project": checklist})
     if found := _in_the_title(first["title"], context, alone=not others):
         return replace(call, arguments=first | found)
+    if not others and message.lower().startswith("add "):
+        return replace(call, arguments=first | _added_to(first["title"], context))
     return call
+
+
+def _added_to(title: str, context: Context) -> Arguments:
+    """ "Add book hall to Spring Fair". The name must be plainly a project's, as "work" is not."""
+    found = re.fullmatch(_TO, title)
+    if not (found and context.has_project(found["name"])):
+        return {}
+    name, words = found["name"], found["title"].lower().split()
+    is_plain = " " in name or projects.is_started(name)
+    is_a_lone_verb = len(words) == 1 and verbs.verb_of(title)
+    if not is_plain or is_a_lone_verb or words[0] in _GO_WITH_TO or _is_shared(name):
+        return {}
+    return {"title": found["title"], "project": name}
 
 
 def _in_the_title(title: str, context: Context, *, alone: bool) -> Arguments:

@@ -5,22 +5,35 @@ from typing import TYPE_CHECKING, Annotated
 
 from msgspec.structs import replace
 
+from assistant.calls import Arguments
 from assistant.errors import UserError
 from assistant.language import slots
+from assistant.language.dates.words import CARDINALS
 from assistant.language.schedule import minutes_in
 from assistant.language.selections import view_of
 from assistant.storage import shortlist, state
 from assistant.tasks import ranking
 from assistant.tasks.task import Task
 from assistant.tasks.view import View
-from assistant.toolkit import Caller, Context, Table, tool
+from assistant.toolkit import UNLISTED, Caller, Context, Table, tool
 
 if TYPE_CHECKING:
     from task_tools.plans.carrying import Carried
 
 PICKS = 5
 CANDIDATES = 10  # for a model that is asked for its judgment
+_MOST_PICKS = 50
 _NO_ESTIMATES = 'These have no estimate, so they may fit. Give one with "{} takes 20 minutes".'
+
+
+def how_many(text: str, context: Context) -> Arguments | None:
+    word = text.lower().rstrip(".?!")
+    number = CARDINALS.get(word, 0)
+    if word.isdecimal():
+        number = int(word[:9])
+    if not 0 < number <= _MOST_PICKS:
+        return None
+    return {"limit": number}
 
 
 def scope(text: str, context: Context) -> dict[str, str] | None:
@@ -34,10 +47,11 @@ def scope(text: str, context: Context) -> dict[str, str] | None:
     "what should i do [next] [<scope>]",
     "[whats|show] next [<scope>]",
     "(prioritise|prioritize|rank) [[my] (tasks|list|todo list|to do list|day)]",
+    "[show [me]|what are] [my|the] (top|next) <limit:how_many> [tasks|things|priorities]",
     "i have <time:duration>",
     "(anything|something) quick -> time=15 minutes",
     examples=("what should I do next?", "I have 20 minutes"),
-    readers={"scope": scope},
+    readers={"scope": scope, "how_many": how_many},
     cues=r"next\b(?! (week|month|\w+day))|first\b|start with|prioriti[sz]e|priorities|focus|rank"
     r"|most (urgent|important)|should i (do|work)|i have \w+ (min|hour)",
 )
@@ -47,12 +61,12 @@ def prioritize_tasks(
     time: Annotated[str | None, "minutes free, only if said"] = None,
     project: str | None = None,
     tags: list[str] | None = None,
+    limit: Annotated[int, UNLISTED] = PICKS,
 ) -> Table:
     """Rank which task to do next."""
     from task_tools.screens import pages
 
     view = view_of(now, project=project, tags=tags or ())
-    limit = PICKS
     if caller is Caller.MODEL:
         limit = CANDIDATES
     minutes = None

@@ -67,6 +67,13 @@ def lone_project(text: str, context: Context) -> str | None:
     return slots.project(text, context)
 
 
+def finished(text: str, context: Context) -> str | None:
+    name = text.rstrip(".!").lstrip("#")
+    if projects.left_at_finish(name) is None:
+        return None
+    return name
+
+
 def new_name(text: str, context: Context) -> str | None:
     name = slots.as_typed(text, context)
     if len(name.split()) <= 3 and not slots.when(name.split()[-1], context):
@@ -84,7 +91,7 @@ def new_list(text: str, context: Context) -> Filling:
 _READERS = {
     **checklist_sentences.READERS,
     **{reader.__name__: reader for reader in (marked_project, only_project, lone_project)},
-    **{reader.__name__: reader for reader in (new_name, new_list)},
+    **{reader.__name__: reader for reader in (finished, new_name, new_list)},
 }
 
 
@@ -245,9 +252,31 @@ def finish_project(
         return Text(f"#{name} is finished: it has no open task.")
     changes = database.complete([_without_repeat(task, author.now) for task in tasks], author)
     _keep_started(name, False, author)
+    revisions.put(projects.finished_key(name), [change.task.id for change in changes], author)
     if not changes:
         return Noted(f"Finished #{name}.")
     return Receipt(changes, f"Finished #{name}:")
+
+
+@tool(
+    f"(reopen|unarchive|unfinish|reactivate) ({_PROJECT}|[the] <project:finished> [project])",
+    "(reopen|unarchive) [the] project <project:new_name>",
+    readers=_READERS,
+    writes=True,
+)
+def reopen_project(project: str, author: Author) -> Receipt | Text:
+    name = label(project, "#")
+    left = projects.left_at_finish(name)
+    if left is None:
+        name = _known(project)
+    tasks = [task for task in database.get(left or ()).values() if task.status == "completed"]
+    if not tasks and (projects.is_started(name) or _open_tasks(name, author.now)):
+        return Text(f"#{name} is not finished.")
+    revisions.put(projects.finished_key(name), None, author)
+    _keep_started(name, not projects.is_checklist(name), author)
+    if not tasks:
+        return Noted(f"Reopened #{name}. It has no open task.")
+    return Receipt(database.reopen(tasks, author), f"Reopened #{name}, with what was left in it:")
 
 
 def _without_repeat(task: Task, now: datetime) -> Task:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from assistant.language import verbs
-from assistant.storage import views
+from assistant.storage import projects, views
 from assistant.tasks import names
 from assistant.tasks.task import Task
 from assistant.tasks.view import View
@@ -24,6 +24,21 @@ def same_item(task: Task, now: datetime) -> Task | None:
         if alike and len(item.split()) == len(theirs.split()):
             return other
     return None
+
+
+def without_doubles(closed: Sequence[Task], now: datetime) -> tuple[list[Task], list[Task]]:
+    """Those that can come back and be on no checklist twice, and the open items in the way."""
+    lists = {project for project in {t.project for t in closed} if projects.is_checklist(project)}
+    back: dict[object, Task] = {}
+    there: dict[int, Task] = {}
+    for task in sorted(closed, key=lambda task: task.id):
+        if task.project not in lists or task.parent_id:
+            back[task.id] = task
+        elif twin := same_item(task, now):
+            there[twin.id] = twin
+        else:
+            back[task.project, _item(task)] = task  # of several, the newest
+    return list(back.values()), list(there.values())
 
 
 def look_alikes(new: Sequence[Task], now: datetime) -> Iterator[tuple[Task, Task]]:

@@ -33,6 +33,9 @@ from task_tools import checklist_sentences, planning
 from task_tools.targets import AnyTasks, Selection
 
 _MAX_DETAILED = 5
+_LONGEST_NAME = 3  # words
+_PROJECT_BY_DAY = "<project> (tasks|todos) [due|for] <due:period>"
+_HOW_FAR = "(how far [along] (is|are|(am i|are we) (with|on|in))|where (am i|are we) (with|on))"
 
 Statuses = Literal["pending", "completed", "deleted", "all"]
 
@@ -60,6 +63,13 @@ def sought(text: str, context: Context) -> Filling:
     return Unsure(wanted)
 
 
+def several_words(text: str, context: Context) -> str | None:
+    """A project's name alone. One word may be a command, so that is left to other readers."""
+    if 1 < len(text.split()) <= _LONGEST_NAME:
+        return slots.project(text, context)
+    return None
+
+
 def marked_ids(text: str, context: Context) -> Filling:
     """ "task 7" or "#7" alone. A bare number may be the answer to something else."""
     if not text.lower().startswith(("#", "task")):
@@ -76,6 +86,10 @@ def marked_ids(text: str, context: Context) -> Filling:
     "(find|search for) (tasks|a task|the task|anything) (about|with|for) <search:topic>",
     f"({SHOW}|(whats|what is) (on|in)) [my|the] [project] <project> [list|tasks]",
     "[show [me]] [the] (progress|status) (on|of|for) [the|my] [project] <project> [project]",
+    f"{_HOW_FAR} [the|my] [project] <project> [project]",
+    f"{SHOW} [my|the] {_PROJECT_BY_DAY}",
+    _PROJECT_BY_DAY,
+    "<project:several_words>",
     "waiting -> due=hidden",
     f"[{SHOW}|what are] [all] [my|the] [upcoming] deadlines -> due=deadline",
     examples=(
@@ -85,7 +99,12 @@ def marked_ids(text: str, context: Context) -> Filling:
         "what did I finish yesterday?",
         "find boiler",
     ),
-    readers={"topic": topic, "sought": sought, **checklist_sentences.READERS},
+    readers={
+        "topic": topic,
+        "sought": sought,
+        "several_words": several_words,
+        **checklist_sentences.READERS,
+    },
     core=True,
 )
 def list_tasks(
@@ -113,6 +132,10 @@ def list_tasks(
         since, until = read_period(added, now, back=True)
         next_day = min(until, now.date()) + timedelta(1)
         first = replace(first, created_since=since, created_before=next_day)
+    if first.only == "reminding" and not views.page(first, now, 1):
+        table = pages.page(replace(first, only=None), options, now)
+        if table.tasks:
+            return replace(table, notes=[*table.notes, "None of these has a reminder."])
     table = pages.page(first, options, now)
     if others:
         return pages.with_completed(table, others[0], options, now)
@@ -161,6 +184,7 @@ def more_tasks(focus: Focus, options: Options, now: datetime) -> Result:
     "<task_id:marked_ids>",
     "(whats blocking|show [the] subtasks of|when did i (add|finish)) <task_id:single>",
     "when is <task_id:task> due",
+    f"{_HOW_FAR} <task_id:single>",
     examples=("show task 7", "when is the rent due?"),
     readers={"marked_ids": marked_ids},
     cues=r"detail|show (me )?(task|#|\d)|info",

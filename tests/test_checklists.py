@@ -179,3 +179,11 @@ def test_a_shopping_list_that_began_as_a_project_works_like_any_other(agent):
     assert [task["title"] for task in added["changed"]] == ["limes"]
     agent.say("got everything but the bread")
     assert agent.open_titles() == ["bread"]
+
+
+def test_unticking_puts_no_item_on_a_list_twice(agent):
+    add = "add eggs to my shopping list"
+    turns = agent.chat(add, "got the eggs", add, "reopen 1")
+    assert "#2 eggs is on its list already." in turns[-1]["reply"]
+    agent.chat("got the eggs", "reopen 1 and 2")
+    assert agent.open_titles() == ["eggs"]

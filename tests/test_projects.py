@@ -80,6 +80,23 @@ def test_subtasks_inherit_the_project_and_move_with_it(agent):
         ("urgent #roof or #admin tasks", [1]),
         ("today but not overdue", [4]),
         ("list limit:2", [2, 4]),
+        ("longest first", [1, 4, 2, 3, 5]),
+        ("sort by name", [3, 1, 4, 5, 2]),
+        ("sort by priority descending", [1, 2, 4, 5, 3]),
+        ("list in reverse order", [3, 1, 4, 2, 5]),
+        ("#roof newest first", [2, 1]),
+        ("neither #roof nor #admin", [4, 5]),
+        ("tasks under 20 minutes", [2]),
+        ("#roof tasks over an hour", [1]),
+        ("what reminders do I have", [4]),
+        ("top 2", [1, 2]),
+        ("due.before:fri pro:roof", [2, 1]),
+        ("tomorrow & p1", [1]),
+        ("(overdue | p3) & #roof", [2]),
+        ("#admin | #roof & p1", [1, 3]),
+        ("!#roof & !p3", [4, 5]),
+        ("how far along is roof", [2, 1]),
+        ("how far along is the quote", [1]),
     ],
 )
 def test_views(agent, message, shown):
@@ -96,6 +113,26 @@ def test_an_order_is_for_the_last_list_and_a_count_is_only_a_number(agent):
     assert [turn["reply"] for turn in turns[-2:]] == ["5 open tasks.", "1 overdue task."]
 
 
+def test_reverse_turns_the_list_around_and_undoes_nothing(agent):
+    turns = agent.chat(*TASKS, "sort by length", "reverse", "reverse that")
+    assert [ids(turn["shown"]) for turn in turns[-2:]] == [[1, 4, 2, 3, 5], [2, 4, 1, 3, 5]]
+    assert agent.chat("add mop", "reverse that")[-1]["reply"].startswith("Undid")
+
+
+def test_reopening_a_project_brings_back_what_was_left_in_it(agent):
+    agent.chat("add saw #loft", "add sand #loft", "complete saw", "finish project loft", "yes")
+    agent.say("reopen project loft")
+    assert agent.open_titles() == ["sand"]
+    assert agent.say("reopen #loft")["reply"].startswith("#loft is not finished.")
+
+
+def test_a_project_may_have_several_words(agent):
+    adds = "add book hall to Spring Fair tomorrow", "add take the cake to Spring Fair"
+    turns = agent.chat("new project Spring Fair", *adds, "spring fair", "spring fair tasks due tue")
+    assert [titles(turn["shown"]) for turn in turns[-2:]] == [["book hall"]] * 2
+    assert agent.open_titles() == ["book hall", "take the cake to Spring Fair"]
+
+
 def test_through_the_model(agent, groq):
     key = agent.env.pop("GROQ_API_KEY")
     agent.chat(*TASKS)
@@ -107,14 +144,15 @@ def test_through_the_model(agent, groq):
     assert projects(agent)[2] == "papers"
 
 
-@pytest.mark.parametrize("sort", ["priority", "project", "length"])
-def test_pages_of_a_sorted_view_with_or_and_not_agree_with_plain_python(agent, sort):
+@pytest.mark.parametrize("reverse", [False, True])
+@pytest.mark.parametrize("sort", ["priority", "project", "length", "name"])
+def test_pages_of_a_sorted_view_with_or_and_not_agree_with_plain_python(agent, sort, reverse):
     chance = random.Random(sort)
     with agent.running():
         now = clock.now()
         drafts = [
             Task(
-                title="t",
+                title=chance.choice(["t", "Tb", "ta", "u"]),
                 priority=chance.choice(["low", "medium", "high"]),
                 project=chance.choice([None, "a", "B", "c"]),
                 estimate=chance.choice([None, 5, 90]),
@@ -130,20 +168,24 @@ def test_pages_of_a_sorted_view_with_or_and_not_agree_with_plain_python(agent, s
             any_of=(View(priority="high"), View(tags=("x",))),
             none_of=(View(project="c"),),
             sort=sort,
+            reverse=reverse,
         )
         shown, total = [], agenda.page(view, now, 1)[1]
         all_but = agenda.page(View(none_of=(*view.any_of, *view.none_of)), now, 1)[1]
         while page := agenda.page(view, now, 7)[0]:
             shown += page
             view = agenda.rest(view, page)
-    rank = {"high": 0, "medium": 1, "low": 2}
+    rank = {"high": 1, "medium": 2, "low": 3}
     key = {
         "priority": lambda task: rank[task.priority],
-        "project": lambda task: (task.project or "~").lower(),
-        "length": lambda task: task.estimate or 999,
+        "project": lambda task: (task.project or "").lower(),
+        "length": lambda task: task.estimate or 0,
+        "name": lambda task: task.title.lower(),
     }[sort]
     wanted = [t for t in tasks if (t.priority == "high" or t.tags) and t.project != "c"]
-    wanted.sort(key=lambda task: (key(task), task.due_date, rank[task.priority], task.id))
+    wanted.sort(key=lambda task: (task.due_date, rank[task.priority], task.id))
+    wanted.sort(key=key, reverse=reverse)
+    wanted.sort(key=lambda task: not key(task))
     assert total == len(wanted)
     assert all_but == sum(t.priority != "high" and not t.tags and t.project != "c" for t in tasks)
     assert [task.id for task in shown] == [task.id for task in wanted]

@@ -18,6 +18,7 @@ from assistant.language.sentences import plain
 MAX_WORDS = 30
 _DATE, _MARK, _UNKNOWN = "(date)", "(mark)", "(unknown)"
 _ONE_TASK = re.compile(r"task #?\d|\d+ due ", re.IGNORECASE)
+_DUE_EDGE = re.compile(r"due\.(before|after|by):(.+)", re.IGNORECASE)  # Taskwarrior's
 _TIME = re.compile(r"\d ?[ap]\.?m|\d:\d|\bat \d|\b(mins?|minutes?|hours?)\b", re.IGNORECASE)
 
 
@@ -39,13 +40,29 @@ def read_view(text: str, now: datetime) -> Arguments | None:
         parts.append(part)
     arguments = _arguments(parts)
     if arguments is not None and _asks_to_see(parts, arguments):
-        return arguments
+        return _of_reminders(parts, arguments)
     return None
 
 
 def filters_among(words: list[str], now: datetime) -> Arguments | None:
     """The filters that some of these words stand for, or None if two contradict each other."""
-    return _arguments([part for part in _parts(words, now) if part.word != _DATE])
+    parts = [part for part in _parts(words, now) if part.word != _DATE]
+    arguments = _arguments(parts)
+    if arguments is None:
+        return None
+    return _of_reminders(parts, arguments)
+
+
+def _of_reminders(parts: list[_Part], arguments: Arguments) -> Arguments:
+    """ "My reminders" are the tasks that have one, though "my reminders list" is all of them."""
+    words = [part.word for part in parts]
+    if (
+        "reminders" in words
+        and "list" not in words[1:]
+        and not arguments.keys() & {"due", "status"}
+    ):
+        return arguments | {"due": "reminding"}
+    return arguments
 
 
 def read_selection(text: str, now: datetime) -> Arguments | None:
@@ -97,6 +114,8 @@ def _parts(typed: list[str], now: datetime) -> Iterator[_Part]:
 def _marked(typed: list[str]) -> _Part | None:
     """A project or tag: "#home", "+phone", "tagged phone", "the home project"."""
     word = typed[0].rstrip(".,?!")
+    if edge := _DUE_EDGE.fullmatch(word):
+        return _Part(typed[:1], _MARK, ("due", f"{edge[1]} {edge[2]}"))
     for mark, name in kinds.MARKS.items():
         value = word[len(mark) :]
         is_a_number = value.isdigit() and name != "due"

@@ -68,6 +68,8 @@ LONGEST_PHRASE = 4
 MARKS = {
     "#": "project",
     "project:": "project",
+    "pro:": "project",
+    "proj:": "project",
     "@": "tag",
     "+": "tag",
     "tag:": "tag",

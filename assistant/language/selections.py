@@ -18,6 +18,8 @@ def view_of(
     tags: Sequence[str] = (),
     priority: Priority | None = None,
     inbox: bool = False,
+    shortest: int | None = None,
+    longest: int | None = None,
 ) -> View:
     view = View(
         status=status,
@@ -25,11 +27,21 @@ def view_of(
         inbox=bool(inbox),
         tags=tuple(tag.lstrip("@+#") for tag in tags),
         priority=priority,
+        shortest=shortest,
+        longest=longest,
     )
     match (due or "").lower():
         case "" | "all" | "any":
             return view
-        case "overdue" | "undated" | "hidden" | "blocked" | "repeating" | "deadline" as only:
+        case (
+            "overdue"
+            | "undated"
+            | "hidden"
+            | "blocked"
+            | "repeating"
+            | "deadline"
+            | "reminding" as only
+        ):
             return replace(view, only=only)
         case "none":
             return replace(view, only="undated")

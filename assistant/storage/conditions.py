@@ -14,6 +14,8 @@ from assistant.tasks.view import View
 MAX_TERMS = 100  # SQLite refuses an expression with a thousand
 
 _AN_ITEM = "project IN (SELECT name FROM projects WHERE checklist)"
+_REMINDS = """(next_reminder NOT NULL OR alerts != '[]' OR remind_at != '[]'
+    OR due_time NOT NULL AND reminders != '[]')"""
 # A series whose occurrences come by the calendar, and have begun by a day.
 _RUNS_BY = f"""(repeat NOT NULL AND NOT repeat_after_done AND day < '{UNDATED}'
     AND min(day, ifnull(slot_date, day)) <= ?)"""
@@ -72,7 +74,7 @@ def as_condition(other: View, view: View) -> View:
 
 def hides(view: View) -> bool:
     """Hidden tasks stay out of lists, but a search finds them."""
-    wanted = view.with_hidden or view.words or view.only == "hidden"
+    wanted = view.with_hidden or view.words or view.only in ("hidden", "reminding")
     return view.status == "pending" and not wanted
 
 
@@ -131,6 +133,10 @@ def _labels(view: View) -> list[Clause]:
     if view.project:  # "home" takes in "home.garden"
         clauses.append(("project >= ? AND project < ? || '/'", view.project, view.project))
         clauses.append(("substr(project, length(?) + 1, 1) IN ('', '.')", view.project))
+    if view.shortest is not None:
+        clauses.append(("estimate >= ?", view.shortest))
+    if view.longest is not None:
+        clauses.append(("estimate <= ?", view.longest))
     for tag in view.tags:
         clauses.append(("tasks.id IN (SELECT task_id FROM tags WHERE tag = ?)", tag.casefold()))
     return clauses
@@ -145,6 +151,7 @@ def _dates(view: View, now: datetime) -> list[Clause]:
         "blocked": ("blocked",),
         "repeating": ("repeat IS NOT NULL",),
         "deadline": ("deadline NOT NULL",),
+        "reminding": (_REMINDS,),
     }
     clauses = []
     if view.only:

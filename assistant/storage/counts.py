@@ -70,7 +70,7 @@ def tied_among(ids: Iterable[int]) -> set[int]:
 
 
 def _is_about_days_alone(view: View) -> bool:
-    unarranged = replace(view, group=None, sort=None, latest_first=False, without_days=())
+    unarranged = replace(view.unarranged, latest_first=False, without_days=())
     return replace(unarranged, period=None, with_items=None) == View(with_hidden=True)
 
 

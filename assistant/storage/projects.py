@@ -83,6 +83,15 @@ def started_key(name: str) -> str:
     return f"project: {name.casefold()}"
 
 
+def left_at_finish(name: str) -> list[int] | None:
+    """The ids of the tasks that finishing a project completed; None if it was not finished."""
+    return state.get(finished_key(name), list[int])
+
+
+def finished_key(name: str) -> str:
+    return f"finished project: {name.casefold()}"
+
+
 def set_checklist(project: str, is_checklist: bool, now: datetime) -> None:
     with transaction():
         spelling, at = project, int(now.timestamp())

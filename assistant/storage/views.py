@@ -14,10 +14,10 @@ from assistant.storage.conditions import conditions, is_indexed, series_in
 from assistant.storage.connection import connect
 from assistant.storage.counts import count_as_stored
 from assistant.storage.editions import kept_for_series
-from assistant.storage.rows import AMONG, RANKS, TASK, decode, encode
+from assistant.storage.rows import AMONG, RANKS, TASK, UNDATED, decode, encode
 from assistant.tasks import series
 from assistant.tasks.task import Task
-from assistant.tasks.view import Key, View
+from assistant.tasks.view import Order, View
 
 _ORDERS = {
     "pending": "day, clock, tasks.rank, tasks.id",  # a search's table has a rank too
@@ -25,11 +25,18 @@ _ORDERS = {
     "deleted": "deleted_at DESC, tasks.id DESC",
 }
 _LATEST_FIRST = "day DESC, clock, tasks.rank, tasks.id"
-_COLUMNS: dict[Key, str] = {
+_COLUMNS: dict[Order, str] = {
     "date": "day",
     "priority": "tasks.rank",
     "project": "project",
     "length": "estimate",
+    "name": "tasks.title COLLATE NOCASE",
+    "age": "tasks.id",
+}
+_BACK_IN_TIME = {
+    "pending": f"nullif(day, '{UNDATED}') DESC NULLS LAST",
+    "completed": "completed_at",
+    "deleted": "deleted_at",
 }
 _MAY_BE_NULL = ("project", "length")
 
@@ -116,18 +123,34 @@ def place(view: View, task: Task, day: date | None, at: str) -> Place:
     """A sort key for open tasks, in the order that `as_stored` gives."""
     number = (day or date.max).toordinal()
     rank = RANKS[task.priority]
-    usual = (number, at, rank, task.id)
-    if view.latest_first:
-        usual = (-number, at, rank, task.id)
+    usual = (-number if view.latest_first else number, at, rank, task.id)
     if not (view.group or view.sort):
         return usual
-    values: dict[Key, Place] = {
-        "date": (number,),
-        "priority": (rank,),
-        "project": (task.project is None, (task.project or "").lower()),
-        "length": (task.estimate or math.inf,),
-    }
-    return (*(value for key in view.keys for value in values[key]), *usual)
+    ahead: list[float] = []
+    for key in view.keys:
+        values = _values(task, key, day)
+        if view.reverse and key == view.keys[-1]:
+            values = [-value for value in values]
+        ahead += values or [math.inf]
+    return (*ahead, *usual)
+
+
+def _values(task: Task, key: Order, day: date | None) -> list[int]:
+    """As numbers, which can be turned around. There are none if the task has no such thing."""
+    match key:
+        case "date" if day:
+            return [day.toordinal()]
+        case "priority":
+            return [RANKS[task.priority]]
+        case "project" if task.project:
+            return [*task.project.encode().lower(), 0]
+        case "length" if task.estimate:
+            return [task.estimate]
+        case "name":
+            return [*task.title.encode().lower(), 0]
+        case "age":
+            return [task.id]
+    return []
 
 
 def as_stored(view: View, now: datetime, limit: int) -> list[Task]:
@@ -202,6 +225,12 @@ def _runs(view: View) -> list[tuple[str, list[str]]]:
         return [(f" AND day = {last}", []), (f" AND day < {last}", [])]
     if not keys:
         return [("", [])]
+    if view.reverse:
+        *ahead, last_key = keys
+        backward = f"{_COLUMNS[last_key]} DESC NULLS LAST"
+        if last_key == "date":
+            backward = _BACK_IN_TIME[view.status]
+        return [("", [*(f"{_COLUMNS[key]} NULLS LAST" for key in ahead), backward])]
     first = _COLUMNS[keys[0]]
     others = [f"{_COLUMNS[key]} NULLS LAST" for key in keys[1:]]
     if keys[0] not in _MAY_BE_NULL:

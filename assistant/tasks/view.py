@@ -9,6 +9,8 @@ from msgspec.structs import replace
 from assistant.tasks.task import Priority, Status
 
 Key = Literal["date", "priority", "project", "length"]
+Order = Literal["date", "priority", "project", "length", "name", "age"]
+Only = Literal["overdue", "undated", "hidden", "blocked", "repeating", "deadline", "reminding"]
 
 
 class View(Struct, frozen=True, kw_only=True):
@@ -16,12 +18,14 @@ class View(Struct, frozen=True, kw_only=True):
 
     status: Status = "pending"
     period: tuple[date, date] | None = None
-    only: Literal["overdue", "undated", "hidden", "blocked", "repeating", "deadline"] | None = None
+    only: Only | None = None
     with_hidden: bool = False
     priority: Priority | None = None
     project: str | None = None
     inbox: bool = False  # in no project
     tags: tuple[str, ...] = ()
+    shortest: int | None = None  # of the estimate, in minutes
+    longest: int | None = None
     words: str = ""
     words_in: Literal["title", "anything", "beginnings"] = "anything"
     with_alerts: bool = False
@@ -33,7 +37,8 @@ class View(Struct, frozen=True, kw_only=True):
     none_of: tuple["View", ...] = ()
     with_items: bool | None = None  # of checklists; None leaves it to `has_items`
     group: Key | None = None
-    sort: Key | None = None  # within each group; after that, by date
+    sort: Order | None = None  # within each group; after that, by date
+    reverse: bool = False  # the last of `keys` runs backward; what lacks a value still comes last
     without: tuple[int, ...] = ()  # ids already shown; unlike an offset, this survives changes
     without_days: tuple[tuple[int, date], ...] = ()  # the same for the rows of a series
     without_series_by: date | None = None  # those that run by then, which are looked at apart
@@ -46,7 +51,11 @@ class View(Struct, frozen=True, kw_only=True):
     @property
     def is_whole_list(self) -> bool:
         """Whether it is all the open tasks, in whatever order and from whichever page on."""
-        return replace(self, without=(), without_days=(), group=None, sort=None) == View()
+        return replace(self.unarranged, without=(), without_days=()) == View()
+
+    @property
+    def unarranged(self) -> "View":
+        return replace(self, group=None, sort=None, reverse=False)
 
     @property
     def is_by_date(self) -> bool:
@@ -73,10 +82,10 @@ class View(Struct, frozen=True, kw_only=True):
         return bool(by_name_or_label or by_date)
 
     @property
-    def keys(self) -> tuple[Key, ...]:
+    def keys(self) -> tuple[Order, ...]:
         """What it is put in order by, ahead of its usual order."""
         keys = tuple(dict.fromkeys(key for key in (self.group, self.sort) if key))
-        if keys == ("date",) and not self.words:
+        if keys == ("date",) and not (self.words or self.reverse):
             return ()
         return keys
 

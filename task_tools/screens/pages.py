@@ -174,16 +174,26 @@ def _is_one_project(view: View) -> bool:
 
 
 def _is_by_day(view: View) -> bool:
-    arranged = view.sort or view.group not in (None, "date")
+    arranged = view.sort or view.reverse or view.group not in (None, "date")
     return view.status == "pending" and bool(view.period) and not (view.words or arranged)
 
 
 def _left_out(view: View, now: datetime) -> list[str]:
     """What a glance at this list could make the user miss."""
-    if view.status != "pending" or view.only or view.words or view.is_later_page:
+    if view.status != "pending" or view.words or view.is_later_page:
+        return []
+    if view.only == "reminding":
+        others = views.count(replace(view, only=None, none_of=(View(only="reminding"),)), now)
+        return [f'{others:,} more with no reminder: "list".'] if others else []
+    if view.only:
         return []
     hidden = views.count(replace(view, only="hidden"), now)
     notes = [f'{hidden:,} hidden for now: "show hidden tasks".'] if hidden else []
+    if view.shortest or view.longest:
+        any_length = replace(view, shortest=None, longest=None)
+        estimated = views.count(replace(any_length, shortest=1), now)
+        if unknown := views.count(any_length, now) - estimated:
+            notes.append(f"{unknown:,} more with no estimate.")
     first, last = view.period or (date.min, date.min)
     has_today = date.min < first <= now.date() <= last
     if has_today and (earlier := views.count(replace(view, period=before(first)), now)):
