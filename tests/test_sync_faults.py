@@ -1,5 +1,7 @@
 """Servers that are odd, down, emptied or not to be trusted."""
 
+from copy import deepcopy
+
 import pytest
 
 from assistant.sync import pull, rounds, standing, upload
@@ -119,6 +121,61 @@ def test_a_server_that_is_restored_from_a_backup_takes_back_no_edit(agent, calda
     sync(agent)
     assert [(x["title"], x["priority"]) for x in agent.tasks()] == [("Mow the lawn", "high")]
     assert "SUMMARY:Mow the lawn" in caldav.texts()[name]
+
+
+@pytest.mark.parametrize("has_tokens", [True, False])
+@pytest.mark.parametrize("batch", [1, 500])
+def test_a_server_that_is_put_back_is_sent_what_it_lost(
+    agent, caldav, another, monkeypatch, has_tokens, batch
+):
+    monkeypatch.setattr(pull, "BATCH", batch)
+    other, caldav.has_tokens = another(), has_tokens
+    agent.chat("add fig", "add pill daily", "add plum", "sync")
+    backup = deepcopy(caldav.calendars)
+    agent.chat("rename fig to big fig", "complete pill", "add newer", "delete plum", "sync")
+    sync(other)
+    caldav.calendars = backup
+    for machine in (agent, other, agent):
+        assert sync(machine).startswith("In sync.")
+        assert sorted(machine.open_titles()) == ["big fig", "newer", "pill"]
+    assert len(caldav.texts()) == 4
+
+
+def test_a_token_that_has_gone_back_is_sign_enough_even_right_after_a_write(agent, caldav):
+    agent.chat("add fig", "sync")
+    backup = deepcopy(caldav.calendars)
+    agent.chat("add newer", "sync")
+    caldav.calendars = backup
+    assert sync(agent) == "In sync. Sent 1 change." and len(caldav.texts()) == 2
+
+
+def test_an_apps_edit_is_not_taken_back_either(agent, caldav):
+    agent.chat("add fig", "sync")
+    ((name, old),) = caldav.texts().items()
+    caldav.store(name, edited(old, SUMMARY="kiwi", SEQUENCE="1", LAST_MODIFIED="20270105T090000Z"))
+    sync(agent.at("2027-01-05 12:00"))
+    caldav.store(name, old)
+    sync(agent)
+    assert agent.open_titles() == ["kiwi"] and "SUMMARY:kiwi" in caldav.texts()[name]
+
+
+@pytest.mark.parametrize("sign", ["token forgotten", "no record", "old item edited"])
+def test_a_server_that_may_have_been_put_back_ends_no_series_unasked(agent, caldav, sign):
+    agent.chat("add fig", "add kiwi", "add pill daily", "sync")
+    name, old = [*caldav.texts().items()][-1]
+    agent.chat("complete pill", "sync")
+    following, calendar = [*caldav.texts()][-1], caldav.calendars["tasks"]
+    if sign == "no record":
+        del calendar.items[following]
+    else:
+        caldav.store(following, None)
+    if sign == "token forgotten":
+        calendar.born = caldav.version
+    if sign == "old item edited":
+        caldav.store(name, edited(old, LOCATION="Home", LAST_MODIFIED="20270105T090000Z"))
+    asked, _ = agent.at("2027-01-05 12:00").chat("sync", "no")
+    assert "1 task vanished" in asked["reply"]
+    assert agent.open_titles() == ["fig", "kiwi", "pill"] and len(caldav.texts()) == 4
 
 
 @pytest.mark.parametrize(

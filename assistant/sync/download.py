@@ -14,6 +14,7 @@ from assistant.sync.arrivals import Arrival
 from assistant.sync.bases import Base
 from assistant.sync.draft import Draft, changed
 from assistant.sync.ledger import Copies, Copy, Item, Place, Unsent
+from assistant.sync.marks import Marks
 from assistant.sync.merge import Edit, Merged
 from assistant.sync.other_apps import Repeats
 from assistant.tasks import reminders
@@ -21,14 +22,25 @@ from assistant.tasks.task import Change
 from config import settings
 
 
-def take_in(batch: Sequence[Arrival], places: list[Place], now: datetime) -> list[Change]:
+def take_in(
+    batch: Sequence[Arrival], places: list[Place], gone_back: set[int | None], now: datetime
+) -> list[Change]:
+    """`gone_back` are the lists that were put back to an older state. Any more are added to it."""
     with transaction():
-        return _Download(batch, places, now).run()
+        return _Download(batch, places, gone_back, now).run()
 
 
 class _Download:
-    def __init__(self, batch: Sequence[Arrival], places: list[Place], now: datetime) -> None:
+    def __init__(
+        self,
+        batch: Sequence[Arrival],
+        places: list[Place],
+        gone_back: set[int | None],
+        now: datetime,
+    ) -> None:
         self.batch, self.places, self.now = batch, places, now
+        self.gone_back = gone_back
+        self.in_doubt: set[int | None] = set()  # lists that may have gone back
         self.draft = Draft(now, lambda uid: vanished.is_leaving(uid, now))
         self.repeats = Repeats(self.draft)
         todos = [arrival.todo for arrival in batch if arrival.todo]
@@ -53,6 +65,11 @@ class _Download:
             else:
                 item.state, item.etag, item.problem = "there", arrival.etag, arrival.problem
                 ledger.keep([item])
+        for place in self.places:
+            if place.id in self.gone_back:
+                vanished.send_again(place)
+            elif place.id in self.in_doubt:
+                vanished.hold(place)
         changes = self.draft.write() + self.repeats.follow_up()
         self._note_differences({*self.coming, *(change.task.uid for change in changes)})
         if settings().paired:
@@ -101,7 +118,8 @@ class _Download:
             ours = self._merge(arrival, theirs, base)
             if mine and still_there:
                 self._keep_in_history(mine)
-            self._follow_move(uid, arrival.place, others)
+            if arrival.place.id not in self.gone_back:
+                self._follow_move(uid, arrival.place, others)
         else:
             ours = theirs
             self.draft.put(theirs)
@@ -132,13 +150,18 @@ class _Download:
         their_edit = None
         if base and written.follows(base.marks):
             their_edit = Edit(base.as_read(self._exists), theirs, at)
+        elif base and base.is_current:
+            self._notice_old(arrival.place, written, base)
 
-        ours = theirs
-        is_news = True  # to someone who has deleted it
+        ours, is_edited = theirs, True
         if base and their_edit:
             ours = their_edit.applied(base.ours)
             is_edited = their_edit.matters or marks.differ_unseen(arrival.item, base.item)
-            is_news = is_edited or not base.is_current
+        is_news = is_edited  # to someone who has deleted it
+        if base and arrival.place.id in self.gone_back:
+            is_news = is_edited and not written.precedes(base.marks)
+        elif base and not base.is_current:  # someone has brought it back
+            is_news = True
         stored = self.draft.get(uid)
         if stored is None:
             if is_news or uid not in self.unsent:
@@ -162,6 +185,13 @@ class _Download:
         self.draft.put(merged.todo, merged.overruled)
         self.repeats.notice(stored, merged, arrival, by_another_app=by_another_app)
         return ours
+
+    def _notice_old(self, place: Place, written: Marks, base: Base) -> None:
+        """For an item that was not made from the version that its address last had."""
+        if written.precedes(base.marks):
+            self.gone_back.add(place.id)
+        else:  # an app has written over a newer one, or edited one that was put back
+            self.in_doubt.add(place.id)
 
     def _give_way(self, restored: Todo, current: Todo) -> Merged:
         """What a backup had yet to send was sent since. Sent again, it would undo later edits."""

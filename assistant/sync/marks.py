@@ -30,9 +30,14 @@ class Marks(Struct, frozen=True, gc=False):
 
     def follows(self, older: "Marks") -> bool:
         """False for an item from a restored backup, or one that was written over a newer one."""
-        if self.writes and older.writes and len(self.writes) < _KEPT_WRITES:
+        by_other_apps = self.writes == older.writes
+        if self.writes and older.writes and not by_other_apps and len(self.writes) < _KEPT_WRITES:
             return older.writes[-1] in self.writes
         return not (self.sequence < older.sequence and self.modified < older.modified)
+
+    def precedes(self, newer: "Marks") -> bool:
+        """Whether it is an earlier version, and not an edit of one."""
+        return not self.follows(newer) and self.modified <= newer.modified
 
     def includes(self, write: "Marks") -> bool:
         return bool(write.writes) and write.writes[-1] in self.writes

@@ -101,6 +101,9 @@ class _Sync:
             self.last = Upload(ledger.places(), usable, self.now)
             self.last.run(self.progress)
             self.outcome.sent += self.last.sent
+            for place in self.last.places:
+                if place.id in self.last.written:
+                    pull.pass_own_writes(place, usable[place.id])
             if not self.last.stale:
                 break
         else:

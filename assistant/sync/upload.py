@@ -56,6 +56,7 @@ class Upload:
         self.places, self.collections, self.now = places, collections, now
         self._flags = projects.flags()
         self.sent = 0
+        self.written: set[int | None] = set()  # lists
         self.stale: dict[str, list[Item]] = {}  # by uid: items that have changed since
         self.clashes: set[int | None] = set()  # lists that have a uid under an unknown name
 
@@ -189,6 +190,7 @@ class Upload:
                     item.copies = Copies()
             job.is_done = True
             self.sent += bool(job.items)
+            self.written |= {item.list_id for item in job.items}
 
     @contextmanager
     def _answers_noted(self, job: Job, items: list[Item]) -> Iterator[None]:

@@ -1,4 +1,4 @@
-"""Tasks whose items have gone from the server. Many at once wait for the user's word."""
+"""Tasks whose items have gone from the server. Those that may not have been deleted are kept."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -23,6 +23,20 @@ def miss_restored(main: Place) -> None:
         with transaction():
             uids = ledger.only_in_the_backup()
             ledger.keep(Item(list_id=main.id, uid=uid, state="missing") for uid in uids)
+
+
+def send_again(place: Place) -> None:
+    """For a list that was put back to an older state: nobody deleted what it lacks."""
+    with transaction():
+        release(local.tasks(item.uid for item in ledger.vanished() if item.list_id == place.id))
+
+
+def hold(place: Place) -> None:
+    """For a list that may have been put back: what it lacks waits for the user's word."""
+    items = [item for item in ledger.vanished() if item.list_id == place.id]
+    for item in items:
+        item.state = "held"
+    ledger.keep(items)
 
 
 def settle(replaced: Collection[int | None], now: datetime) -> list[Change]:
@@ -66,7 +80,7 @@ def held() -> list[Task]:
 
 
 def release(tasks: Collection[Task]) -> None:
-    """The user has decided. Those that are still in the list are sent to the server again."""
+    """End the wait. Those that are still in the list are sent to the server again."""
     uids = {task.uid for task in tasks}
     with transaction():
         items = [item for item in ledger.vanished() if item.uid in uids]

@@ -4,6 +4,7 @@ An item goes by its name, the last part of its address, since servers spell addr
 A name with a key in it is known outside this file only by a stand-in.
 """
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from urllib.parse import quote, unquote, urlsplit
@@ -21,6 +22,7 @@ LISTING_TIME = 120  # seconds; a server may read every item before it says a wor
 
 _GONE = (404, 410)
 _MOST_PAGES = 1_000
+_COUNTING_TOKEN = re.compile(r"(.*[/-])([0-9]{1,18})")  # as Nextcloud's are
 NOTE = ("t:note", "d:comment")  # servers keep properties that they don't know, or the second
 _OPENING = "Task Agent "
 # Why a write was refused, by the condition that failed or by the status. A server's own words are
@@ -46,6 +48,10 @@ class Stale(Exception):
 
     def __init__(self, *, elsewhere: bool = False) -> None:
         self.elsewhere = elsewhere
+
+
+class Forgotten(Exception):
+    """The server does not know a token that it gave: it has expired, or the past was replaced."""
 
 
 class Refused(UserError):
@@ -106,7 +112,10 @@ class Collection:
         return listing.etags
 
     def changes(self, token: str) -> Listing | None:
-        """What has changed since a token was given. None if the server won't say."""
+        """What has changed since a token was given. None if the server won't say.
+
+        Raises Forgotten if it no longer can.
+        """
         listing = Listing(token=token)
         for _ in range(_MOST_PAGES):
             # No limit is asked for: some servers would skip the rest without a word.
@@ -204,6 +213,9 @@ class Collection:
 
     def _report(self, kind: str, inside: str) -> Element | None:
         response = dav.send(self.account, "REPORT", self.url, kind, inside, silence=LISTING_TIME)
+        is_refused = kind == "d:sync-collection" and response.status != 207
+        if is_refused and b"valid-sync-token" in response.body:
+            raise Forgotten
         return dav.multistatus(response)
 
     def _get(self, name: str, fetched: Fetched) -> None:
@@ -247,6 +259,14 @@ class Collection:
             self.listing()
             self._real_names.setdefault(name, name)  # it has gone, as the server will say
         return quote(self._real_names.get(name, name), safe="@")
+
+
+def is_earlier(token: str, other: str) -> bool:
+    """Only tokens that count a collection's changes can tell."""
+    first, second = _COUNTING_TOKEN.fullmatch(token), _COUNTING_TOKEN.fullmatch(other)
+    if not (first and second) or first[1] != second[1]:
+        return False
+    return int(first[2]) < int(second[2])
 
 
 def is_calendar(resource: Resource) -> bool:
