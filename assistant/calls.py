@@ -61,6 +61,7 @@ class Call(Struct, frozen=True):
     garbled: str = ""  # why the arguments could not be read
     id: str = ""  # by which the model knows it
     guess: Guess | None = None
+    unused: tuple[str, ...] = ()  # words of the message for which a guess found no use
     # The rest is filled in as it runs, so that it means the same when a question is answered.
     pointers: Pointers | None = None
     agreed: frozenset[str] = frozenset()  # the questions that got a yes, by their fingerprints

@@ -6,10 +6,13 @@ from typing import Annotated
 import database
 from assistant.errors import UserError
 from assistant.language import slots
+from assistant.language.candidates import Doubt
+from assistant.language.references import THIS_ONE, read_ids
 from assistant.language.slots import A_TASK, MY_TASKS
 from assistant.storage import journal
 from assistant.tasks import series
 from assistant.tasks.task import Task
+from assistant.tasks.view import View
 from assistant.tasks.wording import day_words, due_words, name, near_due_words
 from assistant.toolkit import (
     Author,
@@ -32,6 +35,7 @@ from task_tools.targets import ClosedTasks, OpenTasks, require_open
 
 _NAMED = 5  # tasks, in the notes of a receipt
 _DONE = "(done|complete|completed|finished)"
+_SUBTASKS = "[all] [the] (subtasks|steps) (of|for|from|under) <task_id:subtasks>"
 _OFF_THE_LIST = f"(from|off|off of|on) {MY_TASKS}"
 
 
@@ -40,6 +44,30 @@ def perhaps(text: str, context: Context) -> Unsure | None:
     if not context.knows(text):
         return None
     return Unsure(text.rstrip(".!"))
+
+
+def a_series(text: str, context: Context) -> Filling:
+    """Only what repeats has an occurrence. In "everything for today", the day picks the tasks."""
+    if any(task.repeat for task in _tasks_in(text, context)):
+        return slots.known(text, context)
+    return None
+
+
+def subtasks(text: str, context: Context) -> Filling:
+    """The open subtasks of the one task that the words name."""
+    parents = _tasks_in(text, context)
+    if len(parents) != 1:
+        return None
+    found = context.listed(View(parents=(parents[0].id,), with_hidden=True))
+    return [task.id for task in found] or Unsure(f"subtasks of {text}", Doubt.UNRESOLVED)
+
+
+def _tasks_in(text: str, context: Context) -> list[Task]:
+    if text.lower() in THIS_ONE:
+        return list(context.numbered(context.it).values())
+    if ids := read_ids(text):
+        return list(context.numbered(ids).values())
+    return list(context.named(text))
 
 
 def whose_day(text: str, context: Context) -> Filling:
@@ -52,9 +80,10 @@ def whose_day(text: str, context: Context) -> Filling:
 
 @tool(
     f"(complete|done [with]|[i] finished|completed) <task_id:task> [{_OFF_THE_LIST}]",
-    "(complete|done [with]|tick off) <task_id:known> for <occurrence:period>",
+    "(complete|done [with]|tick off) <task_id:a_series> for <occurrence:period>",
     "(complete|done [with]|tick off|[i] (did|took|gave)) <occurrence:whose> <task_id:known>",
     f"<occurrence:whose> <task_id:known> [is|was] {_DONE}",
+    f"(complete|tick off) {_SUBTASKS}",
     "finish <task_id:pointed>",
     "finish <task_id:perhaps>",
     f"(mark|set) <task_id:task> [as|to] {_DONE}",
@@ -63,7 +92,13 @@ def whose_day(text: str, context: Context) -> Filling:
     "(done|finished) -> task_id=it",
     *checklist_sentences.COMPLETE_FORMS,
     examples=("complete 3, 4 and 9", "I finished the report"),
-    readers={"perhaps": perhaps, "whose": whose, **checklist_sentences.READERS},
+    readers={
+        "perhaps": perhaps,
+        "a_series": a_series,
+        "subtasks": subtasks,
+        "whose": whose,
+        **checklist_sentences.READERS,
+    },
     core=True,
     writes=True,
 )
@@ -98,10 +133,11 @@ def complete_task(
     f"cancel [the|my] {A_TASK} (to|for|about) <task_id:task>",
     "(clear|delete) [the] completed [tasks] -> task_id=all completed tasks",
     "<task_id:ids> delete",
+    f"(delete|remove|clear) {_SUBTASKS}",
     f"(clear|empty|wipe|erase|delete) [out] {MY_TASKS} -> task_id=everything",
     *checklist_sentences.DELETE_FORMS,
     examples=("delete the dentist task",),
-    readers=checklist_sentences.READERS,
+    readers={"subtasks": subtasks, **checklist_sentences.READERS},
     core=True,
     writes=True,
 )

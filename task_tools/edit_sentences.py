@@ -15,6 +15,7 @@ from assistant.toolkit import Context
 _MOVE = "(move|reschedule|push|postpone)"
 _SET = "(set|change|update|make)"
 _CLEAR = "(clear|remove|delete|drop) [the]"
+_CLEAR_ITS = "(clear|remove|drop) (the|its)"
 _OF = "(of|for|on|from)"
 _TASK = "<task_id:task>"
 _KNOWN = "<task_id:known>"
@@ -24,6 +25,7 @@ _INTRO = "<task_id:introducing>"
 _FILE = f"(move|put|add|file) {_KNOWN} (to|in|into|under)"
 _AFTER = "(blocked by|waiting (for|on)|depends on|depend on)"
 _REMIND = "(remind me (about|of)|(add|set) [a] reminder (for|on|to))"
+_OF_A_REPEAT = r"(?i)\b(ev|each)|(days|ends|ings|nights|ly)\b|\b(after|a|per|other|alternate)\b"
 _BEFORE = "<remind:early> (before|beforehand|earlier|early|ahead)"
 
 _DATES = (
@@ -34,6 +36,7 @@ _DATES = (
     "-> task_id=all tasks due today",
     "[im|i am|i] (not (going to|gonna)|wont|cant) get to <task_id:put_off> today "
     "-> due_date=tomorrow",
+    "i dont (want to [do]|feel like [doing]) <task_id:put_off> today -> due_date=tomorrow",
     f"(change|schedule) {_KNOWN} (to|for) <due_date:target>",
     "add <task_id:ids> to <due_date:when>",
     f"(push|postpone|defer|delay) {_TASK} [back] [by|for] <due_date:later>",
@@ -42,7 +45,10 @@ _DATES = (
     f"({_CLEAR} [due] date {_OF} {_TASK}|unschedule {_TASK}) -> clear=due_date",
     f"({_SET}|add) [the|a] deadline ({_OF}|to) {_TASK} [to|as|for] <deadline:when>",
     f"({_SET}|add) a deadline of <deadline:when> (for|on|to) {_TASK}",
-    f"{_CLEAR} (deadline {_OF} {_TASK}|{_KNOWN} deadline) -> clear=deadline",
+    f"{_CLEAR} (deadline {_OF} {_TASK}|<task_id:with_deadline> deadline) -> clear=deadline",
+    f"{_CLEAR_ITS} deadline -> task_id=it, clear=deadline",
+    f"{_CLEAR_ITS} [due] date -> task_id=it, clear=due_date",
+    f"{_CLEAR_ITS} time -> task_id=it, due_date=all day",
     f"(hide {_TASK}|dont show me {_KNOWN}) (until|till) <hidden_until:when>",
     f"hide {_TASK} for <hidden_until:snooze>",
     f"unhide {_TASK} -> clear=hidden_until",
@@ -68,6 +74,7 @@ _WORDS = (
     "<task_id:ids> annotate <note:verbatim>",
     f"{_SET} [the] (description|notes) {_OF} {_TASK} to <description:verbatim>",
     f"{_CLEAR} (note|notes) {_OF} {_TASK} -> clear=description",
+    f"{_CLEAR_ITS} (note|notes) -> task_id=it, clear=description",
 )
 _PRIORITY = (
     f"(make|mark|set|flag|change) {_KNOWN} [as|to] <priority>",
@@ -87,10 +94,13 @@ _LABELS = (
     f"{_CLEAR} ((tag|tags|label) <tags:unwanted>|<tags:unwanted> tag) {_OF} {_TASK}",
     f"remove <tags:unwanted> from {_POINTED}",
     f"untag {_KNOWN} <tags:unwanted>",
+    f"untag {_KNOWN} -> clear=tags",
+    f"{_CLEAR_ITS} tags -> task_id=it, clear=tags",
 )
 _LINKS = (
     "(<task_id:ids> takes|estimate <task_id:ids> at) <estimate:duration>",
     f"{_CLEAR} estimate {_OF} {_TASK} -> clear=estimate",
+    f"{_CLEAR_ITS} estimate -> task_id=it, clear=estimate",
     f"(make {_KNOWN}|{_KNOWN} is) a subtask of <parent:task>",
     f"(put|move) {_KNOWN} under <parent:pointed>",
     f"make {_KNOWN} a (toplevel|top level|separate) task -> clear=parent",
@@ -148,6 +158,13 @@ def whole_project(text: str, context: Context) -> Filling:
     return f"all #{name} tasks"
 
 
+def with_deadline(text: str, context: Context) -> Filling:
+    """ "Delete the tax deadline" may name a task that is called that."""
+    if context.named(f"{text} deadline"):
+        return None
+    return slots.known(text, context)
+
+
 def perhaps_then(text: str, context: Context) -> Filling:
     """ "The rest" may be of today or of some list, so the move is asked about."""
     words = target(text, context)
@@ -167,7 +184,15 @@ def put_off(text: str, context: Context) -> Filling:
 
 def target(text: str, context: Context) -> Filling:
     """Where a task is moved to."""
-    return slots.when(without_same_time(text), context)
+    words = slots.when(without_same_time(text), context)
+    if isinstance(words, str) and only_lists_days(words, context):
+        return Unsure(words)
+    return words
+
+
+def only_lists_days(words: str, context: Context) -> bool:
+    """ "Monday and Tuesday" is read as a repeat, though no word says that it is one."""
+    return bool(read_when(words, context.now).repeat) and not re.search(_OF_A_REPEAT, words)
 
 
 def without_same_time(words: str) -> str:
@@ -238,14 +263,21 @@ def changes(text: str, context: Context) -> Arguments | None:
 
 
 def numbered(text: str, context: Context) -> Arguments | None:
-    """ "8 +garden due:sat"."""
+    """ "8 +garden due:sat", or Taskwarrior's "8 append by cheque"."""
     number, _, rest = text.partition(" ")
     task_id = slots.ids(number, context)
     if not (task_id and rest):
         return None
     if found := changes(rest, context):
         return {"task_id": task_id} | found
-    return None
+    verb, _, words = rest.partition(" ")
+    if verb not in ("append", "prepend") or not words or not isinstance(task_id, int):
+        return None
+    task = context.numbered([task_id]).get(task_id)
+    if task is None:
+        return None
+    title = f"{task.title} {words}" if verb == "append" else f"{words} {task.title}"
+    return {"task_id": task_id, "title": title}
 
 
 def labels(text: str, context: Context) -> list[str] | None:
@@ -284,7 +316,7 @@ def verbatim(text: str, context: Context) -> str:
 
 
 _OF_DATES = (perhaps_then, put_off, target, later, snooze, early, repeating, ending)
-_OF_TASKS = (listed, no_project, whole_project)
+_OF_TASKS = (listed, no_project, whole_project, with_deadline)
 _OF_WORDS = (changes, numbered, labels, unwanted, label, for_the_new_task, verbatim)
 READERS: dict[str, Reader] = {
     reader.__name__: reader for reader in (*_OF_DATES, *_OF_TASKS, *_OF_WORDS)

@@ -31,6 +31,8 @@ _DOSE = r"(?i)\b(pill|tablet|capsule|dose|drop|med|medicine|supplement|vitamin)s
 def calls_for(request: Request, memory: Memory) -> list[Call]:
     if request.about:
         return _straight_after(request, memory)
+    if calls := _to_the_missed(request, memory):
+        return calls
     if request.options.has_a_person:
         return _a_few_messages_on(request, memory)
     return []
@@ -70,6 +72,17 @@ def _after_a_reason(request: Request, tasks: list[Task], memory: Memory) -> list
     if picking.named(reason, request.now) or understanding.is_clear(request, memory):
         return []
     return [replace(call, guess=Guess.MEANING) for call in _answering(answer, tasks, memory)]
+
+
+def _to_the_missed(request: Request, memory: Memory) -> list[Call]:
+    """ "All done", straight after the missed reminders were shown again."""
+    last, shown = memory.focus.previous, memory.focus.pointers.it
+    if last is None or last.tool != "missed_reminders" or not shown:
+        return []
+    answer = read(request.message, request.now)
+    if answer is None or not answer.of_all:
+        return []
+    return [Call("complete_task", {"task_id": list(shown)})]
 
 
 def _a_few_messages_on(request: Request, memory: Memory) -> list[Call]:

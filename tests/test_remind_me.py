@@ -220,6 +220,13 @@ def test_all_of_a_long_catch_up_can_be_seen(agent, phone):
     assert numbers([agent.say(sentence)["reply"]]) == list(range(1, 25))
 
 
+def test_all_done_takes_the_missed_reminders_that_were_just_shown(agent, phone):
+    agent.chat("add tea at 9am", "add post at 10am", "add read")
+    phone.tick("01-04 15:00")
+    turn = agent.chat("show missed reminders", "all done")[-1]
+    assert {task["id"] for task in turn["changed"]} == {1, 2}
+
+
 def test_a_lock_that_comes_during_a_send_doubles_nothing(agent, phone):
     agent.say("add tea at 9am")
     arrived = []

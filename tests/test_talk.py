@@ -274,6 +274,105 @@ def test_talk_about_tasks_changes_nothing(talk):
     assert [message for message in remarks if talk(message)["changed"]] == []
 
 
+def test_a_name_takes_no_word_that_changes_the_meaning(talk):
+    table = """
+        move the dentist up an hour                             | 1 01-06 14:00
+        add pick up parcel friday / move the parcel up a day    | pick up parcel 01-07
+        add pick up parcel friday / push parcel up a day        | pick up parcel 01-07
+        add pick up parcel / picked up the parcel               | pick up parcel completed
+        add book 2 tickets / delete 2 tasks                     |
+        add book 2 tickets / move 2 tasks to friday             |
+        delete the party call                                   |
+        delete the party appointment                            |
+        add мой дом / complete мои                              |
+    """
+    check(talk, table, in_short)
+    assert "Which 2 tasks?" in talk("delete 2 tasks")["reply"]
+    for question in ("what time is it", "what's the date"):
+        assert talk(f"add time and date stamp / {question}")["calls"][0]["tool"] == "get_datetime"
+
+
+def test_a_reading_that_leaves_words_unused_asks_and_names_them(talk):
+    table = """
+        complete the dentist for friday              | friday
+        move the report to friday #home              | #home
+        the dentist is friday for 30 minutes         | friday
+        delete the dentist tomorrow                  | tomorrow
+        cancel the eggs next month                   | next month
+        delete the dentist invoice                   | invoice
+    """
+    for message, unused in rows(table):
+        turn = talk(message)
+        assert f'That leaves out "{unused}".' in turn["reply"], message
+        assert turn["question"] and not turn["changed"]
+
+
+def test_a_day_or_a_detail_limits_what_is_changed(talk):
+    table = """
+        complete all tasks for wednesday                          | 1 completed
+        done with everything for wednesday                        | 1 completed
+        done with the report for today                            |
+        I'm done with the report for now                          |
+        take the dentist off wednesday                            |
+        move the dentist to monday and tuesday                    |
+        move the dentist to jan 12-14                             |
+        push the dentist back 2                                   |
+        the report takes 2 hours a day                            |
+        list / complete both                                      |
+        clear friday                                              |
+        show 1 / remove the date                                  | 1
+        show 1 / remove the time                                  | 1 01-06
+        add subtask to 3: outline / delete the subtasks of report | outline deleted
+        add tax deadline / delete the tax deadline                | tax deadline deleted
+        add oil lock / 9 append today                             | oil lock today
+    """
+    check(talk, table, in_short)
+
+
+def test_having_to_cancel_something_is_an_errand(talk):
+    for message in ("I need to cancel the dentist", "gotta cancel the dentist"):
+        assert talk(message)["reply"] == 'Add "cancel the dentist" as a task? (yes/no)'
+
+
+def test_closing_the_wrong_task_is_put_right(talk):
+    table = """
+        delete 7 / sorry I meant 8      | 7 + 8 deleted
+        complete Noor / no, the gift    | 7 + 8 completed
+        move 7 to friday / I meant 8    |
+    """
+    check(talk, table, in_short)
+
+
+def test_several_days_in_a_new_task(talk):
+    table = """
+        add fair jan 12-14                   | fair jan 12-14 01-12
+        add fair 12-14 jan #home             | fair 12-14 jan 01-12 #home
+        add leave from 3 Feb to 10 Feb       | leave from 3 Feb to 10 Feb 02-03
+        add trip friday to sunday            | trip friday to sunday 01-08
+        add book inn feb 3-5 tomorrow        | book inn feb 3-5 01-05
+        add fair jan 12 - 2pm                | fair 01-12 14:00
+        add swim tue thu sat 7am             | swim 01-05 07:00
+        add swim tue thu 7am                 |
+        add swim tue and thu 7am / yes       | swim 01-05 07:00
+        add fair friday or saturday          |
+        add Oslo Jan 20 return Jan 27 / yes  | Oslo return Jan 27 01-20
+        add lunch with Tod                   | lunch with Tod
+        add standup tod 3pm                  | standup 01-04 15:00
+        add standup tom 9am / yes            | standup 01-05 09:00
+        add lunch with tom 1pm               | lunch with tom 01-04 13:00
+    """
+    check(talk, table, in_short)
+
+
+def test_the_words_on_both_sides_of_a_marker_stay_apart(talk):
+    table = """
+        add pay bill 15 #home jan 20                  | pay bill 15 01-20 #home
+        add part 3 #home may 5                        | part 3 05-05 #home
+        add part 3 deadline jan 22 about 12 hours     | part 3 ~720
+    """
+    check(talk, table, in_short)
+
+
 def test_an_absence_before_a_move_is_only_its_reason(talk):
     turn = talk("I'm off sick today. move 3 to friday")
     assert [call["tool"] for call in turn["calls"]] == ["edit_task"]
@@ -304,6 +403,8 @@ def test_with_a_key_doubt_goes_to_the_model(agent, groq):
     agent.chat(*LIST)
     doubtful = [
         "add the first three",
+        "add what we discussed",
+        "add everything from the email",
         "add a work task to update the roadmap",
         "add file taxes by tax day",
         "find duplicates",

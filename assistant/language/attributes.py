@@ -7,6 +7,7 @@ from datetime import datetime
 from assistant.calls import Arguments
 from assistant.language.dates import DateError, read_duration, read_when
 from assistant.language.dates.finder import mask_quotes
+from assistant.language.dates.tokens import tokenize
 from assistant.language.reminder_words import lead_time
 from assistant.tasks.task import PRIORITY_WORDS
 
@@ -114,8 +115,17 @@ def without(text: str, cuts: list[tuple[int, int]]) -> str:
         left = left.rstrip(" ,;-–—")
         if left.endswith("(") and piece.startswith(")"):
             left, piece = left[:-1].rstrip(), piece[1:]
+        if _would_fuse(left, piece):
+            left += ","
         left += piece if piece[:1] in " ,;.:!?" else f" {piece}"
     return left.strip(" ,;")
+
+
+def _would_fuse(left: str, right: str) -> bool:
+    """Whether two sides of a cut would read as one phrase: "invoice 15" and "Jan 20"."""
+    if not (left[-1:].isdecimal() and right.startswith(" ")):
+        return False
+    return any({"month", "unit", "half"} & token.meanings.keys() for token in tokenize(right)[:1])
 
 
 def _markers(words: _Words) -> Iterator[tuple[int, Marker]]:
@@ -195,9 +205,17 @@ def _longest(words: _Words, at: int, name: str, inner: Callable[[str], str]) -> 
     """The most words from `at` whose `inner` text is a value for `name`."""
     for end in range(min(at + _LONGEST_VALUE, len(words.plain)), at, -1):
         text = words.text(at, end)
+        if name != "estimate" and _is_inside_a_length(words, end):
+            continue
         if text and (value := _value(name, inner(text), words.now)):
             return {name: value}, end - at
     return None
+
+
+def _is_inside_a_length(words: _Words, at: int) -> bool:
+    """The "12" of "deadline Friday about 12 hours" is not noon."""
+    is_a_number = words.get(at - 1).replace(".", "").isdecimal() and not words.ends_clause(at)
+    return is_a_number and _is_time_for("estimate", words.text(at - 1, at + 1), words.now)
 
 
 def _value(name: str, text: str, now: datetime) -> str | int | list[str] | list[int] | None:

@@ -61,6 +61,14 @@ class Candidate(Struct, frozen=True):
     def doubted(self, doubt: Doubt = Doubt.WORDING) -> "Candidate":
         return replace(self, doubt=max(self.doubt, doubt))
 
+    def leaving_out(self, unused: Iterable[str]) -> "Candidate":
+        """A reading with no use for some words is never sure, and its question names them."""
+        first, *others = self.calls
+        if unused := tuple(unused):
+            calls = [replace(first, unused=(*first.unused, *unused)), *others]
+            return replace(self, calls=calls).doubted()
+        return self
+
 
 def together(candidates: Iterable[Candidate]) -> Candidate:
     """Several requests as one, which is as doubtful as the most doubtful of them."""

@@ -144,6 +144,9 @@ def _after_a_request(first: Candidate, cut: _Cut, rest: Candidate) -> Candidate:
     is_absent = "keep_free" in first.calls[0].arguments and remarks.is_clause(cut.head)
     if is_absent and rest.calls[0].tool == "edit_task":
         return rest
+    is_a_shift = str(first.calls[0].arguments.get("due_date")).startswith("+")
+    if is_a_shift and "estimate" in rest.calls[0].arguments and not remarks.is_clause(cut.tail):
+        rest = rest.doubted()  # "push the dentist a week and the vet a day"
     return _both(first, rest)
 
 

@@ -11,6 +11,7 @@ from assistant.language.attributes import read_attributes, without
 from assistant.language.candidates import Doubt
 from assistant.language.dates import DateError, TimesNeeded, read_when
 from assistant.language.dates.finder import Found, find, find_lengths
+from assistant.language.spans import Span, find_span, find_weekdays
 from assistant.language.title_doubts import PRONOUNS, doubt_about, is_out_of_reach
 from assistant.text import one_line, unquote
 
@@ -62,6 +63,9 @@ _ROUGHLY = r"(?i)[ ,]+(probably|maybe|like|approx\.?|for|(should|will|it['’]ll
 _CLOCK = r"\d ?[ap]\.?m|\d:\d|noon"
 _A_TIME = rf"{_CLOCK}|\bat \d"
 _AMBIGUOUS = r"sun|(until|till|from) .*|(by|before|after) \d+|\d\d?/\d"
+_TOD_OR_TOM = r"(\w+) (tod|tom)(?=$| (at )?\d)"
+_BEFORE_A_NAME = frozenset("with to for from and about of at up off re uncle".split())
+_PREPOSITION = r"(?i)^(on|at|by|due|before|for) "
 _START = r"(?i),? (start|starts|begin) (?P<day>.+?)(?=,? (due|by) |[.!]?$)"
 
 
@@ -76,6 +80,66 @@ def read_new_task(text: str, now: datetime, *, joined: bool = True) -> Draft | N
     `joined` is whether a word like "to" or "about" may still tie it to its lead-in.
     """
     arguments, rest = read_attributes(one_line(text), now)
+    rest, doubt = _written_out(rest, now)
+    span = find_span(rest, now)
+    if span and not _repeats(rest, now):
+        draft = _over_several_days(arguments, rest, span, now, joined=joined)
+    else:
+        draft = _read(arguments, rest, now, joined=joined)
+    if draft is None:
+        return None
+    return Draft(draft.arguments, max(draft.doubt, doubt))
+
+
+def _written_out(text: str, now: datetime) -> tuple[str, Doubt]:
+    """Shorthand that is a date only in a new task: "gym mon wed fri", Todoist's "standup tom"."""
+    weekdays = find_weekdays(text)
+    if weekdays and not _repeats(text, now):
+        days = text[slice(*weekdays.span("days"))]
+        text = f"{text[: weekdays.start()]}every {days}{text[weekdays.end() :]}"
+        are_two = len(re.findall(r"(?i)\b(?!and|to)[a-z]+", days)) == 2  # perhaps just this week
+        return text, Doubt.WORDING if are_two else Doubt.NONE
+    short = re.search(_TOD_OR_TOM, text)
+    if short is None or short[1].lower() in verbs.VERBS or short[1] in _BEFORE_A_NAME:
+        return text, Doubt.NONE
+    before, after = text[: short.start(2)], text[short.end() :]
+    if short[2] == "tod":
+        return f"{before}today{after}", Doubt.NONE
+    return f"{before}tomorrow{after}", Doubt.WORDING  # it may well be Tom
+
+
+def _repeats(text: str, now: datetime) -> bool:
+    """Whether its days are those of a repeat, as in "Monday to Friday at 9"."""
+    try:
+        return any(read_when(_date_words(text, found), now).repeat for found in find(text, now))
+    except DateError:
+        return False
+
+
+def _over_several_days(
+    arguments: Arguments, text: str, span: Span, now: datetime, *, joined: bool
+) -> Draft | None:
+    """The days stay in the title. Unless another day is named, it is due on the first."""
+    days = text[span.start : span.end]
+    quoted = f'{text[: span.start]}"{days}"{text[span.end :]}'
+    draft = _read(arguments, quoted, now, joined=joined)
+    if draft is None or "title" not in draft.arguments:
+        return None
+    read = draft.arguments | {"title": draft.arguments["title"].replace(f'"{days}"', days)}
+    if "due_date" in read and _names_a_day(read["due_date"], now):
+        return Draft(read, draft.doubt)
+    read["due_date"] = f"{span.first_day} {read.get('due_date', '')}".strip()
+    return Draft(read, Doubt.WORDING if span.doubtful else draft.doubt)
+
+
+def _names_a_day(words: str, now: datetime) -> bool:
+    try:
+        return read_when(words, now).names_day
+    except DateError:
+        return True  # the tool says what is wrong with it
+
+
+def _read(arguments: Arguments, rest: str, now: datetime, *, joined: bool) -> Draft | None:
     start, rest = _without_start(rest, now)
     dates, doubt = _choose(rest, _dates_in(rest, now), now)
     if start:  # it may as well be the day to plan it for
@@ -177,6 +241,9 @@ def _choose(text: str, dates: list[Found], now: datetime) -> tuple[list[Found], 
         except TimesNeeded:
             return dates, Doubt.UNRESOLVED
         except DateError:
+            words = [_date_words(text, found) for found in dates]
+            if not any(re.search(f"{_PREPOSITION}|{_CLOCK}", each) for each in words):
+                return dates[:1], Doubt.WORDING  # "fly out Monday back Friday"
             # "On Monday, to book a table for Friday": one that leads, or else the last plain one.
             best = max(dates, key=lambda found: (not found.doubtful, found.start == 0, found.start))
             return [best], Doubt.WORDING

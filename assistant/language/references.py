@@ -1,6 +1,7 @@
 """The ways to point at tasks without their names: ids, "it", "the second one"."""
 
 import re
+from itertools import pairwise
 
 from assistant.language.dates.words import CARDINALS, ORDINALS
 from assistant.tasks.task import MAX_ID
@@ -18,6 +19,7 @@ THESE = frozenset(
 
 _ID_WORDS = frozenset("task tasks item items todo number numbers id ids reminder and &".split())
 _MARKED_ID = r"(?i)(?:\b(?:task|number|item) #?|#)([0-9]{1,9})\b"
+_COUNTED = frozenset("tasks things items reminders chores errands todos".split())
 _PLACE_WORDS = frozenset("the one ones task tasks item items and".split())
 
 
@@ -48,6 +50,14 @@ def read_ids(text: str) -> list[int] | None:
         elif word not in _ID_WORDS and (ids or word not in ("no", "no.")):  # but "3, no, 4"
             return None
     return ids or None
+
+
+def count_in(text: str) -> str | None:
+    """The "2 tasks" of "delete 2 tasks", which says how many but not which."""
+    for number, noun in pairwise(text.lower().split()):
+        if noun.rstrip(".!,") in _COUNTED and (_is_id(number) or number in CARDINALS):
+            return f"{number} {noun.rstrip('.!,')}"
+    return None
 
 
 def ids_in(message: str) -> list[int]:

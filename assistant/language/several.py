@@ -18,6 +18,7 @@ _MARKS = (", ", "; ", " and ", " then ", " & ", " + ", " / ")
 _SEMICOLON = r"; "
 _COMMA_OR_AND = r"(?i),? (?:and then|and also|and|then|&|\+|/) |, (?:also |plus )?"
 _COMMA = r"(?i), (?:and |then |also )?"
+_OF_THE_SAME_THING = ("expires", "ends", "closes", "opens", "starts", "back", "return", "returns")
 _AGAIN = r"(?i)^(add|to|remind me to|(i )?(need|have) to) "
 
 
@@ -117,8 +118,12 @@ def _carry_the_day(before: Arguments, task: Arguments, now: datetime) -> None:
 def _may_lean_on(before: Arguments, task: Arguments) -> bool:
     """Whether a title may leave out words of the one before: "dentist for Mia", and "Leo"."""
     title: str = task["title"]
+    if title.lower() in _OF_THE_SAME_THING:
+        return True
     if " " in title or verbs.verb_of(title):
         return False
+    if title.istitle() and re.fullmatch(r"[a-z]+ [A-Z][a-z]+", before["title"]):
+        return True  # "pay Bo", and "Al"
     if re.search(r" (for|with) \S+$", before["title"]):
         return title.istitle() or str(before["title"]).split()[-1].islower()
     is_appointment = re.search(r"\d ?[ap]\.?m|\d:\d", task.get("due_date", ""))

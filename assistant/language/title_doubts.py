@@ -37,6 +37,7 @@ _UNREAD_DATE = (
     r"\bevery\b|\b(at|by|on the) \d|\b(by|on|before|until) (\w+ )?(pay)?day$|"
     r"(?<!'s)(?<!my)(?<!the) \d\d?(st|nd|rd|th)$"  # but not "Ida's 40th"
 )
+_SAID_ELSEWHERE = r"(everything|whatever|anything|what (i|we|you|he|she|they))\b"
 _DOUBTFUL = f"{_CONDITION}|{_CORRECTION}|{_REQUEST}|{_UNREAD_DATE}"
 _OUT_OF_REACH = (
     r"\b(min(ute)?|hour|hr|day|week|night)s? (before|prior|ahead|in advance)\b"  # some event
@@ -66,9 +67,11 @@ def doubt_about(title: str) -> Doubt:
 
 
 def _points_elsewhere(title: str) -> bool:
-    """As "do it" and "the first three" do."""
+    """As "do it", "what we discussed" and "the first three" do."""
     words = title.split()
     if len(words) <= 2 and words[-1] in PRONOUNS:
+        return True
+    if re.match(_SAID_ELSEWHERE, title):
         return True
     return words[0] == "the" and bool(read_places(title))
 

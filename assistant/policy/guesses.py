@@ -31,6 +31,9 @@ def question(
         text = _OF_A_SERIES[call.tool].format(_which(tasks))
     else:
         text = _changing(meant, _which(tasks), now)
+    if call.unused:
+        unused = " and ".join(f'"{clip(words, _TITLE_LENGTH)}"' for words in call.unused)
+        text = f"That leaves out {unused}. {text}"
     return Question(text, [], tasks, len(tasks), offer=True)
 
 

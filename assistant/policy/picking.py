@@ -12,6 +12,7 @@ from assistant.language.filters import read_selection
 from assistant.language.references import (
     THESE,
     THIS_ONE,
+    count_in,
     listed_names,
     read_ids,
     read_places,
@@ -170,6 +171,8 @@ class Picker:
     def _by_name(self, name: str, among: Sequence[Status]) -> list[Task]:
         if not names.key_words(name):
             raise UserError("Which task? Give its number or its name.")
+        if count_in(name) == name.lower():
+            raise UserError(f"Which {name}? Give their numbers or their names.")
         similar: list[Task] = []
         for status in among:
             found = candidates(name, status, self._now)
@@ -242,6 +245,8 @@ def _pointed_at(words: str, pointers: Pointers) -> Sequence[int]:
     if is_pronoun or (places == [-1] and is_newer_than_list):
         if not it:
             raise UserError(f'I don\'t know which task "{words}" is. Give its number or its name.')
+        if "both" in words.lower().split() and len(it) > 2:
+            raise UserError("Which two? Give their numbers or their names.")
         return it
     if places:
         if not all(-len(listed) <= place < len(listed) for place in places):

@@ -1,6 +1,7 @@
 """Matching a task by name."""
 
 from collections.abc import Iterable, Mapping
+from itertools import pairwise
 
 from assistant.tasks.task import Task
 from assistant.tasks.words import is_unspaced, words_of
@@ -8,6 +9,7 @@ from assistant.text import unquote
 
 _GLUE = frozenset("the a an my our that this to for about of on with".split())
 _NOUNS = frozenset("task reminder todo to-do item one entry thing called named titled".split())
+_PARTICLES = frozenset("up down forward back off out over earlier later".split())
 # "groceries" names "grocery" and "baking" names "bake", but "organ" does not name "organize".
 _ENDINGS = {("", "s"), ("", "es"), ("", "d"), ("", "ed"), ("", "ing"), ("e", "ing"), ("y", "ies")}
 
@@ -30,9 +32,16 @@ def is_exactly(name: str, title: str) -> bool:
 def fits(name: str, title: str) -> bool:
     """Whether the title has every word of the name."""
     words = words_of(title)
-    return all(
-        any(same_word(wanted, word) for word in words) for wanted in words_of(key_words(name))
-    )
+    wanted = words_of(key_words(name))
+    if wanted[1:] and wanted[-1] in _PARTICLES and not _ends_as_in(wanted, words):
+        return False
+    return all(any(same_word(each, word) for word in words) for each in wanted)
+
+
+def _ends_as_in(name: list[str], title: list[str]) -> bool:
+    """In "move the parcel up", the "up" is not that of "pick up parcel"."""
+    leading = [before for before, word in pairwise(title) if word == name[-1]]
+    return any(same_word(word, before) for word in name[:-1] for before in leading)
 
 
 def best_fits(name: str, tasks: Iterable[Task]) -> list[Task]:

@@ -4,8 +4,11 @@ import re
 import unicodedata
 
 # Marks that people leave out when they type: accents, and Hebrew and Arabic vowel points. The vowel
-# signs of Indic scripts and Thai are letters like any other.
-_OPTIONAL_MARKS = "[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f\ufe0f]"
+# signs of Indic scripts and Thai are letters like any other, and so are й, ў and ї.
+_OPTIONAL_MARKS = (
+    "(?!(?<=[\u0438\u0443])\u0306|(?<=\u0456)\u0308)"
+    "[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f\ufe0f]"
+)
 # Letters that Unicode does not take apart into a base and an accent.
 _PLAIN_LETTERS = str.maketrans(
     {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}

@@ -176,6 +176,8 @@ def _is_errand(title: str) -> bool:
     words = [plain(word) for word in title.split()]
     if words[0].removesuffix("s") in _ORDERS or _ORDERS_ANYWHERE.intersection(words[1:2]):
         return False
+    if len(words) == 1 and words[0] in verbs.VERBS - verbs.ERRANDS:  # "clear Friday"
+        return False
     if any(map(verbs.is_past, words[:3])) or words[0] in _PREPOSITIONS:
         return False
     if words[1:2] == ["has"] and words[2:]:  # "Mia has soccer"

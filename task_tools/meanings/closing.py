@@ -1,5 +1,7 @@
 """Saying that something is done, is off, or was closed by mistake."""
 
+import re
+
 from msgspec.structs import replace
 
 from assistant.calls import Call
@@ -13,15 +15,16 @@ from assistant.language.learned.pieces import Kind
 from assistant.language.learned.reader import meaning
 from assistant.tasks.task import Task
 from assistant.toolkit import TOOLS
-from task_tools.meanings.subjects import Subject, is_due, it, mentioned, subject
+from task_tools.meanings.capturing import capture
+from task_tools.meanings.subjects import AS_A_TASK, Subject, is_due, it, mentioned, subject
 
 # These finish a task whatever its own verb is.
 _ANY_DEED = """done finished complete completed did sorted handled nailed over care dealt way
     wrapped knocked polished through close ticked checked crossed marked back home well fine
     mail finish great""".split()
 _ORDERS = ("tick", "check", "cross", "scratch", "strike", "mark", "set", "flag")
-_FOR_GOOD = """deleted removed need needed anymore duplicate task tasks reminder reminders alert
-    list""".split()
+_FOR_GOOD = ("deleted", "removed", "need", "needed", "anymore", "duplicate", *AS_A_TASK)
+_MUST_CANCEL = r"\b(need|have|got|want) to (cancel|get rid)\b"
 
 
 @meaning("complete", takes=[Kind.PAST], needs_cue=True)
@@ -37,10 +40,16 @@ def complete(said: Said, context: Context) -> Candidate | None:
 
 def _reported(said: Said, context: Context) -> Candidate | None:
     """News of a deed, which may or may not be what the task asks for."""
+    dates = said.all(Kind.WHEN)
+    if said.mention is None:  # a day says which tasks
+        found = subject(said, context, dates)
+        return found.call("complete_task") if found else None
     found = subject(said, context, suits=lambda name, task: _is_done(said, name, task))
     if found is None:
         return None
     candidate = found.call("complete_task")
+    if _is_only_for_now(said) and not any(task.repeat for task in found.tasks):
+        return candidate.doubted()
     if when := said.first(Kind.WHEN):
         days_ago = (context.now.date() - read_period(when, context.now, back=True)[0]).days
         if days_ago < 0 or (said.has("got") and any(task.due_time for task in found.tasks)):
@@ -53,6 +62,11 @@ def _reported(said: Said, context: Context) -> Candidate | None:
     if pointed and not all(_is_done(said, task.title, task) for task in found.tasks):
         return candidate.doubted()
     return candidate
+
+
+def _is_only_for_now(said: Said) -> bool:
+    """ "Done with the report for today" leaves some for tomorrow."""
+    return any(said.word_before(piece) == "for" for piece in said.all(Kind.WHEN, "now"))
 
 
 def _is_done(said: Said, name: str, task: Task) -> bool:
@@ -106,8 +120,12 @@ def delete(said: Said, context: Context) -> Candidate | None:
     to_cancel = [task for task in found.tasks if verbs.verb_of(task.title) == "cancel"]
     if to_cancel and said.has("cancelled"):
         return found.call("complete_task")  # that was the thing to do
+    if _may_be_an_errand(said, found):
+        return _as_an_errand(said, context) or found.call("delete_task").doubted()
     if said.mention and said.has(Kind.PROJECT):  # it may only be meant to leave the project
         return found.call("delete_task").doubted()
+    if _may_only_leave_its_day(said, found):
+        return None if said.has("want") else found.call("delete_task").doubted()
     if dates and said.has("need", "want") and said.has("not", "no"):
         found = replace(found, doubt=Doubt.WORDING)  # it may be needed on another day
     if not any(task.repeat for task in found.tasks) or (for_good and not dates):
@@ -116,6 +134,31 @@ def delete(said: Said, context: Context) -> Candidate | None:
     if dates and not for_good:
         return skipping
     return skipping.doubted()
+
+
+def _may_be_an_errand(said: Said, found: Subject) -> bool:
+    """ "I need to cancel Netflix" is a thing to do."""
+    if said.has(*AS_A_TASK, Way.NUMBER) or any(task.repeat for task in found.tasks):
+        return False
+    return bool(said.mention and re.search(_MUST_CANCEL, " ".join(said.shape)))
+
+
+def _as_an_errand(said: Said, context: Context) -> Candidate | None:
+    errand = capture(replace(said, mention=None), context)
+    if errand is None or said.has("want", Way.POINTER):
+        return None
+    return errand.doubted(Doubt.UNASKED)
+
+
+def _may_only_leave_its_day(said: Said, found: Subject) -> bool:
+    """ "Take the report off Thursday", or "I don't want to do it today"."""
+    if said.mention is None or said.has(*AS_A_TASK) or any(task.repeat for task in found.tasks):
+        return False
+    dates = said.all(Kind.WHEN)
+    if dates and said.has("want") and said.has("not", "no"):
+        return True
+    is_news = _opens_with_the_task(said)  # "the party is off Friday"
+    return not is_news and any(said.word_before(date) in ("from", "off") for date in dates)
 
 
 @meaning("skip", needs_cue=True)

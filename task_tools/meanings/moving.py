@@ -6,7 +6,7 @@ from datetime import datetime, time, timedelta
 
 from assistant.calls import Call
 from assistant.language import verbs
-from assistant.language.candidates import Candidate, Doubt
+from assistant.language.candidates import Candidate, Doubt, together
 from assistant.language.context import Context
 from assistant.language.dates import DateError, When, read_duration, read_when
 from assistant.language.learned.hearing import Said
@@ -15,7 +15,7 @@ from assistant.language.learned.pieces import Kind, Piece
 from assistant.language.learned.reader import meaning
 from assistant.tasks import series
 from assistant.tasks.task import PRIORITY_WORDS, Task
-from task_tools.edit_sentences import without_same_time
+from task_tools.edit_sentences import only_lists_days, without_same_time
 from task_tools.meanings.subjects import Subject, is_due, it, show, subject
 
 # Of a series, "at 5 this week" is that week's occurrence, and not the week's last day.
@@ -117,14 +117,17 @@ def deadline(said: Said, context: Context) -> Candidate | None:
     dates = said.all(Kind.WHEN)
     if not (found and len(dates) == 1):
         return None
-    return found.call("edit_task", deadline=said.words_of(dates[0]))
+    words = said.words_of(dates[0])
+    if minutes := read_when(words, context.now).minutes:  # "Friday, 3 hours"
+        return found.call("edit_task", deadline=words, estimate=f"{minutes} minutes").doubted()
+    return found.call("edit_task", deadline=words)
 
 
 @meaning("correct")
 def correct(said: Said, context: Context) -> Candidate | None:
     """ "No, Thursday" puts right whatever was last given a date."""
     if said.mention and said.mention.way != Way.POINTER:
-        return None
+        return _other_task(said, context)
     if said.unexplained and not said.has(Kind.WHEN, Kind.REPEAT):
         return None  # any number would pass for an hour
     new, _ = _new_and_old(said)
@@ -135,7 +138,9 @@ def correct(said: Said, context: Context) -> Candidate | None:
         return _with_date(context.unanswered, words)
     last = context.previous or Call("")
     if last.tool == "edit_task":
-        return _edited_again(last, words, context)
+        again = _edited_again(last, words, context)
+        may_be_an_id = said.has(Kind.NUMBER) and not all(t.due_time for t in it(context).tasks)
+        return again.doubted() if may_be_an_id else again
     candidate = it(context).call("edit_task", due_date=words)
     if last.tool == "add_task":
         return candidate if len(context.it) == 1 else candidate.doubted()
@@ -148,6 +153,20 @@ def correct(said: Said, context: Context) -> Candidate | None:
             return None
         return show("list_tasks", due=words)
     return candidate.doubted()
+
+
+def _other_task(said: Said, context: Context) -> Candidate | None:
+    """After a task was closed, "no, the milk" puts it back and closes the one that was meant."""
+    last, wrong, meant = context.previous, it(context).tasks, subject(said, context)
+    if last is None or last.tool not in ("complete_task", "delete_task") or context.unanswered:
+        return None
+    if len(wrong) != 1 or wrong[0].status == "pending" or said.unexplained:
+        return None
+    if meant is None or [task.status for task in meant.tasks] != ["pending"]:
+        return None
+    if not said.has("meant", "mean", "no", "nope", "sorry", "oops", "whoops", "instead"):
+        return None
+    return together([Subject(wrong[0].id).call("reopen_task"), meant.call(last.tool)])
 
 
 def _edited_again(last: Call, words: str, context: Context) -> Candidate:
@@ -174,6 +193,7 @@ def _new_and_old(said: Said) -> tuple[list[Piece], list[Piece]]:
     """The date that is wanted, and those that only say when the task is now."""
     dates = said.all(Kind.WHEN, Kind.REPEAT, Kind.NUMBER)
     new = [date for date in dates if said.word_before(date) not in _BEFORE_THE_OLD]
+    said.used.update(set(dates) - set(new))  # "not Tuesday" is what is put right
     led = [date for date in new if said.word_before(date) in ("to", "until")]
     led = led or [date for date in new if said.word_before(date) == "for"][-1:]
     if len(led) > 1:
@@ -205,7 +225,10 @@ def _moved(
         arguments["occurrence"] = str(when.day)
     candidate = found.call("edit_task", **arguments)
     untimed = not all(task.due_time for task in found.tasks)
-    if when.day < context.now.date() or (untimed and new[0].token == Kind.NUMBER):
+    if only_lists_days(words, context) and not any(task.repeat for task in found.tasks):
+        return candidate.doubted()
+    is_a_step = said.word_before(new[0]) in ("back", "up", "forward", "out", "by")  # "back 2"
+    if when.day < context.now.date() or (new[0].token == Kind.NUMBER and (untimed or is_a_step)):
         return candidate.doubted()
     return candidate
 

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from assistant.calls import Call
+from assistant.language import verbs
 from assistant.language.candidates import Candidate, Doubt, Value
 from assistant.language.context import Context
 from assistant.language.dates import DateError, read_period, read_when
@@ -14,11 +15,13 @@ from assistant.language.learned.hearing import Said
 from assistant.language.learned.mentions import Mention, Name, Way
 from assistant.language.learned.pieces import Kind, Piece
 from assistant.language.learned.reader import CONFIDENT
-from assistant.language.references import read_ids, read_places
-from assistant.tasks.names import is_exactly
+from assistant.language.references import count_in, read_ids, read_places
+from assistant.tasks.names import fits, is_exactly
 from assistant.tasks.task import Task
 from assistant.tasks.view import View
 
+AS_A_TASK = ("task", "tasks", "reminder", "reminders", "alert", "list")  # and not as a real thing
+_ATTENDING = ("go", "attend", "visit", "see", "meet", "take", "get", "bring", "drive")
 _EVERY = ("all", "everything", "whatever", "anything", "stuff", "list")
 _PLURALS = ("tasks", "reminders", "items", "things", "chores", "errands", "appointments", "jobs")
 
@@ -123,6 +126,8 @@ def _named(
         tasks = suitable
     else:
         doubt = Doubt.WORDING
+    if said.has("appointment") and not any(map(_may_be_an_appointment, tasks)):
+        doubt = Doubt.WORDING
     is_a_title = any(is_exactly(name.words, task.title) for task in tasks)
     if _follows_for(said) and context.has_project(name.words) and not is_a_title:
         doubt = Doubt.WORDING  # "45 minutes, for acme"
@@ -133,18 +138,27 @@ def _named(
         if filed:
             tasks = filed
         else:
+            said.put_back(Kind.PROJECT)
             doubt = Doubt.WORDING
     if due := [task for task in tasks if all(is_due(task, day, context) for day in days)]:
         tasks = due
     elif repeating := [task for task in tasks if task.repeat]:
         tasks = repeating  # the tool looks for that day's occurrence
-    elif any(task.day for task in tasks):
+    elif any(task.day for task in tasks) or not said.has(*AS_A_TASK):
+        said.put_back(Kind.WHEN)
         doubt = Doubt.WORDING
+    if said.intent == "delete" and (said.has(*AS_A_TASK) or all(task.repeat for task in tasks)):
+        said.used.update(said.all(Kind.REPEAT))  # "the daily reminder"
     if len(tasks) == 1:
         return Subject(tasks[0].id, tasks, doubt)
     if said.has(*_EVERY, *_PLURALS):
         return Subject([task.id for task in tasks], tasks, Doubt.WORDING)
     return Subject(name.words, tasks, doubt)  # the tool asks which
+
+
+def _may_be_an_appointment(task: Task) -> bool:
+    """ "The Sam appointment" is not "buy Sam a present"."""
+    return verbs.verb_of(task.title) in (None, *_ATTENDING) or fits("appointment", task.title)
 
 
 def _follows_for(said: Said) -> bool:
@@ -157,6 +171,8 @@ def _selected(said: Said, days: list[str], context: Context) -> Subject | None:
         return Subject("all tasks due today", doubt=Doubt.WORDING)
     is_narrowed = bool(days) or said.has(Kind.PROJECT)
     is_a_selection = is_narrowed and said.has("all", "everything")
+    if not is_narrowed and (count := count_in(said.text)):
+        return Subject(count, doubt=Doubt.UNRESOLVED)  # the tool asks which
     if said.topic and not is_a_selection:
         opens_with_it = said.unexplained[0].start == 0
         if opens_with_it or said.confidence < CONFIDENT:

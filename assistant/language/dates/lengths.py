@@ -1,6 +1,7 @@
 """Lengths of time: "20 minutes", "an hour and a half", "3 working days"."""
 
 from datetime import date, datetime, timedelta
+from itertools import pairwise
 
 from msgspec import Struct
 
@@ -98,8 +99,10 @@ def _hours_and_minutes(scan: Scan, number: int, minute: int) -> Length:
     f"{_ROUGHLY}? {{a:amount}} ,|and? {{b:amount}}",
     "{a:amount} ,? {b:amount} ,? and? {c:amount}",
 )
-def _total(scan: Scan, **amounts: Length) -> Length:
+def _total(scan: Scan, **amounts: Length) -> Length | None:
     parts = amounts.values()
+    if any(first.seconds and not second.seconds for first, second in pairwise(parts)):
+        return None  # "2 hours a day" is no sum
     return Length(
         months=sum(part.months for part in parts),
         days=sum(part.days for part in parts),

@@ -149,7 +149,10 @@ def _is_before_a_noun(scan: Scan, part: Part) -> bool:
     if part.start == 0 or at_break(scan, part.end):
         return False
     words = {token.word for token in scan.tokens[part.start : part.end]}
-    if words & _NAMES or words == {"eod"}:
+    if words & _NAMES:
+        has_a_day = len(words) > 1 and words.isdisjoint(("may", "march"))
+        return not has_a_day or scan.word(part.start - 1) in ("give", *_BEFORE_A_PERSON)
+    if words == {"eod"}:
         return True
     if part.repeats and scan.word(part.end - 1) in ORDINALS:  # "every second item"
         return True

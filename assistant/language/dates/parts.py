@@ -159,7 +159,7 @@ def _choices(parts: list[Part], limits: bool) -> list[Grammar[Fact]]:
     if not known.elapsed:
         choices.append(EXTENT)
     choices += _OPENING
-    if known.days or known.repeats:
+    if known.repeats or (known.days and not _is_a_month(known)):
         choices.append(BARE_RANGE)
     if known.part or any(part.names_time for part in parts):
         choices.append(ZONE)
@@ -242,7 +242,14 @@ def _joins(scan: Scan, known: Phrase, part: Part) -> bool:
     return True
 
 
+def _is_a_month(known: Phrase) -> bool:
+    """After one, "12-14" are days and not hours."""
+    return known.days is not None and (known.days.last - known.days.first).days > 7
+
+
 def _as_hours(scan: Scan, known: Phrase, date: Part) -> Part | None:
+    if _is_a_month(known):
+        return None
     hours = _longest(scan, date.start, [BARE_RANGE], joined=True)
     if hours and _joins(scan, known, hours):
         return hours

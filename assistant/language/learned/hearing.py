@@ -10,12 +10,13 @@ from assistant.language import verbs
 from assistant.language.context import Context
 from assistant.language.learned import mentions, model
 from assistant.language.learned.mentions import Mention, Way
-from assistant.language.learned.pieces import UNKNOWN, Kind, Marker, Piece, date_words
+from assistant.language.learned.pieces import UNKNOWN, VALUES, Kind, Marker, Piece, date_words
 from assistant.language.learned.words import FILLERS, Word, joined, split
 from assistant.tasks.names import fits, key_words
 
 MAX_WORDS = 40
 _MOST_MENTIONS = 12
+_NO_NEWS = model.HEDGES | {Kind.PAST, *Way}  # unexplained, these are not left out of a guess
 
 
 class Said(Struct, frozen=True):
@@ -29,6 +30,7 @@ class Said(Struct, frozen=True):
     intent: str = ""
     confidence: float = 0
     unexplained: list[Piece] = []  # those that the intent's sentences never had
+    used: set[Piece] = set()  # those whose words its meaning has asked for
 
     @property
     def shape(self) -> list[str]:
@@ -44,10 +46,27 @@ class Said(Struct, frozen=True):
         return next((self.words_of(piece) for piece in self.all(kind)), None)
 
     def words_of(self, piece: Piece) -> str:
+        self.used.add(piece)
         words = self.words[piece.start : piece.end]
         if piece.token in (Kind.WHEN, Kind.REPEAT):
             return date_words(words)
         return joined(words)
+
+    def put_back(self, kind: Kind) -> None:
+        """Its meaning looked at these, and they were of no use."""
+        self.used.difference_update(self.all(kind))
+
+    def unused(self) -> list[str]:
+        """The dates, amounts, labels and strange words that its meaning never asked for."""
+        strange = [piece for piece in self.unexplained if piece.token not in _NO_NEWS]
+        left = {*self.all(*VALUES), *strange} - self.used
+        runs: list[list[Word]] = []
+        for piece, before in zip(self.pieces, [None, *self.pieces], strict=False):
+            if piece in left and before not in left:
+                runs.append([])
+            if piece in left:
+                runs[-1] += self.words[piece.start : piece.end]
+        return [joined(run) for run in runs]
 
     def plain(self, pieces: list[Piece]) -> list[str]:
         return [word.plain for piece in pieces for word in self.words[piece.start : piece.end]]

@@ -30,6 +30,8 @@ _GRAMMAR = (_SKIPPED - {"up"}) | frozenset(
 _PREPOSITIONS = frozenset("for about re with to from at on in before after by".split())
 _COUNTED = frozenset("task tasks things items reminders chores errands of more".split())
 _DAY_OF_A_MONTH = re.compile(r"\d\d?(st|nd|rd|th)?")
+# Alone, these name nothing: "2 tasks" are not "book 2 tickets", nor is "the time" a time sheet.
+_TOO_LITTLE = r"\d\d?|time|date|day|week|month|year"
 _SESSIONS = frozenset("lesson lessons class practice training session club".split())
 _KINDS_OF_TASK = frozenset("appointment appt task reminder thing stuff".split())
 
@@ -116,11 +118,15 @@ def _growing(words: list[Word], start: int, search: Search) -> Iterator[Mention]
         if last.plain in _GRAMMAR:
             continue
         name = " ".join(wanted)
+        if last.plain == "up" and end > start + 1 and not search(f"{name} up"):
+            continue  # "move the dentist up an hour"
         tasks = search(name)
         # In "rent paid", the deed is not a part of the name.
         if not tasks or (end > start + 1 and _is_a_deed(last.plain, tasks[0])):
             return
         exact = [task for task in tasks if names.is_exactly(name, task.title)]
+        if re.fullmatch(_TOO_LITTLE, name) and not exact:
+            continue
         way = _way(first, (exact or tasks)[0])
         if way != Way.NAME and end == start + 1 and name in verbs.VERBS and not exact:
             if way == Way.DONE or _takes_an_object(words, start):

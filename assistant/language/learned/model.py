@@ -66,6 +66,8 @@ def proofs(shape: list[str], at: int) -> list[str]:
     if shape[at] not in HEDGES:
         if _is_denied(shape, at):  # "no longer want" is a delete, but not with "to cancel"
             return [f"{shape[at - 1]} {shape[at]}"]
+        if at and shape[at] in verbs.VERBS and shape[at - 1] in (*_ARTICLES, Way.NAME):
+            return [f"the {shape[at]}"]  # "call off" does not explain "the call" or "the Acme call"
         return [shape[at]]
     if at == 1 and shape[0].isalpha() and shape[0] not in _SUBJECTS:
         return proofs(shape[1:], 0)  # any "oops" or "sorry" may come before it

@@ -43,6 +43,7 @@ class Kind(StrEnum):
 
 
 UNKNOWN = frozenset({Kind.VERB, Kind.PAST, Kind.WORD})
+VALUES = frozenset(Kind) - UNKNOWN
 
 
 class Piece(Struct, frozen=True):

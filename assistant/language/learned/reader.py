@@ -129,7 +129,8 @@ def _rank(said: Said) -> tuple[int, bool, bool]:
     # "Acme" is the project before it is a word of some title.
     as_project = said.has(Kind.PROJECT) and said.intent not in ASIDE
     # Any number can be taken for an id, so it says little that nothing comes of that.
-    weak = said.confidence < CONFIDENT or (said.has(Way.NUMBER) and said.intent in ASIDE)
+    is_just_a_number = said.has(Way.NUMBER) and (said.intent in ASIDE or bool(left))
+    weak = said.confidence < CONFIDENT or is_just_a_number
     return len(left), weak, not as_project
 
 
@@ -147,6 +148,7 @@ def _candidate(said: Said, meant: Meaning, context: Context) -> Candidate | None
         return None  # a denial or a condition is not even worth a question
     if meant.needs_cue and not shipped().is_cued(said.shape, said.intent):
         return None
+    said = replace(said, used=set())
     try:
         candidate = meant.interpret(said, context)
     except DateError:
@@ -155,11 +157,19 @@ def _candidate(said: Said, meant: Meaning, context: Context) -> Candidate | None
         return None
     if candidate.changes and said.confidence < PLAUSIBLE:
         return None
-    if candidate.changes and not meant.free_text and _cuts_up_a_date(said, context):
-        return None
+    if candidate.changes and not (meant.free_text or candidate.has_free_text):
+        if _cuts_up_a_date(said, context):
+            return None
+        candidate = candidate.leaving_out(_unused(said, candidate))
     if left or said.confidence < CONFIDENT:
         return candidate.doubted()
     return candidate
+
+
+def _unused(said: Said, candidate: Candidate) -> list[str]:
+    """Strange words may have been passed on whole, as a name."""
+    passed_on = str(candidate.calls[0].arguments.values())
+    return [words for words in said.unused() if words != said.topic or words not in passed_on]
 
 
 def _cuts_up_a_date(said: Said, context: Context) -> bool:
