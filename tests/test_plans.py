@@ -399,3 +399,9 @@ def test_work_that_is_hidden_past_its_deadline_is_not_helped_by_an_evening(agent
     _, planned = agent.chat("add memo ~2h deadline wednesday wait:friday", "plan my day")
     assert "work that can't start before Friday." in planned["reply"]
     assert "evening" not in planned["reply"]
+
+
+def test_an_early_start_is_advised_only_if_it_would_be_enough(agent):
+    ask = "can I fit everything in this week"
+    turns = agent.chat("add paint tomorrow ~12h", ask, "add sand tomorrow ~8h", ask)
+    assert ["early start" in turn["reply"] for turn in turns[1::2]] == [True, False]

@@ -47,7 +47,8 @@ def minutes_left(rows: Sequence[Task], now: datetime) -> int:
     from assistant.planning.situation import Situation
     from assistant.planning.work import work_of
 
-    kin = {t.id: views.standing(t, now) for t in _with_kin(with_ids(row.id for row in rows))}
+    stored = [*(row for row in rows if not row.repeat), *with_ids(r.id for r in rows if r.repeat)]
+    kin = {task.id: views.standing(task, now) for task in _with_kin(stored)}
     tasks = list(kin.values())
     works = work_of(Situation(now=now, tasks=tasks, done=worklog.done_on(tasks), guess=0))
     later = [row for row in rows if row.day != kin[row.id].day and row.id in works]

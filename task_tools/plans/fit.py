@@ -76,7 +76,9 @@ def _full_days(loads: Sequence[Load], today: date) -> Iterator[str]:
     for load in over[:_MOST_DAYS_NAMED]:
         due, free = _due_and_free(load, short_length)
         remark = f"{day_words(load.day, today)} has {due} and {free}"
-        if load.day > today:
+        so_far = in_all([each for each in loads if each.day <= load.day])
+        may_help = so_far.due <= so_far.available or loads[0].day > today
+        if load.day > today and may_help:
             remark += ", so it needs an early start"
         yield f"{remark}."
 
