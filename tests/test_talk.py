@@ -329,6 +329,20 @@ def test_a_day_or_a_detail_limits_what_is_changed(talk):
     check(talk, table, in_short)
 
 
+def test_a_time_of_day_is_not_widened_to_the_whole_day(talk):
+    table = """
+        delete everything wednesday afternoon / yes         | 1 deleted
+        delete all tasks wednesday at 3pm                   | 1 deleted
+        complete everything wednesday morning / yes         | run completed
+        move everything after 1pm tomorrow to friday        |
+        delete everything wednesday before 10               |
+        add nap today 2pm / delete everything this afternoon / yes | nap deleted
+        add pill daily 9am / delete everything wednesday morning / yes | run deleted
+        delete all 2 hour tasks                             |
+    """
+    check(lambda messages: talk(f"add run wednesday 8am / {messages}"), table, in_short)
+
+
 def test_having_to_cancel_something_is_an_errand(talk):
     for message in ("I need to cancel the dentist", "gotta cancel the dentist"):
         assert talk(message)["reply"] == 'Add "cancel the dentist" as a task? (yes/no)'

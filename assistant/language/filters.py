@@ -5,13 +5,14 @@ Word order hardly matters in these, so each word is accounted for by its kind (s
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
 
 from msgspec import Struct
 
 from assistant.calls import Arguments
 from assistant.language import list_words as kinds
-from assistant.language.dates import DateError, read_period
+from assistant.language.dates import DateError, read_period, read_when
 from assistant.language.dates.tokens import tokenize
 from assistant.language.sentences import plain
 
@@ -76,9 +77,19 @@ def read_selection(text: str, now: datetime) -> Arguments | None:
     if not all(part.meaning or part.word in kinds.NEUTRAL for part in parts):
         return None
     arguments = _arguments(parts)
+    if arguments and _has_a_time(arguments.get("due", ""), now):
+        return None  # a view goes by whole days, so it would take in more than was said
     if arguments or every:
         return arguments
     return None
+
+
+def _has_a_time(period: str, now: datetime) -> bool:
+    """With its first word or without: "tomorrow morning", "since noon"."""
+    for words in (period, period.partition(" ")[2]):
+        with suppress(DateError):
+            return read_when(words, now).time is not None
+    return False
 
 
 def _asks_to_see(parts: list[_Part], arguments: Arguments) -> bool:

@@ -128,8 +128,18 @@ def delete(said: Said, context: Context) -> Candidate | None:
         return None if said.has("want") else found.call("delete_task").doubted()
     if dates and said.has("need", "want") and said.has("not", "no"):
         found = replace(found, doubt=Doubt.WORDING)  # it may be needed on another day
-    if not any(task.repeat for task in found.tasks) or (for_good and not dates):
+    return _deleting_or_skipping(found, said, context, for_good=for_good)
+
+
+def _deleting_or_skipping(
+    found: Subject, said: Said, context: Context, *, for_good: bool
+) -> Candidate:
+    dates = said.all(Kind.WHEN)
+    once = [task.id for task in found.tasks if not task.repeat]
+    if len(once) == len(found.tasks) or (for_good and not dates):
         return found.call("delete_task")
+    if once and said.mention is None:  # to clear a morning must not end the pills
+        return Subject(once).call("delete_task").doubted()
     skipping = _skipping(found, said, context)
     if dates and not for_good:
         return skipping

@@ -19,6 +19,7 @@ from assistant.language.references import count_in, read_ids, read_places
 from assistant.tasks.names import fits, is_exactly
 from assistant.tasks.task import Task
 from assistant.tasks.view import View
+from task_tools.occurrences import is_in, part_of_day
 
 AS_A_TASK = ("task", "tasks", "reminder", "reminders", "alert", "list")  # and not as a real thing
 _ATTENDING = ("go", "attend", "visit", "see", "meet", "take", "get", "bring", "drive")
@@ -63,6 +64,8 @@ def subject(
         return _selected(said, days, context)
     if mention.way == Way.POINTER and said.unexplained and not context.it:
         return None  # "skip this song"
+    if mention.way == Way.NUMBER and said.has("everything"):
+        return None  # "everything before 10"
     if mention.way in (Way.POINTER, Way.NUMBER):
         found = _pointed_at(mention, days, context)
         if said.has("all", "everything") and not said.has("is", "are"):
@@ -207,11 +210,13 @@ def _due_then(words: str, context: Context, *, several: bool) -> Subject | None:
     tasks = in_period
     if clock or (exactly and not several):
         tasks = exactly
+    elif part := part_of_day(words):
+        tasks = [task for task in tasks if not task.due_time or is_in(part, task.due_time)]
     if not tasks:
-        if clock:
+        if _time_of(words, context):
             return None
         return Subject(f"all tasks due {words}", doubt=Doubt.UNRESOLVED)
-    if len(tasks) == len(exactly) == 1:
+    if len(tasks) == len(exactly) == 1 and (not several or (clock and tasks[0].due_time)):
         doubt = Doubt.NONE
     else:
         doubt = Doubt.WORDING

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Container, Iterator, Sequence
 from enum import StrEnum
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -196,7 +196,9 @@ def _is_of_a_date(words: list[Word], at: int) -> bool:
 
 
 def _by_pointer(words: list[Word]) -> Iterator[Mention]:
-    for start in range(len(words)):
+    for start, (word, following) in enumerate(pairwise([*(word.plain for word in words), ""])):
+        if word == "this" and following in MEANINGS["part"]:
+            continue  # "this morning"
         for end in range(start + 1, min(start + _LONGEST_POINTER, len(words)) + 1):
             text = " ".join(word.plain for word in words[start:end])
             by_place = text.startswith("the ") and end > start + 2 and read_places(text)
