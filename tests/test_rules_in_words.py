@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 from dateutil.rrule import rrulestr
+from msgspec.structs import replace
 
 from assistant.language.dates import DateError, TimesNeeded, find_dates, read_when
 from assistant.tasks import occurrences
@@ -228,3 +229,15 @@ def test_any_window_is_kept_to_the_minute():
         task = series(f"every {step} minutes from {clock[start]} to {clock[end]} on Tuesdays")
         expected = [f"2027-01-05 {each}" for each in clock[start : end + 1 : step]]
         assert coming(task, len(expected) + 1) == [*expected, f"2027-01-12 {clock[start]}"]
+
+
+@pytest.mark.parametrize(
+    ("parts", "words"),
+    [
+        ("BYWEEKNO=20;BYDAY=MO", "yearly on Monday of the 20th week"),
+        ("INTERVAL=2;BYWEEKNO=1,-1", "every other year in the 1st and last week"),
+        ("BYWEEKNO=20;BYMONTHDAY=15", "yearly on the 15th in the 20th week"),
+    ],
+)
+def test_another_apps_rule_by_week_number_is_told_as_that(parts, words):
+    assert describe(replace(series("every day"), repeat=f"FREQ=YEARLY;{parts}")) == words

@@ -40,6 +40,13 @@ def describe(task: Task) -> str:
 
 
 def _schedule(rule: Rule) -> str:
+    if rule.week_numbers:
+        weeks = f"the {_ordinals(rule.week_numbers)} week{_months(rule, 'in')}"
+        if days := _chosen_days(rule):
+            return f"{_rate(rule)} on {days} in {weeks}"
+        if rule.weekdays:
+            return f"{_rate(rule)} on {_listed(map(_weekday, rule.weekdays))} of {weeks}"
+        return f"{_rate(rule)} in {weeks}"
     if dates := _dates_of_year(rule):
         return f"{_rate(rule)} on {_listed(dates)}"
     if chosen := _chosen_days(rule):
