@@ -148,3 +148,14 @@ def test_with_the_list_lost_a_backups_task_that_the_server_lacks_is_asked_about(
     say(answer)
     assert say("sync")["reply"].startswith("In sync")
     assert agent.open_titles() == left and len(caldav.texts()) == len(left)
+
+
+def test_taking_a_restore_back_sends_what_was_never_sent(agent, caldav):
+    agent.chat("add fence", "sync")
+    back_up(agent)
+    agent.say("add gate")
+    agent.command("restore", "2027-01-04")
+    agent.say("sync")
+    agent.command("restore", "2027-01-04-replaced-1")
+    assert agent.say("sync")["reply"].startswith("In sync")
+    assert agent.open_titles() == ["fence", "gate"] and len(caldav.texts()) == 2

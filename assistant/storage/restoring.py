@@ -10,6 +10,8 @@ from assistant.errors import UserError
 from assistant.storage import backups, connection, files, locks, schema, unsent
 from config import settings
 
+_REPLACED = "-replaced-"
+
 
 def restore(database: Path, backup: Path, now: datetime) -> Path | None:
     """Gives where the replaced list is kept, if there was one."""
@@ -19,7 +21,9 @@ def restore(database: Path, backup: Path, now: datetime) -> Path | None:
         with backups.opened(backup) as stored:
             stored.backup(restored)
         schema.upgrade(restored, backup, back_up=False)
-        unsent.note_restore(restored, is_synced=settings().caldav is not None)
+        unsent.note_restore(
+            restored, is_synced=settings().caldav is not None, is_final=_REPLACED in backup.name
+        )
         if not _overwrite(database, restored, kept):
             _swap(database, restored, kept)
     if kept.exists():
@@ -28,7 +32,7 @@ def restore(database: Path, backup: Path, now: datetime) -> Path | None:
 
 
 def _unused(folder: Path, now: datetime) -> Path:
-    names = (folder / f"{now.date()}-replaced-{number}.db" for number in range(1, 10_000))
+    names = (folder / f"{now.date()}{_REPLACED}{number}.db" for number in range(1, 10_000))
     return next(name for name in names if not name.exists())
 
 

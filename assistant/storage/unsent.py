@@ -39,13 +39,19 @@ def note_unchanged(where: str, *values: object) -> None:
     )
 
 
-def note_restore(backup: sqlite3.Connection, *, is_synced: bool) -> None:
-    """Mark the tasks of a backup that is about to be put back, since the server's are newer."""
+def note_restore(backup: sqlite3.Connection, *, is_synced: bool, is_final: bool) -> None:
+    """Mark the tasks of a backup that is about to be put back, since the server's are newer.
+
+    With `is_final`, its list went out of use as it was copied, so what it had not sent is unsent.
+    """
     if is_synced:
         every = "SELECT uid, 0 FROM tasks WHERE status != 'deleted'"
         backup.execute(f"INSERT OR IGNORE INTO sync_unsent (uid, at) {every}")
     marked = f"UPDATE sync_unsent SET restored = iif({_WAS_SENT}, ?, ifnull(restored, ?))"
-    backup.execute(marked, (Restored.SENT, Restored.UNSURE))
+    if is_final:
+        backup.execute(marked, (Restored.SENT, None))
+    else:
+        backup.execute(marked, (Restored.SENT, Restored.UNSURE))
 
 
 def learn_from(replaced: sqlite3.Connection, backup: sqlite3.Connection) -> None:
