@@ -141,10 +141,21 @@ def when_done(
                 here = None
         line = track_record.account(subject, here, done, days, now)
         if days or whether:
-            line = f"{track_record.verdict(here, done, days, now)} {line}"
+            verdict = track_record.verdict(here, done, days, now)
+            if verdict == "No." and _was_moved_past(open_task, done, days, now):
+                verdict = "Can't tell: it was moved on elsewhere, and some apps record no tick."
+            line = f"{verdict} {line}"
         lines.append(line.strip())
         told.append(subject)
     return Text("\n".join(lines), tasks=told)
+
+
+def _was_moved_past(
+    open_task: Task | None, done: list[Task], days: track_record.Period | None, now: datetime
+) -> bool:
+    days = days or (now.date(), now.date())
+    later = [task for task in (open_task, *done) if task and task.day and task.day > days[0]]
+    return track_record.is_unknown(done, stored.moves_by_sync(later), days, now)
 
 
 def _paused(task: Task, until: date | None, now: datetime) -> Task:

@@ -2,6 +2,7 @@
 
 import re
 import sqlite3
+from datetime import UTC, date, datetime
 
 import icalendar
 import pytest
@@ -11,6 +12,10 @@ import tools
 from assistant import clock
 from assistant.calls import Exposure
 from assistant.storage import projects
+from assistant.sync import pull
+from assistant.tasks.identity import format_1_uid
+from assistant.tasks.task import Task
+from assistant.toolkit import Conversation, Request
 from tests.support.caldav import edited, item, unfolded
 
 pytestmark = pytest.mark.in_process
@@ -289,6 +294,24 @@ def test_each_apps_way_of_ticking_off_a_repeat(agent, radicale, tick_off, also_h
     assert sync(agent) == "In sync."
 
 
+def test_several_ticks_between_two_syncs(agent, caldav):
+    agent.chat("add Tablet daily 10 times", "add Iron daily", "add Bins every Monday", "sync")
+    later = {"DUE": ";VALUE=DATE:20270107", "LAST_MODIFIED": "20270106T090000Z"}
+    in_app(caldav, "Tablet", RRULE="FREQ=DAILY;COUNT=7", **later)
+    in_app(caldav, "Iron", **later)
+    name, text = stored(caldav, "Bins")
+    thunderbird(caldav, name, text)
+    first = re.search("BEGIN:VTODO(?!.*BEGIN:VTODO).*END:VTODO\n", caldav.texts()[name], re.S)[0]
+    both = first + first.replace(TODAY, NEXT)
+    caldav.store(name, caldav.texts()[name].replace(first, both))
+    sync(agent.at("2027-01-06 21:00"))
+    assert (task(agent, "Tablet")["streak"], task(agent, "Bins")["streak"]) == (3, 2)
+    for day in ("today", "yesterday"):
+        assert agent.say(f"did I take my tablet {day}?")["reply"].startswith("Yes.")
+        assert agent.say(f"did I take my iron {day}?")["reply"].startswith("Can't tell")
+    assert agent.at("2027-01-07 21:00").say("did I take my iron today?")["reply"].startswith("No.")
+
+
 def test_putting_a_repeat_off_in_an_app_is_not_ticking_it_off(agent, radicale):
     agent.say("add Bins every Monday")
     sync(agent)
@@ -331,6 +354,85 @@ def test_lists_from_one_export_join_without_twins(
         assert task(machine, "Rent")["description"] == "by transfer"
         assert task(machine, "Tea")["priority"] == "high"
     assert len(radicale.texts()) == 5
+
+
+def from_release_0_1(machine, *titles, **more):
+    """Tasks as they are after the upgrade, when they were all made in one second."""
+    with machine.running():
+        made = datetime(2026, 12, 1, tzinfo=UTC)
+        tasks = [
+            Task(title=title, created_at=made, uid=format_1_uid(number, made, None), **more)
+            for number, title in enumerate(titles, 1)
+        ]
+        database.save(tasks, Request(message="add", conversation=Conversation("old")).author())
+
+
+def test_namesakes_from_release_0_1_stay_apart_and_renamed_copies_join(agent, caldav, another):
+    other = another()
+    from_release_0_1(agent, "Passport", "Fence", "Gate")
+    from_release_0_1(other, "Doctor", "Fence", "Gate")
+    agent.say("rename Fence to New fence")
+    other.say("rename Gate to New gate")
+    other.say("make Doctor urgent")
+    sync(agent, other, agent)
+    for machine in (agent, other):
+        assert sorted(machine.open_titles()) == ["Doctor", "New fence", "New gate", "Passport"]
+    assert task(other, "Doctor")["id"] == 1
+    other.say("undo")
+    sync(other, agent)
+    assert task(agent, "Doctor")["priority"] == "medium" and len(caldav.texts()) == 4
+
+
+@pytest.mark.parametrize("batch", [1, 500])
+def test_series_that_are_namesakes_stay_apart(agent, caldav, another, monkeypatch, batch):
+    monkeypatch.setattr(pull, "BATCH", batch)
+    other = another()
+    for machine, title in ((agent, "Pill"), (other, "Walk")):
+        from_release_0_1(machine, title, repeat="FREQ=DAILY", due_date=date(2027, 1, 4))
+        machine.say(f"done {title}")
+    sync(agent, other, agent)
+    for title in ("Pill", "Walk"):
+        assert task(agent, title)["series"] == task(agent, title, "completed")["series"]
+    assert len(caldav.texts()) == 4
+
+
+def test_tying_a_project_to_a_list_joins_twins(agent, caldav, another):
+    other = another()
+    caldav.make("family", "Family")
+    caldav.store("m.ics", item("m", "Milk"), "family")
+    agent.chat("add Milk #shopping", "make Milk urgent", "add Eggs #shopping", "sync")
+    sync(other)
+    agent.say("share #shopping as Family")
+    sync(other, agent)
+    for machine in (agent, other):
+        assert sorted(machine.open_titles()) == ["Eggs", "Milk"]
+        assert task(machine, "Milk")["priority"] == "high"
+    assert (len(caldav.texts()), len(caldav.texts("family"))) == (0, 2)
+
+
+def test_another_user_of_the_same_server_gets_a_list_of_their_own(agent, radicale):
+    agent.chat("add Mow", "sync")
+    second = radicale.another_account()
+    agent.env |= second.settings
+    sync(agent)
+    assert len(second.texts()) == len(radicale.texts()) == 1
+
+
+@pytest.mark.parametrize("edit", ["rename Tape to Glue", "add subtask Glue to 1"])
+@pytest.mark.parametrize("deleter_is_first", [True, False])
+def test_a_subtask_that_outlives_its_parent_stands_alone(
+    agent, caldav, another, edit, deleter_is_first
+):
+    other = another()
+    agent.chat("add Box", "add subtask Tape to 1", "sync")
+    sync(other)
+    agent.say("delete Box", "--yes")
+    other.say(edit.replace("1", str(task(other, "Box")["id"])))
+    first, second = (agent, other) if deleter_is_first else (other, agent)
+    sync(first, second)
+    assert task(second, "Glue")["parent_id"] is None
+    sync(first)
+    assert first.open_titles() == ["Glue"] and task(first, "Glue")["parent_id"] is None
 
 
 def test_a_project_is_shared_through_a_list_of_its_own(agent, radicale, another):

@@ -140,6 +140,17 @@ def versions_of(task_ids: Collection[int]) -> list[Task]:
     return [decode(side) for sides in found for side in sides if side]
 
 
+def rename(task_id: int, uid: str, series: str) -> None:
+    """Give every copy of a task another uid, and another series if it is in one."""
+    for side in ("before", "after"):
+        in_series = f"iif(json_extract({side}, '$.series') IS NULL, NULL, :series)"
+        connect().execute(
+            f"UPDATE changes SET {side} = json_set({side}, '$.uid', :uid, '$.series', {in_series})"
+            f" WHERE task_id = :id AND {side} NOT NULL",
+            {"id": task_id, "uid": uid, "series": series},
+        )
+
+
 def erase(task_ids: Collection[int], request_ids: Collection[int]) -> list[Entry]:
     """Erase these tasks' changes and these requests' words. Gives the requests as they were."""
     db, requests = connect(), (encode(list(request_ids)),)

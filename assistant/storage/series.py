@@ -7,12 +7,14 @@ from datetime import date, datetime, timedelta
 from msgspec.structs import replace
 
 from assistant import clock
-from assistant.storage import reading
+from assistant.storage import journal, reading
 from assistant.storage.reading import descendants, select
 from assistant.storage.rows import AMONG, encode
 from assistant.tasks import identity, series
 from assistant.tasks.occurrences import Occurrence
 from assistant.tasks.task import Change, Task
+
+_REMEMBERED = 500  # changes of one task
 
 
 def open_task(name: str | None) -> Task | None:
@@ -24,6 +26,19 @@ def done(task: Task, limit: int) -> list[Task]:
     """The completed occurrences of this task's series, latest first."""
     query = "series = ? AND +status = 'completed' ORDER BY completed_at DESC, id DESC LIMIT ?"
     return list(select(query, task.series, limit))
+
+
+def moves_by_sync(tasks: Iterable[Task]) -> list[tuple[Task, Task]]:
+    """Each time that sync put one of these off while it was an open repeat: before, and after."""
+    moves = []
+    for task in tasks:
+        for entry, change in journal.history(task.id, _REMEMBERED):
+            before, after = change.before, change.after
+            if entry.channel != "sync" or entry.message == journal.CONFLICT:
+                continue
+            if before and after and before.repeat and after.status == "pending":
+                moves.append((before, after))
+    return [(before, after) for before, after in moves if _by_date(after) > _by_date(before)]
 
 
 def with_rule_back(task: Task, now: datetime) -> Task:

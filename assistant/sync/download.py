@@ -9,7 +9,7 @@ from assistant.formats.vtodo import Todo
 from assistant.storage import outbox, projects
 from assistant.storage.connection import transaction
 from assistant.storage.rows import encode
-from assistant.sync import arrivals, bases, ledger, local, marks, merge, vanished
+from assistant.sync import arrivals, bases, ledger, local, marks, merge, namesakes, vanished
 from assistant.sync.arrivals import Arrival
 from assistant.sync.bases import Base
 from assistant.sync.draft import Draft, changed
@@ -27,6 +27,7 @@ def take_in(
 ) -> list[Change]:
     """`gone_back` are the lists that were put back to an older state. Any more are added to it."""
     with transaction():
+        namesakes.make_way(batch, now)
         return _Download(batch, places, gone_back, now).run()
 
 

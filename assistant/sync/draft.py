@@ -92,6 +92,7 @@ class Draft:
         if not (self._changed or self._overruled):
             return []
         self._keep_one_open()
+        self._free_subtasks()
         self._break_loops()
         todos = [*(self._todos[uid] for uid in self._changed), *self._overruled]
         numbers = local.numbers({uid for todo in todos for uid in (todo.task.uid, *todo.links)})
@@ -165,6 +166,15 @@ class Draft:
             original, copy = second, first
         self.put(changed(copy, series=copy.task.uid))
         return original.task.uid
+
+    def _free_subtasks(self) -> None:
+        """One that was edited or added while its parent was deleted elsewhere stands alone."""
+        for uid in list(self._changed):
+            todo = self._todos[uid]
+            if todo.parent and todo.task.status == "pending":
+                parent = self.get(todo.parent)
+                if parent and parent.task.status == "deleted":
+                    self.put(replace(todo, parent=None))
 
     def _break_loops(self) -> None:
         if not any(self._todos[uid].links for uid in self._changed):

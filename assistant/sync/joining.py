@@ -1,4 +1,4 @@
-"""The first sync of a list that has tasks already, some of which the server may have too.
+"""The first sync with a list on the server, which may have some of the tasks that are to go there.
 
 Those with one uid are merged like any others. These are the twins that have different uids: they
 were typed on both machines, or came through a file that holds none.
@@ -11,25 +11,28 @@ from assistant.formats.vtodo import Todo
 from assistant.storage.connection import transaction
 from assistant.sync import ledger
 from assistant.sync.draft import Draft
+from assistant.sync.ledger import Place
 from assistant.tasks.task import Change
 
-_ONLY_HERE = "status != 'deleted' AND uid NOT IN (SELECT uid FROM sync_items) ORDER BY id"
+_NEVER_SENT = "status != 'deleted' AND uid NOT IN (SELECT uid FROM sync_items) ORDER BY id"
+_NOT_IN_LIST = """status != 'deleted' AND project NOT NULL
+    AND uid NOT IN (SELECT uid FROM sync_items WHERE list_id = ?) ORDER BY id"""
 _ONLY_THERE = """status != 'deleted' AND id IN (
     SELECT task_id FROM changes JOIN requests ON requests.id = request_id
     WHERE before IS NULL AND channel = 'sync'
-) AND uid IN (SELECT uid FROM sync_items WHERE state = 'there') ORDER BY id"""
+) AND uid IN (SELECT uid FROM sync_items WHERE state = 'there' AND list_id = ?) ORDER BY id"""
 
 Likeness = Callable[[Todo, Draft], Hashable | None]
 
 
-def fold_twins(now: datetime) -> list[Change]:
+def fold_twins(place: Place, now: datetime) -> list[Change]:
     """The server's task stays. Its twin goes to the trash, and leaves it whatever it lacked."""
     with transaction():
         draft = Draft(now)
-        here = draft.where(_ONLY_HERE)
+        here = _bound_for(place, draft)
         if not here:
             return []
-        there = draft.where(_ONLY_THERE)
+        there = draft.where(_ONLY_THERE, place.id)
         pairs = []
         for likeness in (_origin, _looks):
             unmatched: dict[Hashable, list[Todo]] = {}
@@ -47,6 +50,16 @@ def fold_twins(now: datetime) -> list[Change]:
         changes = draft.write()
         ledger.to_send({change.task.uid: 0 for change in changes})
         return changes
+
+
+def _bound_for(place: Place, draft: Draft) -> list[Todo]:
+    """The tasks that belong in a list, and are not there yet."""
+    if place.project:
+        todos = draft.where(_NOT_IN_LIST, place.id)
+    else:
+        todos = draft.where(_NEVER_SENT)
+    places = ledger.places()
+    return [todo for todo in todos if ledger.home_of(todo.task.project, places).id == place.id]
 
 
 def _origin(todo: Todo, draft: Draft) -> Hashable | None:

@@ -221,6 +221,10 @@ def settled(uids: Iterable[str]) -> None:
     connect().execute(f"DELETE FROM sync_unsent WHERE uid {AMONG}", (encode(list(uids)),))
 
 
+def rename_unsent(uid: str, new_uid: str) -> None:
+    connect().execute("UPDATE sync_unsent SET uid = ? WHERE uid = ?", (new_uid, uid))
+
+
 def refuse(uid: str, why: str) -> None:
     with transaction() as db:
         db.execute("UPDATE sync_unsent SET refusal = ? WHERE uid = ?", (why, uid))

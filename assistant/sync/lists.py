@@ -27,7 +27,7 @@ from config import redact
 
 MOST_TIES = 50
 
-_ADDRESS = "sync address"
+_ACCOUNT = "sync account"
 _ZONE = "sync zone told"
 
 
@@ -53,14 +53,14 @@ class Note(Struct):
 
 
 def known(account: Account) -> list[Place]:
-    """The lists that are synced. There are none while the address is new."""
-    if state.get(_ADDRESS, str) != account.url:
+    """The lists that are synced. There are none while the address or the user is new."""
+    if state.get(_ACCOUNT, str) != _name(account):
         return []
     return ledger.places()
 
 
 def main(account: Account) -> Place:
-    """The main list. When the address has changed, the old lists are left as they are."""
+    """The main list. When the account has changed, the old lists are left as they are."""
     places = known(account)
     if places:
         return places[0]
@@ -74,7 +74,7 @@ def choose(account: Account, chosen: TaskList) -> Place:
             for place in places:
                 ledger.leave(place)
             ledger.keep_place(Place(url=chosen.url, title=chosen.title))
-        state.put(_ADDRESS, account.url)
+        state.put(_ACCOUNT, _name(account))
     if not chosen.has_note:  # so that the next machine knows which list it is
         leave_note(account, note_from_here())
     return ledger.places()[0]
@@ -155,6 +155,10 @@ def note_in(glance: Glance | None) -> Note | None:
     with suppress(msgspec.DecodeError, RecursionError):
         return msgspec.json.decode(glance.note, type=Note)
     return None
+
+
+def _name(account: Account) -> str:
+    return f"{account.user} {account.url}"
 
 
 def _tell_zone(account: Account, note: Note) -> None:

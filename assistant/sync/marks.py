@@ -17,6 +17,7 @@ from assistant.storage.rows import encode
 # write arrived whose answer was lost, and whether an item was made from an older copy.
 _WRITES = f"{OURS}WRITES"
 _KEPT_WRITES = 16
+_TITLES = f"{OURS}TITLES"  # see `namesakes`
 _CHECKLIST = f"{OURS}CHECKLIST"
 _FAR_FUTURE = 2**40
 # We don't read these, but a person sets them.
@@ -62,8 +63,16 @@ def sign(item: Component) -> None:
 
 def start_afresh(item: Component) -> None:
     """For an item that is made from another task's."""
-    for name in (_WRITES, "SEQUENCE", "PERCENT-COMPLETE"):
+    for name in (_WRITES, _TITLES, "SEQUENCE", "PERCENT-COMPLETE"):
         task_part(item).put(name)
+
+
+def titles(item: Component) -> set[str]:
+    return set(task_part(item).text(_TITLES).split())
+
+
+def put_titles(item: Component, hashes: set[str]) -> None:
+    task_part(item).put(_TITLES, Property(" ".join(sorted(hashes))))
 
 
 def restore_ours(item: Component, earlier: Component) -> bool:

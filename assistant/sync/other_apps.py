@@ -7,7 +7,9 @@
 - An app that knows no repeats completes the task with its rule still on it.
 """
 
+from collections.abc import Iterator
 from datetime import datetime, timedelta
+from itertools import islice
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -27,6 +29,7 @@ from assistant.tasks.rule import Rule
 from assistant.tasks.task import Change, Task
 
 _TOGETHER = timedelta(days=2)  # between a finished task's arrival and that of the one after it
+_MOST_PASSED = 400  # occurrences that are looked at, between two syncs
 _OPEN_IN_SERIES = "status = 'pending' AND series = ?"
 _OPEN_UNDER = "parent_id = ? AND +status = 'pending'"
 _OF_ONE_OCCURRENCE = (merge.STATUS, merge.DUE, *((name,) for name in merge.BOOKKEEPING))
@@ -35,7 +38,7 @@ _OF_ONE_OCCURRENCE = (merge.STATUS, merge.DUE, *((name,) for name in merge.BOOKK
 class MovedOn(Struct, frozen=True):
     before: Todo
     at: datetime
-    is_ticked_off: bool  # and not merely put off, as far as the item alone can tell
+    ticks: int  # as far as the item alone can tell; none if it was merely put off
 
 
 class Repeats:
@@ -48,12 +51,12 @@ class Repeats:
         self._unticked: list[Task] = []  # as each was while it was completed
         self._onward: list[Edit] = []
         self._titles: set[str] = set()  # under which another app may have begun a new task
-        self._done: dict[tuple[str, object], str] = {}  # new finished tasks, by title and day
+        self._done: dict[tuple[str, object], list[str]] = {}  # new finished tasks, by title and day
 
     def notice_new(self, todo: Todo, arrival: Arrival) -> None:
         task = todo.task
         if task.status == "completed":
-            self._done[task.title, task.due_date] = task.uid
+            self._done.setdefault((task.title, task.due_date), []).append(task.uid)
             # Another app's old tasks are no reason to start anything.
             if task.repeat and arrival.item and marks.read(arrival.item, self.now).writes:
                 self._ticked_off.append(task.uid)
@@ -81,10 +84,10 @@ class Repeats:
         if 0 < modified < at.timestamp():
             at = datetime.fromtimestamp(modified, at.tzinfo)
         is_tasks_org = "tasks.org" in arrival.item.text("PRODID")
-        is_ticked_off = _has_fewer_left(before, after) or (
-            is_tasks_org and _is_next(before, after, at)
-        )
-        return MovedOn(mine, at, is_ticked_off)
+        ticks = _fewer_left(before, after)
+        if not ticks and is_tasks_org and _is_next(before, after, at):
+            ticks = 1
+        return MovedOn(mine, at, ticks)
 
     def follow_up(self) -> list[Change]:
         """Call it once the draft is written. Each step reads what the one before has stored."""
@@ -104,25 +107,34 @@ class Repeats:
         return changes + self.draft.write()
 
     def _record(self, moved: MovedOn) -> None:
-        """Give a series that has been moved on its finished occurrence, its streak and deadline."""
+        """Give a series that has been moved on its finished occurrences, streak and deadline."""
         before, todo = moved.before.task, self.draft.get(moved.before.task.uid)
         assert todo
-        done = self.draft.get(self._done.get((todo.task.title, before.due_date), ""))
-        if done:
-            self.draft.put(changed(done, series=before.series, repeat=None))
-        elif not moved.is_ticked_off:
+        finished: set[str] = set()
+        for number, passed in enumerate(_passed(before, todo.task, self.now)):
+            records = self._done.get((todo.task.title, passed.due_date), ())
+            if done := self.draft.get(next((x for x in records if x not in finished), "")):
+                self.draft.put(changed(done, series=before.series, repeat=None))
+                finished.add(done.task.uid)
+            elif number < moved.ticks:
+                finished.add(self._add_finished(passed, moved, is_last=number + 1 == moved.ticks))
+        if not finished:
             return
-        else:
-            uid = f"{before.uid}/{before.due_date}T{before.due_time or ''}"
-            at = clock.utc(moved.at)
-            if not self.draft.get(uid):
-                self.draft.put(
-                    changed(moved.before, uid=uid, status="completed", completed_at=at, repeat=None)
-                )
-        todo = changed(todo, streak=before.streak + 1, missed=0)
+        todo = changed(todo, streak=before.streak + len(finished), missed=0)
         if before.deadline and before.due_date and todo.task.due_date:
             todo = changed(todo, deadline=before.deadline + (todo.task.due_date - before.due_date))
         self.draft.put(todo)
+
+    def _add_finished(self, occurrence: Task, moved: MovedOn, *, is_last: bool) -> str:
+        """The item tells only when the last tick was. Any before it count as on time."""
+        uid = f"{occurrence.uid}/{occurrence.due_date}T{occurrence.due_time or ''}"
+        at, own = clock.utc(moved.at), occurrences.own(occurrence, self.now)
+        if own and not is_last:
+            at = min(at, own.start)
+        if not self.draft.get(uid):
+            task = replace(occurrence, uid=uid, status="completed", completed_at=at, repeat=None)
+            self.draft.put(replace(moved.before, task=task))
+        return uid
 
     def _take_back(self, finished: Task) -> None:
         """An occurrence that is unticked takes its series back, as it does here."""
@@ -209,9 +221,9 @@ class Repeats:
     def _carry(self, edit: Edit) -> None:
         """What was meant for a series goes to the task that has it now."""
         was, edited = edit.before.task, edit.after.task
-        record = self._done.get((edited.title, was.due_date))
-        if record and _start(edited) > _start(was):  # the other app ticked it off too
-            self.draft.fold({record: was.uid})
+        records = self._done.get((edited.title, was.due_date))
+        if records and _start(edited) > _start(was):  # the other app ticked it off too
+            self.draft.fold({records[0]: was.uid})
         for todo in self.draft.where(_OPEN_IN_SERIES, was.series):
             onward = edit.without(*_OF_ONE_OCCURRENCE)
             kept = Edit(edit.before, todo, at=edit.at + 1).without(merge.DUE)
@@ -237,9 +249,24 @@ def _rule(task: Task) -> Rule:
     return read_rule(task.repeat)
 
 
-def _has_fewer_left(before: Task, after: Task) -> bool:
+def _passed(before: Task, after: Task, now: datetime) -> Iterator[Task]:
+    """A series on each occurrence that it has been moved past."""
+    yield before
+    own = occurrences.own(before, now)
+    if own is None:
+        return
+    for occurrence in islice(series.after(before, own.start.astimezone(now.tzinfo)), _MOST_PASSED):
+        task = occurrences.standing_on(before, occurrence, now)
+        if _start(task) >= _start(after):
+            return
+        yield task
+
+
+def _fewer_left(before: Task, after: Task) -> int:
     left, had = _rule(after).count, _rule(before).count
-    return bool(left and had and left < had)
+    if left and had:
+        return max(had - left, 0)
+    return 0
 
 
 def _is_next(before: Task, after: Task, at: datetime) -> bool:

@@ -143,8 +143,8 @@ class _Sync:
             replaced = [each.place.id for each in surveys if each.is_replaced]
             self.outcome.received += vanished.settle(replaced, self.now)
         pull.remember(surveys, self.now)
-        self._join(main)
         for each in surveys:
+            self._join(each.place)
             if each.unfetched:
                 count = plural(each.unfetched, "item")
                 self.outcome.faults.append(f"{self.account.host} did not hand over {count}.")
@@ -162,11 +162,12 @@ class _Sync:
         whole = has_clash or may_be_back or is_due
         return pull.survey(place, Collection(self.account, place.url), glance, doubts, whole=whole)
 
-    def _join(self, main: Place) -> None:
-        if state.get(_JOINED, int) != main.id:
+    def _join(self, place: Place) -> None:
+        joined = state.get(_JOINED, list[int | None]) or []
+        if place.id not in joined:
             with transaction():
-                self.outcome.received += joining.fold_twins(self.now)
-                state.put(_JOINED, main.id)
+                self.outcome.received += joining.fold_twins(place, self.now)
+                state.put(_JOINED, [*joined, place.id])
 
     def _is_usable(self, found: Survey) -> bool:
         """A list that has gone is made again, once the user has said what becomes of its tasks."""

@@ -14,7 +14,7 @@ from assistant.formats.contentlines import Component
 from assistant.formats.vtodo import Todo
 from assistant.storage import projects, series
 from assistant.storage.connection import transaction
-from assistant.sync import arrivals, keys, ledger, local, marks
+from assistant.sync import arrivals, keys, ledger, local, marks, namesakes
 from assistant.sync.caldav.account import ServerError
 from assistant.sync.caldav.collection import Collection, Stale
 from assistant.sync.draft import changed
@@ -139,6 +139,8 @@ class Upload:
         flag = self._flags.get((todo.task.project or "").casefold())
         if not (marks.put_flag(item, flag) or is_new or always):
             return ""
+        if source is None:
+            namesakes.mark(item, todo.task)
         marks.sign(item)
         if original:
             keys.put_back(item, original)

@@ -4,8 +4,11 @@ from collections import Counter
 from collections.abc import Collection
 from datetime import datetime
 
+from msgspec.structs import replace
+
 from assistant.formats.vtodo import Todo
 from assistant.storage.connection import transaction
+from assistant.storage.rows import AMONG, encode
 from assistant.storage.unsent import Restored
 from assistant.sync import ledger, local
 from assistant.sync.draft import Draft
@@ -15,6 +18,8 @@ from assistant.tasks.task import Change, Task
 
 MOST_UNASKED = 10  # open tasks
 SMALLEST_LIST = 5  # of which most may not vanish unasked
+
+_EDITED_UNDER = f"parent_id {AMONG} AND uid IN (SELECT uid FROM sync_unsent WHERE restored IS NULL)"
 
 
 def miss_restored(main: Place) -> None:
@@ -63,6 +68,11 @@ def settle(replaced: Collection[int | None], now: datetime) -> list[Change]:
                 item.let_go()
                 draft.trash(doomed[item.uid])
         ledger.keep(items)
+        if not is_fault:
+            parents = encode([*local.numbers(doomed).values()])
+            for step in draft.where(_EDITED_UNDER, parents):
+                if step.task.status == "pending":
+                    draft.put(replace(step, parent=None))
         return draft.write()
 
 

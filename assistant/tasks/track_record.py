@@ -6,6 +6,7 @@
 from collections.abc import Sequence
 from datetime import date, datetime
 
+from assistant.tasks import series
 from assistant.tasks.task import Task
 from assistant.tasks.time_words import time_words
 from assistant.tasks.wording import name, near_day
@@ -34,6 +35,19 @@ def verdict(here: Task | None, done: Sequence[Task], period: Period | None, now:
     if here.series and period == (here.day, here.day) and _is_owed(here, then, now):
         return "No, not the latest one."
     return "Yes."
+
+
+def is_unknown(
+    done: Sequence[Task], moves: Sequence[tuple[Task, Task]], period: Period, now: datetime
+) -> bool:
+    """Whether an app moved the series past that time. Some leave no other sign of a tick."""
+    if _within(done, period, now):
+        return False
+    for before, after in moves:
+        for occurrence in series.on_days(before, *period, now):
+            if after.day and occurrence.day < after.day:
+                return True
+    return False
 
 
 def account(

@@ -79,6 +79,10 @@ class Radicale(Account):
             if not (folder / "port").exists():
                 _start(folder)
         super().__init__(f"http://127.0.0.1:{(folder / 'port').read_text()}", user, f"/{user}/")
+        self._shared_folder = shared_folder
+
+    def another_account(self):
+        return Radicale(self._shared_folder)
 
 
 def _start(folder):

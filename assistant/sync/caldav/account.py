@@ -42,7 +42,7 @@ class Response(Struct, frozen=True):
 
 class Account:
     def __init__(self, login: CalDAV) -> None:
-        self.url = login.url
+        self.url, self.user = login.url, login.username
         try:
             self._address = urlsplit(login.url)
             _port(self._address)
