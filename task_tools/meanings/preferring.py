@@ -21,7 +21,7 @@ _HUSH = re.compile(
 
 @meaning("briefing_time", takes=[Kind.REPEAT])
 def briefing_time(said: Said, context: Context) -> Candidate | None:
-    found = _HOUR.search(said.text.lower().rstrip(".!?"))
+    found = _HOUR.search(said.whole().lower().rstrip(".!?"))
     at = None
     if found:
         at = preferences.morning_time(found[1] or found[2], context)
@@ -37,7 +37,7 @@ def no_briefing(said: Said, context: Context) -> Candidate | None:
 
 @meaning("quiet")
 def quiet(said: Said, context: Context) -> Candidate | None:
-    text = said.text.lower().rstrip(".!")
+    text = said.whole().lower().rstrip(".!")
     found = _HUSH.search(re.sub(r"(at night|overnight)$", "after 10pm", text))
     hours = preferences.quiet_hours(found[0], context) if found else None
     return _setting("set_quiet_hours", hours=hours) if hours else None

@@ -52,6 +52,11 @@ class Said(Struct, frozen=True):
             return date_words(words)
         return joined(words)
 
+    def whole(self) -> str:
+        """The text, for a meaning that finds its dates and numbers in it by itself."""
+        self.used.update(self.all(*VALUES))
+        return self.text
+
     def put_back(self, kind: Kind) -> None:
         """Its meaning looked at these, and they were of no use."""
         self.used.difference_update(self.all(kind))
