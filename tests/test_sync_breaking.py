@@ -159,3 +159,24 @@ def test_taking_a_restore_back_sends_what_was_never_sent(agent, caldav):
     agent.command("restore", "2027-01-04-replaced-1")
     assert agent.say("sync")["reply"].startswith("In sync")
     assert agent.open_titles() == ["fence", "gate"] and len(caldav.texts()) == 2
+
+
+def test_a_backups_occurrence_that_was_withdrawn_since_does_not_end_its_series(agent, caldav):
+    agent.chat("add pill daily", "complete pill", "sync", "complete pill")
+    back_up(agent)
+    agent.chat("sync", "reopen 1", "sync")
+    on_the_server = caldav.texts()
+    agent.command("restore", "2027-01-04")
+    agent.say("sync")
+    assert (caldav.texts(), agent.open_titles()) == (on_the_server, ["pill"])
+
+
+def test_a_backups_edit_that_was_undone_since_is_not_sent(agent, caldav, another):
+    agent.chat("add fence", "sync")
+    another().chat("sync", "make fence urgent", "sync")
+    agent.at("2027-01-04 12:00").say("rename fence to gate")
+    back_up(agent)
+    agent.chat("rename gate to fence", "sync")
+    agent.command("restore", "2027-01-04")
+    agent.say("sync")
+    assert agent.open_titles() == ["fence"]

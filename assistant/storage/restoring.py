@@ -16,15 +16,14 @@ _REPLACED = "-replaced-"
 def restore(database: Path, backup: Path, now: datetime) -> Path | None:
     """Gives where the replaced list is kept, if there was one."""
     kept = _unused(backups.folder(database), now)
+    is_final = _REPLACED in backup.name
     connection.close()
     with closing(sqlite3.connect(":memory:", isolation_level=None)) as restored:
         with backups.opened(backup) as stored:
             stored.backup(restored)
         schema.upgrade(restored, backup, back_up=False)
-        unsent.note_restore(
-            restored, is_synced=settings().caldav is not None, is_final=_REPLACED in backup.name
-        )
-        if not _overwrite(database, restored, kept):
+        unsent.note_restore(restored, is_synced=settings().caldav is not None, is_final=is_final)
+        if not _overwrite(database, restored, kept, is_final=is_final):
             _swap(database, restored, kept)
     if kept.exists():
         return kept
@@ -36,7 +35,7 @@ def _unused(folder: Path, now: datetime) -> Path:
     return next(name for name in names if not name.exists())
 
 
-def _overwrite(database: Path, restored: sqlite3.Connection, kept: Path) -> bool:
+def _overwrite(database: Path, restored: sqlite3.Connection, kept: Path, *, is_final: bool) -> bool:
     """Through SQLite, so that its log and any running process follow. False if it is unreadable."""
     if not (database.exists() and database.stat().st_size):
         return False
@@ -50,7 +49,7 @@ def _overwrite(database: Path, restored: sqlite3.Connection, kept: Path) -> bool
         with closing(sqlite3.connect(database, timeout=connection.LOCK_WAIT)) as live:
             live.executescript("BEGIN IMMEDIATE; ROLLBACK")
             backups.copy(database, kept)
-            _carry_over(kept, restored)
+            _carry_over(kept, restored, is_final=is_final)
             restored.backup(live, progress=give_up_when_locked)
     except sqlite3.DatabaseError as error:
         if not error.sqlite_errorname.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
@@ -59,7 +58,7 @@ def _overwrite(database: Path, restored: sqlite3.Connection, kept: Path) -> bool
     return True
 
 
-def _carry_over(replaced: Path, restored: sqlite3.Connection) -> None:
+def _carry_over(replaced: Path, restored: sqlite3.Connection, *, is_final: bool) -> None:
     """What the phone was sent stays sent, and no number that it has seen goes to another task."""
     with suppress(sqlite3.DatabaseError), backups.opened(replaced) as old:
         if old.execute("PRAGMA user_version").fetchone() != (schema.VERSION,):
@@ -70,7 +69,7 @@ def _carry_over(replaced: Path, restored: sqlite3.Connection) -> None:
         restored.executemany("REPLACE INTO state VALUES (?, ?)", notes)
         for _, *letter in old.execute("SELECT * FROM outbox ORDER BY id").fetchall():
             restored.execute(f"REPLACE INTO outbox VALUES (NULL{', ?' * len(letter)})", letter)
-        unsent.learn_from(old, restored)
+        unsent.learn_from(old, restored, is_final=is_final)
 
 
 def _swap(database: Path, restored: sqlite3.Connection, kept: Path) -> None:

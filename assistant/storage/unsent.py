@@ -19,6 +19,7 @@ class Restored(StrEnum):
     """Of a task that came back with a backup, until it is edited or synced."""
 
     SENT = "sent"  # so if the server lacks it, it has been deleted since
+    SETTLED = "settled"  # the same, and its edits that were waiting have been sent or undone
     UNSURE = "unsure"  # it may never have got there
 
 
@@ -54,7 +55,7 @@ def note_restore(backup: sqlite3.Connection, *, is_synced: bool, is_final: bool)
         backup.execute(marked, (Restored.SENT, Restored.UNSURE))
 
 
-def learn_from(replaced: sqlite3.Connection, backup: sqlite3.Connection) -> None:
+def learn_from(replaced: sqlite3.Connection, backup: sqlite3.Connection, *, is_final: bool) -> None:
     """The list that a backup replaces knows which of its tasks have reached the server since."""
     was_deleted = "status = 'deleted' AND EXISTS (SELECT 1 FROM sync_lists)"
     marks = replaced.execute(
@@ -63,6 +64,10 @@ def learn_from(replaced: sqlite3.Connection, backup: sqlite3.Connection) -> None
         (Restored.SENT,),
     )
     backup.executemany("UPDATE sync_unsent SET restored = ? WHERE uid = ?", marks)
+    if not is_final:
+        at_rest = f"{_WAS_SENT} AND uid NOT IN (SELECT uid FROM sync_unsent)"
+        marks = replaced.execute(f"SELECT ?, uid FROM tasks WHERE {at_rest}", (Restored.SETTLED,))
+        backup.executemany("UPDATE sync_unsent SET restored = ? WHERE uid = ?", marks)
 
 
 def erase(uids: Iterable[str]) -> None:

@@ -179,7 +179,7 @@ class _Download:
             merged = self._give_way(mine, ours)
         elif not (base and their_edit):
             merged = self._merge_by_history(mine, theirs, base, at)
-        elif unsent.restored and not by_another_app and 0 < unsent.at <= at:
+        elif not by_another_app and unsent.is_outdated(at):
             merged = self._give_way(mine, ours)
         else:
             merged = merge.merge(Edit(base.ours, mine, unsent.at), their_edit)

@@ -73,6 +73,12 @@ class Unsent(Struct, frozen=True, gc=False):
     refusal: str | None = None
     restored: Restored | None = None
 
+    def is_outdated(self, written_at: int) -> bool:
+        """Whether it is a backup's edit that one of our machines has since gone past."""
+        if not (self.restored and self.at):
+            return False
+        return self.restored is Restored.SETTLED or self.at <= written_at
+
 
 _decode_copies = msgspec.json.Decoder(Copies).decode
 

@@ -42,9 +42,13 @@ def make_way(batch: Sequence[Arrival], now: datetime) -> None:
         return
     for uid in local.numbers(theirs):
         task = next(select(f"uid = ? AND NOT {_WAS_SYNCED}", uid), None)
-        if task and _is_another(task, theirs[uid]):
-            whole = select(f"(uid = ? OR series = ?) AND NOT {_WAS_SYNCED}", uid, task.series)
-            _rename(list(whole), now)
+        if not (task and _is_another(task, theirs[uid])):
+            continue
+        if task.series == uid or not _FORMAT_1.fullmatch(uid):  # the series' name clashes too
+            whole = select(f"series = ? AND NOT {_WAS_SYNCED}", task.series)
+            _rename(list(whole), None, now)
+        else:
+            _rename([task], task.series, now)
 
 
 def _may_clash(task: Task) -> bool:
@@ -72,10 +76,11 @@ def _hashed(title: str) -> str:
     return f"{zlib.crc32(title.encode()):08x}"
 
 
-def _rename(tasks: list[Task], now: datetime) -> None:
-    """One task, or those of one series. They keep their numbers, history and undo."""
+def _rename(tasks: list[Task], series: str | None, now: datetime) -> None:
+    """They keep their numbers, history and undo. Their series is renamed too, if not given."""
     uids = {task.uid: new_uid() for task in tasks}
-    series = uids.get(tasks[0].series or tasks[0].uid) or new_uid()
+    if series is None:
+        series = uids.get(tasks[0].series or tasks[0].uid, new_uid())
     changes = [
         Change(task, replace(task, uid=uids[task.uid], series=task.series and series))
         for task in tasks

@@ -78,6 +78,8 @@ def settle(replaced: Collection[int | None], now: datetime) -> list[Change]:
 
 def is_leaving(uid: str, now: datetime) -> bool:
     """Whether a task has vanished from the server, and nothing here speaks for it."""
+    if uid in ledger.only_in_the_backup():
+        return True
     items = [item for item in ledger.by_uid([uid])[uid] if item.state in ("missing", "held")]
     return uid in _doomed(items, now)
 
