@@ -11,7 +11,7 @@ from assistant.language.attributes import read_attributes, without
 from assistant.language.candidates import Doubt
 from assistant.language.dates import DateError, TimesNeeded, read_when
 from assistant.language.dates.finder import Found, find, find_lengths
-from assistant.language.spans import Span, find_span, find_weekdays
+from assistant.language.day_ranges import DayRange, find_day_range, find_weekdays
 from assistant.language.title_doubts import PRONOUNS, doubt_about, is_out_of_reach
 from assistant.text import one_line, unquote
 
@@ -81,9 +81,9 @@ def read_new_task(text: str, now: datetime, *, joined: bool = True) -> Draft | N
     """
     arguments, rest = read_attributes(one_line(text), now)
     rest, doubt = _written_out(rest, now)
-    span = find_span(rest, now)
-    if span and not _repeats(rest, now):
-        draft = _over_several_days(arguments, rest, span, now, joined=joined)
+    day_range = find_day_range(rest, now)
+    if day_range and not _repeats(rest, now):
+        draft = _over_several_days(arguments, rest, day_range, now, joined=joined)
     else:
         draft = _read(arguments, rest, now, joined=joined)
     if draft is None:
@@ -117,19 +117,19 @@ def _repeats(text: str, now: datetime) -> bool:
 
 
 def _over_several_days(
-    arguments: Arguments, text: str, span: Span, now: datetime, *, joined: bool
+    arguments: Arguments, text: str, day_range: DayRange, now: datetime, *, joined: bool
 ) -> Draft | None:
     """The days stay in the title. Unless another day is named, it is due on the first."""
-    days = text[span.start : span.end]
-    quoted = f'{text[: span.start]}"{days}"{text[span.end :]}'
+    days = text[day_range.start : day_range.end]
+    quoted = f'{text[: day_range.start]}"{days}"{text[day_range.end :]}'
     draft = _read(arguments, quoted, now, joined=joined)
     if draft is None or "title" not in draft.arguments:
         return None
     read = draft.arguments | {"title": draft.arguments["title"].replace(f'"{days}"', days)}
     if "due_date" in read and _names_a_day(read["due_date"], now):
         return Draft(read, draft.doubt)
-    read["due_date"] = f"{span.first_day} {read.get('due_date', '')}".strip()
-    return Draft(read, Doubt.WORDING if span.doubtful else draft.doubt)
+    read["due_date"] = f"{day_range.first_day} {read.get('due_date', '')}".strip()
+    return Draft(read, Doubt.WORDING if day_range.doubtful else draft.doubt)
 
 
 def _names_a_day(words: str, now: datetime) -> bool:

@@ -17,14 +17,14 @@ _WORKING_WEEK = r"(from )?\b(?P<days>mon(day)? to fri(day)?)(?=,? (at )?\d| to )
 _NOT_A_TIME = r"(?![\w:/-]|\.\d| ?[ap]\.?m\b)"
 
 
-class Span(Struct, frozen=True):
+class DayRange(Struct, frozen=True):
     start: int
     end: int
     first_day: str  # as date words
     doubtful: bool  # whether the task is due on that day
 
 
-def find_span(text: str, now: datetime) -> Span | None:
+def find_day_range(text: str, now: datetime) -> DayRange | None:
     if not re.search(_HAS_A_LINK, text):
         return None
     masked = mask_quotes(text).lower()
@@ -33,7 +33,7 @@ def find_span(text: str, now: datetime) -> Span | None:
         return None
     for pattern in _patterns(words):
         if found := re.search(rf"(?<!\S)(?:(?:from|between|on|for) )?{pattern}", masked):
-            return _span(found, now)
+            return _day_range(found, now)
     return None
 
 
@@ -66,7 +66,7 @@ def _one_of(words: list[str], meaning: str) -> str:
     return "(?:{})".format("|".join(word for word in words if word in MEANINGS[meaning]) or "(?!)")
 
 
-def _span(found: re.Match[str], now: datetime) -> Span | None:
+def _day_range(found: re.Match[str], now: datetime) -> DayRange | None:
     first_day = " ".join(filter(None, (found["day"], found.groupdict().get("month"))))
     try:
         first = read_when(first_day, now).day
@@ -76,4 +76,4 @@ def _span(found: re.Match[str], now: datetime) -> Span | None:
     if last and int(last.rstrip("stndrh")) <= first.day:
         return None  # "Jan 12 - 7" ends in an hour
     is_ahead = found[0].startswith("for ")  # "book a room for 3 to 5 May" is to do before then
-    return Span(found.start(), found.end(), first_day, is_ahead or bool(found["choice"]))
+    return DayRange(found.start(), found.end(), first_day, is_ahead or bool(found["choice"]))
