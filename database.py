@@ -105,9 +105,8 @@ def reopen(tasks: Sequence[Task], author: Author) -> list[Change]:
     """
     with transaction():
         tasks = _one_of_each_series(tasks)
-        moments = {task.closed_at for task in tasks}
-        closed = [task for task in descendants(tasks) if task.status != "pending"]
-        along = [task for task in closed if task.closed_at in moments]
+        closings = {(task.status, task.closed_at) for task in tasks}
+        along = [task for task in descendants(tasks) if (task.status, task.closed_at) in closings]
         back = []
         for task in _one_of_each_series([*tasks, *along]):
             task = replace(task, status="pending", completed_at=None, deleted_at=None)

@@ -1,5 +1,6 @@
 """Adding tasks."""
 
+import re
 from datetime import datetime
 from typing import Annotated
 
@@ -7,6 +8,7 @@ from msgspec.structs import replace
 
 import database
 from assistant import clock
+from assistant.errors import UserError
 from assistant.language.schedule import scheduled
 from assistant.storage import journal, projects
 from assistant.tasks import wording
@@ -17,6 +19,13 @@ from task_tools import add_sentences, checklist_sentences, reminding, twins
 from task_tools.details import Details, detailed
 from task_tools.projects import start_checklist
 from task_tools.receipts import receipt
+
+# What is left of a rule in its title: "then 7 days off", "then twice a day".
+_ANOTHER_PHASE = (
+    r"(?i)(\b(then|and|on|with|followed by)|,) (an? |\w+[ -])?(day|week)s? (off|break|rest)\b.*"
+    r"|\b(then|followed by) .*\b(daily|weekly|(a|per|every( other)?|\d+) (day|week)s?)\b.*|\bthen$"
+)
+_ON_AND_OFF = r"(?i)\b\w+ (day|week)s? on,? (and |then )?\w+ ((day|week)s? )?off\b"
 
 
 class NewTask(Details, frozen=True):
@@ -131,7 +140,18 @@ def _task(wanted: NewTask, author: Author, now: datetime) -> Task:
     )
     if wanted.due_date:
         task = scheduled(task, wanted.due_date, now)
+    _check_one_rule(task)
     return detailed(task, wanted, now)
+
+
+def _check_one_rule(task: Task) -> None:
+    is_phased = task.repeat and re.search(_ANOTHER_PHASE, task.title)
+    is_a_cycle = " off" in task.title.lower() and re.search(_ON_AND_OFF, task.title)
+    if is_phased or is_a_cycle:
+        raise UserError(
+            "A repeat has one rule, so it can't rest or change after a while. "
+            "Add each stretch as a task, with the day that it starts."
+        )
 
 
 def _identity(task: Task) -> tuple[object, ...]:

@@ -1,27 +1,23 @@
 """Completing, skipping, deleting and reopening tasks."""
 
-from datetime import datetime
 from typing import Annotated
 
 import database
 from assistant.errors import UserError
 from assistant.language import slots
-from assistant.language.candidates import Doubt
+from assistant.language.candidates import Doubt, Filling
 from assistant.language.references import THIS_ONE, read_ids
-from assistant.language.slots import A_TASK, MY_TASKS
+from assistant.language.slots import MY_TASKS
 from assistant.storage import journal
-from assistant.tasks import series
 from assistant.tasks.task import Task
 from assistant.tasks.view import View
-from assistant.tasks.wording import day_words, due_words, name, near_due_words
+from assistant.tasks.wording import name
 from assistant.toolkit import (
     Author,
     ByDate,
     Caller,
     Consent,
     Context,
-    DateWords,
-    Filling,
     Focus,
     Options,
     Receipt,
@@ -29,8 +25,15 @@ from assistant.toolkit import (
     tool,
 )
 from task_tools import checklist_sentences, twins
-from task_tools.occurrences import check_not_early, skipping, to_tick_off, without_selected
-from task_tools.reminding import whose
+from task_tools.occurrences import (
+    check_not_early,
+    dose_in,
+    skipping,
+    to_tick_off,
+    what_is_left_out,
+    without_selected,
+)
+from task_tools.reminding import called_off, dose, mere_reminder, skipped, whose
 from task_tools.targets import ClosedTasks, OpenTasks, require_open
 
 _NAMED = 5  # tasks, in the notes of a receipt
@@ -70,18 +73,11 @@ def _tasks_in(text: str, context: Context) -> list[Task]:
     return list(context.named(text))
 
 
-def whose_day(text: str, context: Context) -> Filling:
-    """ "Friday's", but not "this week's"."""
-    period = whose(text, context)
-    if not period:
-        return None
-    return slots.one_day(period, context)
-
-
 @tool(
     f"(complete|done [with]|[i] finished|completed) <task_id:task> [{_OFF_THE_LIST}]",
     "(complete|done [with]|tick off) <task_id:a_series> for <occurrence:period>",
     "(complete|done [with]|tick off|[i] (did|took|gave)) <occurrence:whose> <task_id:known>",
+    "(complete|done [with]|tick off|[i|ive] [just] (did|took|taken|gave|had)) <:dose>",
     f"<occurrence:whose> <task_id:known> [is|was] {_DONE}",
     f"(complete|tick off) {_SUBTASKS}",
     "finish <task_id:pointed>",
@@ -97,6 +93,7 @@ def whose_day(text: str, context: Context) -> Filling:
         "a_series": a_series,
         "subtasks": subtasks,
         "whose": whose,
+        "dose": dose,
         **checklist_sentences.READERS,
     },
     core=True,
@@ -116,7 +113,9 @@ def complete_task(
         # One that repeats itself must not tick off the occurrence that it has just brought up.
         next_up = {task.id for task in journal.added_by(author) if task.repeat}
         waiting = [task for task in waiting if task.id not in next_up]
-    if not occurrence and options.has_a_person:
+    part = dose_in(occurrence, author.now)
+    names_no_day = not occurrence or (part and part.names_only_a_dose)
+    if names_no_day and options.has_a_person:
         for task in waiting:
             if task.id in occurrences:
                 check_not_early(task, occurrences[task.id], consent, author.now)
@@ -130,14 +129,15 @@ def complete_task(
 
 @tool(
     f"(delete|remove|erase|del|rm) <task_id:task> [{_OFF_THE_LIST}]",
-    f"cancel [the|my] {A_TASK} (to|for|about) <task_id:task>",
+    "cancel [the|my] (task|(todo|to do) [item]) (to|for|about) <task_id:task>",
+    "cancel [the|my] reminder (to|for|about) <task_id:mere_reminder>",
     "(clear|delete) [the] completed [tasks] -> task_id=all completed tasks",
     "<task_id:ids> delete",
     f"(delete|remove|clear) {_SUBTASKS}",
     f"(clear|empty|wipe|erase|delete) [out] {MY_TASKS} -> task_id=everything",
     *checklist_sentences.DELETE_FORMS,
     examples=("delete the dentist task",),
-    readers={"subtasks": subtasks, **checklist_sentences.READERS},
+    readers={"subtasks": subtasks, "mere_reminder": mere_reminder, **checklist_sentences.READERS},
     core=True,
     writes=True,
 )
@@ -181,10 +181,10 @@ def reopen_task(tasks: ClosedTasks, author: Author) -> Receipt:
 
 @tool(
     "skip [[the] next] <task_id:known> [this time|once]",
-    "skip <task_id:known> [on|for] <day:one_day>",
-    "skip <day:whose_day> <task_id:known>",
+    "skip <:skipped>",
+    "(no|cancel|leave out|dont remind me (about|of|to [take])) <:called_off>",
     examples=("skip 3 this time",),
-    readers={"whose_day": whose_day},
+    readers={"skipped": skipped, "called_off": called_off},
     cues=r"skip|(this|that) (once|time|week only)|just (this|that)|holiday|(is|are) off\b",
     writes=True,
 )
@@ -193,11 +193,11 @@ def skip_task(
     author: Author,
     focus: Focus,
     by_date: ByDate,
-    day: Annotated[DateWords, "if said"] = None,
+    day: Annotated[str | None, "days or dose, as said"] = None,
 ) -> Receipt:
-    """Leave out one occurrence of repeating tasks, without completing it."""
+    """Leave out occurrences of repeating tasks, without completing them."""
     require_open(tasks)
-    skipped = []
+    left = []
     for task in tasks:
         if day or not by_date.has(task):
             following = skipping(task, day, focus, author.now)
@@ -205,20 +205,11 @@ def skip_task(
             following = without_selected(task, by_date, author.now)
         if following is None:
             raise UserError(f"{name(task)} has no later occurrence. Move it or delete it instead.")
-        skipped.append(following)
-    lines = [_skip_words(*pair, author.now) for pair in zip(tasks, skipped, strict=True)]
-    changes = database.reschedule(skipped, author, afresh=True)
+        left.append(following)
+    pairs = zip(tasks, left, strict=True)
+    lines = [f"Skipped {what_is_left_out(*pair, author.now)}" for pair in pairs]
+    changes = database.reschedule(left, author, afresh=True)
     return Receipt(changes, "\n".join(lines), in_brief=True)
-
-
-def _skip_words(before: Task, after: Task, now: datetime) -> str:
-    before, after = series.shown(before, now), series.shown(after, now)
-    later = set(after.skipped_days) - set(before.skipped_days)
-    if later:
-        which = day_words(min(later), now.date())
-    else:
-        which = due_words(before, now)
-    return f"Skipped {name(after)} ({which}). Next: {near_due_words(after, now)}."
 
 
 def _freed(finished: list[Task]) -> list[Task]:

@@ -19,7 +19,7 @@ from assistant.text import one_line
 from assistant.toolkit import EACH, UNLISTED, Author, ByDate, DateWords, Focus, Receipt, tool
 from task_tools import checklist_sentences, edit_sentences, projects, reminding
 from task_tools.details import Details, Field, detailed
-from task_tools.occurrences import later_one, set_apart
+from task_tools.occurrences import later_one, retimed, set_apart
 from task_tools.receipts import receipt
 from task_tools.targets import OpenTasks, require_open
 
@@ -30,7 +30,7 @@ class _Texts(Details, frozen=True, kw_only=True):
     note: Annotated[str | None, "is appended"] = None
     description: Annotated[str | None, "replaces the notes"] = None
     repeat: Annotated[str | None, "the series' rule, time or end"] = None
-    occurrence: Annotated[str | None, "day of a repeat to move"] = None
+    occurrence: Annotated[str | None, "day or dose of a repeat to move"] = None
     checklist: Annotated[bool, UNLISTED] = False  # a project that is new is to be one
 
 
@@ -45,8 +45,8 @@ Edits = Annotated[list[Edit], EACH, "more edits: [{task_id, any field}]"]
 
 
 @tool(
-    *edit_sentences.FORMS,
     *reminding.EDIT_FORMS,
+    *edit_sentences.FORMS,
     *checklist_sentences.EDIT_FORMS,
     examples=(
         "move everything overdue to Monday",
@@ -78,6 +78,9 @@ def edit_task(
             raise UserError("Rename one task at a time.")
         for task in edit.tasks:
             task = edited.get(task.id, task)
+            if changed := _with_dose_retimed(task, edit, now):
+                edited[task.id] = _edited(changed, replace(edit, due_date=None, repeat=None), now)
+                continue
             if task.id in by_date.later and task.id not in by_date.current:
                 later = _going_along(task, by_date.later[task.id], edit, now)
                 if later is None:
@@ -98,6 +101,14 @@ def edit_task(
     dates = [edit.due_date for edit in edits]
     result = receipt(changes, author, dates, asked=any(edit.remind for edit in edits))
     return replace(result, notes=[*notes, *result.notes])
+
+
+def _with_dose_retimed(task: Task, edit: Edit, now: datetime) -> Task | None:
+    """A new time or rule for "the evening pill" must not take the morning's away."""
+    words = edit.repeat or edit.due_date
+    if not (words and edit.occurrence) or _moves_only(edit, now):
+        return None
+    return retimed(task, edit.occurrence, words, now)
 
 
 def _follow_into_projects(edited: dict[int, Task]) -> None:

@@ -1,26 +1,46 @@
 """Which occurrence of a series a request is about."""
 
+import re
 from collections.abc import Sequence
-from datetime import date, datetime, timedelta
+from contextlib import suppress
+from datetime import date, datetime, time, timedelta
+from itertools import groupby
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from assistant import clock
 from assistant.errors import UserError
 from assistant.language.dates import DateError, When, read_when
-from assistant.language.dates.clocks import PART_HOURS
 from assistant.language.schedule import stopped
 from assistant.storage import series as stored
 from assistant.storage.reading import with_uid
-from assistant.tasks import occurrences, series
+from assistant.tasks import occurrences, pauses, series
 from assistant.tasks.identity import next_uid
 from assistant.tasks.occurrences import Occurrence
-from assistant.tasks.task import Task
+from assistant.tasks.repeat_words import describe
+from assistant.tasks.rrule import read_rule, write_rule
+from assistant.tasks.task import Task, time_or_midnight
 from assistant.tasks.time_words import time_words
-from assistant.tasks.wording import day_words, due_words, moment_words, name
+from assistant.tasks.wording import (
+    day_words,
+    due_words,
+    moment_words,
+    name,
+    near_due_words,
+    occurrence_words,
+    with_details,
+)
 from assistant.toolkit import ByDate, Consent, Focus
 
-_PART_OF_DAY = 3  # hours to either side
+if TYPE_CHECKING:
+    from assistant.language.spans import Span
+
+_PART_OF_DAY = 3  # hours
+_LABEL = r"\d{4}-\d\d-\d\d[ T]\d\d:[-+:\d]+"
+_ABOUT = 90  # minutes
+_SMALL_HOURS = timedelta(hours=5)
+_FURTHEST = 10_000  # occurrences that are looked through
 
 
 def to_tick_off(
@@ -70,32 +90,100 @@ def check_not_early(task: Task, occurrence: Occurrence, consent: Consent, now: d
         consent.require(f"{name(task)} is not due yet. {question}")
 
 
-def later_one(task: Task, words: str | None, focus: Focus, now: datetime) -> Occurrence | None:
-    """The occurrence that is named or was shown, if it is on a later day than the current one."""
-    label = words or focus.occurrences.get(task.id)
+def spans_for(task: Task, words: str, now: datetime) -> list["Span"]:
+    """The days to come. But on a Tuesday, "Monday's" is yesterday's if that is still open."""
+    from assistant.language.spans import read_spans
+
     here = series.current(task, now)
-    if not (label and here and series.runs(task)):
+    with suppress(DateError):
+        spans = read_spans(words, now, back=True)
+        is_one_day = len(spans) == 1 and spans[0].end - spans[0].start == timedelta(1)
+        if here and is_one_day and spans[0].start.date() == here.day:
+            return spans
+    return read_spans(words, now)
+
+
+def named(task: Task, words: str, now: datetime, *, whole_parts: bool = False) -> list[Occurrence]:
+    """The open occurrences that the words name, in order. It is an error if there are none.
+
+    A part of the day must come to one of them, unless `whole_parts`.
+    """
+    if task.is_halted:
+        raise UserError(f'{name(task)} is paused. Say "resume {task.id}" first.')
+    if labelled := _by_label(task, words, now):
+        return [labelled]
+    found: set[Occurrence] = set()
+    for span in spans_for(task, words, now):
+        if span.is_open_ended:
+            raise UserError(
+                f'"{words}" has no end. Name one, as in "from Friday to Sunday", '
+                f'or say "pause {task.id}" on the day.'
+            )
+        within = _within(task, span, now)
+        if span.doses and not (whole_parts and len(span.doses) == 1):
+            _check_one_a_day(task, span, within)
+        found.update(within[: span.count])
+    if not found:
+        raise _none_open(task, words, now)
+    return sorted(found, key=lambda each: each.start)
+
+
+def later_one(task: Task, words: str | None, focus: Focus, now: datetime) -> Occurrence | None:
+    """The occurrence that is named, or was shown on a later day, unless it is the current one."""
+    here = series.current(task, now)
+    if not (here and series.runs(task)):
         return None
-    when = _near(label, here, now)
-    if when.day <= here.day or when.day == task.due_date:
+    if not words:
+        return _shown_later(task, here, focus, now)
+    first, *more = named(task, words.removeprefix("from "), now)
+    if more and (first != here or more[-1].day != here.day):
+        which = occurrence_words(task, [first, *more], now)
+        raise UserError(
+            f"{name(task)} comes several times then ({which}). Name one, by its day and time."
+        )
+    if first in (here, occurrences.own(task, now)):
         return None
-    later = series.on(task, when.day, when.time, now)
-    if words and not later:
-        raise UserError(f"{name(task)} does not occur on {day_words(when.day, now.date())}.")
-    return later
+    return first
 
 
 def skipping(task: Task, words: str | None, focus: Focus, now: datetime) -> Task | None:
-    """The series without its current occurrence, or without all of a day that is named or shown.
+    """The series without what the words name, or else a day that was shown, or its current one.
 
-    None if that was its last.
+    None if that leaves nothing.
     """
-    if later := later_one(task, words, focus, now):
-        return _without_day(task, later.day)
     here = series.current(task, now)
-    if words:
-        return _after_skipping_named(task, here, words, now)
+    if words and task.repeat_after_done:
+        return _skipping_in_turn(task, words, now)
+    if words and task.repeat:
+        return leaving_out(task, named(task, words, now), now)
+    if here and series.runs(task) and (later := _shown_later(task, here, focus, now)):
+        return _without_day(task, later.day)
     return series.after_skipping(task, here, now)
+
+
+def leaving_out(task: Task, gone: Sequence[Occurrence], now: datetime) -> Task | None:
+    """The series without exactly these. What would cost it any other is refused."""
+    left = pauses.without(task, gone, now)
+    if left and series.runs(task):
+        differing = set(pauses.left_out(task, left, now)).symmetric_difference(gone)
+        if any(each.start > now for each in differing):
+            raise UserError(
+                f"{name(task)} has one that was moved to {due_words(task, now)}. "
+                "Complete or skip those before it first."
+            )
+    return left
+
+
+def what_is_left_out(before: Task, after: Task, now: datetime) -> str:
+    """For a receipt: "#1 pill (Tue 5 Jan, 21:00). Next: today at 09:00."."""
+    which = occurrence_words(before, pauses.left_out(before, after, now), now)
+    line = f"{with_details(name(after), [which])}."
+    if after.is_halted:
+        return f"{line} It is still paused."
+    coming = next(each for each in pauses.still_open(after, now))
+    if coming.start < now and coming.time:  # it has reminded already
+        coming = next(series.after(after, now), coming)
+    return f"{line} Next: {near_due_words(series.standing_on(after, coming, now), now)}."
 
 
 def without_selected(task: Task, by_date: ByDate, now: datetime) -> Task | None:
@@ -107,36 +195,17 @@ def without_selected(task: Task, by_date: ByDate, now: datetime) -> Task | None:
     return task
 
 
-def _after_skipping_named(
-    task: Task, here: Occurrence | None, words: str, now: datetime
-) -> Task | None:
-    """Words with no time take in every occurrence of their day."""
-    when = _near(words, here, now)
-    day = when.day
-    if here:
-        if day < here.day:
-            raise UserError(f"{name(task)} has none open for {day_words(day, now.date())}.")
-        if series.runs(task) and here.day < day == task.due_date:
-            here = occurrences.own(task, now)  # the one that was moved there
-    if when.time and _is_past(task, day, when.time, here):
-        raise UserError(f"{name(task)} has none open for {time_words(when.time)}.")
-    following = series.after_skipping(task, here, now)
-    while following and following.day == day and not when.time:
-        following = series.after_skipping(following, occurrences.own(following, now), now)
-    return following
-
-
 def set_apart(task: Task, later: Occurrence, now: datetime) -> tuple[Task, Task]:
-    """The series without one of its later days, and a new task that stands for that day's."""
-    if len(list(series.on_days(task, later.day, later.day, now))) > 1:
-        raise UserError(
-            f"{name(task)} has several times on {day_words(later.day, now.date())}. "
-            "One of them can be moved once it is the next."
-        )
+    """The series without one of its later occurrences, and a new task that stands for that one."""
+    left = leaving_out(task, [later], now)
+    assert left  # it still has its current one
+    which: date = later.wall
+    if later.day in left.skipped_days:
+        which = later.day
     alone = replace(
         stopped(series.standing_on(task, later, now)),
         id=0,
-        uid=_uid_apart(task, later.day),
+        uid=_uid_apart(task, which),
         series=None,
         source=None,
         created_at=clock.utc(now),
@@ -145,28 +214,111 @@ def set_apart(task: Task, later: Occurrence, now: datetime) -> tuple[Task, Task]
         missed=0,
         streak=0,
     )
-    return _without_day(task, later.day), alone
+    return left, alone
 
 
-def _is_past(task: Task, day: date, at: str, here: Occurrence | None) -> bool:
-    """Whether a later occurrence on that day has become the current one.
+def retimed(task: Task, which: str, words: str, now: datetime) -> Task | None:
+    """A series with one of its several times changed for good. None if `which` names no such."""
+    times, dose = occurrences.times_of_day(task), dose_in(which, now)
+    if not (task.repeat and dose and len(times) > 1):
+        return None
+    old = named(task, which, now)[0].time
+    when = read_when(words, now)
+    rule = read_rule(task.repeat, time_or_midnight(task.usual_time))
+    keeps_the_days = not when.names_day
+    if when.repeat:
+        keeps_the_days = read_rule(when.repeat, time()) == replace(rule, times=())
+    is_plain = not (task.slot_date or task.repeat_zone or task.skipped_times)
+    if not (when.time and keeps_the_days and is_plain and when.time not in times):
+        raise UserError(
+            f"{name(task)} has several times a day. Name them all: "
+            f'"change {task.id} to every day at 9am and 9pm".'
+        )
+    new = sorted({*times, when.time} - {old})
+    here = series.shown(task, now)
+    rule = read_rule(here.repeat or task.repeat, time_or_midnight(here.due_time))
+    repeat = write_rule(replace(rule, times=tuple(map(time.fromisoformat, new))))
+    # It goes on with the same dose of the day: the first, the second, and so on.
+    return replace(here, repeat=repeat, due_time=new[times.index(here.due_time or times[0])])
 
-    To skip the morning's dose in the evening must not skip the evening's.
-    """
-    if here is None or here.time is None or task.slot_date:
-        return False
-    return day == here.day and at in occurrences.times_of_day(task) and at < here.time
+
+def with_skips_undone(task: Task, now: datetime) -> Task:
+    """The series with its later occurrences back, other than those that were moved."""
+
+    def stays_out(which: date, is_past: bool) -> bool:
+        return is_past or with_uid(next_uid(f"{task.series} {which}")) is not None
+
+    wall = now.replace(tzinfo=None)
+    return replace(
+        task,
+        skipped_days=tuple(day for day in task.skipped_days if stays_out(day, day < now.date())),
+        skipped_times=tuple(at for at in task.skipped_times if stays_out(at, at < wall)),
+    )
 
 
-def _near(words: str, here: Occurrence | None, now: datetime) -> When:
-    """The day to come. But on a Tuesday, "Monday's" is yesterday's if that is still open."""
-    back = _looking_back(words, now)
-    if here and back.day == here.day:
-        return back
-    try:
-        return read_when(words, now)
-    except DateError:
-        return back
+def _skipping_in_turn(task: Task, words: str, now: datetime) -> Task | None:
+    """A repeat that counts from completion has no later occurrence until this one is skipped."""
+    left = leaving_out(task, named(task, words, now), now)
+    spans = [span for span in spans_for(task, words, now) if not span.count]
+    while left and (here := occurrences.own(left, now)):
+        if not any(span.day_of(here) for span in spans):
+            break
+        left = series.after_skipping(left, here, now)
+    return left
+
+
+def _by_label(task: Task, words: str, now: datetime) -> Occurrence | None:
+    """A button's label holds after its occurrence has been moved, and after travel."""
+    if not re.fullmatch(_LABEL, words):
+        return None
+    when, here = read_when(words, now), series.current(task, now)
+    found = series.on(task, when.day, when.time, now)
+    if found and here and found.start >= here.start:
+        return found
+    return None
+
+
+def _within(task: Task, span: "Span", now: datetime) -> list[Occurrence]:
+    found: list[Occurrence] = []
+    last = span.end.date()
+    if span.count:
+        last = date.max
+    for place, each in enumerate(pauses.still_open(task, now)):
+        if each.day > last or place > _FURTHEST:
+            break
+        day = span.day_of(each)
+        if span.count and found and len(found) >= span.count and day != span.day_of(found[-1]):
+            break
+        if day:
+            found.append(each)
+    if len(found) > pauses.MOST_LEFT_OUT:
+        raise UserError(f'That is too many to leave out. Say "pause {task.id}" when it begins.')
+    return found
+
+
+def _check_one_a_day(task: Task, span: "Span", within: Sequence[Occurrence]) -> None:
+    for _, that_day in groupby(within, span.day_of):
+        times = [time_words(each.time) for each in that_day if each.time]
+        if len(times) > 1:
+            raise UserError(f"{name(task)} comes at {' and '.join(times)} then. Say which.")
+
+
+def _none_open(task: Task, words: str, now: datetime) -> UserError:
+    if re.fullmatch(_LABEL, words):
+        at = time_words(read_when(words, now).time or "")
+        return UserError(f"{name(task)} has none open for {at}.")
+    due = f"{due_words(series.shown(task, now), now)} ({describe(task)})"
+    return UserError(f'{name(task)} has none open for "{words}". It is due {due}.')
+
+
+def _shown_later(task: Task, here: Occurrence, focus: Focus, now: datetime) -> Occurrence | None:
+    label = focus.occurrences.get(task.id)
+    if label is None:
+        return None
+    when = _looking_back(label, now)
+    if when.day <= here.day or when.day == task.due_date:
+        return None
+    return series.on(task, when.day, when.time, now)
 
 
 def _looking_back(words: str, now: datetime) -> When:
@@ -177,9 +329,9 @@ def _looking_back(words: str, now: datetime) -> When:
         return read_when(words, now)
 
 
-def _uid_apart(task: Task, day: date) -> str:
+def _uid_apart(task: Task, which: date) -> str:
     """The same on any machine, so an occurrence that is moved on two is one task."""
-    uid = next_uid(f"{task.series} {day}")
+    uid = next_uid(f"{task.series} {which}")
     while with_uid(uid):
         uid = next_uid(uid)
     return uid
@@ -189,12 +341,33 @@ def _without_day(task: Task, day: date) -> Task:
     return replace(task, skipped_days=tuple(sorted({*task.skipped_days, day})))
 
 
-def part_of_day(words: str) -> str | None:
-    return next((part for part in PART_HOURS if part in words.lower()), None)
+def dose_in(words: str | None, now: datetime) -> "Span | None":
+    """The time or the part of a day that the words name, looking back."""
+    if not words:
+        return None
+    from assistant.language.spans import read_spans
+
+    with suppress(DateError):
+        span, *more = read_spans(words, now, back=True)
+        if span.doses and not more:
+            return span
+    return None
 
 
-def is_in(part: str, at: str | None) -> bool:
-    return at is not None and abs(int(at[:2]) - PART_HOURS[part]) <= _PART_OF_DAY
+def _has_a_time_in(task: Task, span: "Span") -> bool:
+    minutes = [int(at[:2]) * 60 + int(at[3:]) for at in occurrences.times_of_day(task)]
+    return any(
+        (at - first) % (24 * 60) < last - first for first, last in span.doses for at in minutes
+    )
+
+
+def day_meant(dose: "Span", now: datetime) -> date:
+    """With no day, "the evening one" is today's, or last night's in the small hours."""
+    if not dose.names_only_a_dose:
+        return dose.start.date()
+    if dose.doses[-1][0] >= 12 * 60:
+        return (now - _SMALL_HOURS).date()
+    return now.date()
 
 
 def _going_on(done: Task, label: str, now: datetime) -> Task:
@@ -208,23 +381,40 @@ def _going_on(done: Task, label: str, now: datetime) -> Task:
 def _labelled(task: Task, label: str, now: datetime) -> Occurrence | None:
     if not series.runs(task):
         return None
+    span = dose_in(label, now)
+    if span and len(occurrences.times_of_day(task)) > 1 and not label[:4].isdecimal():
+        return _dose(task, span, now)
+    if span and span.names_only_a_dose:
+        here = series.meant(task, now)
+        if here and (span.day_of(here) or not re.search(r"\d", label)):
+            return here
     when = _looking_back(label, now)
-    if part := part_of_day(label):
-        for each in series.on_days(task, when.day, when.day, now):
-            if is_in(part, each.time):
-                return each
-        if len(occurrences.times_of_day(task)) > 1:
-            return None
     return series.on(task, when.day, when.time, now)
+
+
+def _dose(task: Task, span: "Span", now: datetime) -> Occurrence | None:
+    day = day_meant(span, now)
+    if not _has_a_time_in(task, span):
+        # "I took it at 9:20" says when it was done.
+        about = tuple((first - _ABOUT, last + _ABOUT) for first, last in span.doses)
+        span = replace(span, doses=about)
+    coming = series.on_days(task, day, day + timedelta(1), now)
+    within = [each for each in coming if span.day_of(each) == day]
+    started = [each for each in within if each.start <= now + series.NEARLY_TIME]
+    _check_one_a_day(task, span, started or within)
+    return next(iter(started or within), None)
 
 
 def _named(task: Task, occurrence: Occurrence | None, words: str, now: datetime) -> Occurrence:
     due = due_words(series.shown(task, now), now)
-    day = _looking_back(words, now).day
+    is_a_dose = len(occurrences.times_of_day(task)) > 1 and dose_in(words, now)
     # A date in figures is a button's, and so only ever the occurrence itself.
     if occurrence is None and not words[:4].isdecimal():
-        occurrence = _done_on(task, day, now)
+        if is_a_dose:
+            raise _none_open(task, words, now)
+        occurrence = _done_on(task, _looking_back(words, now).day, now)
     if occurrence is None:
+        day = _looking_back(words, now).day
         that_day = day_words(day, now.date())
         raise UserError(f"{name(task)} has none open for {that_day}. It is due {due}.")
     coming = next(series.after(task, now), None)

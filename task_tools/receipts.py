@@ -91,6 +91,8 @@ def _has_unobvious_reminder(task: Task, before: Task, now: datetime) -> bool:
         return True
     if any(lead >= 24 * 60 for lead in set(task.reminders) - set(before.reminders)):
         return True
+    if task.alerts != before.alerts and not task.due_date:  # it goes by the deadline
+        return True
     return ON_THE_DAY in task.alerts and task.day == now.date() and not task.remind_at
 
 

@@ -7,14 +7,17 @@ from msgspec.structs import replace
 
 import database
 from assistant import clock
-from assistant.language import slots
-from assistant.language.dates import DateError
-from assistant.language.reminder_words import USUAL_GAP, nagging, read_ahead
+from assistant.language import slots, verbs
+from assistant.language.candidates import Reader
+from assistant.language.dates import DateError, read_when
+from assistant.language.references import read_ids
+from assistant.language.reminder_words import ON_TIME, USUAL_GAP, nagging, one_by_one, read_ahead
 from assistant.language.schedule import muted
 from assistant.storage import outbox
 from assistant.tasks import pauses, series, wording
+from assistant.tasks.reminders import ON_THE_DAY
 from assistant.tasks.task import Task
-from assistant.toolkit import Author, Context, Receipt, Text, tool
+from assistant.toolkit import Author, Context, Filling, Receipt, Text, tool
 from task_tools.receipts import receipt
 from task_tools.targets import OpenTasks, require_open
 
@@ -31,6 +34,7 @@ _UNTIL = (
 )
 _NAG = "(keep [on] (reminding|nagging|bugging)|nag|bug) me"
 _REMINDERS = "(reminder|reminders|alerts|notifications)"
+_DROP = "(cancel|delete|remove|clear|drop|get rid of)"
 _REMIND = "[also] (remind me|send me a reminder|(add|set) a reminder)"
 
 # These are among `add_task`'s.
@@ -39,6 +43,7 @@ ADD_FORMS = (
     f"{_NAG} <thing> [every <remind:apart>|hourly] -> remind=until done",
     f"(remind me|{_NAG}) (every <remind:apart>|hourly) <thing> {_UNTIL} -> remind=until done",
     f"{_NAG} every <remind:apart> <thing>",
+    "remind me <:timed> and <remind:another>",
 )
 # And these among `edit_task`'s.
 EDIT_FORMS = (
@@ -47,6 +52,15 @@ EDIT_FORMS = (
     f"{_REMIND} <remind:ahead> {_KNOWN} [is due]",
     f"{_REMIND} (about|of|for|on|to) {_KNOWN} <remind:ahead>",
     f"{_REMIND} (about|of) <task_id:open_one> <remind:repeating>",
+    f"{_REMIND} (about|of) <task_id:open_one> <remind:twice>",
+    f"{_REMIND} <remind:twice> [(about|of) <task_id:open_one>] -> task_id=it",
+    f"{_REMIND} about <task_id:open_one> -> remind=on time",
+    f"{_DROP} [the|my] {_REMINDERS} (for|about|of|to) <task_id:reminded> -> clear=remind",
+    f"{_DROP} <task_id:reminded> {_REMINDERS} -> clear=remind",
+    "change <task_id:repeat_task> to <repeat:time_alone>",
+    "(move|change) <:dose> to <repeat:when> (from now on|going forward|permanently|for good)",
+    "(move|reschedule|push|change) <:dose> to <due_date:target>",
+    "(push|postpone|delay) <:dose> [back] [by] <due_date:later>",
     "(move|reschedule|push) <occurrence:whose> <task_id:single> to <due_date:when>",
     "(move|reschedule|push) <task_id:single> on <occurrence:when> to <due_date:when>",
 )
@@ -63,6 +77,63 @@ def ahead(text: str, context: Context) -> str | None:
         if "deadline" in words.lower():  # the tool says what is wrong
             return words
         return None
+
+
+def twice(text: str, context: Context) -> str | None:
+    """ "a day before and an hour before", "on Tuesday and Friday"."""
+    words = text.rstrip(".!?,")
+    if len(one_by_one(words, context.now)) > 1:
+        return words
+    return None
+
+
+def another(text: str, context: Context) -> str | None:
+    """After a new task and its date: "again on Friday", "3 days before"."""
+    if text.lower().startswith(("again ", "then again ", "also ")) or ahead(text, context):
+        return twice(f"{ON_TIME} and {text}", context)
+    return None
+
+
+def reminded(text: str, context: Context) -> int | None:
+    """A task that is more than its reminder: an appointment, or one with reminders of its own."""
+    task = the_one(text, context)
+    if task is None:
+        return None
+    early = task.reminders != (0,) or set(task.remind_at) - set(task.snoozes)
+    is_an_appointment = task.due_time and not (task.repeat or verbs.verb_of(task.title))
+    if early or is_an_appointment or set(task.alerts) - {ON_THE_DAY}:
+        return task.id
+    return None
+
+
+def mere_reminder(text: str, context: Context) -> Filling:
+    if reminded(text, context):
+        return None
+    return slots.task(text, context)
+
+
+def repeat_task(text: str, context: Context) -> int | None:
+    task = the_one(text, context)
+    if task and task.repeat:
+        return task.id
+    return None
+
+
+def the_one(text: str, context: Context) -> Task | None:
+    tasks = list(context.numbered(read_ids(text) or []).values()) or context.named(text)
+    if len(tasks) == 1:
+        return tasks[0]
+    return None
+
+
+def time_alone(text: str, context: Context) -> str | None:
+    words = slots.when(text, context)
+    if not isinstance(words, str):
+        return None
+    when = read_when(words, context.now)
+    if when.names_day or when.repeat or when.instant:
+        return None
+    return words
 
 
 def that(text: str, context: Context) -> str | None:
@@ -85,6 +156,43 @@ def whose(text: str, context: Context) -> str | None:
     return slots.period(day, context)
 
 
+def skipped(text: str, context: Context) -> Filling:
+    from assistant.language import doses
+
+    return _as("day", doses.with_days(text, context))
+
+
+def rested(text: str, context: Context) -> Filling:
+    from assistant.language import doses
+
+    return _as("period", doses.with_days(text, context))
+
+
+def called_off(text: str, context: Context) -> Filling:
+    """After "no" or "cancel", which mean a skip only for a series."""
+    from assistant.language import doses
+
+    return _as("day", doses.of_a_repeat(text, context))
+
+
+def quieted(text: str, context: Context) -> Filling:
+    from assistant.language import doses
+
+    return _as("period", doses.of_a_repeat(text, context))
+
+
+def dose(text: str, context: Context) -> Filling:
+    from assistant.language import doses
+
+    return _as("occurrence", doses.one_dose(text, context))
+
+
+def _as(argument: str, found: tuple[Filling, str] | None) -> Filling:
+    if found is None:
+        return None
+    return {"task_id": found[0], argument: found[1]}
+
+
 def gap(text: str, context: Context) -> str | None:
     """What follows "every": "20 minutes", or "hour"."""
     return slots.duration(text, context) or slots.duration(f"a {text}", context)
@@ -96,7 +204,9 @@ def apart(text: str, context: Context) -> str | None:
     return None
 
 
-READERS = {"ahead": ahead, "that": that, "open_one": open_one, "whose": whose, "apart": apart}
+_OF_TIMES = (ahead, twice, another, time_alone, that, whose, apart)
+_OF_TASKS = (open_one, reminded, repeat_task, dose)
+READERS: dict[str, Reader] = {reader.__name__: reader for reader in (*_OF_TIMES, *_OF_TASKS)}
 
 
 @tool(

@@ -70,7 +70,7 @@ def test_a_repeat_that_doubles_another_names_it(agent):
 def test_a_pause_keeps_the_weeks_and_the_count_and_can_end_early(agent):
     agent.say("add physio every other Tuesday at 5pm 4 times")
     paused = agent.say("pause physio until 10 February")
-    assert (due(paused), "3 more times" in paused["reply"]) == ("02-16 17:00", True)
+    assert (due(paused), "COUNT=4" in paused["changed"][0]["repeat"]) == ("02-16 17:00", True)
     resumed = agent.at("2027-01-12 08:00").say("resume physio")
     assert (due(resumed), "missed" in resumed["reply"]) == ("01-19 17:00", False)
 

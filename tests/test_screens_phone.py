@@ -275,7 +275,7 @@ def test_a_forward_can_be_renamed_while_its_date_is_on_offer(agent, telegram, ph
 def test_an_answer_after_a_reason_is_asked_about(agent, phone):
     phone("remind me to walk the dog every day at 9am")
     _, asked, skipped = phone("it's pouring out there, skip", "yes", at="04 09:00")
-    assert asked["text"].endswith("Skip #1 walk the dog once?")
+    assert asked["text"].endswith("Skip #1 walk the dog (Mon 4 Jan, 09:00)?")
     assert skipped["text"].startswith("Skipped #1")
 
 

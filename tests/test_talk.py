@@ -210,7 +210,7 @@ def test_doubt_is_a_question_about_the_best_guess(talk):
         finish the report                    | Complete #3 Write the report?
         Noor finished                        | Complete #7 Call Noor?
         7 14 feb                             | Move #7 Call Noor to Sun 14 Feb?
-        cancel choir                         | Skip #6 Choir once?
+        cancel choir                         | Skip #6 Choir (Mon 4 Jan, 19:00)?
         light bulbs                          | Add "light bulbs" as a task?
         my knee aches today                  | Add "my knee aches" (Mon 4 Jan) as a task?
         add book a table for Friday          | Add "book a table" (Fri 8 Jan)?

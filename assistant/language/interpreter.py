@@ -33,7 +33,10 @@ def interpret(message: str, readers: Readers, context: Context) -> Candidate | N
     text = one_line(message)
     whole = _request(readers, text, context)
     if not (whole and whole.sure):
-        return joins.read(text, whole, partial(_request, readers), context)
+        from assistant.language.doses import minding_days
+
+        parts = joins.read(text, whole, partial(_request, readers), context)
+        return minding_days(parts, text, context)
     if whole.has_free_text:  # only an exact form can take words away from a sure title
         return joins.read(
             text, whole, lambda part, at: exact.read(part, readers.forms, at), context

@@ -34,7 +34,9 @@ _AROUND = r"^((ok|okay|yes|yep|yeah|oh|sorry|no|nah|please) )+| (please|thanks|t
 _WHO = r"((i|ive|we|weve|he|she|they|just|already) )*"
 _DONE = rf"{_WHO}((its|thats) )?(done|finished|taken|given|sorted)( it| now| already)?"
 _ALL_DONE = rf"{_WHO}((all|both) (done|taken|given)|(did|done) (both|them all|all of them))"
-_DEED = rf"{_WHO}(?P<deed>\w+) (it|them|that|those|mine)( (to (him|her)|out|up|already|now))?"
+_DEED = (
+    rf"{_WHO}(?P<deed>\w+) (it|them|that|those|mine|him|her)( (to (him|her)|out|up|already|now))?"
+)
 _SKIP = (
     r"(lets |ill |im |i )?(skip|skipping|skipped)( (it|that|this|this one|that one))?"
     r"( (today|tonight|this time|for today|this week))?|not (today|tonight|this time)"

@@ -30,6 +30,7 @@ _SAME_DAY = (
     rf"|that (?P<that>day|{_PART}))(?: (?:{_WHAT}))?{_THEN}"
 )
 _UNTIL_DONE = r"(?i)(?:every (?P<gap>.+) |hourly )?until (?:it[’']?s |it is )?done"
+_AND = r"(?i)(?:,? and|,)(?: then)?(?: again| also)? "
 _THE_EVE = rf"(?i)the ({_PART})"
 
 _A_DAY = 24 * 60  # minutes
@@ -40,7 +41,54 @@ _COMPARED = 8  # occurrences
 
 
 def reminding(task: Task, words: str, now: datetime) -> Task:
-    """The task with one more reminder ("30 minutes before", "the night before", "at 5")."""
+    """The task with more reminders: "the night before", "on Tuesday and again at 5 on Friday"."""
+    for each in one_by_one(words, now, of_a_series=bool(task.repeat)):
+        task = _with_reminder(task, each, now)
+    return task
+
+
+def one_by_one(words: str, now: datetime, *, of_a_series: bool = False) -> list[str]:
+    """The words for each reminder, if they are a list of single ones. Otherwise they stay whole."""
+    parts = re.split(_AND, words)
+    if len(parts) == 1:
+        return parts
+    early = re.search(rf"(?i) (?:{_BEFORE})\b.*", parts[-1])
+    if early and not re.search(r"(?i) a half|\d ?h\w* and \d+ ?m|hours? and \d+ ?m", words):
+        parts = [_counting_back(part, early[0]) for part in parts]
+    dates: dict[int, When] = {}
+    try:
+        for place, part in enumerate(parts):
+            if part.lower() != ON_TIME and read_ahead(part, now) is None:
+                dates[place] = read_when(part, now)
+    except DateError:
+        return [words]
+    is_a_rule = of_a_series and len(dates) == len(parts) and "again" not in words.lower()
+    if any(when.repeat for when in dates.values()) or (is_a_rule and _repeats(words, now)):
+        return [words]
+    for place, when in dates.items():  # a day or a time that is said once goes for both
+        before, last = dates.get(place - 1), dates[max(dates)]
+        if before and before.names_day and not (when.names_day or when.instant):
+            parts[place] = f"{before.day} {parts[place]}"
+        elif last.time and not (when.time or "again" in words.lower()):
+            parts[place] = f"{when.day} {last.time}"
+    return parts
+
+
+def _counting_back(part: str, before: str) -> str:
+    """The "a week" of "a week and a day before"."""
+    with suppress(DateError):
+        read_duration(part)
+        return part + before
+    return part
+
+
+def _repeats(words: str, now: datetime) -> bool:
+    with suppress(DateError):
+        return bool(read_when(words, now).repeat)
+    return False
+
+
+def _with_reminder(task: Task, words: str, now: datetime) -> Task:
     if words.lower() in (ON_TIME, "at the time", "on the day"):
         if task.due_time:
             return replace(task, reminders=tuple(sorted({*task.reminders, 0})))

@@ -10,7 +10,7 @@ from assistant.language.dates import When, read_duration, read_when
 from assistant.language.reminder_words import with_late_call, without_snoozes
 from assistant.tasks import repeats, series
 from assistant.tasks.rrule import read_rule, write_rule
-from assistant.tasks.task import Task
+from assistant.tasks.task import Task, time_or_midnight
 from assistant.tasks.wording import due_words
 
 _UNIT = r"(?<![a-z])(?:work)?(d|days?|w|wks?|weeks?|h|hrs?|hours?|m|mins?|minutes?)(?![a-z])"
@@ -67,6 +67,7 @@ def stopped(task: Task) -> Task:
         slot_date=None,
         slot_time=None,
         skipped_days=(),
+        skipped_times=(),
         paused_on=None,
         hidden_until=None if task.is_halted else task.hidden_until,
     )
@@ -106,9 +107,9 @@ def _moved(task: Task, words: str, now: datetime) -> Task:
     if words.lower() == "all day":
         return replace(here, due_time=None, due_at=None)
     when = _target(here, words, now)
-    when = replace(when, time=when.time or here.due_time)
     if when.repeat:
-        return _on(here, when)
+        return _with_rule(here, when)
+    when = replace(when, time=when.time or here.due_time)
     occurrence = series.current(task, now)
     if series.runs(task) and occurrence and series.moved_ahead(task, occurrence, now):
         raise UserError(
@@ -116,6 +117,23 @@ def _moved(task: Task, words: str, now: datetime) -> Task:
             "Complete or skip the one before it first."
         )
     return _moved_to(here, when)
+
+
+def _with_rule(task: Task, when: When) -> Task:
+    """A rule that names no time keeps the series' times, and leaves a moved occurrence moved."""
+    assert when.repeat
+    if when.time:
+        return _on(task, when)
+    repeat, when = when.repeat, replace(when, time=task.usual_time)
+    if task.repeat and (times := read_rule(task.repeat, time_or_midnight(task.usual_time)).times):
+        rule = replace(read_rule(repeat, times[0]), times=times)
+        when = replace(when, repeat=write_rule(rule))
+        if when.day != task.slot_day:
+            when = replace(when, time=f"{times[0]:%H:%M}")
+    ruled = _on(task, when)
+    if task.slot_date == when.day and task.due_date:
+        return _moved_to(ruled, When(task.due_date, task.due_time, task.due_at))
+    return ruled
 
 
 def _moved_to(task: Task, when: When) -> Task:

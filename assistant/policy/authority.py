@@ -151,8 +151,8 @@ def _of_dates(before: Task, after: Task) -> Iterator[Kind]:
             yield Kind.MOVE
         elif old != new:
             yield Kind.UNDATE
-    if before.skipped_days != after.skipped_days:  # a later occurrence was set apart
-        yield Kind.MOVE
+    if (before.skipped_days, before.skipped_times) != (after.skipped_days, after.skipped_times):
+        yield Kind.MOVE  # a later occurrence was set apart
     if before.hidden_until != after.hidden_until:
         yield Kind.HIDE
 

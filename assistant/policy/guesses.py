@@ -4,14 +4,14 @@ from collections.abc import Container, Sequence
 from datetime import datetime
 
 from assistant.calls import Call, Guess
-from assistant.tasks import wording
+from assistant.tasks import pauses, wording
 from assistant.tasks.task import Change, Task
 from assistant.text import clip, one_line, plural
 from assistant.toolkit import Question
 
 _TITLE_LENGTH = 60
 # By what they write, these would read as moves.
-_OF_A_SERIES = {"skip_task": "Skip {} once?", "pause_task": "Pause {}?"}
+_OF_A_SERIES = {"skip_task": "Skip", "pause_task": "Pause"}
 VERBS = {"deleted": "Delete", "completed": "Complete", "pending": "Reopen"}  # by the new status
 
 
@@ -28,7 +28,7 @@ def question(
     meant = direct(altered, targets)
     tasks = [change.before for change in meant if change.before]
     if call.tool in _OF_A_SERIES:
-        text = _OF_A_SERIES[call.tool].format(_which(tasks))
+        text = f"{_OF_A_SERIES[call.tool]} {_resting(meant, now)}?"
     else:
         text = _changing(meant, _which(tasks), now)
     if call.unused:
@@ -41,6 +41,20 @@ def direct(changes: list[Change], targets: Container[int]) -> list[Change]:
     """The changes to the tasks that a call named, without their subtasks' and their series'."""
     named = [change for change in changes if change.task.id in targets]
     return named or changes
+
+
+def _resting(changes: list[Change], now: datetime) -> str:
+    """Exactly what would be left out, so that a yes can't be to words that were not understood."""
+    parts = []
+    for change in changes[:5]:
+        before, after = change.before or change.task, change.task
+        which = "from now until you resume it"
+        if not after.is_halted:
+            which = wording.occurrence_words(before, pauses.left_out(before, after, now), now)
+        parts.append(wording.with_details(wording.name(after, _TITLE_LENGTH), [which]))
+    if changes[5:]:
+        parts.append(f"{len(changes) - 5} more")
+    return ", ".join(parts)
 
 
 def _which(tasks: list[Task]) -> str:

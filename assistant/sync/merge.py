@@ -24,7 +24,8 @@ _HIDING = ("hidden_until", "paused_on")
 _NOTES = ("description",)
 # Nobody chose these, so they are not worth a line in the history, nor an undone deletion.
 BOOKKEEPING = ("created_at", "source", "series", "postponed", "missed", "streak")
-_SETS = ("tags", "blockers", "reminders", "remind_at", "snoozes", "alerts", "skipped_days")
+_SKIPPED = ("skipped_days", "skipped_times")
+_SETS = ("tags", "blockers", "reminders", "remind_at", "snoozes", "alerts", *_SKIPPED)
 
 _GROUPS = (STATUS, DUE, REPEAT, _HIDING)
 _ALONE = {*Task.__struct_fields__, "parent", "blockers"}.difference(LOCAL, ["uid"], *_GROUPS)

@@ -29,6 +29,11 @@ class Occurrence(Struct, frozen=True, gc=False):
     time: str | None  # HH:MM; None means all day
     start: datetime  # in UTC; an all-day occurrence starts with its day
 
+    @property
+    def wall(self) -> datetime:
+        """Its start on the user's clock."""
+        return datetime.combine(self.day, time_or_midnight(self.time))
+
 
 def on_days(task: Task, first: date, last: date, now: datetime) -> Iterator[Occurrence]:
     """The occurrences from the day `first` to the day `last`, in order."""

@@ -1,18 +1,74 @@
-"""Pausing a series. What falls in a pause is neither missed nor taken off a count."""
+"""Leaving occurrences out of a series. What falls in a pause is not missed or taken off a count."""
 
-from datetime import date, datetime
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime, time, timedelta
+from itertools import islice, takewhile
 
 from msgspec.structs import replace
 
 from assistant.tasks import occurrences, series
+from assistant.tasks.occurrences import Occurrence
 from assistant.tasks.rrule import write_rule
 from assistant.tasks.task import SOMEDAY, Task
 
+MOST_LEFT_OUT = 1000  # occurrences that are named one by one
 
-def paused(task: Task, until: date | None, now: datetime) -> Task | None:
-    """The series on its first occurrence from a day, or halted. None if it ends before that day."""
+
+def still_open(task: Task, now: datetime) -> Iterator[Occurrence]:
+    """The current occurrence and those after it, perhaps without end."""
+    if here := series.current(task, now):
+        yield here
+        if series.runs(task):
+            yield from series.after(task, here.start.astimezone(now.tzinfo))
+
+
+def without(task: Task, gone: Sequence[Occurrence], now: datetime) -> Task | None:
+    """The series less some of its open occurrences. None if it has no other."""
+    left: Task | None = task
+    own = occurrences.own(task, now)
+    if task.slot_date and own in gone and own != series.current(task, now):
+        left = series.after_skipping(task, own, now)  # the one that was put off
+    ahead = set(gone)
+    while left and (here := series.current(left, now)) in ahead:
+        ahead.remove(here)
+        left = series.after_skipping(left, here, now)
+    if left is None or not ahead:
+        return left
+    last = max(each.day for each in ahead)
+    coming = set(takewhile(lambda each: each.day <= last, still_open(left, now)))
+    ahead &= coming
+    days = {each.day for each in ahead} - {each.day for each in coming - ahead}
+    times = {each.wall for each in ahead if each.day not in days}
+    return replace(
+        left,
+        skipped_days=tuple(sorted({*left.skipped_days, *days})),
+        skipped_times=tuple(sorted({*left.skipped_times, *times})),
+    )
+
+
+def left_out(before: Task, after: Task, now: datetime) -> list[Occurrence]:
+    """The open occurrences that a skip or a pause with an end has taken away."""
+    last = max([after.day or now.date(), *after.skipped_days])
+    last = max([last, *(wall.date() for wall in after.skipped_times)])
+
+    def until_then(task: Task) -> list[Occurrence]:
+        coming = takewhile(lambda each: each.day <= last, still_open(task, now))
+        return list(islice(coming, 10 * MOST_LEFT_OUT))
+
+    kept = set(until_then(after))
+    return [each for each in until_then(before) if each not in kept]
+
+
+def paused(task: Task, until: datetime | None, now: datetime) -> Task | None:
+    """The series on its first occurrence from a time on the wall clock, or halted.
+
+    None if it ends before then.
+    """
     here = series.shown(task, now)
-    here = replace(here, paused_on=task.paused_on or here.slot_day or now.date(), missed=0)
+    since = here.slot_day or now.date()
+    if task.paused_on and task.is_paused(now.date()):
+        since = task.paused_on
+    here = replace(here, paused_on=since, missed=0)
     if until is None:
         return replace(here, hidden_until=SOMEDAY)
     return _restarted(here, until, now)
@@ -20,18 +76,18 @@ def paused(task: Task, until: date | None, now: datetime) -> Task | None:
 
 def resumed(task: Task, now: datetime) -> Task | None:
     """A paused series on its next occurrence. None if it has ended meanwhile."""
-    if restarted := _restarted(task, now.date(), now):
+    if restarted := _restarted(task, datetime.combine(now.date(), time()), now):
         return replace(restarted, paused_on=None)
     return None
 
 
-def _restarted(task: Task, day: date, now: datetime) -> Task | None:
+def _restarted(task: Task, wall: datetime, now: datetime) -> Task | None:
     """Counted from where it was paused, so that "every other week" keeps its weeks."""
     if task.is_halted:
         task = replace(task, hidden_until=None)
     assert task.paused_on
     if task.repeat_after_done:
-        return replace(task, due_date=max(task.paused_on, day), due_at=None)
+        return replace(task, due_date=max(task.paused_on, wall.date()), due_at=None)
     rule = replace(occurrences.timetable_of(task, now).rule, count=None)
     endless = replace(
         task,
@@ -42,7 +98,8 @@ def _restarted(task: Task, day: date, now: datetime) -> Task | None:
         slot_date=None,
         slot_time=None,
     )
-    floor = occurrences.eve_of(day, now.tzinfo).astimezone(now.tzinfo)
+    floor = wall.replace(tzinfo=now.tzinfo).astimezone(UTC) - timedelta(seconds=1)
+    floor = floor.astimezone(now.tzinfo)
     if task.usual_time:
         floor = max(floor, now)
     first = next(series.after(endless, floor), None)

@@ -101,8 +101,9 @@ def can_ring(task: Task) -> bool:
 def schedule(task: Task) -> tuple[object, ...]:
     """All that reminders depend on: while this stays the same, so does the next reminder."""
     due = task.due_date, task.due_time, task.due_at, task.deadline, task.slot_date, task.slot_time
-    rule = task.repeat, task.repeat_after_done, task.repeat_zone, task.skipped_days, task.is_halted
-    return task.status, due, rule, task.reminders, task.remind_at, task.alerts, task.nag
+    rule = task.repeat, task.repeat_after_done, task.repeat_zone
+    rests = task.skipped_days, task.skipped_times, task.is_halted
+    return task.status, due, rule, rests, task.reminders, task.remind_at, task.alerts, task.nag
 
 
 def _has_chosen_reminders(task: Task) -> bool:

@@ -49,8 +49,14 @@ def turns_within_a_day(task: Task) -> bool:
 
 
 def after(task: Task, moment: datetime) -> Iterator[Occurrence]:
-    """The occurrences later than `moment`, without those on days that were skipped."""
+    """The occurrences later than `moment`, without those that were skipped."""
     return _unskipped(occurrences.after(task, moment), task, moment)
+
+
+def is_skipped(task: Task, occurrence: Occurrence) -> bool:
+    if occurrence.day in task.skipped_days:
+        return True
+    return bool(task.skipped_times) and occurrence.wall in task.skipped_times
 
 
 def latest(task: Task, moment: datetime) -> Occurrence | None:
@@ -58,7 +64,7 @@ def latest(task: Task, moment: datetime) -> Occurrence | None:
     own = occurrences.own(task, moment)
     while found := occurrences.latest(task, moment):
         last = found[0]
-        if last.day not in task.skipped_days or last == own:
+        if not is_skipped(task, last) or last == own:
             return last
         moment = (last.start - _SECOND).astimezone(moment.tzinfo)
     return None
@@ -193,6 +199,7 @@ def taking_over(task: Task, holder: Task, now: datetime) -> Task:
         repeat_after_done=holder.repeat_after_done,
         repeat_zone=holder.repeat_zone,
         skipped_days=holder.skipped_days,
+        skipped_times=holder.skipped_times,
     )
     own = occurrences.own(task, now)
     if own is None:
@@ -222,6 +229,7 @@ def keeping_details(later: Task, task: Task) -> Task:
         hidden_until=hidden,
         remind_at=task.remind_at,
         skipped_days=tuple(each for each in task.skipped_days if each > day),
+        skipped_times=tuple(each for each in task.skipped_times if each.date() >= day),
         paused_on=None,
     )
 
@@ -229,7 +237,7 @@ def keeping_details(later: Task, task: Task) -> Task:
 def _unskipped(coming: Iterator[Occurrence], task: Task, now: datetime) -> Iterator[Occurrence]:
     own = occurrences.own(task, now)
     for each in coming:
-        if each.day not in task.skipped_days or each == own:
+        if not is_skipped(task, each) or each == own:
             yield each
 
 
@@ -241,9 +249,9 @@ def _starts_on(task: Task) -> date:
 def _missed_before(task: Task, moment: datetime) -> int:
     missed = occurrences.missed_before(task, moment, moment)
     own = occurrences.own(task, moment)
-    for day in task.skipped_days:
-        that_day = occurrences.on_days(task, day, day, moment)
-        missed -= sum(each.start < moment and each != own for each in that_day)
+    for day in {*task.skipped_days, *(each.date() for each in task.skipped_times)}:
+        for each in occurrences.on_days(task, day, day, moment):
+            missed -= each.start < moment and each != own and is_skipped(task, each)
     return missed
 
 
@@ -264,10 +272,17 @@ def _following(task: Task, occurrence: Occurrence, now: datetime) -> Task | None
     if occurrence.day <= now.date():
         floor = occurrence.start
     table = occurrences.timetable_of(here, now)
+    days_off = set()
     for slot in table.after(floor):
         coming = occurrences.occurrence_at(here, table.rule, slot, now.tzinfo)
-        if coming.day not in here.skipped_days:
-            return _afresh(_advanced(here, coming, now), occurrence.day, now)
+        if coming.day in here.skipped_days:
+            days_off.add(coming.day)
+        if is_skipped(here, coming):
+            continue
+        following = _afresh(_advanced(here, coming, now), occurrence.day, now)
+        if len(days_off) > 1 and not table.rule.count:  # so that "resume" can end the break
+            return replace(following, paused_on=min(days_off))
+        return following
     return None
 
 

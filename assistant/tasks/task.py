@@ -34,6 +34,7 @@ SOMEDAY = date(9999, 12, 30)  # a series that is paused with no end is hidden un
 _Clock = Annotated[str, Meta(pattern=r"^([01][0-9]|2[0-3]):[0-5][0-9]\Z")]
 _Instant = Annotated[datetime, Meta(tz=True)]
 _Count = Annotated[int, Meta(ge=0, le=MAX_ID)]
+_Wall = Annotated[datetime, Meta(tz=False)]
 _Gap = Annotated[int, Meta(ge=NAG_LIMITS[0], le=NAG_LIMITS[1])]
 
 
@@ -93,6 +94,7 @@ class Task(Struct, frozen=True, kw_only=True, gc=False):
     missed: _Count = 0  # occurrences that passed unticked since the last one that was done
     streak: _Count = 0  # occurrences done in a row before this one
     skipped_days: tuple[date, ...] = ()  # later days on which the series does not occur
+    skipped_times: tuple[_Wall, ...] = ()  # single later ones, of a series with several a day
     paused_on: date | None = None  # where a paused series stood, to go on from there
     alerts: tuple[Alert, ...] = ()
     snoozes: tuple[_Instant, ...] = ()  # those of `remind_at` that only put a reminder off
@@ -163,7 +165,7 @@ class Task(Struct, frozen=True, kw_only=True, gc=False):
             return True
         if self.paused_on is None or self.day is None:
             return False
-        return self.day > today
+        return (self.slot_date or self.day) > today
 
     def is_overdue(self, now: datetime) -> bool:
         if self.status != "pending" or self.day is None or self.is_halted:

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from datetime import date, datetime
 
 from assistant.tasks import series
-from assistant.tasks.task import Task
+from assistant.tasks.occurrences import times_of_day
+from assistant.tasks.task import Task, time_or_midnight
 from assistant.tasks.time_words import time_words
 from assistant.tasks.wording import name, near_day
 from assistant.text import plural
@@ -17,8 +18,43 @@ Period = tuple[date, date]
 _LISTED = 4
 
 
-def verdict(here: Task | None, done: Sequence[Task], period: Period | None, now: datetime) -> str:
-    """Yes or no. One that is due now makes it a no, whatever was ticked off before it."""
+def unticked(
+    task: Task, here: Task | None, done: Sequence[Task], period: Period | None, now: datetime
+) -> list[str]:
+    """Of one day's several times, those that passed and were not ticked off."""
+    day, last = period or (now.date(), now.date())
+    times = times_of_day(task)
+    if day != last or len(times) < 2 or task.repeat_zone:
+        return []
+    began = min(each.created_at for each in (task, *done))
+    ticked = {each.usual_time for each in done if each.slot_day == day}
+    if here and here.slot_day == day:  # that one is told as still to do
+        ticked.add(here.usual_time)
+    moments = {at: datetime.combine(day, time_or_midnight(at), now.tzinfo) for at in times}
+    return [at for at in times if at not in ticked and began <= moments[at] <= now]
+
+
+def verdict(
+    here: Task | None,
+    done: Sequence[Task],
+    period: Period | None,
+    now: datetime,
+    unticked: Sequence[str],
+) -> str:
+    """Yes or no. It is never a plain yes if one of a day's doses was passed over."""
+    answer = _yes_or_no(here, done, period, now)
+    if not unticked or answer == "No.":
+        return answer
+    gap = f"Not ticked off: {' and '.join(map(time_words, unticked))}."
+    if answer == "Yes.":
+        return f"Only in part. {gap}"
+    return f"{answer} {gap}"
+
+
+def _yes_or_no(
+    here: Task | None, done: Sequence[Task], period: Period | None, now: datetime
+) -> str:
+    """One that is due now makes it a no, whatever was ticked off before it."""
     then = done
     if period:
         then = _within(done, period, now)

@@ -1,17 +1,20 @@
 """Tasks and changes in words. Receipts, tables, the briefing and the model all get these."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from functools import lru_cache
+from itertools import groupby
 
 from assistant.tasks import series
-from assistant.tasks.occurrences import times_of_day
+from assistant.tasks.occurrences import Occurrence, times_of_day
 from assistant.tasks.repeat_words import describe
 from assistant.tasks.task import MAX_TITLE, Alert, Change, Task
 from assistant.tasks.time_words import time_words, work_words
 from assistant.text import clip, one_line, plural
 
 _MOVED_ONCE = "moved this time only"
+_MOST_TIMES = 4  # of one day that are named singly
+_LONGEST_LIST = 120  # characters of days
 _NEAR = {-1: "Yesterday", 0: "Today", 1: "Tomorrow"}
 _TO_DO = {
     "Added": "Add",
@@ -135,8 +138,42 @@ def _standing(task: Task, today: date) -> Iterator[str]:
         yield f"missed {task.missed:,}"
     if task.streak > 1:
         yield f"streak {task.streak:,}"
-    if skipped := [day_words(day, today) for day in task.skipped_days if day >= today]:
+    skipped = _runs([day for day in task.skipped_days if day >= today], today)
+    for wall in task.skipped_times:
+        if wall.date() >= today:
+            skipped.append(f"{day_words(wall.date(), today)} at {time_words(wall)}")
+    if skipped:
         yield f"not on {', '.join(skipped)}"
+
+
+def _runs(days: list[date], today: date) -> list[str]:
+    """Days in order, with three or more in a row as "Mon 4 Jan to Fri 8 Jan"."""
+    words = []
+    for _, run in groupby(enumerate(days), lambda pair: pair[1].toordinal() - pair[0]):
+        named = [day_words(day, today) for _, day in run]
+        if len(named) > 2:
+            named = [f"{named[0]} to {named[-1]}"]
+        words += named
+    return words
+
+
+def occurrence_words(task: Task, some: Sequence[Occurrence], now: datetime) -> str:
+    """Exactly which they are: "Mon 4 Jan, 21:00; Tue 5 Jan to Fri 8 Jan". A day alone is whole."""
+    today, a_day = now.date(), len(times_of_day(task))
+    by_day = {day: list(same) for day, same in groupby(some, lambda each: each.day)}
+    parts = []
+    for times, alike in groupby(by_day, lambda day: [each.time for each in by_day[day]]):
+        words = ", ".join(_runs(list(alike), today))
+        if len(times) > _MOST_TIMES:
+            words += f", {time_words(times[0] or '')} to {time_words(times[-1] or '')}"
+        elif len(some) == 1 or len(times) != a_day:
+            words = ", ".join([words, *(time_words(at) for at in times if at)])
+        parts.append(words)
+    words = "; ".join(parts)
+    if len(words) > _LONGEST_LIST:
+        first, last = (day_words(each.day, today) for each in (some[0], some[-1]))
+        return f"{len(some):,} times from {first} to {last}"
+    return words
 
 
 def reminder_words(task: Task, now: datetime) -> list[str]:

@@ -16,7 +16,8 @@ from assistant.language.learned.reader import meaning
 from assistant.tasks.task import Task
 from assistant.toolkit import TOOLS
 from task_tools.meanings.capturing import capture
-from task_tools.meanings.subjects import AS_A_TASK, Subject, is_due, it, mentioned, subject
+from task_tools.meanings.habits import days_said, resting
+from task_tools.meanings.subjects import AS_A_TASK, Subject, it, subject
 
 # These finish a task whatever its own verb is.
 _ANY_DEED = """done finished complete completed did sorted handled nailed over care dealt way
@@ -35,7 +36,11 @@ def complete(said: Said, context: Context) -> Candidate | None:
     if not said.has("off", "out", "done", "complete", "completed", "finished", "tick"):
         return None  # "check the boiler"
     found = subject(said, context, said.all(Kind.WHEN))
-    return found.call("complete_task") if found else None
+    if found is None:
+        return None
+    if said.has(Kind.WHEN) and said.mention and any(task.repeat for task in found.tasks):
+        return found.call("complete_task", occurrence=days_said(said))
+    return found.call("complete_task")
 
 
 def _reported(said: Said, context: Context) -> Candidate | None:
@@ -140,7 +145,7 @@ def _deleting_or_skipping(
         return found.call("delete_task")
     if once and said.mention is None:  # to clear a morning must not end the pills
         return Subject(once).call("delete_task").doubted()
-    skipping = _skipping(found, said, context)
+    skipping = _skipping(found, said)
     if dates and not for_good:
         return skipping
     return skipping.doubted()
@@ -173,22 +178,14 @@ def _may_only_leave_its_day(said: Said, found: Subject) -> bool:
 
 @meaning("skip", needs_cue=True)
 def skip(said: Said, context: Context) -> Candidate | None:
-    found = mentioned(said, context, said.all(Kind.WHEN))
-    return _skipping(found, said, context) if found else None
+    found = resting(said, context, said.all(Kind.WHEN))
+    return _skipping(found, said) if found else None
 
 
-def _skipping(found: Subject, said: Said, context: Context) -> Candidate:
-    """A day picks its occurrence. "This week" picks the next one, if that is in it."""
-    when = said.first(Kind.WHEN)
-    if when is None:
-        return found.call("skip_task")
-    first, last = read_period(when, context.now)
-    if first == last:
-        return found.call("skip_task", day=when)
-    is_next = all(is_due(task, when, context) for task in found.tasks)
-    if is_next:
-        return found.call("skip_task")
-    return found.call("skip_task").doubted()
+def _skipping(found: Subject, said: Said) -> Candidate:
+    if words := days_said(said):
+        return found.call("skip_task", day=words)
+    return found.call("skip_task")
 
 
 @meaning("reopen", needs_cue=True)

@@ -84,14 +84,19 @@ def shift(said: Said, context: Context) -> Candidate | None:
     length = said.first(Kind.LENGTH)
     if not (found and length):
         return None
+    which = {}
+    if said.mention and any(task.repeat for task in found.tasks) and said.has(Kind.WHEN):
+        which["occurrence"] = " ".join(map(said.words_of, said.all(Kind.WHEN)))
     if not said.has("earlier", "sooner", "forward", "up", "in"):
-        return found.call("edit_task", due_date=f"+{length}")
+        return found.call("edit_task", due_date=f"+{length}", **which)
     if len(found.tasks) != 1:
         return None
     earlier = _earlier(series.shown(found.tasks[0], context.now), length)
+    if which:
+        earlier = f"-{length}"
     if earlier is None:
         return None
-    candidate = found.call("edit_task", due_date=earlier)
+    candidate = found.call("edit_task", due_date=earlier, **which)
     either_way = said.has("forward") and said.has("move", "push")
     return candidate.doubted() if either_way else candidate
 
@@ -207,6 +212,9 @@ def _moved(
     found: Subject, said: Said, new: list[Piece], context: Context, *, of_that_day: bool = False
 ) -> Candidate | None:
     """`of_that_day`: "standup is at 10 tomorrow" is about tomorrow's, if there is one."""
+    opens_the_name = said.mention and len(new) > 1 and new[0].end == said.mention.start
+    if opens_the_name and any(task.repeat for task in found.tasks):
+        new = new[1:]  # in "the evening pill is at 10", that says which one
     words = _date_words(said, new, context)
     if words is None:
         return None

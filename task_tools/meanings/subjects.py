@@ -11,6 +11,7 @@ from assistant.language import verbs
 from assistant.language.candidates import Candidate, Doubt, Value
 from assistant.language.context import Context
 from assistant.language.dates import DateError, read_period, read_when
+from assistant.language.doses import spans_in
 from assistant.language.learned.hearing import Said
 from assistant.language.learned.mentions import Mention, Name, Way
 from assistant.language.learned.pieces import Kind, Piece
@@ -19,7 +20,6 @@ from assistant.language.references import count_in, read_ids, read_places
 from assistant.tasks.names import fits, is_exactly
 from assistant.tasks.task import Task
 from assistant.tasks.view import View
-from task_tools.occurrences import is_in, part_of_day
 
 AS_A_TASK = ("task", "tasks", "reminder", "reminders", "alert", "list")  # and not as a real thing
 _ATTENDING = ("go", "attend", "visit", "see", "meet", "take", "get", "bring", "drive")
@@ -210,8 +210,8 @@ def _due_then(words: str, context: Context, *, several: bool) -> Subject | None:
     tasks = in_period
     if clock or (exactly and not several):
         tasks = exactly
-    elif part := part_of_day(words):
-        tasks = [task for task in tasks if not task.due_time or is_in(part, task.due_time)]
+    elif parts := [span for span in spans_in(words, context.now) if span.doses]:
+        tasks = [task for task in tasks if not task.due_time or parts[0].has_time(task.due_time)]
     if not tasks:
         if _time_of(words, context):
             return None

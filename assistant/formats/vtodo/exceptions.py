@@ -41,6 +41,7 @@ def write(todo: Component, gone: set[datetime], task: Task, times: Times) -> Non
     else:
         walls = read_rule(task.repeat, time_of(task)).times
         gone = gone | {datetime.combine(day, wall) for day in task.skipped_days for wall in walls}
+        gone |= set(task.skipped_times)
     due, lasts = on_clock(span.due, times.local), _length(todo, times)
     starts = [moment - lasts for moment in sorted(gone) if moment > due]
     if span.due.tzinfo:
@@ -71,10 +72,11 @@ def with_skipped_days(task: Task, gone: set[datetime]) -> Task:
 
 
 def days_ahead(todo: Component, task: Task, times: Times) -> list[date]:
-    """Those of which only a part is left out. A task has no place for that."""
+    """Those of which only a part is left out, by an exception that the task does not have."""
     if not (task.repeat and task.due_date):
         return []
-    days = {gone.date() for gone in read(todo, times) if gone.date() > task.due_date}
+    unknown = read(todo, times) - set(task.skipped_times)
+    days = {gone.date() for gone in unknown if gone.date() > task.due_date}
     return sorted(days - set(task.skipped_days))
 
 

@@ -123,8 +123,9 @@ def _settle_times(
     """Dates, rule and alarms count from each other, so changing one may have moved the rest."""
     brought_back = set(was.skipped_days) - set(task.skipped_days)
     gone = {each for each in exceptions.read(before, times) if each.date() not in brought_back}
+    gone -= set(was.skipped_times) - set(task.skipped_times)
     is_moved = any(component.all(name) != before.all(name) for name in _SCHEDULE)
-    if is_moved or was.skipped_days != task.skipped_days:
+    if is_moved or was.skipped_days != task.skipped_days or was.skipped_times != task.skipped_times:
         exceptions.write(component, gone, task, times)
     result = read(component, times).task
     dates = write_dates.properties(result, times.local)
