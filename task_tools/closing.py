@@ -79,6 +79,7 @@ def _tasks_in(text: str, context: Context) -> list[Task]:
     "(complete|done [with]|tick off|[i] (did|took|gave)) <occurrence:whose> <task_id:known>",
     "(complete|done [with]|tick off|[i|ive] [just] (did|took|taken|gave|had)) <:dose>",
     f"<occurrence:whose> <task_id:known> [is|was] {_DONE}",
+    f"<:dose> [is|was] ({_DONE}|taken|given)",
     f"(complete|tick off) {_SUBTASKS}",
     "finish <task_id:pointed>",
     "finish <task_id:perhaps>",

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 import database
 from assistant import clock
-from assistant.language import slots, verbs
+from assistant.language import slots
 from assistant.language.candidates import Reader
 from assistant.language.dates import DateError, read_when
 from assistant.language.references import read_ids
@@ -95,13 +95,12 @@ def another(text: str, context: Context) -> str | None:
 
 
 def reminded(text: str, context: Context) -> int | None:
-    """A task that is more than its reminder: an appointment, or one with reminders of its own."""
+    """A task that is more than its reminder, because it was given reminders of its own."""
     task = the_one(text, context)
     if task is None:
         return None
     early = task.reminders != (0,) or set(task.remind_at) - set(task.snoozes)
-    is_an_appointment = task.due_time and not (task.repeat or verbs.verb_of(task.title))
-    if early or is_an_appointment or set(task.alerts) - {ON_THE_DAY}:
+    if early or set(task.alerts) - {ON_THE_DAY}:
         return task.id
     return None
 

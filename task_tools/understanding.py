@@ -101,8 +101,16 @@ def _context(now: datetime, memory: Memory | None) -> Context:
         shown=memory.focus.pointers.listed,
         previous=memory.focus.previous,
         unanswered=_asked_about(memory.question),
+        offered=_offered(memory.question),
         model_has_asked=memory.model_has_asked,
     )
+
+
+def _offered(question: Question | None) -> Call | None:
+    match question and question.calls:
+        case [Call(tool="add_task", guess=Guess.OFFER) as call]:
+            return call
+    return None
 
 
 def _asked_about(question: Question | None) -> Call | None:

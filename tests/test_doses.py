@@ -243,12 +243,16 @@ def test_did_i_take_it_owns_up_to_a_dose_that_was_passed_over(agent):
         ("remind me to pay rent on the 20th and 3 days before", "17/9 20/9"),
         ("add visa deadline thursday / remind me about the visa", "7/9"),
         ("add vet friday 2pm / remind me an hour before / cancel the reminder for the vet", ""),
-        ("add dentist friday 3pm / delete the dentist reminder", ""),
     ],
 )
 def test_one_task_is_left_with_the_reminders_that_were_asked_for(agent, messages, coming):
     agent.chat(*messages.split(" / "))
     assert (len(agent.open_titles()), short(sorted(owed(agent))[:3])) == (1, coming)
+
+
+def test_a_task_with_no_reminders_of_its_own_is_the_reminder(agent):
+    agent.chat("add dentist friday 3pm", "delete the dentist reminder")
+    assert agent.open_titles() == []
 
 
 def test_a_restore_brings_back_only_what_the_delete_took(agent):

@@ -77,6 +77,9 @@ def test_errands_and_appointments_with_a_date_are_added_at_once(talk):
         I'll ring the bank tomorrow               | ring the bank 01-05
         on friday I'm going to wash the car       | wash the car 01-08
         i should prob sweep the yard tmrw         | sweep the yard 01-05
+        chapter 3 due friday                      | chapter 3 01-08
+        bio lab 2 is due friday                   | bio lab 2 01-08
+        I have to turn in seating plans on Friday | turn in seating plans 01-08
         Ida has fencing Tuesdays                  | Ida has fencing 01-05
     """
     check(talk, table, in_short)
@@ -146,6 +149,8 @@ def test_follow_ups(talk):
         move 7 to friday / same for 8                                  | 8 01-08
         got the eggs / and the coffee                                  | 5 completed
         add order cards / buy stamps / yes, tomorrow                   | buy stamps 01-05
+        light bulbs / and tape / also glue / yes                       | light bulbs + tape + glue
+        3 due friday / the report needs to be done by Wednesday        | 3 01-06 #harbour
         what's tomorrow / no, I meant Wednesday                        |
     """
     check(talk, table, in_short)
@@ -210,6 +215,7 @@ def test_doubt_is_a_question_about_the_best_guess(talk):
         finish the report                    | Complete #3 Write the report?
         Noor finished                        | Complete #7 Call Noor?
         7 14 feb                             | Move #7 Call Noor to Sun 14 Feb?
+        apparently 7 is due friday           | Move #7 Call Noor to Fri 8 Jan?
         cancel choir                         | Skip #6 Choir (Mon 4 Jan, 19:00)?
         light bulbs                          | Add "light bulbs" as a task?
         my knee aches today                  | Add "my knee aches" (Mon 4 Jan) as a task?

@@ -24,4 +24,5 @@ class Context(Struct, frozen=True):
     shown: tuple[int, ...] = ()  # the last list
     previous: Call | None = None  # the last that changed or showed tasks
     unanswered: Call | None = None  # what a yes to the open question would run
+    offered: Call | None = None  # the add that is waiting for a yes, however stray its words
     model_has_asked: bool = False

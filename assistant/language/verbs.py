@@ -19,15 +19,15 @@ VERBS = _words(
     interview investigate invite invoice iron jog join learn leave let listen load lock look mail
     make mark measure meditate meet mend merge message migrate mop move mow notify nudge oil open
     order organise organize outline pack paint patch pay phone pick ping pitch plan plant play
-    polish post practice practise prep prepare present print proofread prune publish pump purchase
-    put rake reach read rebook reconcile record recycle redo refactor refill register rehearse
-    release remove renew rent repair replace reply report repot request reschedule research reserve
-    reset respond restock return review revise rewrite ring rotate rsvp run save scan schedule scrub
-    see sell send service set sew share sharpen ship shop shovel shred sign sketch sort speak start
-    stop stretch study submit swap sweep swim switch sync take talk teach tell test text thank thaw
-    throw tidy track train transfer translate trim try turn unclog unload unpack unsubscribe update
-    upgrade upload vacuum verify visit vote wake walk wash watch water weed wipe wire wish withdraw
-    work wrap write"""
+    polish post practice practise prep prepare present print proofread prune publish pull pump
+    purchase put rake reach read rebook reconcile record recycle redo refactor refill register
+    rehearse release remove renew rent repair replace reply report repot request reschedule research
+    reserve reset respond restock return review revise rewrite ring rotate rsvp run save scan
+    schedule scrub see sell send service set sew share sharpen ship shop shovel shred sign sketch
+    sort speak start stop stretch study submit swap sweep swim switch sync take talk teach tell test
+    text thank thaw throw tidy track train transfer translate trim try turn unclog unload unpack
+    unsubscribe update upgrade upload vacuum verify visit vote wake walk wash watch water weed wipe
+    wire wish withdraw work wrap write"""
 )
 # The rest may as well open an order to this program, or to some other.
 ERRANDS = VERBS - _words(

@@ -106,6 +106,8 @@ def also(said: Said, context: Context) -> Candidate | None:
     if re.search(_SAME_DAY, said.text):
         return _on_the_same_day(said, context)
     offer = capture(said, context)
+    if offer and context.offered:
+        return _offered_together(context.offered, offer.calls[0])
     if offer is None or last is None or context.unanswered:
         return offer
     if last.tool not in ("add_task", "edit_task"):
@@ -120,6 +122,14 @@ def also(said: Said, context: Context) -> Candidate | None:
         arguments = {"project": project} | arguments
     draft = _draft(re.sub(_ALSO, "", said.text), context)
     return Candidate([Call("add_task", arguments)], True, draft.doubt if draft else offer.doubt)
+
+
+def _offered_together(first: Call, second: Call) -> Candidate:
+    """ "And eggs" must not take the place of the milk that is still on offer."""
+    added = dict(second.arguments)
+    further = added.pop("also", ())
+    others = [*first.arguments.get("also", ()), added, *further]
+    return Candidate([Call("add_task", first.arguments | {"also": others})], True, Doubt.UNASKED)
 
 
 def _on_the_same_day(said: Said, context: Context) -> Candidate | None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from datetime import datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 
 from assistant.calls import Call
 from assistant.language import verbs
@@ -123,9 +123,19 @@ def deadline(said: Said, context: Context) -> Candidate | None:
     if not (found and len(dates) == 1):
         return None
     words = said.words_of(dates[0])
-    if minutes := read_when(words, context.now).minutes:  # "Friday, 3 hours"
-        return found.call("edit_task", deadline=words, estimate=f"{minutes} minutes").doubted()
+    when = read_when(words, context.now)
+    if when.minutes:  # "Friday, 3 hours"
+        return found.call("edit_task", deadline=words, estimate=f"{when.minutes} minutes").doubted()
+    if found.tasks and all(_is_planned_after(task, when.day) for task in found.tasks):
+        return found.call("edit_task", deadline=words, due_date=words)
     return found.call("edit_task", deadline=words)
+
+
+def _is_planned_after(task: Task, day: date) -> bool:
+    """A repeat or an appointment keeps its day, and the receipt warns of it."""
+    if task.repeat or task.due_time or task.due_date is None:
+        return False
+    return task.due_date > day
 
 
 @meaning("correct")

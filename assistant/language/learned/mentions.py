@@ -29,6 +29,10 @@ _GRAMMAR = (_SKIPPED - {"up"}) | frozenset(
 )
 _PREPOSITIONS = frozenset("for about re with to from at on in before after by".split())
 _COUNTED = frozenset("task tasks things items reminders chores errands of more".split())
+_NUMBERED = frozenset(
+    """chapter lab quiz exam essay homework hw assignment pset worksheet lesson unit module part
+    draft phase stage round version sprint milestone episode section room""".split()
+)
 _DAY_OF_A_MONTH = re.compile(r"\d\d?(st|nd|rd|th)?")
 # Alone, these name nothing: "2 tasks" are not "book 2 tickets", nor is "the time" a time sheet.
 _TOO_LITTLE = r"\d\d?|time|date|day|week|month|year"
@@ -172,7 +176,7 @@ def _by_number(words: list[Word]) -> Iterator[Mention]:
     for start, word in enumerate(words):
         if start < reached or not (word.plain.lstrip("#")[:1].isdigit() or word.plain == "task"):
             continue
-        if _is_of_a_date(words, start):
+        if _is_of_a_date(words, start) or _is_of_a_name(words, start):
             continue
         for end in range(len(words), start, -1):
             counts = end < len(words) and words[end].plain in _COUNTED
@@ -182,6 +186,14 @@ def _by_number(words: list[Word]) -> Iterator[Mention]:
                 yield Mention(start, end, Way.NUMBER, (Name(text),))
                 reached = end
                 break
+
+
+def _is_of_a_name(words: list[Word], at: int) -> bool:
+    """As the numbers in "chapter 3" and "problem set 2" are."""
+    before = [word.plain for word in words[:at]]
+    if not (before and words[at].bare.isdecimal()):
+        return False
+    return before[-1] in _NUMBERED or before[-2:] == ["problem", "set"]
 
 
 def _is_of_a_date(words: list[Word], at: int) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection
+from itertools import dropwhile, pairwise
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -28,6 +29,7 @@ MOST_UNEXPLAINED = 4  # words; with more, a guess is not worth a question
 _DENIALS = frozenset("not no never if unless except or wish almost nearly half".split())
 _TIME_OF_DAY = re.compile(r"(?i)\d ?[ap]m\b|\d:\d\d|\bnoon\b|day at \d")
 _DETERMINERS = ("the", "my", "our")
+_SPEAKING_OF_AN_ID = ((Way.NUMBER, "is"), (Way.NUMBER, "due"))
 _OBLIGED = re.compile(r"^(((i|we) )?(need|have|got|have got) to|(i|we) (will|(am|are) going to)) ")
 
 Interpret = Callable[[Said, Context], Candidate | None]
@@ -108,10 +110,12 @@ def _as_errand(said: Said) -> Said:
     """An errand can be about anything, so its verb and its date say more than the model can."""
     if said.mention or not said.unexplained:
         return said
-    errand = _OBLIGED.sub("", " ".join(said.plain(said.pieces)))
+    undated = dropwhile(lambda piece: piece.token == Kind.WHEN, said.pieces)
+    errand, obliged = _OBLIGED.subn("", " ".join(said.plain(list(undated))))
     first, second, *_ = (*errand.split(), "", "")
     dated = said.has(Kind.WHEN, Kind.REPEAT)
-    if first in verbs.ERRANDS and second not in ("me", "you"):
+    openers = verbs.VERBS if obliged and dated and said.intent == "other" else verbs.ERRANDS
+    if first in openers and second not in ("me", "you"):
         is_one = said.confidence < CONFIDENT or (dated and said.intent == "other")
     else:  # nothing else opens with an unknown word and has a time of day
         opening = said.unexplained[0].start == 0 or first in _DETERMINERS
@@ -128,8 +132,11 @@ def _rank(said: Said) -> tuple[int, bool, bool]:
     left = _left_over(said, meant) if meant else said.unexplained
     # "Acme" is the project before it is a word of some title.
     as_project = said.has(Kind.PROJECT) and said.intent not in ASIDE
-    # Any number can be taken for an id, so it says little that nothing comes of that.
-    is_just_a_number = said.has(Way.NUMBER) and (said.intent in ASIDE or bool(left))
+    # Any number can be taken for an id, so it says little unless something is said of it.
+    is_spoken_of = any(pair in _SPEAKING_OF_AN_ID for pair in pairwise(said.shape))
+    is_just_a_number = said.has(Way.NUMBER) and (
+        said.intent in ASIDE or bool(left and not is_spoken_of)
+    )
     weak = said.confidence < CONFIDENT or is_just_a_number
     return len(left), weak, not as_project
 
