@@ -108,7 +108,9 @@ def test_a_reminder_that_comes_between_takes_the_ok_away_from_a_question(agent):
     chat = Conversation.new()
     with agent.running():
         agent.turn("clear my list", chat)
-        assert len(agent.turn("ok", chat, about=(1,))["changed"]) <= 1
+        asked_again = agent.turn("ok", chat, about=(1,))
+        assert asked_again["question"] and not asked_again["changed"]
+        assert len(agent.turn("yes", chat)["changed"]) == 5
 
 
 def test_the_rest_of_a_request_goes_on_after_the_answer(agent):

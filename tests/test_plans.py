@@ -268,6 +268,13 @@ def test_next_follows_the_plan(agent):
     assert ids(agent.say("next #home")["shown"]) == [2]
 
 
+def test_a_short_gap_gets_the_plans_guesses_when_nothing_is_known_to_fit(agent):
+    agent.chat(
+        "add water ferns every saturday", "add fix the gate", "add essay ~1h", "plan my day"
+    )
+    assert ids(agent.say("I have 20 minutes")["shown"]) == [2]
+
+
 def test_today_and_the_briefing_carry_the_plan_from_day_to_day_until_it_is_stopped(agent):
     agent.chat("add essay ~1h", "add invoice yesterday ~30m")
     assert ids(agent.say("today")["shown"]) == [2]

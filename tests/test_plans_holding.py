@@ -141,6 +141,16 @@ def test_hours_are_set_by_saying_so_also_for_a_project(agent):
     assert "no hours at all" in say("I don't work weekdays")["reply"]
 
 
+def test_a_day_off_is_off_for_the_projects_of_the_working_day(agent):
+    agent.chat("add audit #acme", "add scales #music", "I only work on acme in the mornings")
+    agent.say("#music hours are weekdays 7pm to 9pm")
+    assert agent.say("I don't work Fridays")["reply"].splitlines() == [
+        "Your hours: Mon-Thu 09:00–18:00.",
+        "Hours for #acme: Mon-Thu 09:00–12:00.",
+        "Hours for #music: Mon-Fri 19:00–21:00.",
+    ]
+
+
 def test_a_repeat_keeps_its_place_after_it_is_ticked_off(agent):
     agent.chat("add inbox every weekday ~15m", "add thesis ~20h", "plan my week", "complete 1")
     assert blocks(agent.say("plan tomorrow"), "2027-01-05")[0] == "3 09:00-09:15"

@@ -257,6 +257,51 @@ def test_pleasantries_and_limits_get_one_line_and_no_offer(talk):
         assert not talk(message)["question"], message
 
 
+def test_a_question_needs_no_question_mark(talk):
+    table = """
+        is the rent urgent                  | 2
+        is 3 low priority                   | 3
+        is the report 2 hours               | 3
+        is the deadline for the rent friday | 2
+        has the rent been paid              | 2
+        will the report take an hour        | 3
+        are the eggs on my shopping list    | 4
+        is the gift on my shopping list     |
+    """
+    for message, shown in rows(table):
+        turn = talk(message)
+        assert not (turn["changed"] or turn["question"]), message
+        assert " ".join(str(task["id"]) for task in turn["shown"]) == shown, message
+
+
+def test_a_deed_that_only_prepares_for_a_task_does_not_finish_it(talk):
+    table = """
+        add ski trip 15 Jan / paid for the ski trip       |
+        add ski trip 15 Jan / signed up for the ski trip  |
+        paid the dentist                                  |
+        add aspirin daily at 8am / bought aspirin         |
+        add Ida's drops today / took my drops             |
+        add Ida's drops today / gave Ida's drops          | Ida's drops completed
+        add gas bill friday / paid the gas bill           | gas bill completed
+    """
+    check(talk, table, in_short)
+
+
+def test_some_of_a_series_days_are_not_the_series(talk):
+    table = """
+        add aspirin daily at 8am and 8pm / stop aspirin at weekends     |
+        add aspirin daily at 8am and 8pm / cancel aspirin every evening |
+        add judo every tuesday and friday / cancel judo on fridays      |
+        cancel choir on mondays                                         | 6 deleted
+    """
+    check(talk, table, in_short)
+
+
+def test_an_order_after_a_no_is_that_order(talk):
+    assert in_short(talk("no, the dentist is cancelled")) == "1 deleted"
+    assert not talk("no, call the dentist's wife")["question"]
+
+
 def test_talk_about_tasks_changes_nothing(talk):
     remarks = [
         "I almost finished the report",
@@ -374,6 +419,8 @@ def test_several_days_in_a_new_task(talk):
         add swim tue thu sat 7am             | swim 01-05 07:00
         add swim tue thu 7am                 |
         add swim tue and thu 7am / yes       | swim 01-05 07:00
+        add swim tue-thu 7am                 |
+        add swim tue-thu 7am / yes           | swim 01-05 07:00
         add fair friday or saturday          |
         add Oslo Jan 20 return Jan 27 / yes  | Oslo return Jan 27 01-20
         add lunch with Tod                   | lunch with Tod

@@ -18,6 +18,9 @@ def settle(request: Request, open_question: Question | None, reply: Reply) -> li
     # A reminder or a quoted message that has come between is what a bare "ok" is about.
     if question is None and not request.about:
         question = open_question
+    if question is None and _may_answer(request, open_question):
+        ask_again(open_question, reply)
+        raise UserError("A reminder came after the question, so it is asked again.")
     if question is None:
         if request.answer:
             raise UserError("No question is open. Make the request again.")
@@ -42,6 +45,12 @@ def ask_again(question: Question | None, reply: Reply) -> None:
     """Repeat a question that the message did not answer, so that it stays open. An offer lapses."""
     if question and not question.offer and not reply.question:
         reply.say(question)
+
+
+def _may_answer(request: Request, question: Question | None) -> bool:
+    if question is None or question.offer:
+        return False
+    return answers.yes_or_no(request.message) is True
 
 
 def _filled_in(question: Question, request: Request, reply: Reply) -> list[Call]:

@@ -41,6 +41,11 @@ _PLEASANTRIES = {
     r"|(thanks|thank y\w+|cheers),?( \S+){1,2}",
     "greet": r"(?i)(good )?(morning|afternoon|evening),? [a-z]+!|(hello|hiya|howdy),? \S+",
 }
+# "Is the rent urgent" needs no question mark, unlike the clipped statement "is due Friday".
+_YES_OR_NO = (
+    r"(?i)(is|are|was|were|has|does)(n['’]?t)? (?!(to|been|due|now|not|on|at|for|about) )\S+ \S|"
+    r"(should|will|would) (the|my|our|this|that) "
+)
 _QUESTION = (
     r"(?i)(wh(at|en|ere|o|y|ich)|how)(['’]?s)?\b|"
     r"(do|did|have) (i|we|you)\b|(does|is|are|am|can|could|should|will) (i|we|you|it|there|my)\b"
@@ -67,13 +72,13 @@ def core_of(text: str, dropping: Container[Mood] = tuple(Mood)) -> Core:
     polite = Mood.ASKING in moods or "please" in words[:start]
     if typed and (polite or Mood.WONDERING in moods):  # the question mark is the opener's
         typed[-1] = typed[-1].rstrip("?") or typed[-1]
-    if text.endswith("?") and not polite:
+    if (text.endswith("?") and not polite) or re.match(_YES_OR_NO, " ".join(typed)):
         moods.add(Mood.WONDERING)
     return Core(typed, moods)
 
 
 def is_question(text: str) -> bool:
-    return text.endswith("?") or bool(re.match(_QUESTION, text))
+    return text.endswith("?") or bool(re.match(_QUESTION, text) or re.match(_YES_OR_NO, text))
 
 
 def pleasantry_in(text: str) -> str | None:

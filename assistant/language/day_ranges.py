@@ -14,6 +14,7 @@ _NUMBER = r"\d\d?(?:st|nd|rd|th)?"
 _THROUGH = r"(?: ?[-–] ?| (?:to|through|thru|until|till) )"
 _THEN = r"(?=\.?$|,? (at )?\d)"
 _WORKING_WEEK = r"(from )?\b(?P<days>mon(day)? to fri(day)?)(?=,? (at )?\d| to )"
+_DASHED_WEEKDAYS = r"(?<!\S)(?P<days>{day} ?[-–] ?{day})(?=,? (at )?\d)"
 _NOT_A_TIME = r"(?![\w:/-]|\.\d| ?[ap]\.?m\b)"
 
 
@@ -38,7 +39,7 @@ def find_day_range(text: str, now: datetime) -> DayRange | None:
 
 
 def find_weekdays(text: str) -> re.Match[str] | None:
-    """Days that may be a routine: several in a row, or the working week with a time."""
+    """Days that may be a routine: several in a row, or a run of them with a time."""
     masked = mask_quotes(text).lower()
     words = [word for word in re.findall("[a-z]+", masked) if word in MEANINGS["weekday"]]
     if len(set(words)) < 2:
@@ -46,6 +47,8 @@ def find_weekdays(text: str) -> re.Match[str] | None:
     if working_week := re.search(_WORKING_WEEK, masked):
         return working_week
     day = _one_of(words, "weekday")
+    if dashed := re.search(_DASHED_WEEKDAYS.format(day=day), masked):
+        return dashed
     return re.search(rf"(?<!\S)(on )?(?P<days>{day}(,? (and |& )?{day}|/{day})+){_THEN}", masked)
 
 

@@ -16,6 +16,7 @@ from assistant.language.sentences import Phrasebook
 from assistant.text import one_line
 
 _FIGURES = r"(?i)(?:^|\bwhat(?: is|['’]?s) )([\d .()]+(?:[-*/+^]+[\d .()]+)+)\??$"
+_CORRECTION = r"(?i)(?:no|nope|sorry|actually|wait), ([^,]+)"
 _WHOLE_DATE = r"\d+([-/])\d+\1\d+"
 
 
@@ -65,6 +66,7 @@ def _candidates(text: str, readers: Readers, context: Context) -> Iterator[Candi
     if by_form and by_form.changes:
         yield by_form
     yield exact.read(text, readers.skills(), context)
+    yield _after_a_no(text, readers, context)
     yield from _respelled(text, readers, context)
     yield by_form
     yield learned
@@ -85,6 +87,17 @@ def _unless_a_sum(text: str, candidate: Candidate | None) -> Candidate | None:
     if figures and not re.fullmatch(_WHOLE_DATE, figures[1]):
         return None
     return candidate
+
+
+def _after_a_no(text: str, readers: Readers, context: Context) -> Candidate | None:
+    """ "No, do the gate first" is the order that follows the "no"."""
+    correction = re.fullmatch(_CORRECTION, text)
+    if correction is None:
+        return None
+    order = _request(readers, correction[1], context)
+    if order and order.changes and order.sure and not order.has_free_text:
+        return order
+    return None
 
 
 def _respelled(text: str, readers: Readers, context: Context) -> Iterator[Candidate]:

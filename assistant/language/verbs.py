@@ -69,6 +69,8 @@ _ALIKE = (
 _FINISHING = frozenset().union(*_ALIKE[:2], *_ALIKE[5:]) - {"draft"} | _words(
     "pay sign renew fill empty fold water feed walk mow pack print publish deliver"
 )
+# These come before an event or a dose, and leave it still to happen.
+PREPARING = _ALIKE[0] | _ALIKE[4] | _words("pay sign pack print renew")
 
 
 @cache

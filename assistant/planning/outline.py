@@ -49,7 +49,8 @@ class Outline(Struct, frozen=True, kw_only=True):
     def up_next(self, now: datetime, minutes: int | None = None) -> Iterator[Slot]:
         """The next slot of each task that could be started now, in the plan's order.
 
-        With `minutes`, only the tasks that fit in that time, whole or as a piece of a long one.
+        With `minutes`, only the tasks that fit in that time, whole or as a piece of a long one,
+        or if there are none, those whose length is only a guess.
         """
         offered = set()
         for slot in self.slots:
@@ -59,6 +60,8 @@ class Outline(Struct, frozen=True, kw_only=True):
             if slot.is_ready or slot.block.start.timestamp() <= now.timestamp():
                 offered.add(slot.block.task_id)
                 yield slot
+        if minutes is not None and not offered:
+            yield from (slot for slot in self.up_next(now) if slot.block.guess)
 
 
 def slots_of(plan: Plan, blocks: Sequence[Block]) -> list[Slot]:

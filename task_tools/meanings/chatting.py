@@ -33,7 +33,7 @@ def leave(said: Said, context: Context) -> Candidate | None:
     return show("small_talk", about=said.intent).doubted()
 
 
-@meaning(*_LIMITS)
+@meaning(*_LIMITS, needs_cue=True)
 def limit(said: Said, context: Context) -> Candidate | None:
     waits_for_nothing = said.intent == "no_places" and not said.has(
         "when", "if", "once", "soon", "time"

@@ -8,11 +8,14 @@ from assistant.calls import Call
 from assistant.language import verbs
 from assistant.language.candidates import Candidate, Doubt
 from assistant.language.context import Context
-from assistant.language.dates import read_period
+from assistant.language.dates import read_period, read_when
 from assistant.language.learned.hearing import Said
 from assistant.language.learned.mentions import Way, is_subject, is_whole
 from assistant.language.learned.pieces import Kind
 from assistant.language.learned.reader import meaning
+from assistant.tasks.occurrences import times_of_day
+from assistant.tasks.rrule import read_rule
+from assistant.tasks.rule import EVERY_DAY, Frequency
 from assistant.tasks.task import Task
 from assistant.toolkit import TOOLS
 from task_tools.meanings.capturing import capture
@@ -92,7 +95,18 @@ def _is_done(said: Said, name: str, task: Task) -> bool:
         deeds.append("sent")
     if not any(verbs.finishes(deed, task.title) for deed in deeds):
         return False
-    return bool(verbs.verb_of(task.title)) or is_subject(name, task.title)
+    if verbs.verb_of(task.title):
+        return True
+    return is_subject(name, task.title) and not _only_prepares(deeds, said, task)
+
+
+def _only_prepares(deeds: list[str], said: Said, task: Task) -> bool:
+    """ "Paid for the trip" is not the trip, and "bought aspirin" is not the 9am aspirin."""
+    if not all(verbs.base(deed) in verbs.PREPARING for deed in deeds):
+        return False
+    if task.due_time or said.has("for"):
+        return True
+    return bool(task.repeat) and not said.has("paid")  # "rent" is a bill, and "vitamins" a dose
 
 
 def _opens_with_the_task(said: Said) -> bool:
@@ -112,6 +126,8 @@ def _may_be_the_doer(name: str, task: Task, said: Said) -> bool:
 def delete(said: Said, context: Context) -> Candidate | None:
     """ "Cancel soccer" is about one game, and "cancel the soccer reminder" about all of them."""
     dates = said.all(Kind.WHEN)
+    if said.words[0].typed.lower() == "no," and not dates and said.unexplained:
+        return None  # a correction
     news = said.mention is not None and (_opens_with_the_task(said) or said.has("no"))
     for_good = said.has(*_FOR_GOOD, Kind.REPEAT) or not (news or said.has("cancel", "cancelled"))
     if said.mention is None and said.topic and not for_good and dates:
@@ -141,6 +157,9 @@ def _deleting_or_skipping(
 ) -> Candidate:
     dates = said.all(Kind.WHEN)
     once = [task.id for task in found.tasks if not task.repeat]
+    rule = said.first(Kind.REPEAT)
+    if rule and any(_is_only_a_part(rule, task, context) for task in found.tasks):
+        return found.call("skip_task", day=rule)  # the tool says how to change the rule
     if len(once) == len(found.tasks) or (for_good and not dates):
         return found.call("delete_task")
     if once and said.mention is None:  # to clear a morning must not end the pills
@@ -149,6 +168,19 @@ def _deleting_or_skipping(
     if dates and not for_good:
         return skipping
     return skipping.doubted()
+
+
+def _is_only_a_part(words: str, task: Task, context: Context) -> bool:
+    """Whether a series has days or times besides those of "on Sundays" or "every evening"."""
+    named = read_when(words, context.now)
+    if not (task.repeat and named.repeat):
+        return False
+    if named.time and len(times_of_day(task)) > 1:
+        return True
+    own, weekdays = read_rule(task.repeat), set(read_rule(named.repeat).weekdays)
+    if own.frequency is Frequency.DAILY or own.step:
+        return bool(weekdays) and not weekdays.issuperset(own.weekdays or EVERY_DAY)
+    return bool(weekdays) and not weekdays.issuperset(own.weekdays)
 
 
 def _may_be_an_errand(said: Said, found: Subject) -> bool:

@@ -1,5 +1,6 @@
 """Which tasks a sentence is about, and the candidates that are built on them."""
 
+import re
 from collections.abc import Callable, Sequence
 from datetime import date
 
@@ -129,11 +130,8 @@ def _named(
         tasks = suitable
     else:
         doubt = Doubt.WORDING
-    if said.has("appointment") and not any(map(_may_be_an_appointment, tasks)):
+    if _may_mean_something_else(name.words, tasks, said, context):
         doubt = Doubt.WORDING
-    is_a_title = any(is_exactly(name.words, task.title) for task in tasks)
-    if _follows_for(said) and context.has_project(name.words) and not is_a_title:
-        doubt = Doubt.WORDING  # "45 minutes, for acme"
     if said.intent != "file" and (project := said.first(Kind.PROJECT)):
         filed = [
             task for task in tasks if (task.project or "").lower() == project.lstrip("#").lower()
@@ -159,13 +157,28 @@ def _named(
     return Subject(name.words, tasks, doubt)  # the tool asks which
 
 
+def _may_mean_something_else(name: str, tasks: list[Task], said: Said, context: Context) -> bool:
+    if said.has("appointment") and not any(map(_may_be_an_appointment, tasks)):
+        return True
+    if _follows("my", said) and all(_is_someone_elses(task, name) for task in tasks):
+        return True
+    is_a_title = any(is_exactly(name, task.title) for task in tasks)
+    return _follows("for", said) and context.has_project(name) and not is_a_title  # "for acme"
+
+
 def _may_be_an_appointment(task: Task) -> bool:
     """ "The Sam appointment" is not "buy Sam a present"."""
     return verbs.verb_of(task.title) in (None, *_ATTENDING) or fits("appointment", task.title)
 
 
-def _follows_for(said: Said) -> bool:
-    return any(said.word_before(name) == "for" for name in said.all(Way.NAME))
+def _is_someone_elses(task: Task, name: str) -> bool:
+    """ "My pills" are not "Mum's pills"."""
+    owner = re.search(r"(\w+)['’]s ", task.title)
+    return owner is not None and not fits(owner[1], name)
+
+
+def _follows(word: str, said: Said) -> bool:
+    return any(said.word_before(name) == word for name in said.all(Way.NAME))
 
 
 def _selected(said: Said, days: list[str], context: Context) -> Subject | None:

@@ -81,7 +81,24 @@ def changed(hours: Hours, words: str, project: str | None, how: How | None) -> H
     week = _week(hours, lane, rules_in(words), how)
     if not any(week):
         raise UserError("That would leave no hours at all.")
-    return Hours({**hours.weeks, lane: week})
+    weeks = {**hours.weeks, lane: week}
+    if how == "never" and lane == GENERAL:  # a day off is off for each project too
+        weeks |= _less_for_projects(hours, rules_in(words))
+    return Hours(weeks)
+
+
+def _less_for_projects(hours: Hours, rules: list[_Rule]) -> dict[str, Week]:
+    """A project with hours outside the usual ones, as a hobby has, is no part of work."""
+    weeks = {}
+    for lane, week in hours.weeks.items():
+        less = _week(hours, lane, rules, "never")
+        if any(less) and all(map(_is_within, week, hours.weeks[GENERAL])):
+            weeks[lane] = less
+    return weeks
+
+
+def _is_within(day: Day, usual: Day) -> bool:
+    return written.merged([*day, *usual]) == usual
 
 
 def in_words(hours: Hours, project: str | None = None) -> str:

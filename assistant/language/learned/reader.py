@@ -20,6 +20,7 @@ from assistant.language.learned.mentions import Way
 from assistant.language.learned.model import ASIDE, shipped
 from assistant.language.learned.pieces import Kind, Piece
 from assistant.language.learned.words import Word
+from assistant.language.references import read_ids
 
 CONFIDENT = 0.85  # enough to act on
 PLAUSIBLE = 0.6  # enough to ask about
@@ -30,6 +31,7 @@ _DENIALS = frozenset("not no never if unless except or wish almost nearly half".
 _TIME_OF_DAY = re.compile(r"(?i)\d ?[ap]m\b|\d:\d\d|\bnoon\b|day at \d")
 _DETERMINERS = ("the", "my", "our")
 _SPEAKING_OF_AN_ID = ((Way.NUMBER, "is"), (Way.NUMBER, "due"))
+_SHORT_OF = re.compile(r"(we need|(we are )?(out of|low on)) (?!to )")
 _OBLIGED = re.compile(r"^(((i|we) )?(need|have|got|have got) to|(i|we) (will|(am|are) going to)) ")
 
 Interpret = Callable[[Said, Context], Candidate | None]
@@ -111,6 +113,8 @@ def _as_errand(said: Said) -> Said:
     if said.mention or not said.unexplained:
         return said
     undated = dropwhile(lambda piece: piece.token == Kind.WHEN, said.pieces)
+    if _SHORT_OF.match(" ".join(said.plain(said.pieces))):
+        return replace(said, intent="capture", confidence=CONFIDENT)
     errand, obliged = _OBLIGED.subn("", " ".join(said.plain(list(undated))))
     first, second, *_ = (*errand.split(), "", "")
     dated = said.has(Kind.WHEN, Kind.REPEAT)
@@ -160,8 +164,10 @@ def _candidate(said: Said, meant: Meaning, context: Context) -> Candidate | None
         candidate = meant.interpret(said, context)
     except DateError:
         return None  # its words are a date, but not of the kind that this needs
-    if candidate is None or (candidate.changes and is_question(said.text.removesuffix("?"))):
+    if candidate is None:
         return None
+    if candidate.changes and is_question(said.text.removesuffix("?")):
+        return _only_looking(said)
     if candidate.changes and said.confidence < PLAUSIBLE:
         return None
     if candidate.changes and not (meant.free_text or candidate.has_free_text):
@@ -171,6 +177,18 @@ def _candidate(said: Said, meant: Meaning, context: Context) -> Candidate | None
     if left or said.confidence < CONFIDENT:
         return candidate.doubted()
     return candidate
+
+
+def _only_looking(said: Said) -> Candidate | None:
+    """ "Is the rent urgent" sounds like an edit, and the task's row answers it."""
+    if said.mention is None or said.intent == "capture":
+        return None
+    ids = [task.id for name in said.mention.names for task in name.tasks]
+    if said.mention.way == Way.NUMBER:
+        ids = read_ids(said.mention.names[0].words) or []
+    if not ids:
+        return None
+    return Candidate([Call("show_task", {"task_id": ids})], changes=False).doubted()
 
 
 def _unused(said: Said, candidate: Candidate) -> list[str]:
