@@ -269,9 +269,7 @@ def test_next_follows_the_plan(agent):
 
 
 def test_a_short_gap_gets_the_plans_guesses_when_nothing_is_known_to_fit(agent):
-    agent.chat(
-        "add water ferns every saturday", "add fix the gate", "add essay ~1h", "plan my day"
-    )
+    agent.chat("add water ferns every saturday", "add fix the gate", "add essay ~1h", "plan my day")
     assert ids(agent.say("I have 20 minutes")["shown"]) == [2]
 
 

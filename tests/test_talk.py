@@ -265,6 +265,10 @@ def test_a_question_needs_no_question_mark(talk):
         is the deadline for the rent friday | 2
         has the rent been paid              | 2
         will the report take an hour        | 3
+        did Noor call                       | 7
+        did the dentist move to friday      | 1
+        the rent is paid right              | 2
+        show 2 / is it urgent               | 2
         are the eggs on my shopping list    | 4
         is the gift on my shopping list     |
     """
@@ -295,6 +299,13 @@ def test_some_of_a_series_days_are_not_the_series(talk):
         cancel choir on mondays                                         | 6 deleted
     """
     check(talk, table, in_short)
+
+
+def test_a_carer_asks_and_tells_of_someone_elses_doses(talk):
+    drops = "add Ida's drops daily at 8:30am"
+    assert talk(f"{drops} / did Ida have her drops?")["reply"].startswith("No. #9 Ida's drops")
+    assert talk(f"{drops} / Ida had her drops / yes")["changed"][0]["status"] == "completed"
+    assert not talk(f"{drops} / Tom had his drops")["question"]
 
 
 def test_an_order_after_a_no_is_that_order(talk):

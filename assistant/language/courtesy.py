@@ -41,11 +41,15 @@ _PLEASANTRIES = {
     r"|(thanks|thank y\w+|cheers),?( \S+){1,2}",
     "greet": r"(?i)(good )?(morning|afternoon|evening),? [a-z]+!|(hello|hiya|howdy),? \S+",
 }
-# "Is the rent urgent" needs no question mark, unlike the clipped statement "is due Friday".
+# These need no question mark. "Is due Friday" and "did the laundry" are clipped statements.
 _YES_OR_NO = (
-    r"(?i)(is|are|was|were|has|does)(n['’]?t)? (?!(to|been|due|now|not|on|at|for|about) )\S+ \S|"
-    r"(should|will|would) (the|my|our|this|that) "
+    r"(?i)(and )?(is|are|was|were|has|does)(n['’]?t)? (?!(to|been|due|now|not|on|at|for) )\S+ \S"
+    r"|(should|will|would) (the|my|our|this|that) "
+    r"|(did|have)n['’]?t (i|we) "
+    r"|did (\S+ ){1,4}(?<!and )(?<!, )(get|move|go|come|happen|have)\b"
+    r"|did (?!the |my )\S+ (call|ring|text|reply|pay|take)\b"
 )
+_CHECKING = r"(?i) (is|are) (\S+ ){1,4}(?<!all )(?<!not )(right|(is|are)n['’]?t (it|they))$"
 _QUESTION = (
     r"(?i)(wh(at|en|ere|o|y|ich)|how)(['’]?s)?\b|"
     r"(do|did|have) (i|we|you)\b|(does|is|are|am|can|could|should|will) (i|we|you|it|there|my)\b"
@@ -78,7 +82,9 @@ def core_of(text: str, dropping: Container[Mood] = tuple(Mood)) -> Core:
 
 
 def is_question(text: str) -> bool:
-    return text.endswith("?") or bool(re.match(_QUESTION, text) or re.match(_YES_OR_NO, text))
+    if text.endswith("?") or re.search(_CHECKING, text):
+        return True
+    return bool(re.match(_QUESTION, text) or re.match(_YES_OR_NO, text))
 
 
 def pleasantry_in(text: str) -> str | None:

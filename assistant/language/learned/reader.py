@@ -167,7 +167,7 @@ def _candidate(said: Said, meant: Meaning, context: Context) -> Candidate | None
     if candidate is None:
         return None
     if candidate.changes and is_question(said.text.removesuffix("?")):
-        return _only_looking(said)
+        return only_looking(said, context)
     if candidate.changes and said.confidence < PLAUSIBLE:
         return None
     if candidate.changes and not (meant.free_text or candidate.has_free_text):
@@ -179,13 +179,15 @@ def _candidate(said: Said, meant: Meaning, context: Context) -> Candidate | None
     return candidate
 
 
-def _only_looking(said: Said) -> Candidate | None:
+def only_looking(said: Said, context: Context) -> Candidate | None:
     """ "Is the rent urgent" sounds like an edit, and the task's row answers it."""
     if said.mention is None or said.intent == "capture":
         return None
     ids = [task.id for name in said.mention.names for task in name.tasks]
     if said.mention.way == Way.NUMBER:
         ids = read_ids(said.mention.names[0].words) or []
+    elif said.mention.way == Way.POINTER:
+        ids = list(context.it)
     if not ids:
         return None
     return Candidate([Call("show_task", {"task_id": ids})], changes=False).doubted()
