@@ -24,7 +24,7 @@ from assistant.toolkit import (
     Unsure,
     tool,
 )
-from task_tools import checklist_sentences, twins
+from task_tools import checklist_sentences, dose_log, twins
 from task_tools.occurrences import (
     check_not_early,
     dose_in,
@@ -109,6 +109,10 @@ def complete_task(
     occurrence: Annotated[str | None, "of a repeat, if named"] = None,
 ) -> Receipt:
     """Tick off what the user did or finished."""
+    if occurrence and len(tasks) == 1:
+        tasks = [dose_log.task_for(tasks[0], occurrence, author.now)]
+        if logged := dose_log.log_passed_over(tasks[0], occurrence, author):
+            return logged
     waiting, occurrences = to_tick_off(tasks, occurrence, focus, author.now)
     if author.by is Caller.MODEL:
         # One that repeats itself must not tick off the occurrence that it has just brought up.

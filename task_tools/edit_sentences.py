@@ -132,7 +132,7 @@ FORMS = _DATES + _SERIES + _WORDS + _PRIORITY + _LABELS + _LINKS + _REMINDERS + 
 
 
 def listed(text: str, context: Context) -> Filling:
-    """A task by its whole title. With only some of those words, a reminder is a new one."""
+    """A task by its whole title, though other titles may have those words as well."""
     found = [task.id for task in context.named(text) if is_exactly(text, task.title)]
     if len(found) == 1:
         return found[0]

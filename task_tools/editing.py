@@ -9,19 +9,40 @@ from msgspec.structs import replace
 import database
 from assistant.errors import UserError
 from assistant.language.dates import read_when
-from assistant.language.schedule import moved, with_series
+from assistant.language.schedule import moved
+from assistant.language.series_words import is_lasting, is_once_a_day, rule_from
 from assistant.language.shifts import as_shift, for_moving
 from assistant.storage.reading import descendants
 from assistant.tasks import series
-from assistant.tasks.occurrences import Occurrence
+from assistant.tasks.occurrences import Occurrence, times_of_day
 from assistant.tasks.task import Priority, Task
 from assistant.text import one_line
-from assistant.toolkit import EACH, UNLISTED, Author, ByDate, DateWords, Focus, Receipt, tool
-from task_tools import checklist_sentences, edit_sentences, projects, reminding
+from assistant.toolkit import (
+    EACH,
+    UNLISTED,
+    Author,
+    ByDate,
+    Caller,
+    Consent,
+    DateWords,
+    Focus,
+    Question,
+    Receipt,
+    tool,
+)
+from task_tools import (
+    checklist_sentences,
+    edit_sentences,
+    projects,
+    reminding,
+    series_edits,
+    series_sentences,
+)
 from task_tools.details import Details, Field, detailed
-from task_tools.occurrences import later_one, retimed, set_apart
+from task_tools.occurrences import later_one, set_apart
 from task_tools.receipts import receipt
 from task_tools.targets import OpenTasks, require_open
+from task_tools.weeks_meant import move_meant
 
 
 class _Texts(Details, frozen=True, kw_only=True):
@@ -31,6 +52,7 @@ class _Texts(Details, frozen=True, kw_only=True):
     description: Annotated[str | None, "replaces the notes"] = None
     repeat: Annotated[str | None, "the series' rule, time or end"] = None
     occurrence: Annotated[str | None, "day or dose of a repeat to move"] = None
+    starting: Annotated[str | None, UNLISTED] = None  # the day from which `repeat` holds
     checklist: Annotated[bool, UNLISTED] = False  # a project that is new is to be one
 
 
@@ -46,6 +68,7 @@ Edits = Annotated[list[Edit], EACH, "more edits: [{task_id, any field}]"]
 
 @tool(
     *reminding.EDIT_FORMS,
+    *series_sentences.FORMS,
     *edit_sentences.FORMS,
     *checklist_sentences.EDIT_FORMS,
     examples=(
@@ -58,12 +81,17 @@ Edits = Annotated[list[Edit], EACH, "more edits: [{task_id, any field}]"]
         "set the deadline of 3 to Friday",
         "remind me 30 minutes before",
     ),
-    readers={**edit_sentences.READERS, **reminding.READERS, **checklist_sentences.READERS},
+    readers={
+        **edit_sentences.READERS,
+        **series_sentences.READERS,
+        **reminding.READERS,
+        **checklist_sentences.READERS,
+    },
     core=True,
     writes=True,
 )
 def edit_task(
-    edits: Edits, author: Author, focus: Focus, by_date: ByDate, now: datetime
+    edits: Edits, author: Author, focus: Focus, by_date: ByDate, consent: Consent, now: datetime
 ) -> Receipt:
     """Change existing tasks."""
     edited: dict[int, Task] = {}
@@ -78,20 +106,14 @@ def edit_task(
             raise UserError("Rename one task at a time.")
         for task in edit.tasks:
             task = edited.get(task.id, task)
-            if changed := _with_dose_retimed(task, edit, now):
-                edited[task.id] = _edited(changed, replace(edit, due_date=None, repeat=None), now)
-                continue
-            if task.id in by_date.later and task.id not in by_date.current:
-                later = _going_along(task, by_date.later[task.id], edit, now)
-                if later is None:
-                    continue
-            else:
-                later = later_one(task, edit.occurrence, focus, now)
-            if later and _moves_only(edit, now):
-                edited[task.id], alone = set_apart(task, later, now)
-                apart.append(_edited(alone, edit, now))
-            else:
-                edited[task.id] = _edited(task, edit, now)
+            if lasting := _as_lasting(task, edit, by_date, now):
+                _ask_which_time(task, lasting.repeat or "", author, consent)
+                edited[task.id], *new = _for_good(task, lasting, now)
+                notes += series_edits.cautions(task, edited[task.id], now)
+                apart += new
+            elif changed := _this_time(task, edit, by_date, focus, now):
+                edited[task.id], *new = changed
+                apart += new
     _follow_into_projects(edited)
     changes = database.reschedule(edited.values(), author) + database.save(apart, author)
     if not edited:  # the receipt will say which series stay
@@ -103,12 +125,61 @@ def edit_task(
     return replace(result, notes=[*notes, *result.notes])
 
 
-def _with_dose_retimed(task: Task, edit: Edit, now: datetime) -> Task | None:
-    """A new time or rule for "the evening pill" must not take the morning's away."""
-    words = edit.repeat or edit.due_date
-    if not (words and edit.occurrence) or _moves_only(edit, now):
+def _as_lasting(task: Task, edit: Edit, by_date: ByDate, now: datetime) -> Edit | None:
+    """If it changes the series itself and not one occurrence: the edit, with that as `repeat`."""
+    if not task.repeat or _is_only_passed_by(task, by_date):
         return None
-    return retimed(task, edit.occurrence, words, now)
+    if edit.repeat and edit.starting:
+        return replace(edit, repeat=f"{edit.repeat} starting {edit.starting}")
+    if edit.repeat and edit.due_date and (rule := rule_from(edit.repeat, edit.due_date, now)):
+        return replace(edit, repeat=rule, due_date=None)
+    if edit.repeat:
+        return edit
+    if edit.due_date and is_lasting(edit.due_date, now):
+        return replace(edit, repeat=edit.due_date, due_date=None)
+    return None
+
+
+def _is_only_passed_by(task: Task, by_date: ByDate) -> bool:
+    """Whether a selection's days have later occurrences of a series, and not its current one."""
+    return task.id in by_date.later and task.id not in by_date.current
+
+
+def _ask_which_time(task: Task, words: str, author: Author, consent: Consent) -> None:
+    """Of several times a day, "once a day" does not say which."""
+    if len(times_of_day(task)) < 2 or not is_once_a_day(words):
+        return
+    if read_when(words, author.now).time:
+        return
+    if author.by is Caller.CLIENT:  # a program can call again with the time
+        raise UserError('Say at which time, like "once a day at 8am".')
+    consent.insist(Question('At which time? Say "8am", for example.', [], blank=words))
+
+
+def _for_good(task: Task, edit: Edit, now: datetime) -> list[Task]:
+    """The series, and any that is to follow it."""
+    assert edit.repeat
+    changed, *following = series_edits.for_good(task, edit.repeat, edit.occurrence, now)
+    details = replace(edit, repeat=None)
+    following = [_edited(each, replace(details, due_date=None), now) for each in following]
+    return [_edited(changed, details, now), *following]
+
+
+def _this_time(task: Task, edit: Edit, by_date: ByDate, focus: Focus, now: datetime) -> list[Task]:
+    """The task, and any occurrence that has become a task of its own. Nothing if it stays."""
+    if _is_only_passed_by(task, by_date):
+        later = _going_along(task, by_date.later[task.id], edit, now)
+        if later is None:
+            return []
+    else:
+        if series.runs(task) and edit.due_date and not by_date.has(task):
+            which, words = move_meant(task, edit.occurrence, edit.due_date, now)
+            edit = replace(edit, occurrence=which, due_date=words)
+        later = later_one(task, edit.occurrence, focus, now)
+    if later and _moves_only(edit, now):
+        left, alone = set_apart(task, later, now)
+        return [left, _edited(alone, edit, now)]
+    return [_edited(task, edit, now)]
 
 
 def _follow_into_projects(edited: dict[int, Task]) -> None:
@@ -155,5 +226,5 @@ def _edited(task: Task, edit: Edit, now: datetime) -> Task:
     if edit.due_date:
         task = moved(task, for_moving(task, edit.due_date, now), now)
     if edit.repeat:
-        task = with_series(task, edit.repeat, now)
+        task = moved(task, edit.repeat, now)
     return detailed(task, edit, now)

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from datetime import datetime, time
+from datetime import date, datetime, time, timedelta
+from itertools import takewhile
 from typing import TYPE_CHECKING, Annotated
 
 from msgspec.structs import replace
@@ -19,10 +20,10 @@ from assistant.policy.picking import candidates
 from assistant.storage import series as stored
 from assistant.storage import views
 from assistant.tasks import names, pauses, series, track_record
-from assistant.tasks.occurrences import own, times_of_day
+from assistant.tasks.occurrences import advanced, own, times_of_day
 from assistant.tasks.task import MAX_ID, Task
 from assistant.tasks.view import View
-from assistant.tasks.wording import name
+from assistant.tasks.wording import day_words, name, occurrence_words
 from assistant.text import clip
 from assistant.toolkit import (
     UNLISTED,
@@ -40,6 +41,7 @@ from task_tools.occurrences import (
     day_meant,
     dose_in,
     leaving_out,
+    moved_apart,
     named,
     spans_for,
     what_is_left_out,
@@ -83,7 +85,7 @@ def a_while(text: str, context: Context) -> str | None:
 
 
 def at_rest(text: str, context: Context) -> int | None:
-    """A paused series. To "resume" any other on a later day would silence it until then."""
+    """A paused series. Any other that "is back on Friday" may be moving there."""
     task = reminding.the_one(text, context)
     if task and task.is_paused(context.now.date()):
         return task.id
@@ -116,7 +118,6 @@ _OF_A_PAUSE: tuple[Reader, ...] = (
     span,
     a_while,
     up_to,
-    at_rest,
     reminding.rested,
     reminding.quieted,
 )
@@ -132,8 +133,6 @@ _OF_A_PAUSE: tuple[Reader, ...] = (
     f"(stop|no|no more|turn off|mute|silence) {_KNOWN} {_REMINDERS} <period:span>",
     "(mute|silence|hold off on|stop reminding me (about|of|to [take])) <:quieted>",
     f"skip {_KNOWN} <period:up_to>",
-    "(resume|unpause|restart) <task_id:at_rest> [from] <until:when>",
-    "<task_id:at_rest> (is|are) back on <until:when>",
     examples=("pause 3 until February", "pause 3 next week"),
     readers={each.__name__: each for each in _OF_A_PAUSE},
     cues="paus|suspend|on hold|break from|for a while|away",
@@ -165,13 +164,22 @@ def pause_task(
     f"(resume|unpause|restart|reactivate) {_KNOWN} [{_REMINDERS}]",
     f"(resume|unpause|restart) [the] {_REMINDERS} (for|about|on) {_KNOWN}",
     f"(start|turn on) {_KNOWN} ({_REMINDERS} [again]|again)",
+    "(resume|unpause|restart) <task_id:the_series> [from] <day:when>",
+    "start <task_id:the_series> again [from] <day:when>",
+    "<task_id:the_series> (resumes|restarts|starts again) [from] <day:when>",
+    "<task_id:at_rest> (is|are) back on <day:when>",
     examples=("resume 3",),
+    readers={"at_rest": at_rest, "the_series": reminding.the_series},
     cues="resum|unpaus|restart|again|back on",
     writes=True,
 )
-def resume_task(tasks: OpenTasks, author: Author) -> Receipt:
+def resume_task(
+    tasks: OpenTasks, author: Author, day: Annotated[str | None, UNLISTED] = None
+) -> Receipt:
     """Start paused or muted tasks again."""
     require_open(tasks)
+    if day:
+        return _resume_on(tasks, day, author)
     resumed = [_resumed(task, author.now) for task in tasks]
     changes = database.reschedule(resumed, author, afresh=True)
     if not changes:
@@ -293,10 +301,11 @@ def _end_of_rest(task: Task, words: str, now: datetime) -> datetime | None:
         raise UserError(f'A pause "{words}" would be over already.')
     if task.is_paused(now.date()) and span.start.date() <= now.date():
         return span.end  # in place of the pause that it has
-    here = series.current(task, now)
+    here = next(pauses.still_open(task, now), None)
     if task.is_halted or here is None or not (span.start <= here.wall or _has_begun(span, now)):
         return None
-    if here.wall >= span.end:
+    put_off = own(task, now)
+    if here.wall >= span.end or (put_off and put_off.wall >= span.end):
         return None
     return span.end
 
@@ -315,6 +324,45 @@ def _resumed(task: Task, now: datetime) -> Task:
     if going is None:
         raise UserError(f"{name(task)} ended while it was paused. Give it a new repeat.")
     return going
+
+
+def _resume_on(tasks: list[Task], words: str, author: Author) -> Receipt:
+    now = author.now
+    start = spans_for(tasks[0], f"from {words.removeprefix('from ')}", now)[0].start
+    since = max(start.replace(tzinfo=now.tzinfo), now)
+    resumed = [_resumed_from(task, since, now) for task in tasks]
+    changes = database.reschedule(resumed, author, afresh=True)
+    if not changes:
+        day = day_words(since.date(), now.date())
+        remedy = f'For none until then, say "pause {tasks[0].id} until {day}".'
+        return Receipt([], notes=[f"Nothing is left out from {day} on. {remedy}"])
+    lines = []
+    for task in resumed:
+        first = next(series.on_days(task, since.date(), date.max, now), None)
+        if first is None:
+            raise UserError(f"{name(task)} ends before then. Give it a new repeat.")
+        lines.append(f"{name(task)} starts again on {occurrence_words(task, [first], now)}.")
+    return Receipt(changes, "\n".join(lines), in_brief=True)
+
+
+def _resumed_from(task: Task, since: datetime, now: datetime) -> Task:
+    """Whether it was paused or skipped, it has none until then that it lacks now, and all after."""
+    if task.is_paused(now.date()):
+        return _paused(with_skips_undone(task, since), f"until {since:%Y-%m-%d}", now)
+    if series.runs(task) and not task.slot_date:
+        task = _wound_back(task, since, now)
+    return with_skips_undone(task, since)
+
+
+def _wound_back(task: Task, since: datetime, now: datetime) -> Task:
+    """A skip of the current occurrence leaves no mark, so the rule says which there were."""
+    done = [own(last, now) for last in stored.done(task, 1)]
+    floor = max([since, *(each.start + timedelta(seconds=1) for each in done if each)])
+    skipped = list(takewhile(lambda each: each.start >= floor, series.earlier(task, now)))
+    skipped = list(takewhile(lambda each: not moved_apart(task, each), skipped))
+    if not skipped:
+        return task
+    return advanced(task, skipped[-1], -len(skipped), now)
 
 
 def _ways_to_name(words: str) -> list[str]:
@@ -339,9 +387,17 @@ def _histories(words: str, focus: Focus, now: datetime) -> list[tuple[Task | Non
         done.sort(key=lambda task: task.completed_at or now, reverse=True)
         histories.append((next((task for task in tasks if task.status == "pending"), None), done))
     histories = [(open_task, done) for open_task, done in histories if open_task or done]
+    # A "No" about a namesake that has yet to begin would pass for one about today's dose.
+    begun = [(task, done) for task, done in histories if done or not _is_for_later(task, now)]
+    if words != "*" and begun:
+        histories = begun
     if not histories:
         raise UserError(f'Nothing called "{clip(words, 60)}" is open or was completed.')
     return histories
+
+
+def _is_for_later(task: Task | None, now: datetime) -> bool:
+    return bool(task and task.repeat and task.day and task.day > now.date())
 
 
 def _named(words: str, focus: Focus, now: datetime) -> Sequence[Task]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -19,8 +19,7 @@ from assistant.tasks import occurrences, pauses, series
 from assistant.tasks.identity import next_uid
 from assistant.tasks.occurrences import Occurrence
 from assistant.tasks.repeat_words import describe
-from assistant.tasks.rrule import read_rule, write_rule
-from assistant.tasks.task import Task, time_or_midnight
+from assistant.tasks.task import Task
 from assistant.tasks.time_words import time_words
 from assistant.tasks.wording import (
     day_words,
@@ -129,20 +128,30 @@ def named(task: Task, words: str, now: datetime, *, whole_parts: bool = False) -
 
 
 def later_one(task: Task, words: str | None, focus: Focus, now: datetime) -> Occurrence | None:
-    """The occurrence that is named, or was shown on a later day, unless it is the current one."""
+    """The occurrence that is named, or was shown on a later day, if it can't be moved in place.
+
+    The task itself stands for the current one, or for one that has been moved already.
+    """
     here = series.current(task, now)
     if not (here and series.runs(task)):
         return None
-    if not words:
-        return _shown_later(task, here, focus, now)
+    if words:
+        meant = _only_one(task, words, here, now)
+    else:
+        meant = _shown_later(task, here, focus, now) or here
+    is_the_tasks = meant in (here, occurrences.own(task, now))
+    if is_the_tasks and not series.moved_ahead(task, here, now):
+        return None
+    return meant
+
+
+def _only_one(task: Task, words: str, here: Occurrence, now: datetime) -> Occurrence:
     first, *more = named(task, words.removeprefix("from "), now)
     if more and (first != here or more[-1].day != here.day):
         which = occurrence_words(task, [first, *more], now)
         raise UserError(
             f"{name(task)} comes several times then ({which}). Name one, by its day and time."
         )
-    if first in (here, occurrences.own(task, now)):
-        return None
     return first
 
 
@@ -205,7 +214,7 @@ def set_apart(task: Task, later: Occurrence, now: datetime) -> tuple[Task, Task]
     alone = replace(
         stopped(series.standing_on(task, later, now)),
         id=0,
-        uid=_uid_apart(task, which),
+        uid=uid_apart(task, str(which)),
         series=None,
         source=None,
         created_at=clock.utc(now),
@@ -217,41 +226,16 @@ def set_apart(task: Task, later: Occurrence, now: datetime) -> tuple[Task, Task]
     return left, alone
 
 
-def retimed(task: Task, which: str, words: str, now: datetime) -> Task | None:
-    """A series with one of its several times changed for good. None if `which` names no such."""
-    times, dose = occurrences.times_of_day(task), dose_in(which, now)
-    if not (task.repeat and dose and len(times) > 1):
-        return None
-    old = named(task, which, now)[0].time
-    when = read_when(words, now)
-    rule = read_rule(task.repeat, time_or_midnight(task.usual_time))
-    keeps_the_days = not when.names_day
-    if when.repeat:
-        keeps_the_days = read_rule(when.repeat, time()) == replace(rule, times=())
-    is_plain = not (task.slot_date or task.repeat_zone or task.skipped_times)
-    if not (when.time and keeps_the_days and is_plain and when.time not in times):
-        raise UserError(
-            f"{name(task)} has several times a day. Name them all: "
-            f'"change {task.id} to every day at 9am and 9pm".'
-        )
-    new = sorted({*times, when.time} - {old})
-    here = series.shown(task, now)
-    rule = read_rule(here.repeat or task.repeat, time_or_midnight(here.due_time))
-    repeat = write_rule(replace(rule, times=tuple(map(time.fromisoformat, new))))
-    # It goes on with the same dose of the day: the first, the second, and so on.
-    return replace(here, repeat=repeat, due_time=new[times.index(here.due_time or times[0])])
-
-
-def with_skips_undone(task: Task, now: datetime) -> Task:
-    """The series with its later occurrences back, other than those that were moved."""
+def with_skips_undone(task: Task, since: datetime) -> Task:
+    """The series with its occurrences back from then on, other than those that were moved."""
 
     def stays_out(which: date, is_past: bool) -> bool:
-        return is_past or with_uid(next_uid(f"{task.series} {which}")) is not None
+        return is_past or _moved_away(task, which) is not None
 
-    wall = now.replace(tzinfo=None)
+    wall = since.replace(tzinfo=None)
     return replace(
         task,
-        skipped_days=tuple(day for day in task.skipped_days if stays_out(day, day < now.date())),
+        skipped_days=tuple(day for day in task.skipped_days if stays_out(day, day < wall.date())),
         skipped_times=tuple(at for at in task.skipped_times if stays_out(at, at < wall)),
     )
 
@@ -273,7 +257,7 @@ def _by_label(task: Task, words: str, now: datetime) -> Occurrence | None:
         return None
     when, here = read_when(words, now), series.current(task, now)
     found = series.on(task, when.day, when.time, now)
-    if found and here and found.start >= here.start:
+    if found and here and found.start >= min(here.start, now):
         return found
     return None
 
@@ -316,7 +300,7 @@ def _shown_later(task: Task, here: Occurrence, focus: Focus, now: datetime) -> O
     if label is None:
         return None
     when = _looking_back(label, now)
-    if when.day <= here.day or when.day == task.due_date:
+    if when.day <= now.date() or when.day in (here.day, task.due_date):
         return None
     return series.on(task, when.day, when.time, now)
 
@@ -329,7 +313,16 @@ def _looking_back(words: str, now: datetime) -> When:
         return read_when(words, now)
 
 
-def _uid_apart(task: Task, which: date) -> str:
+def moved_apart(task: Task, occurrence: Occurrence) -> Task | None:
+    """The task of its own that an occurrence became when it was moved."""
+    return _moved_away(task, occurrence.wall) or _moved_away(task, occurrence.day)
+
+
+def _moved_away(task: Task, which: date) -> Task | None:
+    return with_uid(next_uid(f"{task.series} {which}"))
+
+
+def uid_apart(task: Task, which: str) -> str:
     """The same on any machine, so an occurrence that is moved on two is one task."""
     uid = next_uid(f"{task.series} {which}")
     while with_uid(uid):

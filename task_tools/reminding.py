@@ -1,5 +1,6 @@
 """Reminders that go on until a task is done, stopping them, and those that were missed."""
 
+import re
 from datetime import datetime, timedelta
 from typing import Annotated
 
@@ -11,10 +12,18 @@ from assistant.language import slots
 from assistant.language.candidates import Reader
 from assistant.language.dates import DateError, read_when
 from assistant.language.references import read_ids
-from assistant.language.reminder_words import ON_TIME, USUAL_GAP, nagging, one_by_one, read_ahead
+from assistant.language.reminder_words import (
+    MONTHS_BEFORE,
+    ON_TIME,
+    USUAL_GAP,
+    nagging,
+    one_by_one,
+    read_ahead,
+)
 from assistant.language.schedule import muted
 from assistant.storage import outbox
 from assistant.tasks import pauses, series, wording
+from assistant.tasks.names import are_one_habit
 from assistant.tasks.reminders import ON_THE_DAY
 from assistant.tasks.task import Task
 from assistant.toolkit import Author, Context, Filling, Receipt, Text, tool
@@ -51,14 +60,15 @@ EDIT_FORMS = (
     f"{_REMIND} that <remind:that> -> task_id=it",
     f"{_REMIND} <remind:ahead> {_KNOWN} [is due]",
     f"{_REMIND} (about|of|for|on|to) {_KNOWN} <remind:ahead>",
-    f"{_REMIND} (about|of) <task_id:open_one> <remind:repeating>",
+    f"{_REMIND} <:before_its_deadline>",
+    f"{_REMIND} (about|of) <task_id:open_one> <remind:when>",
+    f"{_REMIND} <remind:when> (about|of) <task_id:open_one>",
     f"{_REMIND} (about|of) <task_id:open_one> <remind:twice>",
     f"{_REMIND} <remind:twice> [(about|of) <task_id:open_one>] -> task_id=it",
     f"{_REMIND} about <task_id:open_one> -> remind=on time",
     f"{_DROP} [the|my] {_REMINDERS} (for|about|of|to) <task_id:reminded> -> clear=remind",
     f"{_DROP} <task_id:reminded> {_REMINDERS} -> clear=remind",
     "change <task_id:repeat_task> to <repeat:time_alone>",
-    "(move|change) <:dose> to <repeat:when> (from now on|going forward|permanently|for good)",
     "(move|reschedule|push|change) <:dose> to <due_date:target>",
     "(push|postpone|delay) <:dose> [back] [by] <due_date:later>",
     "(move|reschedule|push) <occurrence:whose> <task_id:single> to <due_date:when>",
@@ -74,9 +84,25 @@ def ahead(text: str, context: Context) -> str | None:
             return words
         return None
     except DateError:
-        if "deadline" in words.lower():  # the tool says what is wrong
+        if re.match(MONTHS_BEFORE, words):  # the tool counts them from the task's day
+            return words
+        has_a_number = re.match(r"(?i)(an?|the|one|\d\S*) ", words)
+        if has_a_number and "deadline" in words.lower():  # the tool says what is wrong
             return words
         return None
+
+
+def before_its_deadline(text: str, context: Context) -> Filling:
+    """ "A week before the taxes deadline". A task with none has its day for one."""
+    found = re.fullmatch(r"(?i)(.+ (?:before|ahead of)) (.+?)(?:['’]s)? deadline\b(.*?)[.!]?", text)
+    if not found or not (task := the_one(found[2], context)):
+        return None
+    what = "the due date"
+    if task.deadline:
+        what = "the deadline"
+    if words := ahead(f"{found[1]} {what}{found[3]}", context):
+        return {"task_id": task.id, "remind": words}
+    return None
 
 
 def twice(text: str, context: Context) -> str | None:
@@ -116,6 +142,17 @@ def repeat_task(text: str, context: Context) -> int | None:
     if task and task.repeat:
         return task.id
     return None
+
+
+def the_series(text: str, context: Context) -> Filling:
+    """A series, also if a moved occurrence has its name. Of two series, the tool asks which."""
+    tasks = context.named(text)
+    if not are_one_habit(tasks) or read_ids(text):
+        return repeat_task(text, context)
+    first, *more = (task for task in tasks if task.repeat)
+    if more:
+        return text
+    return first.id
 
 
 def the_one(text: str, context: Context) -> Task | None:
@@ -171,7 +208,10 @@ def called_off(text: str, context: Context) -> Filling:
     """After "no" or "cancel", which mean a skip only for a series."""
     from assistant.language import doses
 
-    return _as("day", doses.of_a_repeat(text, context))
+    found = doses.of_a_repeat(text, context)
+    if found and found[1].lower().startswith(("until ", "till ", "til ")):
+        return None  # that is a pause, which "resume" can end
+    return _as("day", found)
 
 
 def quieted(text: str, context: Context) -> Filling:
@@ -203,7 +243,7 @@ def apart(text: str, context: Context) -> str | None:
     return None
 
 
-_OF_TIMES = (ahead, twice, another, time_alone, that, whose, apart)
+_OF_TIMES = (ahead, before_its_deadline, twice, another, time_alone, that, whose, apart)
 _OF_TASKS = (open_one, reminded, repeat_task, dose)
 READERS: dict[str, Reader] = {reader.__name__: reader for reader in (*_OF_TIMES, *_OF_TASKS)}
 

@@ -2,14 +2,11 @@
 
 import random
 from datetime import datetime, timedelta
-from itertools import takewhile
 
 import pytest
 
-import database
-from assistant import clock
 from assistant.language import reminder_answers
-from assistant.tasks import reminders
+from tests.support.doses import owed, rows, short
 from tests.support.groq import call
 from tests.support.sender import Sender
 
@@ -17,26 +14,6 @@ pytestmark = pytest.mark.in_process
 
 PILL = "add pill daily at 9am and 9pm"
 SWIM = "add swim every Tuesday at 5pm"
-
-
-def owed(agent):
-    """Each reminder to come until March, on the wall clock."""
-    with agent.running():
-        now = clock.now()
-        found = set()
-        for task in database.all_tasks():
-            walls = (ring.at.astimezone(now.tzinfo) for ring in reminders.rings(task, now))
-            early = takewhile(lambda wall: wall.month < 3, walls)
-            found |= {wall.replace(tzinfo=None) for wall in early}
-        return found
-
-
-def short(walls):
-    return " ".join(f"{wall.day}/{wall.hour}" for wall in sorted(walls))
-
-
-def rows(table):
-    return [[cell.strip() for cell in line.split("|")] for line in table.strip().splitlines()]
 
 
 def check_silenced(agent, table):
@@ -242,6 +219,13 @@ def test_did_i_take_it_owns_up_to_a_dose_that_was_passed_over(agent):
         ("remind me to call mum tomorrow and again on friday", "5/9 8/9"),
         ("remind me to pay rent on the 20th and 3 days before", "17/9 20/9"),
         ("add visa deadline thursday / remind me about the visa", "7/9"),
+        ("add pay rent friday / remind me about the rent tomorrow", "5/9"),
+        ("add pay rent friday / remind me tomorrow at 5pm about the rent", "5/17"),
+        ("add visa deadline 29 Jan / remind me about the visa a week before the deadline", "22/9"),
+        ("add visa deadline 28 Feb / remind me about the visa a month before the deadline", "28/9"),
+        ("add make slides deadline friday / remind me the day before the slides deadline", "7/9"),
+        ("add tax on 10 jan deadline 29 jan / remind me a week before the tax deadline", "22/9"),
+        ("add tax on 20 jan / remind me a week before the tax deadline", "13/9"),
         ("add vet friday 2pm / remind me an hour before / cancel the reminder for the vet", ""),
     ],
 )

@@ -12,6 +12,7 @@ from assistant.language.candidates import Candidate, Filling
 from assistant.language.context import Context
 from assistant.language.dates import DateError, find_dates, read_when
 from assistant.language.spans import Span, read_spans
+from assistant.tasks.names import are_one_habit
 from assistant.tasks.occurrences import times_of_day
 from assistant.tasks.view import View
 
@@ -115,4 +116,4 @@ def _is_a_repeat(reference: Filling, context: Context) -> bool:
         tasks = list(context.numbered([reference]).values())
     elif isinstance(reference, str):
         tasks = list(context.named(reference))
-    return len(tasks) == 1 and bool(tasks[0].repeat)
+    return are_one_habit(tasks)

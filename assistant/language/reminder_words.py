@@ -29,6 +29,7 @@ _SAME_DAY = (
     rf"(?i){_AT}(?:(?:on )?(?:the|that) (?:same )?(?P<part>day|{_PART}) of|on the (?:same )?day"
     rf"|that (?P<that>day|{_PART}))(?: (?:{_WHAT}))?{_THEN}"
 )
+MONTHS_BEFORE = rf"(?i)(?P<months>(?:an?|one|two|three|six|\d\d?) months?)(?= (?:{_BEFORE}))"
 _UNTIL_DONE = r"(?i)(?:every (?P<gap>.+) |hourly )?until (?:it[’']?s |it is )?done"
 _AND = r"(?i)(?:,? and|,)(?: then)?(?: again| also)? "
 _THE_EVE = rf"(?i)the ({_PART})"
@@ -58,6 +59,8 @@ def one_by_one(words: str, now: datetime, *, of_a_series: bool = False) -> list[
     dates: dict[int, When] = {}
     try:
         for place, part in enumerate(parts):
+            if re.match(MONTHS_BEFORE, part):
+                continue
             if part.lower() != ON_TIME and read_ahead(part, now) is None:
                 dates[place] = read_when(part, now)
     except DateError:
@@ -98,7 +101,7 @@ def _with_reminder(task: Task, words: str, now: datetime) -> Task:
         raise UserError(f"A task can have {MAX_REMINDERS} reminders at most.")
     if until_done := re.fullmatch(_UNTIL_DONE, words):
         return nagging(task, until_done["gap"] or USUAL_GAP)
-    if ahead := read_ahead(words, now):
+    if ahead := read_ahead(_in_days(words, task, now), now):
         return _reminding_ahead(task, ahead)
     when = read_when(words, now)
     if when.repeat:
@@ -115,6 +118,18 @@ def _with_reminder(task: Task, words: str, now: datetime) -> Task:
         kept = tuple(at for at in task.remind_at if at <= now or at not in task.snoozes)
         task = replace(task, remind_at=kept)
     return _with_extra(task, moment, snooze=snooze)
+
+
+def _in_days(words: str, task: Task, now: datetime) -> str:
+    """Months differ in length, so "a month before" is counted back from the task's own day."""
+    found, day = re.match(MONTHS_BEFORE, words), task.due_date or task.deadline
+    if found is None:
+        return words
+    if "deadline" in words.lower():
+        day = task.deadline
+    day = day or now.date()  # it is refused for having no date
+    then = read_when(f"{found['months']} ago", datetime.combine(day, time(12), now.tzinfo)).day
+    return f"{(day - then).days} days{words[found.end() :]}"
 
 
 def nagging(task: Task, gap: str) -> Task:

@@ -1,15 +1,17 @@
 """What date words do to a task: give it a day, move it, or change its series."""
 
 import re
-from datetime import datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 
 from msgspec.structs import replace
 
 from assistant.errors import UserError
 from assistant.language.dates import When, read_duration, read_when
 from assistant.language.reminder_words import with_late_call, without_snoozes
-from assistant.tasks import repeats, series
+from assistant.language.series_words import names_only_times, start_of_rule
+from assistant.tasks import repeats, rule_changes, series
 from assistant.tasks.rrule import read_rule, write_rule
+from assistant.tasks.rule_changes import rule_of
 from assistant.tasks.task import Task, time_or_midnight
 from assistant.tasks.wording import due_words
 
@@ -35,26 +37,51 @@ def moved(task: Task, words: str, now: datetime) -> Task:
     return with_late_call(_moved(without_snoozes(task), words, now), now)
 
 
-def with_series(task: Task, words: str, now: datetime) -> Task:
-    """The task with its series ended on a day, or given a new rule, day or time."""
+def as_it_stands(task: Task, now: datetime) -> Task:
+    """A series on its current occurrence, unless that would lose one that was moved past it."""
+    here = series.current(task, now)
+    if series.runs(task) and here and series.moved_ahead(task, here, now):
+        return task
+    return series.shown(task, now)
+
+
+def read_rule_for(task: Task, words: str, now: datetime) -> When:
+    """A new rule for a series, which keeps its days if the words name only times."""
+    when = _target(task, words, now)
+    assert when.repeat
+    if not names_only_times(words, now) or task.repeat_after_done or rule_of(task).step:
+        return when
+    said = read_rule(when.repeat, time_or_midnight(when.time))
+    rule = replace(rule_of(task), times=said.times, count=said.count, until=said.until)
+    return replace(when, repeat=write_rule(rule), names_day=False)
+
+
+def time_for(task: Task, words: str, old: str | None, now: datetime) -> str:
+    """The time that the words name in place of `old`."""
     when = read_when(words, now)
-    if not task.repeat or when.repeat:
-        return moved(task, words, now)
-    task = series.shown(task, now)
-    assert task.repeat
-    rule = read_rule(task.repeat, time.fromisoformat(task.slot_time or task.due_time or "00:00"))
-    if words.lower().startswith("until "):
-        return replace(task, repeat=write_rule(replace(rule, until=when.day, count=None)))
-    if when.names_day:
-        raise UserError('To move a whole series to another day, name its rule: "every Tuesday".')
-    if rule.times:
-        raise UserError(
-            f'"{task.title}" has several times a day. Name them all: "every day at 9am and 9pm".'
-        )
-    at = _near(read_when(f"{task.due_date} {words}", now), words, task).time
-    return replace(
-        task, due_time=at, due_at=None, repeat_zone=None, slot_time=task.slot_date and at
-    )
+    if not (when.names_day or when.repeat or when.instant):
+        when = read_when(f"{task.due_date or now.date()} {words}", now)
+    at = _near(when, words, replace(task, due_time=old)).time
+    if at is None:
+        raise UserError(f'"{words}" is no time of day.')
+    return at
+
+
+def with_rule(task: Task, when: When, start: date | None, now: datetime) -> Task:
+    """A rule that names no time keeps the series' times, and leaves a moved occurrence moved."""
+    assert when.repeat
+    if not task.repeat:
+        return _on(task, replace(when, time=when.time or task.due_time))
+    moved_time = task.due_time
+    if when.time is None:
+        rule = replace(read_rule(when.repeat, time()), times=rule_of(task).times)
+        when = replace(when, time=task.usual_time, repeat=write_rule(rule))
+    elif not rule_of(task).times:
+        moved_time = when.time
+    ruled = rule_changes.going_on(task, _on(task, when), start, now)
+    if task.slot_date == ruled.due_date and task.due_date and not task.is_halted:
+        return _moved_to(ruled, When(task.due_date, moved_time))
+    return ruled
 
 
 def stopped(task: Task) -> Task:
@@ -108,7 +135,7 @@ def _moved(task: Task, words: str, now: datetime) -> Task:
         return replace(here, due_time=None, due_at=None)
     when = _target(here, words, now)
     if when.repeat:
-        return _with_rule(here, when)
+        return with_rule(here, when, start_of_rule(words, now), now)
     when = replace(when, time=when.time or here.due_time)
     occurrence = series.current(task, now)
     if series.runs(task) and occurrence and series.moved_ahead(task, occurrence, now):
@@ -117,23 +144,6 @@ def _moved(task: Task, words: str, now: datetime) -> Task:
             "Complete or skip the one before it first."
         )
     return _moved_to(here, when)
-
-
-def _with_rule(task: Task, when: When) -> Task:
-    """A rule that names no time keeps the series' times, and leaves a moved occurrence moved."""
-    assert when.repeat
-    if when.time:
-        return _on(task, when)
-    repeat, when = when.repeat, replace(when, time=task.usual_time)
-    if task.repeat and (times := read_rule(task.repeat, time_or_midnight(task.usual_time)).times):
-        rule = replace(read_rule(repeat, times[0]), times=times)
-        when = replace(when, repeat=write_rule(rule))
-        if when.day != task.slot_day:
-            when = replace(when, time=f"{times[0]:%H:%M}")
-    ruled = _on(task, when)
-    if task.slot_date == when.day and task.due_date:
-        return _moved_to(ruled, When(task.due_date, task.due_time, task.due_at))
-    return ruled
 
 
 def _moved_to(task: Task, when: When) -> Task:

@@ -19,6 +19,9 @@ def question(
     call: Call, changes: Sequence[Change], targets: Container[int], now: datetime
 ) -> Question:
     altered = [change for change in changes if change.before]
+    if not altered and all(change.task.status == "completed" for change in changes):
+        ticked = ", ".join(_new_task(change.task, now) for change in changes[:5])
+        return Question(f"Complete {ticked}?", [], offer=True)
     if not altered:
         label = "Add as tasks"
         if len(changes) == 1:
@@ -31,6 +34,8 @@ def question(
         text = f"{_OF_A_SERIES[call.tool]} {_resting(meant, now)}?"
     else:
         text = _changing(meant, _which(tasks), now)
+    if call.tool == "edit_task" and (new := [each.task for each in changes if not each.before]):
+        text = f"{text[:-1]}, and add {', '.join(_new_task(task, now) for task in new[:5])}?"
     if call.unused:
         unused = " and ".join(f'"{clip(words, _TITLE_LENGTH)}"' for words in call.unused)
         text = f"That leaves out {unused}. {text}"

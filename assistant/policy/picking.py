@@ -19,6 +19,7 @@ from assistant.language.references import (
     split_at_exception,
 )
 from assistant.language.selections import view_of
+from assistant.policy import namesakes
 from assistant.storage import agenda, projects, views
 from assistant.tasks import names, wording
 from assistant.tasks.task import MAX_ID, STATUSES, Status, Task
@@ -178,9 +179,9 @@ class Picker:
             found = candidates(name, status, self._now)
             fitting = [task for task in found if names.fits(name, task.title)]
             if exact := [task for task in fitting if names.is_exactly(name, task.title)]:
-                return self._only(name, exact)
+                return self._only(name, namesakes.meant(exact, self._call, self._now))
             if fitting and not self._may_mean_finished(name, among):
-                return self._only(name, fitting)
+                return self._only(name, namesakes.meant(fitting, self._call, self._now))
             similar += found
         if not similar:
             similar = _by_ids(names.near_misses(name, database.titles(among[0])))

@@ -1,6 +1,6 @@
 """Matching a task by name."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
 from assistant.tasks.task import Task
@@ -49,6 +49,11 @@ def best_fits(name: str, tasks: Iterable[Task]) -> list[Task]:
     fitting = [task for task in tasks if fits(name, task.title)]
     exact = [task for task in fitting if is_exactly(name, task.title)]
     return exact or fitting
+
+
+def are_one_habit(tasks: Sequence[Task]) -> bool:
+    """A series, with any occurrences that were moved out of it and any series that follows it."""
+    return len({task.title for task in tasks}) == 1 and any(task.repeat for task in tasks)
 
 
 def near_misses(name: str, titles: Mapping[int, str]) -> list[int]:

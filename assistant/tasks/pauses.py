@@ -15,11 +15,16 @@ MOST_LEFT_OUT = 1000  # occurrences that are named one by one
 
 
 def still_open(task: Task, now: datetime) -> Iterator[Occurrence]:
-    """The current occurrence and those after it, perhaps without end."""
-    if here := series.current(task, now):
-        yield here
-        if series.runs(task):
-            yield from series.after(task, here.start.astimezone(now.tzinfo))
+    """The current occurrence and those to come, in order and perhaps without end."""
+    here = series.current(task, now)
+    if here is None:
+        return
+    if series.runs(task) and task.slot_date and here.start > now:  # it may be past some others
+        yield from series.after(task, now)
+        return
+    yield here
+    if series.runs(task):
+        yield from series.after(task, here.start.astimezone(now.tzinfo))
 
 
 def without(task: Task, gone: Sequence[Occurrence], now: datetime) -> Task | None:
@@ -30,7 +35,6 @@ def without(task: Task, gone: Sequence[Occurrence], now: datetime) -> Task | Non
         left = series.after_skipping(task, own, now)  # the one that was put off
     ahead = set(gone)
     while left and (here := series.current(left, now)) in ahead:
-        ahead.remove(here)
         left = series.after_skipping(left, here, now)
     if left is None or not ahead:
         return left
@@ -48,7 +52,7 @@ def without(task: Task, gone: Sequence[Occurrence], now: datetime) -> Task | Non
 
 def left_out(before: Task, after: Task, now: datetime) -> list[Occurrence]:
     """The open occurrences that a skip or a pause with an end has taken away."""
-    last = max([after.day or now.date(), *after.skipped_days])
+    last = max([before.day or now.date(), after.day or now.date(), *after.skipped_days])
     last = max([last, *(wall.date() for wall in after.skipped_times)])
 
     def until_then(task: Task) -> list[Occurrence]:

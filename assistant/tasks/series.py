@@ -70,6 +70,15 @@ def latest(task: Task, moment: datetime) -> Occurrence | None:
     return None
 
 
+def earlier(task: Task, now: datetime) -> Iterator[Occurrence]:
+    """What the rule gives before the task's own occurrence, latest first and without end."""
+    table = occurrences.timetable_of(task, now)
+    while True:
+        slot = _one_before(table)
+        yield occurrences.occurrence_at(task, table.rule, slot, now.tzinfo)
+        table = Timetable(table.rule, slot)
+
+
 def on_days(task: Task, first: date, last: date, now: datetime) -> Iterator[Occurrence]:
     """Every occurrence from the day `first` to the day `last`."""
     return _unskipped(occurrences.on_days(task, first, last, now), task, now)

@@ -1,15 +1,16 @@
 """A course of doses: how much of it is left, and a whole day's ticked off at once."""
 
 from assistant.language import verbs
-from assistant.language.candidates import Candidate, together
+from assistant.language.candidates import Candidate
 from assistant.language.context import Context
 from assistant.language.dates import read_period
 from assistant.language.learned.hearing import Said
 from assistant.language.learned.pieces import Kind
 from assistant.language.learned.reader import meaning
-from assistant.tasks import occurrences, series
+from assistant.tasks import occurrences
 from assistant.tasks.task import Task
 from assistant.tasks.view import View
+from task_tools import dose_log
 from task_tools.meanings.subjects import Subject, show, subject
 
 
@@ -29,17 +30,12 @@ def all_doses(said: Said, context: Context) -> Candidate | None:
     if len(courses) != 1 or day != last or day > context.now.date():
         return None
     [course] = courses
-    doses = list(series.on_days(course, day, day, context.now))
-    if not doses:
+    if not dose_log.unticked_on(course, day, context.now):
         return show("when_done", name=course.id, period=str(day))
-    candidate = together(
-        Subject(course.id).call("complete_task", occurrence=f"{dose.day} {dose.time}")
-        for dose in doses
-    )
-    is_early = doses[-1].start > context.now + series.NEARLY_TIME
+    candidate = Subject(course.id).call("complete_doses", day=str(day))
     is_miscounted = said.has("both") and len(occurrences.times_of_day(course)) != 2
     is_meant = said.mention is not None or _is_given(course)
-    if is_early or is_miscounted or not is_meant:
+    if is_miscounted or not is_meant:
         return candidate.doubted()
     return candidate
 

@@ -39,7 +39,7 @@ def resume_or_mute(said: Said, context: Context) -> Candidate | None:
     if said.intent == "mute":
         return found.call("pause_task", period=words)
     if all(task.is_paused(context.now.date()) for task in found.tasks):
-        return found.call("pause_task", until=words).doubted()  # "swim is on again next week"
+        return found.call("resume_task", day=words).doubted()  # "swim is on again next week"
     return None
 
 

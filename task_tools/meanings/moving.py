@@ -13,6 +13,7 @@ from assistant.language.learned.hearing import Said
 from assistant.language.learned.mentions import Way, is_subject
 from assistant.language.learned.pieces import Kind, Piece
 from assistant.language.learned.reader import meaning
+from assistant.language.series_words import onwards_in, read_onwards
 from assistant.tasks import series
 from assistant.tasks.task import PRIORITY_WORDS, Task
 from task_tools.edit_sentences import only_lists_days, without_same_time
@@ -222,6 +223,8 @@ def _moved(
     found: Subject, said: Said, new: list[Piece], context: Context, *, of_that_day: bool = False
 ) -> Candidate | None:
     """`of_that_day`: "standup is at 10 tomorrow" is about tomorrow's, if there is one."""
+    if for_good := _for_good(found, said, context):
+        return for_good
     opens_the_name = said.mention and len(new) > 1 and new[0].end == said.mention.start
     if opens_the_name and any(task.repeat for task in found.tasks):
         new = new[1:]  # in "the evening pill is at 10", that says which one
@@ -249,6 +252,26 @@ def _moved(
     if when.day < context.now.date() or (new[0].token == Kind.NUMBER and (untimed or is_a_step)):
         return candidate.doubted()
     return candidate
+
+
+def _for_good(found: Subject, said: Said, context: Context) -> Candidate | None:
+    """With "from now on" or "starting Monday", it is the series that changes."""
+    onwards = onwards_in(said.text, context.now)
+    if not (onwards and said.mention and found.tasks and all(task.repeat for task in found.tasks)):
+        return None
+    dates = [said.words_of(date) for date in said.all(Kind.WHEN, Kind.REPEAT, Kind.NUMBER)]
+    dates = [date.replace(onwards, "").strip() for date in dates if date not in onwards]
+    if not dates:
+        return None
+    *which, new = dates
+    if new.isdecimal():
+        new = f"at {new}"
+    words = f"{new} {onwards}"
+    if len(which) > 1 or not read_onwards(words, context.now):
+        return None
+    if which:
+        return found.call("edit_task", repeat=words, occurrence=which[0])
+    return found.call("edit_task", repeat=words)
 
 
 def _occurs_on(task: Task, when: When, context: Context) -> bool:
