@@ -56,7 +56,7 @@ def detailed(task: Task, details: Details, now: datetime) -> Task:
     if details.hidden_until:
         task = replace(task, hidden_until=day_from(task.hidden_until, details.hidden_until, now))
     if details.estimate:
-        task = replace(task, estimate=minutes_in(details.estimate))
+        task = replace(task, estimate=_length(task, details.estimate))
     if len(details.parent) > 1:
         raise UserError("A task can be under one other task only.")
     if details.parent:
@@ -117,3 +117,10 @@ def _in_project_of(parent: Task, task: Task) -> Task:
     if parent.project and parent.foreign:
         task = replace(task, foreign=True)
     return replace(task, project=parent.project)
+
+
+def _length(task: Task, words: str) -> int:
+    """After a "+", it comes on top of the length that the task has."""
+    if words.startswith("+"):
+        words = f"{minutes_in(words[1:]) + (task.estimate or 0)} minutes"
+    return minutes_in(words)

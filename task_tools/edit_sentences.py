@@ -6,9 +6,9 @@ from contextlib import suppress
 from assistant.calls import Arguments
 from assistant.language import slots
 from assistant.language.candidates import Filling, Reader, Unsure
-from assistant.language.dates import DateError, read_when
+from assistant.language.dates import DateError, find_dates, read_when
 from assistant.language.reminder_words import lead_time
-from assistant.tasks.names import is_exactly
+from assistant.tasks.names import is_exactly, key_words
 from assistant.text import unquote
 from assistant.toolkit import Context
 
@@ -37,6 +37,9 @@ _DATES = (
     "[im|i am|i] (not (going to|gonna)|wont|cant) get to <task_id:put_off> today "
     "-> due_date=tomorrow",
     "i dont (want to [do]|feel like [doing]) <task_id:put_off> today -> due_date=tomorrow",
+    f"(change|set) {_KNOWN} to <estimate:hours>",  # "to 3 hours" is not "in 3 hours"
+    f"add <estimate:longer> [more] to {_KNOWN}",
+    f"add <due_date:later> [more] to {_KNOWN}",
     f"(change|schedule) {_KNOWN} (to|for) <due_date:target>",
     "add <task_id:ids> to <due_date:when>",
     f"(push|postpone|defer|delay) {_TASK} [back] [by|for] <due_date:later>",
@@ -64,6 +67,7 @@ _SERIES = (
 )
 _WORDS = (
     "(rename|retitle) <task_id:no_project> (to|as) <title:verbatim>",
+    "(change|correct) <task_id:listed> to <title:perhaps_a_title>",
     "(rename|retitle) it <title:verbatim> -> task_id=it",
     f"{_SET} [the] (title|name) {_OF} {_TASK} to <title:verbatim>",
     f"[add|append] [a] (note|comment) (to|on|for) {_INTRO} <note:verbatim>",
@@ -84,6 +88,7 @@ _PRIORITY = (
 _LABELS = (
     f"{_FILE} ([the] project <project:as_typed>|[the] <project:as_typed> project)",
     f"{_FILE} <project:label>",
+    f"(change|switch) {_KNOWN} to (project <project:as_typed>|the <project:as_typed> project)",
     "<project:for_the_new_task> project -> task_id=it",
     f"{_SET} [the] project {_OF} {_TASK} to <project:as_typed>",
     f"{_CLEAR} project {_OF} {_TASK} -> clear=project",
@@ -213,6 +218,22 @@ def later(text: str, context: Context) -> str | None:
     return None
 
 
+def hours(text: str, context: Context) -> Filling:
+    """A length of work. Days and weeks are more often meant for a date, and "14h30" for a time."""
+    if re.search(r"(?i)day|week|^in |^\d\dh", text):
+        return None
+    return slots.duration(text, context)
+
+
+def longer(text: str, context: Context) -> str | None:
+    """ "Another hour", on top of the task's own length."""
+    length = re.sub(r"(?i)^another (?=\d)", "", text)
+    length = re.sub(r"(?i)^another ", "an ", length)
+    if hours(length, context):
+        return f"+{length}"
+    return None
+
+
 def snooze(text: str, context: Context) -> Filling:
     length = later(text, context)
     if length:
@@ -311,13 +332,30 @@ def for_the_new_task(text: str, context: Context) -> str | None:
     return slots.project(text, context)
 
 
+def perhaps_a_title(text: str, context: Context) -> Unsure | None:
+    """ "Change milk to oat milk" keeps a word of the title, which "change milk to done" doesn't."""
+    keeps_a_word = any(context.named(word) for word in key_words(text).split()[:5])
+    if keeps_a_word and not find_dates(text, context.now):
+        return Unsure(unquote(text))
+    return None
+
+
 def verbatim(text: str, context: Context) -> str:
     return unquote(text)
 
 
-_OF_DATES = (perhaps_then, put_off, target, later, snooze, early, repeating, ending)
+_OF_DATES = (perhaps_then, put_off, target, later, hours, longer, snooze, early, repeating, ending)
 _OF_TASKS = (listed, no_project, whole_project, with_deadline)
-_OF_WORDS = (changes, numbered, labels, unwanted, label, for_the_new_task, verbatim)
+_OF_WORDS = (
+    changes,
+    numbered,
+    labels,
+    unwanted,
+    label,
+    for_the_new_task,
+    perhaps_a_title,
+    verbatim,
+)
 READERS: dict[str, Reader] = {
     reader.__name__: reader for reader in (*_OF_DATES, *_OF_TASKS, *_OF_WORDS)
 }

@@ -28,6 +28,11 @@ def ticked(turn):
     @5 09:05 / took all 4 pills yesterday                          |
     @4 14:05 / took pill / @5 08:00 / took all my pills yesterday  | 4/09 4/21
     @4 14:05 / took all my pills today                             |
+    @4 13:20 / took pill earlier                                   |
+    @4 13:20 / already took pill                                   |
+    @4 09:05 / took pill / @4 13:20 / took pill earlier            |
+    @4 09:05 / took pill / @4 13:20 / already took pill            | 4/14
+    @4 14:20 / took pill earlier                                   | 4/14
     {MOVED} / @4 09:05 / took the 9am pill                         | 4/09
     {MOVED} / @4 09:05 / took pill                                 | 4/09
     {MOVED} / @4 16:05 / took the 4pm pill                         | 4/16
@@ -52,3 +57,9 @@ def test_an_earlier_dose_is_on_record_and_leaves_the_series_alone(agent):
 def test_a_schedule_that_has_yet_to_begin_is_no_part_of_the_answer(agent):
     story = "change pill to 8am and 8pm from friday / @4 09:05 / took pill / did I take my pill"
     assert "No." not in play(agent, f"{PILL} / {story}")["reply"]
+
+
+def test_doses_that_are_logged_a_day_late_are_not_counted_as_todays(agent):
+    story = "@5 09:05 / took all my pills yesterday / took pill / @5 14:05 / took pill"
+    reply = play(agent, f"{PILL} / {story} / did I take my pill today")["reply"]
+    assert "(for 09:00)" in reply and "(for 14:00)" in reply and "times" not in reply

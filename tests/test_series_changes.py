@@ -184,8 +184,10 @@ def test_a_pause_names_those_that_an_occurrence_was_moved_past(agent):
 
 
 def test_a_question_about_a_move_shows_where_it_goes(agent):
-    turn = begin(agent, "thursday piano is at 6 because of grandma")
-    assert turn["question"] and 'and add "piano" (Thu 7 Jan, 18:00)?' in turn["reply"]
+    turn = play(
+        agent, "add book hall every monday and thursday at 5pm / hall is at 6pm on thursday"
+    )
+    assert turn["question"] and 'and add "book hall" (Thu 7 Jan, 18:00)?' in turn["reply"]
 
 
 @pytest.mark.parametrize(

@@ -511,3 +511,21 @@ for message in ("add milk and eggs tomorrow", "today", "complete 1", "undo", "wh
 print("assistant.language.learned" in sys.modules)
 """
     assert agent.python(script) == "False\n"
+
+
+def test_a_length_after_to_is_the_tasks_length_and_not_its_date(talk):
+    table = """
+        change the report to 3 hours                        | 3 ~180 #harbour
+        add an hour to the report                           | 3 ~60 #harbour
+        3 takes 2h / add another 20 minutes to the report   | 3 ~140 #harbour
+        add 2 days to the dentist                           | 1 01-08 15:00
+        change the dentist to in 3 days                     | 1 01-07 15:00
+        change the report to the garden project             | 3 #garden
+    """
+    check(talk, table, in_short)
+
+
+def test_a_change_that_keeps_a_word_of_the_title_is_offered_as_a_new_title(talk):
+    asked = talk("change coffee to decaf coffee")
+    assert (asked["changed"], bool(asked["question"])) == ([], True)
+    assert talk("change coffee to decaf coffee / yes")["changed"][0]["title"] == "decaf coffee"

@@ -103,6 +103,8 @@ def _record(done: Sequence[Task], period: Period | None, now: datetime) -> str:
     then = []
     if period:
         then = _within(done, period, now)
+    if period and len(then) > _LISTED:  # a bare count can't say that some were another day's
+        then = [task for task in then if _is_for(task, period)] or then
     if len(then) > _LISTED:
         return f"was done {plural(len(then), 'time')}, last {_done(then[0], now)}"
     if then:
@@ -116,13 +118,15 @@ def _record(done: Sequence[Task], period: Period | None, now: datetime) -> str:
 def _within(done: Sequence[Task], period: Period, now: datetime) -> list[Task]:
     """Those that were ticked off then, and the occurrences of a series that were for then."""
     first, last = period
+    return [
+        task
+        for task in done
+        if _is_for(task, period) or first <= _done_at(task, now).date() <= last
+    ]
 
-    def counts(task: Task) -> bool:
-        if task.series and task.day and first <= task.day <= last:
-            return True
-        return first <= _done_at(task, now).date() <= last
 
-    return [task for task in done if counts(task)]
+def _is_for(task: Task, period: Period) -> bool:
+    return bool(task.series and task.day and period[0] <= task.day <= period[1])
 
 
 def _standing(here: Task, now: datetime) -> list[str]:

@@ -13,6 +13,7 @@ from assistant.language.learned.hearing import Said
 from assistant.language.learned.mentions import Way, is_subject, is_whole
 from assistant.language.learned.pieces import Kind
 from assistant.language.learned.reader import meaning
+from assistant.tasks import series
 from assistant.tasks.occurrences import times_of_day
 from assistant.tasks.rrule import read_rule
 from assistant.tasks.rule import EVERY_DAY, Frequency
@@ -66,10 +67,21 @@ def _reported(said: Said, context: Context) -> Candidate | None:
             candidate = found.call("complete_task", occurrence=when)
         if days_ago > 1:
             return candidate.doubted()  # then it was perhaps some earlier one
+    elif any(_may_be_an_earlier_dose(said, task, context) for task in found.tasks):
+        return candidate.doubted()
     pointed = said.has(Way.POINTER, Way.NUMBER)
     if pointed and not all(_is_done(said, task.title, task) for task in found.tasks):
         return candidate.doubted()
     return candidate
+
+
+def _may_be_an_earlier_dose(said: Said, task: Task, context: Context) -> bool:
+    """ "Took it earlier" must not silence a dose that is about to come."""
+    coming = series.current(task, context.now)
+    if coming is None or coming.start <= context.now or len(times_of_day(task)) < 2:
+        return False
+    has_missed_one = bool(series.shown(task, context.now).missed)
+    return said.has("earlier") or (said.has("already") and has_missed_one)
 
 
 def _is_only_for_now(said: Said) -> bool:

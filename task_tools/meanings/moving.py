@@ -51,11 +51,14 @@ def happens(said: Said, context: Context) -> Candidate | None:
         bare = said.words[said.mention.start].plain.isdecimal() and len(said.pieces) == 2
         may_be_a_time = bare and said.words[new[0].start].plain not in ("by", "on")  # "5 tomorrow"
         return candidate.doubted() if may_be_a_time else candidate
-    # The day of the flight is not the day to book it.
-    prepares = any(verbs.verb_of(task.title) not in (None, *_ON_THE_DAY) for task in found.tasks)
-    if prepares and not said.has("now", "actually", "instead", "not"):
+    if any(map(_prepares, found.tasks)) and not said.has("now", "actually", "instead", "not"):
         return candidate.doubted()
     return candidate
+
+
+def _prepares(task: Task) -> bool:
+    """The day of the flight is not the day to book it. A verb alone, like "swim", is the event."""
+    return " " in task.title and verbs.verb_of(task.title) not in (None, *_ON_THE_DAY)
 
 
 @meaning("restate")
