@@ -100,10 +100,24 @@ def _wanted(task: Task, words: str, which: str | None, now: datetime) -> When:
     if when.repeat:
         return read_rule_for(task, words, now)
     if when.names_day:
-        raise UserError('To move a whole series to another day, name its rule: "every Tuesday".')
+        return read_rule_for(task, _as_a_rule(task, words), now)
     if len(times) > 1:
         raise _name_them_all(task)
     return _schedule(task, rule_of(task), [time_for(task, words, task.due_time, now)])
+
+
+def _as_a_rule(task: Task, words: str) -> str:
+    """For good, "Friday" is every Friday and "the 5th" every 5th, if it has one such day now."""
+    rule, day = days_of(rule_of(task)), words.lower().removeprefix("on ")
+    if rule.interval == 1 and not (task.repeat_after_done or rule.months):
+        is_a_weekday = day.partition(" ")[0].title() in DAY_NAMES
+        if is_a_weekday and _is_weekly(rule) and len(rule.weekdays) == 1:
+            return f"every {day}"
+        days = [*rule.month_days, *rule.weekdays]
+        is_monthly = rule.frequency is Frequency.MONTHLY and len(days) < 2
+        if is_monthly and re.fullmatch(r"the \d\d?(st|nd|rd|th)", day):
+            return f"every month on {day}"
+    raise UserError('To move a whole series to another day, name its rule: "every Tuesday".')
 
 
 def _schedule(task: Task, rule: Rule, times: list[str]) -> When:

@@ -40,6 +40,7 @@ def ticked(turn):
     {MOVED} / @4 09:05 / took pill / @4 16:05 / took pill          | 4/16
     {MOVED} / @4 16:05 / took pill                                 |
     change pill to 8am and 8pm from friday / @4 09:05 / took pill  | 4/09
+    change pill to 8am and 8pm from friday / @8 08:05 / took pill  | 8/08
     """),  # noqa: E501
 )
 def test_the_doses_that_are_meant_are_ticked_off_and_no_others(agent, story, expected):

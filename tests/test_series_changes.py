@@ -40,6 +40,7 @@ def begin(agent, story):
     change syrup to 8am, 3pm and 11pm from tomorrow      | 4/9 4/14 4/22 5/8 5/15 5/23 .
     skip swim on 19 jan / change swim to 6pm from 11 jan | 5/17 12/18 26/18
     change walk to 7pm from tomorrow / undo              | 4/18 5/18 6/18
+    change walk to 7pm from friday / pause walk tomorrow | 4/18 6/18 7/18 8/19
     move swim to friday from tuesday                     | 8/17 12/17
     """),
 )
@@ -75,6 +76,8 @@ def test_a_model_may_give_the_rule_and_its_first_day_apart(agent, groq):
     swim ends on 20 jan / change swim to thursdays              | 7/17 14/17 .
     change thursday's piano to friday from now on               | 4/17 8/17 11/17 15/17
     change thursday's piano to fridays                          | 4/17 8/17 11/17 15/17
+    change swim to friday from now on                           | 8/17 15/17
+    change swim to friday at 6pm from now on                    | 8/18 15/18
     piano also on saturdays                                     | 4/17 7/17 9/17 11/17
     pill also at 2pm                                            | 4/9 4/14 4/21 5/9 5/14
     pill only in the morning from now on                        | 4/9 5/9
@@ -145,6 +148,7 @@ def test_an_end_is_set_or_put_off(agent, story, count):
     change swim to 5pm from february               | "pause 1 until Mon 1 Feb"
     change syrup to 8am, 3pm and 11pm from friday  | ends before Fri 8 Jan
     pause walk / change walk to 7pm from friday    | Change it on that day
+    change piano to friday from now on             | name its rule
     change pill to 10am from friday                | Name them all
     extend swim by 2 weeks                         | has no end
     swim ends today                                | has none left
@@ -203,3 +207,8 @@ def test_a_series_is_resumed_on_a_day(agent, story, expected):
     turn = begin(agent, story)
     assert "starts again on" in turn["reply"]
     assert (coming(agent, expected), len(agent.open_titles())) == (expected, 1)
+
+
+def test_a_monthly_series_takes_another_day_of_the_month(agent):
+    play(agent, "add rent every 1st at 9am / change rent to the 20th from now on")
+    assert [f"{wall:%d %b}" for wall in sorted(owed(agent))] == ["20 Jan", "20 Feb"]

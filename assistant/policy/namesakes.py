@@ -16,13 +16,14 @@ def meant(tasks: list[Task], call: Call, now: datetime) -> list[Task]:
     if len(tasks) < 2 or not are_one_habit(tasks):
         return tasks
     is_done = call.tool == "complete_task"
-    words = call.arguments.get("occurrence") or call.arguments.get("day")
+    words = next(filter(None, map(call.arguments.get, ("occurrence", "day", "period"))), None)
     fitting = []
     if isinstance(words, str):
         fitting = [task for task in tasks if _comes(task, words, now, back=is_done)]
     elif is_done:
         fitting = [task for task in tasks if _is_due(task, now)]
-        fitting = fitting or [task for task in tasks if _has_begun(task, now)]
+        todays = [task for task in fitting if series.shown(task, now).day == now.date()]
+        fitting = todays or fitting or [task for task in tasks if _has_begun(task, now)]
     if len(fitting) == 1:
         return fitting
     if is_done and words and not fitting:  # it may have been passed over, which a series can log
