@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 from itertools import takewhile
 from typing import TYPE_CHECKING, Annotated
 
@@ -21,7 +21,7 @@ from assistant.storage import series as stored
 from assistant.storage import views
 from assistant.tasks import names, pauses, series, track_record
 from assistant.tasks.occurrences import advanced, own, times_of_day
-from assistant.tasks.task import MAX_ID, Task
+from assistant.tasks.task import MAX_ID, Task, start_of
 from assistant.tasks.view import View
 from assistant.tasks.wording import day_words, name, occurrence_words
 from assistant.text import clip
@@ -302,16 +302,12 @@ def _end_of_rest(task: Task, words: str, now: datetime) -> datetime | None:
     if task.is_paused(now.date()) and span.start.date() <= now.date():
         return span.end  # in place of the pause that it has
     here = next(pauses.still_open(task, now), None)
-    if task.is_halted or here is None or not (span.start <= here.wall or _has_begun(span, now)):
+    if task.is_halted or here is None or span.start > max(here.wall, start_of(now.date())):
         return None
     put_off = own(task, now)
     if here.wall >= span.end or (put_off and put_off.wall >= span.end):
         return None
     return span.end
-
-
-def _has_begun(span: "Span", now: datetime) -> bool:
-    return span.start <= datetime.combine(now.date(), time())
 
 
 def _resumed(task: Task, now: datetime) -> Task:

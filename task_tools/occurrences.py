@@ -211,10 +211,16 @@ def set_apart(task: Task, later: Occurrence, now: datetime) -> tuple[Task, Task]
     which: date = later.wall
     if later.day in left.skipped_days:
         which = later.day
-    alone = replace(
-        stopped(series.standing_on(task, later, now)),
+    alone = stopped(series.standing_on(task, later, now))
+    return left, as_new(alone, uid_apart(task, str(which)), now)
+
+
+def as_new(task: Task, uid: str, now: datetime) -> Task:
+    """A part of a series as a task of its own, without its record or extra reminders."""
+    return replace(
+        task,
         id=0,
-        uid=uid_apart(task, str(which)),
+        uid=uid,
         series=None,
         source=None,
         created_at=clock.utc(now),
@@ -223,7 +229,6 @@ def set_apart(task: Task, later: Occurrence, now: datetime) -> tuple[Task, Task]
         missed=0,
         streak=0,
     )
-    return left, alone
 
 
 def with_skips_undone(task: Task, since: datetime) -> Task:
@@ -347,13 +352,6 @@ def dose_in(words: str | None, now: datetime) -> "Span | None":
     return None
 
 
-def _has_a_time_in(task: Task, span: "Span") -> bool:
-    minutes = [int(at[:2]) * 60 + int(at[3:]) for at in occurrences.times_of_day(task)]
-    return any(
-        (at - first) % (24 * 60) < last - first for first, last in span.doses for at in minutes
-    )
-
-
 def day_meant(dose: "Span", now: datetime) -> date:
     """With no day, "the evening one" is today's, or last night's in the small hours."""
     if not dose.names_only_a_dose:
@@ -387,7 +385,7 @@ def _labelled(task: Task, label: str, now: datetime) -> Occurrence | None:
 
 def _dose(task: Task, span: "Span", now: datetime) -> Occurrence | None:
     day = day_meant(span, now)
-    if not _has_a_time_in(task, span):
+    if not any(map(span.has_time, occurrences.times_of_day(task))):
         # "I took it at 9:20" says when it was done.
         about = tuple((first - _ABOUT, last + _ABOUT) for first, last in span.doses)
         span = replace(span, doses=about)

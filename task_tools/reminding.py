@@ -226,6 +226,13 @@ def dose(text: str, context: Context) -> Filling:
     return _as("occurrence", doses.one_dose(text, context))
 
 
+def some_of_it(text: str, context: Context) -> Filling:
+    """ "The evening pill", "Thursday's piano"."""
+    from assistant.language import doses
+
+    return _as("occurrence", doses.of_a_repeat(text, context))
+
+
 def _as(argument: str, found: tuple[Filling, str] | None) -> Filling:
     if found is None:
         return None

@@ -7,22 +7,21 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from assistant import clock
 from assistant.errors import UserError
 from assistant.language.dates import When, read_when
 from assistant.language.schedule import as_it_stands, read_rule_for, time_for, with_rule
 from assistant.language.series_words import read_onwards, start_of_rule
 from assistant.tasks import occurrences, rule_changes, series
-from assistant.tasks.occurrences import times_of_day
+from assistant.tasks.occurrences import rule_of, times_of_day
 from assistant.tasks.repeat_words import DAY_NAMES
 from assistant.tasks.rrule import read_rule, write_rule
 from assistant.tasks.rule import Frequency, Rule, Weekday, weekdays_in_order
-from assistant.tasks.rule_changes import days_of, rule_of
+from assistant.tasks.rule_changes import days_of
 from assistant.tasks.task import Task
 from assistant.tasks.time_words import time_words
 from assistant.tasks.wording import day_words, moment_words, name
 from task_tools import series_ends
-from task_tools.occurrences import dose_in, spans_for, uid_apart
+from task_tools.occurrences import as_new, dose_in, spans_for, uid_apart
 
 _DAY = timedelta(1)
 _COMPARED = 20  # occurrences
@@ -246,18 +245,8 @@ def _handed_over(task: Task, when: When, start: date, now: datetime) -> list[Tas
         raise UserError(f"{name(task)} ends before {day}. Add what follows as a new task.")
     if task.slot_date and task.day and task.day >= start:
         raise UserError(f"{name(task)} has one that was moved past {day}. Move or skip that first.")
-    rest = replace(
-        series.keeping_details(occurrences.standing_on(task, first, now), task),
-        id=0,
-        uid=uid_apart(task, f"from {start}"),
-        series=None,
-        source=None,
-        created_at=clock.utc(now),
-        remind_at=(),
-        snoozes=(),
-        missed=0,
-        streak=0,
-    )
+    rest = series.keeping_details(occurrences.standing_on(task, first, now), task)
+    rest = as_new(rest, uid_apart(task, f"from {start}"), now)
     eve = occurrences.eve_of(start, now.tzinfo).astimezone(now.tzinfo)
     following = _changed(rest, when, start, eve)
     if _coming(following, now) == _coming(rest, now) and following.repeat == rest.repeat:

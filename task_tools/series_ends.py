@@ -10,8 +10,9 @@ from assistant.language.dates.lengths import LENGTH, Length
 from assistant.language.dates.words import CARDINALS
 from assistant.language.schedule import as_it_stands
 from assistant.tasks import occurrences
+from assistant.tasks.occurrences import rule_of
 from assistant.tasks.rule import MAX_COUNT
-from assistant.tasks.rule_changes import ending, last_one, rule_of
+from assistant.tasks.rule_changes import ending, last_one
 from assistant.tasks.task import Task
 from assistant.tasks.wording import day_words, name
 

@@ -3,12 +3,12 @@
 import re
 
 from assistant.language import slots
-from assistant.language.candidates import Filling, Reader
+from assistant.language.candidates import Reader
 from assistant.language.context import Context
 from assistant.language.dates import DateError, TimesNeeded, read_when
 from assistant.language.series_words import read_onwards
 from task_tools.occurrences import dose_in
-from task_tools.reminding import the_series
+from task_tools.reminding import some_of_it, the_series
 from task_tools.series_ends import read_amount, read_longer
 
 _SERIES = "<task_id:the_series>"
@@ -32,16 +32,6 @@ FORMS = (
     f"{_GO_ON} {_SERIES} [going] <repeat:lasting>",
     f"{_GO_ON} {_SERIES} [going] (forever|for ever|indefinitely|with no end) -> repeat=forever",
 )
-
-
-def some_of_it(text: str, context: Context) -> Filling:
-    """ "The evening pill", "Thursday's piano"."""
-    from assistant.language import doses
-
-    found = doses.of_a_repeat(text, context)
-    if found is None:
-        return None
-    return {"task_id": found[0], "occurrence": found[1]}
 
 
 def onwards(text: str, context: Context) -> str | None:

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from assistant.language import slots
 from assistant.language.candidates import Candidate, Filling
 from assistant.language.context import Context
-from assistant.language.dates import DateError, find_dates, read_when
+from assistant.language.dates import DateError, find_dates
+from assistant.language.series_words import is_a_rule
 from assistant.language.spans import Span, read_spans
 from assistant.tasks.names import are_one_habit
 from assistant.tasks.occurrences import times_of_day
@@ -37,7 +38,8 @@ def with_days(text: str, context: Context) -> tuple[Filling, str] | None:
     for lead, name, tail in _cuts(text.rstrip(".!?").split()):
         lead = re.sub(r"(?i)(?<=\wday)s$", "", re.sub(_OF, "", lead))  # "mondays choir"
         for words in dict.fromkeys((f"{lead} {tail}".strip(), f"{tail} {lead}".strip())):
-            if not (spans_in(words, context.now) or _is_a_rule(words, context.now)):
+            # "On weekends" is for the tool to refuse, and must not be taken for "this weekend".
+            if not (spans_in(words, context.now) or is_a_rule(words, context.now)):
                 continue
             for each in (name, re.sub(_REMINDERS, "", name)):
                 if (task := slots.known(each.rstrip(","), context)) is not None:
@@ -65,13 +67,6 @@ def minding_days(candidate: Candidate | None, text: str, context: Context) -> Ca
             dated = replace(call, arguments=call.arguments | {_DAYS_ARGUMENT[call.tool]: words})
             return Candidate([dated], changes=True).doubted()
     return candidate.doubted()
-
-
-def _is_a_rule(words: str, now: datetime) -> bool:
-    """ "On weekends" is for the tool to refuse, and must not be taken for "this weekend"."""
-    with suppress(DateError):
-        return bool(read_when(words, now).repeat)
-    return False
 
 
 def _the_course(context: Context) -> int | None:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from assistant import clock
 from assistant.errors import UserError
 from assistant.language.dates import DateError, When, read_duration, read_when
+from assistant.language.series_words import is_a_rule
 from assistant.tasks import occurrences, reminders, series
 from assistant.tasks.reminders import ALL_DAY_TIME, ON_THE_DAY
 from assistant.tasks.task import MAX_DAYS_BEFORE, NAG_LIMITS, Alert, Task
@@ -65,8 +66,8 @@ def one_by_one(words: str, now: datetime, *, of_a_series: bool = False) -> list[
                 dates[place] = read_when(part, now)
     except DateError:
         return [words]
-    is_a_rule = of_a_series and len(dates) == len(parts) and "again" not in words.lower()
-    if any(when.repeat for when in dates.values()) or (is_a_rule and _repeats(words, now)):
+    may_be_a_rule = of_a_series and len(dates) == len(parts) and "again" not in words.lower()
+    if any(when.repeat for when in dates.values()) or (may_be_a_rule and is_a_rule(words, now)):
         return [words]
     for place, when in dates.items():  # a day or a time that is said once goes for both
         before, last = dates.get(place - 1), dates[max(dates)]
@@ -83,12 +84,6 @@ def _counting_back(part: str, before: str) -> str:
         read_duration(part)
         return part + before
     return part
-
-
-def _repeats(words: str, now: datetime) -> bool:
-    with suppress(DateError):
-        return bool(read_when(words, now).repeat)
-    return False
 
 
 def _with_reminder(task: Task, words: str, now: datetime) -> Task:

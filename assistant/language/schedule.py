@@ -10,8 +10,8 @@ from assistant.language.dates import When, read_duration, read_when
 from assistant.language.reminder_words import with_late_call, without_snoozes
 from assistant.language.series_words import names_only_times, start_of_rule
 from assistant.tasks import repeats, rule_changes, series
+from assistant.tasks.occurrences import rule_of
 from assistant.tasks.rrule import read_rule, write_rule
-from assistant.tasks.rule_changes import rule_of
 from assistant.tasks.task import Task, time_or_midnight
 from assistant.tasks.wording import due_words
 

@@ -34,8 +34,10 @@ def read_onwards(words: str, now: datetime) -> tuple[str, date] | None:
 
 def is_lasting(words: str, now: datetime) -> bool:
     """Whether words for a date give a rule, or say from when they hold."""
-    if read_onwards(words, now):
-        return True
+    return bool(read_onwards(words, now)) or is_a_rule(words, now)
+
+
+def is_a_rule(words: str, now: datetime) -> bool:
     with suppress(DateError):
         return bool(read_when(words, now).repeat)
     return False

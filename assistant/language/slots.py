@@ -112,14 +112,6 @@ def when(text: str, context: Context) -> Filling:
     return None
 
 
-def one_day(text: str, context: Context) -> Filling:
-    """Date words for a single day, unlike "this week"."""
-    words = period(text, context)
-    if words is None or len(set(read_period(words, context.now))) > 1:
-        return None
-    return when(text, context)
-
-
 def period(text: str, context: Context) -> str | None:
     return _accepted(text, lambda words: read_period(words, context.now))
 
@@ -155,7 +147,7 @@ def _accepted(text: str, read: Callable[[str], object]) -> str | None:
 
 
 _OF_TASKS = (task, known, single, pointed, introducing, ids)
-_OF_DETAILS = (as_typed, project, when, one_day, period, duration, priority, marks, view)
+_OF_DETAILS = (as_typed, project, when, period, duration, priority, marks, view)
 READERS: dict[str, Reader] = {reader.__name__: reader for reader in (*_OF_TASKS, *_OF_DETAILS)}
 _DEAR = ("task", "known", "single", "introducing", "items")
 COSTS = {"ids": 0, "pointed": 0} | dict.fromkeys(_DEAR, 2)

@@ -16,6 +16,7 @@ from assistant.language.dates.lengths import LENGTH, Length
 from assistant.language.dates.parts import whole_phrase
 from assistant.language.dates.words import CARDINALS
 from assistant.tasks.occurrences import Occurrence
+from assistant.tasks.task import start_of
 
 Hours = tuple[int, int]  # from one minute after a midnight to just before another
 
@@ -112,8 +113,8 @@ def read_spans(text: str, now: datetime, *, back: bool = False) -> list[Span]:
 
 def days(first: date, last: date) -> Span:
     if last == date.max:
-        return Span(_midnight(first), NO_END)
-    return Span(_midnight(first), _midnight(last + _DAY))
+        return Span(start_of(first), NO_END)
+    return Span(start_of(first), start_of(last + _DAY))
 
 
 class _Reader(Struct, frozen=True):
@@ -137,7 +138,7 @@ class _Reader(Struct, frozen=True):
         if counted := re.fullmatch(r"(?:for )?(?:the )?(?:next )?(\w+)(?: times)?", words):
             count = _count(counted[1])
             if count and re.search("next | times|twice", words):
-                return Span(_midnight(date.min + _DAY), NO_END, count=count)
+                return Span(start_of(date.min + _DAY), NO_END, count=count)
         if length := self._length(words):
             return self._lasting(days(today, today), length)
         for form in (
@@ -155,7 +156,7 @@ class _Reader(Struct, frozen=True):
             return Span(self._edge(found[1]).start, NO_END)
         dose, rest = _dose_and_days(words)
         if dose and not rest:
-            return self._at(dose, Span(_midnight(today - _DAY), NO_END, count=1))
+            return self._at(dose, Span(start_of(today - _DAY), NO_END, count=1))
         return self._at(dose, self._days(rest))
 
     def _range(self, start: str, to: str, end: str) -> Span:
@@ -267,7 +268,3 @@ def _count(word: str) -> int | None:
     if word.isdecimal():
         return int(word)
     return {"twice": 2, **CARDINALS}.get(word)
-
-
-def _midnight(day: date) -> datetime:
-    return datetime.combine(day, time())

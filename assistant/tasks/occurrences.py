@@ -112,6 +112,11 @@ def advanced(task: Task, occurrence: Occurrence, passed: int, now: datetime) -> 
     )
 
 
+def rule_of(task: Task) -> Rule:
+    assert task.repeat
+    return read_rule(task.repeat, time_or_midnight(task.usual_time))
+
+
 def times_of_day(task: Task) -> tuple[str, ...]:
     """A series' times as HH:MM, on its own clock if it has several.
 
@@ -119,7 +124,7 @@ def times_of_day(task: Task) -> tuple[str, ...]:
     """
     usual = task.usual_time
     if task.repeat:
-        rule = read_rule(task.repeat, time_or_midnight(usual))
+        rule = rule_of(task)
         if rule.times or rule.step:
             return tuple(each.isoformat("minutes") for each in rule.times)
     if usual:

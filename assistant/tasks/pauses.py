@@ -1,7 +1,7 @@
 """Leaving occurrences out of a series. What falls in a pause is not missed or taken off a count."""
 
 from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime, time, timedelta
+from datetime import UTC, datetime, timedelta
 from itertools import islice, takewhile
 
 from msgspec.structs import replace
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from assistant.tasks import occurrences, series
 from assistant.tasks.occurrences import Occurrence
 from assistant.tasks.rrule import write_rule
-from assistant.tasks.task import SOMEDAY, Task
+from assistant.tasks.task import SOMEDAY, Task, start_of
 
 MOST_LEFT_OUT = 1000  # occurrences that are named one by one
 
@@ -80,7 +80,7 @@ def paused(task: Task, until: datetime | None, now: datetime) -> Task | None:
 
 def resumed(task: Task, now: datetime) -> Task | None:
     """A paused series on its next occurrence. None if it has ended meanwhile."""
-    if restarted := _restarted(task, datetime.combine(now.date(), time()), now):
+    if restarted := _restarted(task, start_of(now.date()), now):
         return replace(restarted, paused_on=None)
     return None
 

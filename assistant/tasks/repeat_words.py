@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from datetime import date, time, timedelta
 from itertools import pairwise
 
-from assistant.tasks.rrule import read_rule
+from assistant.tasks.occurrences import rule_of
 from assistant.tasks.rule import EVERY_DAY, LAST, WORKDAYS, Frequency, Rule, Weekday
-from assistant.tasks.task import Task, time_or_midnight
+from assistant.tasks.task import Task
 from assistant.tasks.time_words import time_words, work_words
 from assistant.text import plural
 
@@ -20,7 +20,7 @@ def describe(task: Task) -> str:
     """A task's repeat in words: "every other Tuesday", "monthly on the last day"."""
     if not task.repeat:
         return ""
-    rule = read_rule(task.repeat, time_or_midnight(task.usual_time))
+    rule = rule_of(task)
     if not task.repeat_after_done:
         clauses = [_with_times(_schedule(rule), rule.times)]
     elif rule.weekdays:

@@ -7,20 +7,15 @@ from msgspec.structs import replace
 
 from assistant.errors import UserError
 from assistant.tasks import occurrences, repeats, series
-from assistant.tasks.occurrences import Occurrence, times_of_day
-from assistant.tasks.rrule import read_rule, write_rule
+from assistant.tasks.occurrences import Occurrence, rule_of, times_of_day
+from assistant.tasks.rrule import write_rule
 from assistant.tasks.rule import Frequency, Rule
-from assistant.tasks.task import Task, time_or_midnight
+from assistant.tasks.task import Task, start_of, time_or_midnight
 
 _DAY = timedelta(1)
 _DAWN = timedelta(hours=4)  # a dose before this may be the last of the day before
 
 Places = dict[timedelta, timedelta]  # for an old time, the new one; both count from its midnight
-
-
-def rule_of(task: Task) -> Rule:
-    assert task.repeat
-    return read_rule(task.repeat, time_or_midnight(task.usual_time))
 
 
 def with_times(rule: Rule, times: Sequence[str]) -> Rule:
@@ -111,7 +106,7 @@ def _on_what_is_owed(old: Task, new: Task, places: Places, since: date, now: dat
     wall = _first_owed(old, new, places, day, now)
     if wall is None:
         day = repeats.first_day(write_rule(days_of(rule)), day + _DAY)
-        wall = _midnight(day) + _offsets(new)[0]
+        wall = start_of(day) + _offsets(new)[0]
     until = rule.end(now.tzinfo)
     if until and wall.replace(tzinfo=now.tzinfo) > until:
         raise UserError(f'"{old.title}" would end before it came again. Name a later end too.')
@@ -124,7 +119,7 @@ def _on_what_is_owed(old: Task, new: Task, places: Places, since: date, now: dat
 
 def _first_owed(old: Task, new: Task, places: Places, day: date, now: datetime) -> datetime | None:
     """A time that stands for an open dose is owed though it has passed, and for a taken one not."""
-    midnight, offsets, owed = _midnight(day), _offsets(new), set()
+    midnight, offsets, owed = start_of(day), _offsets(new), set()
     if day == old.slot_day:
         here = _offset(old.usual_time)
         if len(offsets) == len(_offsets(old)) and here in places:
@@ -159,7 +154,7 @@ def _nearest(offset: timedelta, among: list[timedelta]) -> timedelta:
 
 
 def _skipped_times(old: Task, places: Places) -> tuple[datetime, ...]:
-    parts = ((_midnight(wall.date()), _offset(f"{wall:%H:%M}")) for wall in old.skipped_times)
+    parts = ((start_of(wall.date()), _offset(f"{wall:%H:%M}")) for wall in old.skipped_times)
     return tuple(midnight + places[at] for midnight, at in parts if at in places)
 
 
@@ -188,7 +183,3 @@ def _offsets(task: Task) -> list[timedelta]:
 def _offset(at: str | None) -> timedelta:
     clock = time_or_midnight(at)
     return timedelta(hours=clock.hour, minutes=clock.minute)
-
-
-def _midnight(day: date) -> datetime:
-    return datetime.combine(day, time())

@@ -43,6 +43,11 @@ def time_or_midnight(wall_clock: str | None) -> time:
     return time.fromisoformat(wall_clock or "00:00")
 
 
+def start_of(day: date) -> datetime:
+    """Its midnight on the wall clock."""
+    return datetime.combine(day, time())
+
+
 def days_later(day: date | None, days: timedelta) -> date | None:
     if day is None:
         return None
